@@ -1,0 +1,66 @@
+"""From one located sheet to its reading."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from scanner.canvas import PX_PER_UNIT, Array
+from scanner.findings import Question
+from scanner.read_boxes import read_boxes
+from scanner.read_hexes import read_hexes
+from scanner.separate import separate
+from scanner.warp import Warp, resample
+from scorer.links import find_links
+from scorer.sheet import Sheet
+from templates.code import Blank
+from templates.hexes import Point
+from templates.layout import BOXES, lay_out
+
+MOST_HIDDEN_SHARE = 0.3
+LOCATED_UNITS = 0.9  # where the warp is less sure than this, nothing is trusted
+LEAST_PX_PER_UNIT = 1.9
+
+
+@dataclass(frozen=True)
+class Failure:
+    why: str
+
+
+def flattened(rgb: Array, warp: Warp, px_per_unit: int = PX_PER_UNIT) -> Array:
+    """Sampled finely and then shrunk where the photo is much sharper, so that no thin line is skipped."""
+    if warp.px_per_unit < 1.6 * px_per_unit:
+        return resample(rgb, warp, px_per_unit)
+    return cv2.resize(resample(rgb, warp, 2 * px_per_unit), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+
+
+def read(rgb: Array, warp: Warp, blank: Blank) -> Sheet | Failure:
+    layout = lay_out(blank.map)
+    separated = separate(flattened(rgb, warp), blank)
+    hexes = read_hexes(separated, blank, _unseen(rgb, warp, list(layout.centres.values()), 0.7 * layout.radius))
+    if len(hexes.hidden) > MOST_HIDDEN_SHARE * len(layout.centres):
+        return Failure(
+            "Much of the map is covered, in glare or out of the picture. "
+            "Clear the sheet, and retake the photo with all of it in view and no lamp reflected in it."
+        )
+    centres = [box.centre for boxes in BOXES.values() for box in boxes]
+    boxes = read_boxes(separated, _unseen(rgb, warp, centres, 1.8))
+    sheet = Sheet(blank.map, blank.barriers | hexes.inked, hexes.tracks, boxes.engine)
+    for name, count in boxes.counts.items():
+        sheet = sheet.with_count(name, count)
+    questions = [*hexes.questions, *boxes.questions]
+    if sheet.deliveries and not find_links(sheet):
+        why = "Deliveries are marked, but no track links two cities. Look for a piece that was missed."
+        questions.append(Question("deliveries", why))
+    if warp.px_per_unit * layout.radius < LEAST_PX_PER_UNIT * 9.6:
+        why = "The sheet is so small in the picture that thin lines may be lost. Check it, or retake it closer."
+        questions.append(Question("sheet", why))
+    return replace(sheet, doubts=tuple(question.doubt(sheet) for question in questions))
+
+
+def _unseen(image: Array, warp: Warp, centres: list[Point], reach: float) -> Array:
+    points = np.array(centres)
+    around = (points[:, None] + reach * np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])).reshape(-1, 2)
+    pixels = warp(around).reshape(-1, 4, 2)
+    outside = ((pixels < 0) | (pixels > image.shape[1::-1])).any((1, 2))
+    return np.asarray(outside | (warp.doubt(points).diagonal() > LOCATED_UNITS**2))

@@ -1,0 +1,1 @@
+"""Blank sheets, laid out on pages and drawn as PDF."""

@@ -1,0 +1,169 @@
+"""A pad as a vector PDF. Whatever repeats is drawn once, as a form, which keeps a long pad small and quick."""
+
+import io
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import groupby
+
+import segno
+from reportlab.lib.units import mm
+from reportlab.pdfgen.canvas import Canvas
+
+from sheets.lettering import font, printable
+from sheets.pad import GRIDS, Game, Pad, Slot
+from templates.artwork import DARK, RULE, SOFT, barrier_art, coordinates_art, frame_art, map_art
+from templates.code import Blank, encode
+from templates.hexes import Point
+from templates.layout import CODE, HEIGHT, MAP_AREA, WIDTH, lay_out
+from templates.map_file import TABLES
+from templates.shapes import Disc, Label, Outline, Shape, line
+
+CUT_MARK_MM = 9  # from the edge, so that some of it outlasts a printer's margin
+CAPTION_CHARACTERS = 48
+
+
+def render(pad: Pad, colour: bool = True, tables: bool = False) -> bytes:
+    output = io.BytesIO()
+    size = pad.size[0] * mm, pad.size[1] * mm
+    canvas = Canvas(output, size, invariant=True, pageCompression=1, initialFontName=font().fontName)
+    canvas.setTitle("SteamRollers maps")
+    canvas.setCreator("steamrollers")
+    canvas.setViewerPreference("PrintScaling", "None")
+    if pad.duplex:
+        canvas.setViewerPreference("Duplex", "DuplexFlipShortEdge" if size[0] > size[1] else "DuplexFlipLongEdge")
+    press = _Press(canvas, pad, colour)
+    for page in pad.pages:
+        with press.page():
+            press.draw(_cut_marks(pad))
+            for slot, game in page:
+                press.sheet(slot, game)
+    if tables:
+        with press.page():
+            press.tables()
+    canvas.save()
+    return output.getvalue()
+
+
+def _cut_marks(pad: Pad) -> Iterator[Shape]:
+    (width, height), (columns, rows) = pad.size, GRIDS[pad.per_page]
+    if columns > 1:
+        for y in (0, height - CUT_MARK_MM):
+            yield line((width / 2, y), (width / 2, y + CUT_MARK_MM), RULE, 0.15)
+    if rows > 1:
+        for x in (0, width - CUT_MARK_MM):
+            yield line((x, height / 2), (x + CUT_MARK_MM, height / 2), RULE, 0.15)
+
+
+def _caption(game: Game) -> Iterator[Shape]:
+    right, name = CODE.x + CODE.width, game.blank.map.name
+    how = f", roll {game.roll}" if game.roll else "" if game.difficulty == "easy" else ", fresh"
+    if len(name) > CAPTION_CHARACTERS:
+        name = name[: CAPTION_CHARACTERS - 1] + "…"
+    yield Label(f"Game {game.number} · {game.difficulty}{how}", (right, 180), 2.8, DARK, "right", bold=True)
+    yield Label(f"Map: {printable(name)}", (right, 183.4), 2.4, SOFT, "right", room=58)
+
+
+class _Press:
+    """Draws in coordinates that run y down, as the layout's do."""
+
+    def __init__(self, canvas: Canvas, pad: Pad, colour: bool) -> None:
+        self.canvas, self.pad, self.colour, self.layout = canvas, pad, colour, lay_out(pad.map)
+        self._forms: dict[Hashable, str] = {}
+
+    @contextmanager
+    def page(self) -> Iterator[None]:
+        self.canvas.transform(mm, 0, 0, -mm, 0, self.pad.size[1] * mm)
+        yield
+        self.canvas.showPage()
+
+    def sheet(self, slot: Slot, game: Game) -> None:
+        with self._placed(slot.point((0, 0)), slot.scale):
+            self._form("frame", lambda: self.draw(frame_art()))
+            self._map()
+            self._form(game.blank.barriers, partial(self._barriers_and_code, game.blank))
+            self.draw(_caption(game))
+
+    def tables(self) -> None:
+        width, height = self.pad.size
+        columns, rows = (4, 3) if width > height else (3, 4)
+        across, down = (width - 16) / columns, (height - 24) / rows
+        area = MAP_AREA.grown(5)
+        scale = min(across / area.width, (down - 4) / area.height)
+        title = f"Barrier sets of {printable(self.pad.map.name)}: roll a die, and ink that set boldly on an easy sheet"
+        self.draw([Label(title, (width / 2, 12), 3.6, DARK, "centre", room=width - 20)])
+        sets = [(level, *entry) for level in TABLES for entry in enumerate(self.pad.map.tables.get(level, ()), 1)]
+        for n, (level, roll, barriers) in enumerate(sets):
+            x, y = 8 + (n % columns + 0.5) * across, 20 + n // columns * down
+            self.draw([Label(f"{level}, roll {roll}", (x, y), 3.2, DARK, "centre", bold=True)])
+            with self._placed((x - area.centre[0] * scale, y + 0.5 - area.y * scale), scale):
+                self._map()
+                self.draw(barrier_art(self.layout, barriers))
+
+    def draw(self, shapes: Iterable[Shape]) -> None:
+        for shape in shapes:
+            if isinstance(shape, Outline):
+                self._outline(shape)
+            elif isinstance(shape, Disc):
+                self.canvas.setFillColorRGB(*shape.fill)
+                self.canvas.circle(*shape.centre, shape.radius, stroke=0, fill=1)
+            else:
+                self._label(shape)
+
+    def _map(self) -> None:
+        self._form("map", lambda: self.draw([*map_art(self.layout, self.colour), *coordinates_art(self.layout)]))
+
+    def _barriers_and_code(self, blank: Blank) -> None:
+        self.draw(barrier_art(self.layout, blank.barriers))
+        # The fewest modules survive blur best; spare room in them goes to error correction.
+        matrix = segno.make_qr(encode(blank), error="L", mode="byte", mask=2).matrix
+        runs = []
+        for y, row in enumerate(matrix):
+            x = 0
+            for dark, cells in groupby(row):
+                length = len(list(cells))
+                if dark:
+                    runs.append(f"{x} {y} {length} 1 re")
+                x += length
+        with self._placed((CODE.x, CODE.y), CODE.width / len(matrix)):
+            self.canvas.addLiteral(f"0 g {' '.join(runs)} f")
+
+    @contextmanager
+    def _placed(self, origin: Point, scale: float) -> Iterator[None]:
+        self.canvas.saveState()
+        self.canvas.transform(scale, 0, 0, scale, *origin)
+        yield
+        self.canvas.restoreState()
+
+    def _form(self, key: Hashable, draw: Callable[[], None]) -> None:
+        if key not in self._forms:
+            self._forms[key] = f"F{len(self._forms)}"
+            self.canvas.beginForm(self._forms[key], -1, -1, WIDTH + 1, HEIGHT + 1)
+            draw()
+            self.canvas.endForm()
+        self.canvas.doForm(self._forms[key])
+
+    def _outline(self, shape: Outline) -> None:
+        # Written as operators: reportlab's path object takes several times as long.
+        first, *rest = (f"{x:.2f} {y:.2f}" for x, y in shape.points)
+        operators = []
+        if shape.fill:
+            operators.append("{:.3g} {:.3g} {:.3g} rg".format(*shape.fill))
+        if shape.stroke:
+            operators.append("{:.3g} {:.3g} {:.3g} RG {:.3g} w 1 J 1 j".format(*shape.stroke, shape.width))
+        operators += [f"{first} m", *(f"{point} l" for point in rest), "h" * shape.closed]
+        operators.append("B" if shape.fill and shape.stroke else "f" if shape.fill else "S")
+        self.canvas.addLiteral(" ".join(operators))
+
+    def _label(self, label: Label) -> None:
+        face, size = font(label.bold), label.size
+        width = face.stringWidth(label.text, size)
+        if label.room and width > label.room:
+            size, width = size * label.room / width, label.room
+        text = self.canvas.beginText()
+        text.setFont(face.fontName, size)
+        text.setFillColorRGB(*label.colour)
+        indent = {"left": 0, "centre": width / 2, "right": width}[label.align]
+        text.setTextTransform(1, 0, 0, -1, label.at[0] - indent, label.at[1])
+        text.textOut(label.text)
+        self.canvas.drawText(text)

@@ -1,0 +1,62 @@
+"""Random maps and plausible finished sheets."""
+
+from dataclasses import replace
+from itertools import combinations
+
+from numpy.random import Generator
+
+from scorer.links import find_links
+from scorer.sheet import Sheet
+from simulator.strokes import pick
+from templates.board import Barriers, Map, Region
+from templates.code import Blank
+from templates.hexes import PIECES, SIDES, Edge, Hex, Piece
+
+
+def random_map(columns: int, rows: int, rng: Generator, name: str = "Own map") -> Map:
+    hexes = [Hex(c, r) for c in range(columns) for r in range(rows)]
+    while True:
+        cities = [pick(hexes, rng) for _ in range(6)]
+        if any(a == b or a.side_facing(b) is not None for a, b in combinations(cities, 2)):
+            continue
+        nearest = {at: min(cities, key=lambda city: abs(complex(*city.centre) - complex(*at.centre))) for at in hexes}
+        members = [[at for at in hexes if nearest[at] == city and at != city] for city in cities]
+        if all(members):
+            pairs = zip(cities, members, strict=True)
+            return Map(name, tuple(Region(city, pick(rest, rng), frozenset([city, *rest])) for city, rest in pairs))
+
+
+def random_barriers(board: Map, count: int, rng: Generator) -> Barriers:
+    return frozenset(board.edges[n] for n in rng.permutation(len(board.edges))[:count])
+
+
+def random_tracks(blank: Blank, wanted: int, rng: Generator) -> dict[Hex, Piece]:
+    """Runs of track from the cities, most of which reach another, and a few loose pieces."""
+    board = blank.map
+    tracks: dict[Hex, Piece] = {}
+    for _ in range(300):
+        if len(tracks) >= wanted:
+            break
+        here, side, run = pick(list(board.cities), rng), pick(SIDES, rng), {}
+        while (there := here.neighbour(side)) in board.region_of and there not in tracks and there not in run:
+            if there in board.cities or (Edge.between(here, there) in blank.barriers and rng.random() < 0.8):
+                break
+            onward = SIDES[(side + pick([0, 0, 1, -1, 1, -1, 2, -2], rng)) % 6]
+            run[there], here, side = Piece.joining(side.opposite, onward), there, onward
+        if there in board.cities or rng.random() < 0.05:
+            tracks |= run
+    free = [at for at in board.region_of if at not in tracks and at not in board.cities]
+    loose = rng.permutation(len(free))[: max(rng.integers(4), wanted - len(tracks))]
+    return tracks | {free[n]: pick(PIECES, rng) for n in loose}
+
+
+def finished_sheet(blank: Blank, rng: Generator) -> Sheet:
+    sheet = Sheet(
+        blank.map,
+        blank.barriers,
+        random_tracks(blank, int(rng.integers(5, 23)), rng),
+        frozenset(int(die) + 1 for die in rng.permutation(6)[: rng.integers(7)]),
+        bonus=int(rng.integers(15)) * int(rng.random() < 0.4),
+        penalty=int(rng.integers(10)) * int(rng.random() < 0.5),
+    )
+    return replace(sheet, deliveries=min(int(rng.gamma(3, 6)), 58)) if find_links(sheet) else sheet

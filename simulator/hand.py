@@ -1,0 +1,133 @@
+"""A player's hand: turns a finished sheet into pen strokes, in layout units."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+from numpy.random import Generator
+
+from scanner.canvas import Array
+from scorer.sheet import Sheet
+from simulator.strokes import digit, fitted, length, mark, normals, pick, rounded, scribble, shaky, through
+from templates.board import Map
+from templates.hexes import APOTHEM, Edge, Hex, Piece, Side
+from templates.layout import BOXES, COUNTS, NAME, NOTES, Rect, lay_out
+
+MARKS = ("cross", "cross", "tick", "slash", "scribble", "circle")
+
+
+class Hand:
+    """One player's habits. `style` is plain, retraced, ties or rails."""
+
+    def __init__(self, board: Map, rng: Generator, style: str = "plain") -> None:
+        self.layout, self.rng, self.style = lay_out(board), rng, style
+        self.sloppiness = rng.uniform(0.3, 1.1)
+        self.curve = pick(["arc", "arc", "arc", "kink", "chord"], rng)
+        self.mark = pick([*MARKS, "strike", "strike"], rng)
+        self.engine_mark = pick(MARKS, rng)
+        self._enters_cities = rng.random() < 0.15
+        self._crossings: dict[tuple[Hex, Side], float] = {}
+
+    def fill_in(self, sheet: Sheet) -> list[Array]:
+        strokes = [stroke for at, piece in sheet.tracks.items() for stroke in self.track(at, piece)]
+        strokes += self.boxes(self.engine_mark, [BOXES["engine"][die - 1] for die in sorted(sheet.engine)])
+        for name in COUNTS:
+            strokes += self.boxes(self.mark, BOXES[name][: getattr(sheet, name)])
+        return strokes + self.writing(NAME) + self.writing(NOTES)
+
+    def writing(self, space: Rect) -> list[Array]:
+        size = space.height * self.rng.uniform(0.6, 1)
+        top = space.y + space.height - size
+        places = [Rect(space.x + n * 0.8 * size, top, 0.6 * size, size) for n in range(self.rng.integers(7))]
+        return [s for place in places for s in fitted(digit(int(self.rng.integers(10)), self.rng), place)]
+
+    def track(self, at: Hex, piece: Piece, style: str | None = None) -> list[Array]:
+        rng, radius, style = self.rng, self.layout.radius, style or self.style
+        line = self._centre_line(at, piece)
+        if style == "plain":
+            return [line]
+        if style == "retraced":
+            again = (line + rng.normal(0, 0.025 * radius, 2) for _ in range(rng.integers(1, 4)))
+            return [line, *(shaky(stroke, 0.025 * radius, rng) for stroke in again)]
+        across, strokes = normals(line), [line]
+        if style == "rails":
+            gauge = rng.uniform(0.06, 0.12) * radius
+            strokes = [shaky(line + way * gauge * across, 0.02 * radius, rng) for way in (-1, 1)]
+            if rng.random() < 0.25:
+                return strokes
+        ties = max(2, round(length(line) / (radius * rng.uniform(0.2, 0.45))))
+        for n in np.linspace(3, len(line) - 4, ties).astype(int):
+            half = (across[n] + rng.normal(0, 0.13, 2)) * radius * rng.uniform(0.09, 0.19)
+            strokes.append(np.array([line[n] - half, line[n] + half]))
+        return strokes
+
+    def barrier(self, edge: Edge, passes: int = 3) -> list[Array]:
+        rng, radius, ends = self.rng, self.layout.radius, np.array(self.layout.edge(edge))
+        middle, spread = ends.mean(0), rng.uniform(0.015, 0.04) * radius
+        legs = (middle + (ends - middle) * rng.uniform(0.75, 1.08, (2, 1)) for _ in range(passes))
+        return [shaky(through(leg + rng.normal(0, spread, (2, 2)), 10), 0.015 * radius, rng) for leg in legs]
+
+    def scribble_out(self, at: Hex) -> list[Array]:
+        size = self.layout.radius * self.rng.uniform(0.45, 0.8, 2)
+        x, y = self.layout.centre(at) + self.rng.normal(0, 0.06 * self.layout.radius, 2) - size
+        space = Rect(x, y, *(2 * size))
+        return [s for _ in range(self.rng.integers(1, 4)) for s in fitted(scribble(self.rng), space)]
+
+    def cancelled_box(self, kind: str, box: Rect) -> list[Array]:
+        return self.boxes(kind, [box]) + self.boxes("scribble", [box] * 3)
+
+    def boxes(self, kind: str, boxes: Sequence[Rect]) -> list[Array]:
+        if kind == "strike":
+            return [line for _, row in groupby(boxes, lambda box: box.y) for line in self._strikes(list(row))]
+        return [stroke for box in boxes for stroke in self._in_box(kind, box)]
+
+    def _in_box(self, kind: str, box: Rect) -> list[Array]:
+        rng = self.rng
+        size = box.width * rng.uniform(0.62, 0.88 + 0.35 * self.sloppiness) * rng.uniform(0.92, 1.08, 2)
+        if kind == "digit":
+            size *= [rng.uniform(0.55, 1), 1]
+        if kind == "circle" and box in BOXES["engine"]:
+            size *= rng.uniform(1, 1.2)
+        x, y = box.centre + box.width * rng.normal(0, 0.08 * self.sloppiness, 2).clip(-0.16, 0.16) - size / 2
+        return fitted(mark(kind, rng), Rect(x, y, *size))
+
+    def _strikes(self, row: list[Rect]) -> list[Array]:
+        """One line through the boxes of each delivery."""
+        rng, lines = self.rng, []
+        while row:
+            count = rng.integers(1, 8)
+            run, row = row[:count], row[count:]
+            ends = [
+                (box.x + box.width * rng.uniform(*reach), box.y + box.height * rng.uniform(0.25, 0.75))
+                for box, reach in ((run[0], (-0.12, 0.25)), (run[-1], (0.75, 1.14)))
+            ]
+            lines.append(shaky(through(ends), 0.25 * self.sloppiness, rng))
+        return lines
+
+    def _centre_line(self, at: Hex, piece: Piece) -> Array:
+        rng, radius = self.rng, self.layout.radius
+        start, end = (self._end(at, side) for side in piece)
+        centre = self.layout.centre(at) + rng.normal(0, 0.055 * radius, 2)
+        if self.curve == "kink" or (at in self.layout.map.towns and rng.random() < 0.75):
+            line = rounded(through([start, centre, end], 9), rng.integers(3))
+        elif piece.span == 3 or (self.curve == "chord" and (piece.span == 2 or rng.random() < 0.4)):
+            line = np.array([start, end])
+        else:
+            bulge = (centre - (start + end) / 2) * rng.uniform(0.35, 1.05)
+            shoulders = rng.uniform(-0.12, 0.45), rng.uniform(0.55, 1.12)
+            pulls = [start + (end - start) * along + bulge * rng.uniform(0.7, 1.2) for along in shoulders]
+            line = rounded([start, *pulls, end], 3)
+        return shaky(through(line, 28), 0.04 * radius * self.sloppiness, rng)
+
+    def _end(self, at: Hex, side: Side) -> Array:
+        """Where the pen starts or stops: off the middle of the side, short of it or beyond it."""
+        rng, outward = self.rng, np.array(side.direction)
+        offset = float(np.clip(rng.normal(0, 0.14 * self.sloppiness), -0.3, 0.3))
+        if (facing := (at.neighbour(side), side.opposite)) in self._crossings and rng.random() < 0.75:
+            offset = -self._crossings[facing]
+        self._crossings[at, side] = offset
+        reach = 1 + np.clip(rng.normal(-0.03, 0.12 * self.sloppiness), -0.28, 0.22)
+        if self._enters_cities and facing[0] in self.layout.map.cities:
+            reach = rng.uniform(1.1, 1.6)
+        step = outward * APOTHEM * reach + outward[::-1] * [-1, 1] * offset
+        return np.asarray(self.layout.centre(at) + step * self.layout.radius)

@@ -1,0 +1,116 @@
+"""Pen strokes from formulas: lines, marks, scribbles and digits. A stroke is (n, 2) points."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from scanner.canvas import Array
+from templates.layout import Rect
+
+T = TypeVar("T")
+
+# Each digit's forms; a form's strokes are split by "/", and a point is two digits, x and y, on a 0..9 grid.
+_DIGITS = {
+    1: ["13 60 69", "13 50 59/19 99"],
+    2: ["12 30 70 83 46 09 49 99", "12 40 82 66 29 08 27 69 98"],
+    3: ["11 50 82 44 44 96 69 18", "10 80 80 34 34 85 88 49 08"],
+    4: ["50 05 05 96/63 69", "20 15 15 95/70 79", "69 60 60 06 06 96"],
+    5: ["90 20 20 14 14 64 96 69 08", "20 14 14 74 87 49 08/20 90"],
+    6: ["70 32 16 39 78 86 54 16", "60 14 18 59 97 65 27"],
+    7: ["00 90 90 39", "01 80 80 39/15 95"],
+    8: ["71 40 12 45 87 59 18 45 81", "50 21 23 76 78 39 16 73 80"],
+    9: ["81 40 12 34 83 81 81 79", "82 50 11 24 74 81 86 69 18"],
+    0: ["50 12 16 49 87 92 50"],
+}
+
+
+def pick(options: Sequence[T], rng: Generator) -> T:
+    return options[rng.integers(len(options))]
+
+
+def turn(angle: float) -> Array:
+    return np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+
+
+def length(line: Array) -> float:
+    return float(np.hypot(*np.diff(line, axis=0).T).sum())
+
+
+def through(points: ArrayLike, count: int = 24) -> Array:
+    """Evenly spaced points along straight legs."""
+    corners = np.asarray(points, float)
+    travelled = np.concatenate([[0], np.hypot(*np.diff(corners, axis=0).T).cumsum()])
+    stops = np.linspace(0, travelled[-1], count)
+    return np.stack([np.interp(stops, travelled, axis) for axis in corners.T], axis=1)
+
+
+def rounded(points: ArrayLike, passes: int = 2) -> Array:
+    """Cut the corners off; a doubled point stays sharp."""
+    line = np.asarray(points, float)
+    for _ in range(passes):
+        cuts = np.stack([0.75 * line[:-1] + 0.25 * line[1:], 0.25 * line[:-1] + 0.75 * line[1:]], 1)
+        line = np.concatenate([line[:1], cuts.reshape(-1, 2), line[-1:]])
+    return line
+
+
+def normals(line: Array) -> Array:
+    tangents = np.gradient(line, axis=0)
+    return np.asarray(tangents[:, ::-1] * [-1, 1] / (np.hypot(*tangents.T)[:, None] + 1e-9))
+
+
+def shaky(line: Array, amount: float, rng: Generator) -> Array:
+    """An unsteady hand between two fixed ends."""
+    waves = np.arange(1, 6)
+    along = np.sin(np.linspace(0, np.pi, len(line))[:, None] * waves)
+    return line + along @ (rng.normal(0, amount, (5, 2)) / waves[:, None])
+
+
+def digit(value: int, rng: Generator) -> list[Array]:
+    forms = pick(_DIGITS[value], rng).split("/")
+    strokes = [np.array([[int(x), int(y)] for x, y in map(list, form.split())]) / 9 for form in forms]
+    slant = np.array([[1, 0], [rng.normal(-0.1, 0.15), 1]])
+    return [shaky(rounded(stroke), 0.04, rng) @ slant for stroke in strokes]
+
+
+def scribble(rng: Generator) -> list[Array]:
+    kind, legs = pick(["zigzag", "zigzag", "loops", "spiral", "tangle", "steps"], rng), rng.integers(6, 26)
+    along = np.linspace(-1, 1, legs)
+    if kind == "zigzag":
+        reach = np.sqrt(1 - rng.uniform(0.2, 0.95) * along**2) * rng.uniform(0.6, 1, legs)
+        points = np.stack([along + rng.normal(0, 0.06, legs), reach * (-1) ** np.arange(legs)], 1)
+        return [rounded(points, rng.integers(2)) @ turn(rng.uniform(0, np.pi))]
+    if kind == "tangle":
+        return [rounded(rng.uniform(-1, 1, (legs + 6, 2)), rng.integers(3))]
+    if kind == "steps":
+        stops = np.repeat(rng.uniform(-1, 1, (legs // 2 + 4, 2)), 2, axis=0)
+        return [np.stack([stops[1:, 0], stops[:-1, 1]], 1)]
+    angles = np.linspace(0, np.pi * legs * 0.8, 6 * legs)
+    ring = np.stack([np.cos(angles), np.sin(angles)], 1)
+    if kind == "spiral":
+        return [shaky(ring * np.linspace(1, 0.1, len(ring))[:, None], 0.15, rng)]
+    drift = np.linspace([-0.7, 0], [0.7, 0], len(ring))
+    return [shaky(ring * [0.45, 1] + drift, 0.15, rng) @ turn(rng.uniform(0, np.pi))]
+
+
+def mark(kind: str, rng: Generator) -> list[Array]:
+    """A cross, tick, slash, circle, scribble or digit, of any size."""
+    if kind == "scribble":
+        return scribble(rng)
+    if kind == "digit":
+        return digit(int(rng.integers(1, 10)), rng)
+    if kind == "circle":
+        angles = rng.uniform(0, 7) + np.linspace(0, rng.uniform(5.8, 7.2), 24)
+        return [shaky(np.stack([np.cos(angles), np.sin(angles)], 1), 0.09, rng)]
+    falling, rising = [(0.0, 0.0), (1, 1)], [(0.0, 1.0), (1, 0)]
+    tick = [(0, rng.uniform(0.3, 0.8)), (rng.uniform(0.15, 0.45), 1), (1, 0)]
+    legs = {"cross": [falling, rising], "slash": [pick([falling, rising], rng)], "tick": [tick]}[kind]
+    return [shaky(through(leg + rng.normal(0, 0.07, (len(leg), 2)), 14), 0.04, rng) for leg in legs]
+
+
+def fitted(strokes: list[Array], rect: Rect) -> list[Array]:
+    points = np.concatenate(strokes)
+    low, extent = points.min(0), np.maximum(np.ptp(points, axis=0), 1e-3)
+    return [(stroke - low) / extent * rect[2:] + rect[:2] for stroke in strokes]

@@ -1,0 +1,56 @@
+"""Write files whole or not at all."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from templates.errors import SteamrollersError
+
+HIDDEN_FOLDER = ".steamrollers"  # beside a game's sheet files, for all that is not one
+
+
+def write_file(path: Path, content: bytes | str | Iterable[str]) -> None:
+    """On disk when this returns. Ctrl-C or a crash before then leaves what was there."""
+    pieces = [content] if isinstance(content, bytes | str) else content
+    encoded = (p if isinstance(p, bytes) else p.encode(errors="backslashreplace") for p in pieces)
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
+            with path.open("wb") as stream:
+                stream.writelines(encoded)
+        else:
+            _replace(path.resolve(), encoded)
+    except OSError as error:
+        raise cannot_write(path, error) from None
+
+
+def cannot_write(path: Path, error: OSError) -> SteamrollersError:
+    return SteamrollersError(f"{path} cannot be written ({error.strerror}). Close it if it is open, or choose another place.")
+
+
+def _replace(path: Path, pieces: Iterable[bytes]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{os.urandom(6).hex()}.part")
+    try:
+        with draft.open("wb") as file:
+            file.writelines(pieces)
+            file.flush()
+            os.fsync(file.fileno())
+        move_file(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def move_file(source: Path, target: Path) -> None:
+    source.replace(target)
+    with suppress(OSError):  # Windows cannot open a folder
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def picture_beside(sheet_file: Path) -> Path:
+    """Where a saved sheet's flattened photo is kept."""
+    return sheet_file.parent / HIDDEN_FOLDER / f"{sheet_file.stem}.jpg"

@@ -1,0 +1,159 @@
+"""Map files: read, checked and written. A sheet file's inline map has the same keys."""
+
+import tomllib
+import unicodedata
+from collections.abc import Collection
+from dataclasses import replace
+from functools import cache
+from itertools import combinations
+from pathlib import Path
+
+from templates.board import DIE_FACES, Barriers, Map, Region
+from templates.errors import IllegalError, MalformedError, OptionError, SteamrollersError, quoted
+from templates.hexes import MAX_COLUMNS, MAX_ROWS, Edge, Hex
+from templates.text_file import Problems, read_text
+
+# Printed codes name a map by its place here: append only.
+BUILT_IN_MAPS = ("classic", "lakeside")
+TABLES = ("medium", "hard")
+MAX_NAME_CHARACTERS = 200
+
+
+@cache
+def built_in_map(name: str) -> Map:
+    text = (Path(__file__).with_name("maps") / f"{name}.toml").read_text(encoding="utf-8")
+    return replace(parse_map(tomllib.loads(text)), built_in=True)
+
+
+def load_map(name_or_path: str | Path) -> Map:
+    """A built-in map by its name, or a map file that is checked to be playable."""
+    if isinstance(name_or_path, str) and name_or_path.lower() in BUILT_IN_MAPS:
+        return built_in_map(name_or_path.lower())
+    path = Path(name_or_path)
+    if not path.suffix and not path.exists():
+        raise OptionError(f"There is no map {quoted(str(path))}. Use {', '.join(BUILT_IN_MAPS)} or a .toml file.")
+    try:
+        return parse_map(_toml(read_text(path)), playable=True)
+    except IllegalError as error:
+        raise IllegalError(f"The map {path}", error.problems) from None
+    except SteamrollersError as error:
+        raise type(error)(f"{path}: {error}") from None
+
+
+def _toml(text: str) -> object:
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        raise MalformedError(f"This is not valid TOML: {error}. Correct that line.") from None
+    except RecursionError:
+        raise MalformedError("Its brackets nest far too deep for a map file. Check that it is one.") from None
+
+
+def parse_map(data: object, playable: bool = False) -> Map:
+    """With `playable`, every city must also be linkable, under every barrier set."""
+    problems = Problems()
+    keys = problems.table("map", data, ("name", "regions", "barriers"))
+    name = keys.get("name")
+    if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME_CHARACTERS:
+        problems.append(f'name: give the map a name of up to {MAX_NAME_CHARACTERS} characters, as name = "Valley"')
+    regions, hexes = _regions(keys.get("regions", {}), problems)
+    tables = _tables(keys.get("barriers", {}), hexes, problems)
+    board = Map(unicodedata.normalize("NFC", str(name)).strip(), regions, tables)
+    if playable and len(board.cities) == len(DIE_FACES):
+        problems.extend(_cut_off(board))
+    if problems:
+        raise IllegalError("The map", problems)
+    return board
+
+
+def parse_barriers(where: str, value: object, hexes: Collection[Hex] | None, problems: Problems) -> Barriers:
+    """`hexes` is None when the map itself is unknown."""
+    edges = set()
+    for entry in problems.items(where, value):
+        if edge := problems.parsed(where, Edge.parse, entry):
+            outside = [at for at in edge if hexes is not None and at not in hexes]
+            problems.extend(f"{where}: {edge} names {at}, which is not on the map" for at in outside)
+            edges.add(edge)
+    return frozenset(edges)
+
+
+def map_to_data(board: Map) -> dict[str, object]:
+    data: dict[str, object] = {
+        "name": board.name,
+        "regions": {
+            str(n): {"city": str(region.city), "town": str(region.town), "hexes": names(region.hexes)}
+            for n, region in enumerate(board.regions, 1)
+        },
+    }
+    if board.tables:
+        data["barriers"] = {level: [names(edges) for edges in sets] for level, sets in board.tables.items()}
+    return data
+
+
+def names(places: Collection[Hex] | Collection[Edge]) -> list[str]:
+    return [str(place) for place in sorted(places)]
+
+
+def _regions(data: object, problems: Problems) -> tuple[tuple[Region, ...], set[Hex]]:
+    """The regions that are whole, and every hex that any region lists."""
+    given = problems.table("regions", data, [str(n) for n in DIE_FACES])
+    owners: dict[Hex, int] = {}
+    cities, regions = [], []
+    for n in DIE_FACES:
+        where = f"region {n}"
+        if str(n) not in given:
+            problems.append(f"{where}: it is missing; a map has the regions 1 to 6")
+            continue
+        keys = problems.table(where, given[str(n)], ("city", "town", "hexes"))
+        listed = (problems.parsed(where, Hex.parse, h) for h in problems.items(where, keys.get("hexes", [])))
+        hexes = frozenset(at for at in listed if at)
+        for at in sorted(hexes):
+            if at.column >= MAX_COLUMNS or at.row >= MAX_ROWS:
+                problems.append(f"{where}: {at} lies beyond the largest map, A1 to L12")
+            if owners.setdefault(at, n) != n:
+                problems.append(f"{where}: {at} is in region {owners[at]} too; keep it in one")
+        city, town = (_place(where, role, keys, hexes, problems) for role in ("city", "town"))
+        if city and city == town:
+            problems.append(f"{where}: {city} is both its city and its town; move one")
+        if city:
+            cities.append(city)
+        if city in hexes and town and city:
+            regions.append(Region(city, town, hexes))
+    for one, other in combinations(cities, 2):
+        if one.side_facing(other) is not None:
+            problems.append(f"the cities {one} and {other} touch; leave a hex between them")
+    return tuple(regions), set(owners)
+
+
+def _place(where: str, role: str, keys: dict[str, object], hexes: frozenset[Hex], problems: Problems) -> Hex | None:
+    if role not in keys:
+        problems.append(f"{where}: it has no {role}; name one of its hexes")
+        return None
+    at = problems.parsed(f"{where}, {role}", Hex.parse, keys[role])
+    if at and at not in hexes:
+        problems.append(f"{where}: its {role} {at} is not among its hexes")
+    return at
+
+
+def _tables(data: object, hexes: set[Hex], problems: Problems) -> dict[str, tuple[Barriers, ...]]:
+    tables = {}
+    for level, value in problems.table("barriers", data, TABLES).items():
+        sets = problems.items(f"barriers, {level}", value)
+        if len(sets) != len(DIE_FACES):
+            problems.append(f"barriers, {level}: there are {len(sets)} sets; give six, one for each roll")
+        tables[level] = tuple(
+            parse_barriers(f"barriers, {level} set {roll}", edges, hexes, problems)
+            for roll, edges in enumerate(sets, 1)
+        )
+    return tables
+
+
+def _cut_off(board: Map) -> list[str]:
+    if cities := board.cut_off_cities():
+        return [f"the city {city} cannot be linked to the others; close the gap around it" for city in cities]
+    return [
+        f"barriers, {level} set {roll}: it cuts the city {city} off from the others; remove a barrier"
+        for level, sets in board.tables.items()
+        for roll, barriers in enumerate(sets, 1)
+        for city in board.cut_off_cities(barriers)
+    ]

@@ -1,0 +1,1 @@
+"""Trains the reader's two networks on simulated sheets."""

@@ -97,7 +97,10 @@ class Bot:
     def _others(self, face: int) -> Iterator[Option]:
         table, player = self.table, self.player
         if face not in player.sheet.engine:
-            yield ENGINE_WORTH[player.sheet.power] + WORTH_OF_A_SHORTFALL * self._lacks_power(), partial(table.build, face)
+            yield (
+                ENGINE_WORTH[player.sheet.power] + WORTH_OF_A_SHORTFALL * self._lacks_power(),
+                partial(table.build, face),
+            )
         if table.can_claim(face, player):
             card = table.cards[face]
             rounds_left = max(0, TYPICAL_ROUNDS - table.rounds)

@@ -48,10 +48,14 @@ class Builder:
     def _rethink(self) -> None:
         sheet, ways = self._player.sheet, self._player.ways
         groups = {city: {city, *(way.to for way in ways[city])} for city in DIE_FACES}
-        if len(groups[1]) < len(DIE_FACES) and all(plan.cities[1] in groups[plan.cities[0]] for plan, _ in self._open):
+        if len(groups[1]) < len(DIE_FACES) and all(
+            plan.cities[1] in groups[plan.cities[0]] for plan, _ in self._open
+        ):
             around = find_plans(sheet.map, sheet.barriers, sheet.tracks)  # own track blocks every usual way
             self._adopt(tuple(plan for plan in around if plan.cities[1] not in groups[plan.cities[0]]))
-        near = {city: {city, *(way.to for way in ways[city] if way.distance <= FULL_POWER)} for city in DIE_FACES}
+        near = {
+            city: {city, *(way.to for way in ways[city] if way.distance <= FULL_POWER)} for city in DIE_FACES
+        }
         gains = {}
         for (a, b), taste in self._taste.items():
             if b not in groups[a]:
@@ -60,7 +64,8 @@ class Builder:
                 gain = WORTH_OF_A_SECOND_WAY if b in near[a] else self._opened({a}, {b})
             gains[a, b] = taste * (1 + gain)
         rated = [
-            ((gains[plan.cities] + WORTH_OF_A_TOWN * plan.towns) * _SHARE[lacking], plan) for plan, lacking in self._open
+            ((gains[plan.cities] + WORTH_OF_A_TOWN * plan.towns) * _SHARE[lacking], plan)
+            for plan, lacking in self._open
         ]
         best: dict[tuple[Hex, Piece], float] = {}
         gates = self._gates(groups) if len(self._open) < FEW_PLANS else {}
@@ -77,7 +82,7 @@ class Builder:
             wishes.sort(reverse=True)
 
     def _gates(self, groups: dict[int, set[int]]) -> dict[Hex, set[Piece]]:
-        """Hexes that every way out of some group of linked cities needs, with the pieces that keep a way open."""
+        """Hexes on every way out of a group of linked cities, with the pieces that keep a way open."""
         gates: dict[Hex, set[Piece]] = {}
         for group in (group for city, group in groups.items() if city == min(group)):
             ways = [plan for plan, _ in self._open if (plan.cities[0] in group) != (plan.cities[1] in group)]

@@ -40,7 +40,9 @@ def invent(board: Map, difficulty: str, rng: Random) -> Barriers:
     )
 
 
-def _built(board: Map, walls: Iterator[Edge], wanted: float, fewest: float, most: float, gently: bool) -> Barriers:
+def _built(
+    board: Map, walls: Iterator[Edge], wanted: float, fewest: float, most: float, gently: bool
+) -> Barriers:
     gauge, blocked, reached = gauge_for(board), 0, 0.0
     barriers: set[Edge] = set()
     spare = {at: len(near) - LEAST_OPEN_SIDES for at, near in board.neighbours.items()}
@@ -60,7 +62,9 @@ def _built(board: Map, walls: Iterator[Edge], wanted: float, fewest: float, most
 
 def _walls(board: Map, on_borders: bool, rng: Random) -> Iterator[Edge]:
     """Edges in runs that join end to end."""
-    sites = {e: None for e in board.edges if not on_borders or board.region_of[e.one] != board.region_of[e.other]}
+    sites = {
+        e: None for e in board.edges if not on_borders or board.region_of[e.one] != board.region_of[e.other]
+    }
     for start in rng.sample(list(sites), len(sites)):
         edge, behind = start, None
         for _ in range(rng.randint(3, 6) if on_borders else rng.randint(1, 2)):

@@ -67,14 +67,18 @@ class Gauge:
             if barriers.isdisjoint(plan.edges):
                 needed[plan.cities] = needed.get(plan.cities, plan.hexes) & plan.hexes
         parts = (part for size in (1, 2, 3) for part in combinations(DIE_FACES, size))
-        crossings = ([hexes for (a, b), hexes in needed.items() if (a in part) != (b in part)] for part in parts)
+        crossings = (
+            [hexes for (a, b), hexes in needed.items() if (a in part) != (b in part)] for part in parts
+        )
         return all(ways and not frozenset.intersection(*ways) for ways in crossings)
 
     def _cost(self, blocked: int) -> float:
         free, costs = ~blocked, {}
         for cities, links in self._pairs.items():
             longer = min(links) * WORTH_KEPT_A_PIECE  # some way round that is too long to be listed
-            costs[cities] = log(longer + sum([w * (bits & free).bit_count() for w, bits in links.items()]), WORTH_KEPT_A_PIECE)
+            costs[cities] = log(
+                longer + sum([w * (bits & free).bit_count() for w, bits in links.items()]), WORTH_KEPT_A_PIECE
+            )
         return sum(cheapest_network(costs))
 
 

@@ -85,7 +85,9 @@ def _paths(
 
 
 def _plan(board: Map, path: list[tuple[Side, Hex]]) -> Plan:
-    pieces = tuple((at, Piece.joining(heading.opposite, onward)) for (heading, at), (onward, _) in pairwise(path[1:]))
+    pieces = tuple(
+        (at, Piece.joining(heading.opposite, onward)) for (heading, at), (onward, _) in pairwise(path[1:])
+    )
     edges = frozenset(Edge.between(here, there) for (_, here), (_, there) in pairwise(path))
     cities = board.cities[path[0][1]], board.cities[path[-1][1]]
     hexes = frozenset(at for at, _ in pieces)

@@ -65,7 +65,11 @@ class Study:
 
     @property
     def points_a_round(self) -> float | None:
-        return round(self.counts["total"] / self.players / self.counts["rounds"], 3) if self.counts["rounds"] else None
+        return (
+            round(self.counts["total"] / self.players / self.counts["rounds"], 3)
+            if self.counts["rounds"]
+            else None
+        )
 
     def _mean(self, key: object, each_game: int) -> float | None:
         finished = self.counts["finished"]

@@ -44,7 +44,9 @@ class Player:
 
     def finished_sheet(self) -> Sheet:
         points = [CARD_POINTS[card] for card in self.cards]
-        return replace(self.sheet, bonus=sum(p for p in points if p > 0), penalty=-sum(p for p in points if p < 0))
+        return replace(
+            self.sheet, bonus=sum(p for p in points if p > 0), penalty=-sum(p for p in points if p < 0)
+        )
 
 
 class Table:
@@ -123,7 +125,9 @@ class Table:
         _require(self.map.region_of.get(at) == face, "the hex is not in the die's region")
         _require(at not in self.map.cities and at not in player.sheet.tracks, "the hex is not free")
         _require(piece in PIECES, "a piece joins two different sides")
-        _require(card in ("6a", "6b") if card else piece.span in self.shapes, "the black die forbids that shape")
+        _require(
+            card in ("6a", "6b") if card else piece.span in self.shapes, "the black die forbids that shape"
+        )
         self._spend([card] if card else [])
         player.draw(at, piece)
         self._done(face)
@@ -144,8 +148,13 @@ class Table:
         _require(Route(route.links, route.cities) in player.ways.get(start, ()), "the player has no such track")
         _require(cube in self.cubes[start], "the city has no such cube")
         _require(CITY_COLOURS[route.to] == cube, "the cube must go to a city of its colour")
-        _require(route.added in ((1, 2) if "3b" in cards else (0,)), "only card 3b adds to a distance, by 1 or 2")
-        _require(route.distance <= reach(player.sheet.power, {*cards, *player.cards & {"4b"}}), "the engine is too weak")
+        _require(
+            route.added in ((1, 2) if "3b" in cards else (0,)), "only card 3b adds to a distance, by 1 or 2"
+        )
+        _require(
+            route.distance <= reach(player.sheet.power, {*cards, *player.cards & {"4b"}}),
+            "the engine is too weak",
+        )
         self._spend(cards)
         self.cubes[start].remove(cube)
         player.delivered.append((cube, route))
@@ -174,7 +183,9 @@ class Table:
         self._check_die(face)
         player = self.player
         longest = reach(player.sheet.power, player.cards & {"4b"})
-        can_deliver = any(w.distance <= longest and CITY_COLOURS[w.to] in self.cubes[face] for w in player.ways[face])
+        can_deliver = any(
+            w.distance <= longest and CITY_COLOURS[w.to] in self.cubes[face] for w in player.ways[face]
+        )
         can_draw = self.free_hexes(face) or face not in player.sheet.engine
         _require(not (can_deliver or can_draw or self.can_claim(face, player)), "that die allows an action")
         self._done(face)

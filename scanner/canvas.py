@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from templates.layout import HEIGHT, WIDTH, Rect
+from templates.layout import PICTURE_AREA, PICTURE_MARGIN, Rect
 
 Array = NDArray[Any]
 
 PX_PER_UNIT = 4
-MARGIN = 5
-AREA = Rect(0, 0, WIDTH, HEIGHT).grown(MARGIN)
+AREA, MARGIN = PICTURE_AREA, PICTURE_MARGIN
 
 
 def canvas_size(px_per_unit: float = PX_PER_UNIT) -> tuple[int, int]:

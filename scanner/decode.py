@@ -56,7 +56,9 @@ def _decoder_errors(kind: str) -> Iterator[None]:
     except (SteamrollersError, ImportError):
         raise
     except MemoryError:
-        raise SteamrollersError("There is too little memory to open it. Save it smaller, or use --jobs 1.") from None
+        raise SteamrollersError(
+            "There is too little memory to open it. Save it smaller, or use --jobs 1."
+        ) from None
     except Exception as error:  # decoders raise nearly every kind on damaged bytes
         if "password" in str(error).lower():
             raise MalformedError("The PDF needs a password. Open it, and save a copy without one.") from None
@@ -65,14 +67,20 @@ def _decoder_errors(kind: str) -> Iterator[None]:
 
 def _check_limits(pages: int, size: tuple[int, int] = (0, 0)) -> None:
     if pages > MAX_PAGES:
-        raise MalformedError(f"It has {pages} pages, over the limit of {MAX_PAGES}. Split it into smaller files.")
+        raise MalformedError(
+            f"It has {pages} pages, over the limit of {MAX_PAGES}. Split it into smaller files."
+        )
     if size[0] * size[1] > MAX_PIXELS:
-        raise MalformedError(f"At {size[0]} × {size[1]} it is over the limit of 250 megapixels. Save it smaller.")
+        raise MalformedError(
+            f"At {size[0]} × {size[1]} it is over the limit of 250 megapixels. Save it smaller."
+        )
 
 
 def _raster_page(path: Path, kind: str, page: int, long_side: int) -> Picture:
     if kind == "HEIF":
-        import_module("pillow_heif").register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+        import_module("pillow_heif").register_heif_opener(
+            thumbnails=False, depth_images=False, aux_images=False
+        )
     else:
         import_module(f"PIL.{_PLUGINS[kind]}ImagePlugin")
     with path.open("rb") as file:

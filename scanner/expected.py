@@ -52,6 +52,6 @@ def _drawn(image: Array, shapes: Iterable[Shape]) -> Array:
             if shape.fill:
                 cv2.fillPoly(image, points, _darkness(shape.fill), shift=_SHIFT)
             if shape.stroke:
-                width = max(2, round(shape.width * _FINE) - 1)
+                width = max(2, round(shape.width * _FINE - 0.7))
                 cv2.polylines(image, points, shape.closed, _darkness(shape.stroke), width, shift=_SHIFT)
     return image

@@ -110,7 +110,9 @@ def _codes(grey: Array) -> list[Anchor]:
 
 def code_corners(code: "zxingcpp.Barcode") -> Array:
     at = code.position
-    return np.array([(p.x, p.y) for p in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]) - 0.5
+    return np.array(
+        [(p.x - 0.5, p.y - 0.5) for p in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]
+    )
 
 
 def _merged(*looks: list[Anchor]) -> list[Anchor]:
@@ -128,7 +130,7 @@ def _corners(anchors: tuple[Anchor, ...]) -> tuple[Array, Array]:
 
 def _sort_into_sheets(anchors: list[Anchor]) -> list[Sighting]:
     """Copies share their markers, so only place, size and turn say which belong together."""
-    left, sightings = list(anchors), []
+    left, sightings = list(anchors), list[Sighting]()
     while left:
         best: tuple[Anchor, ...] = ()
         for seed in left:

@@ -4,17 +4,18 @@ Hexes and boxes repeat, so a tile far from anything known could lock on to its n
 therefore matched in order of certainty, each one narrowing the search for the next.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import cv2
 import numpy as np
 
-from scanner.canvas import Array, canvas_size, to_units, window
+from scanner.canvas import Array, canvas_size, to_pixels, to_units, window
 from scanner.expected import expected_print
 from scanner.warp import Warp, resample
 from templates.code import Blank
-from templates.layout import CODE
+from templates.layout import BOXES, CODE, COUNTS
 
 SCALE = 2  # pixels a unit
 TILE_PX, COLUMNS, ROWS = 44, 8, 11
@@ -22,6 +23,7 @@ SEARCH_PX = 18
 LINE_PX = 7  # anything wider is not a printed line
 LINE_DARKNESS = 56  # darker is clipped, so that a felt-tip cannot outvote the print
 LEAST_LIKENESS = 0.28
+LEAST_LIKENESS_AMONG_BOXES = 0.45  # half a box off, a grid of marks resembles the grid of lines
 TILE_ERROR_UNITS = 0.22
 MOST_DOUBT_UNITS = 3.2
 SETTLED_UNITS = 1.5
@@ -31,7 +33,7 @@ MOST_ROUNDS = 7
 
 @dataclass(frozen=True)
 class _Tiles:
-    images: list[Array]
+    images: Sequence[tuple[Array, ...]]  # among the boxes, also as they look filled in
     corners: Array  # (n, 2) top left pixels
     centres: Array  # (n, 2) units
 
@@ -46,7 +48,9 @@ def align(grey: Array, anchored: Warp, blank: Blank | None) -> Warp:
             break
         centres = tiles.centres[matched]
         known = len(warp.units)
-        warp = _without_outliers(anchored.with_points(centres, warp(centres + shifts[matched]), TILE_ERROR_UNITS))
+        warp = _without_outliers(
+            anchored.with_points(centres, warp(centres + shifts[matched]), TILE_ERROR_UNITS)
+        )
         if np.abs(shifts[matched]).max() < SETTLED_UNITS and (all_tried or len(warp.units) <= known):
             break
     return warp
@@ -70,6 +74,9 @@ def _tiles(blank: Blank | None) -> _Tiles:
     width, height = canvas_size(SCALE)
     printed = cv2.resize(cv2.bitwise_not(expected_print(blank)), (width, height), interpolation=cv2.INTER_AREA)
     lines = _lines(cv2.GaussianBlur(printed, (3, 3), 0.5))
+    for box in (box for name in COUNTS for box in BOXES[name]):
+        printed[window(box.grown(-0.6), SCALE)] = 120
+    filled = _lines(cv2.GaussianBlur(printed, (5, 5), 1))
     steps = np.arange(TILE_PX)
     images, corners, centres = [], [], []
     for y in np.linspace(6, height - TILE_PX - 6, ROWS).astype(int):
@@ -77,7 +84,9 @@ def _tiles(blank: Blank | None) -> _Tiles:
             tile = lines[y : y + TILE_PX, x : x + TILE_PX]
             down, across = np.diff(tile, axis=0), np.diff(tile, axis=1)
             if min(np.abs(down).mean(), np.abs(across).mean()) > 1.2:  # lines both ways, or it could slide
-                images.append(tile)
+                inked = filled[y : y + TILE_PX, x : x + TILE_PX]
+                among_boxes = y + TILE_PX * 0.7 > to_pixels(CODE.y, SCALE) and x < to_pixels(CODE.x, SCALE)
+                images.append((tile, inked) if among_boxes else (tile,))
                 corners.append((x, y))
                 centres.append(np.array([tile.sum(0) @ steps, tile.sum(1) @ steps]) / tile.sum() + (x, y))
     return _Tiles(images, np.array(corners), to_units(centres, SCALE))
@@ -104,14 +113,15 @@ def _match(lines: Array, tiles: _Tiles, doubt: Array) -> tuple[Array, bool]:
     return shifts, True
 
 
-def _best_shift(lines: Array, tile: Array, corner: Array, spread_px: float) -> Array | None:
+def _best_shift(lines: Array, looks: tuple[Array, ...], corner: Array, spread_px: float) -> Array | None:
     reach = min(SEARCH_PX, int(2.5 * spread_px) + 2)
     x, y = corner - reach
     around = lines[y : y + TILE_PX + 2 * reach, x : x + TILE_PX + 2 * reach]
-    likeness = cv2.matchTemplate(around, tile, cv2.TM_CCOEFF_NORMED)
+    likeness = reduce(np.maximum, (cv2.matchTemplate(around, look, cv2.TM_CCOEFF_NORMED) for look in looks))
+    least = LEAST_LIKENESS if len(looks) == 1 else LEAST_LIKENESS_AMONG_BOXES
     remoteness = (np.arange(-reach, reach + 1) / spread_px) ** 2 * 0.025
     row, column = divmod(int((likeness - remoteness - remoteness[:, None]).argmax()), 2 * reach + 1)
-    if likeness[row, column] < LEAST_LIKENESS or not (0 < row < 2 * reach and 0 < column < 2 * reach):
+    if likeness[row, column] < least or not (0 < row < 2 * reach and 0 < column < 2 * reach):
         return None
     across, down = likeness[row, column - 1 : column + 2], likeness[row - 1 : row + 2, column]
     return np.array([column - reach + _summit(*across.tolist()), row - reach + _summit(*down.tolist())])

@@ -8,10 +8,13 @@ import numpy as np
 from scanner.canvas import PX_PER_UNIT, Array, to_pixels
 from scanner.separate import PAPER_LEVEL, Separated
 from templates.hexes import Point
-from templates.layout import BOXES, MapLayout
+from templates.layout import BOXES, WHEELS, MapLayout
 
 HEX_PX, HEX_RADII_ACROSS = 48, 2.54
 BOX_PX = 32
+# Some players mark the numbered wheel in place of the box above it.
+MARKABLE = {**BOXES, "wheels": WHEELS}
+MARKABLE_CENTRES = [box.centre for boxes in MARKABLE.values() for box in boxes]
 
 
 def hex_patches(sheet: Separated, layout: MapLayout) -> Array:
@@ -23,8 +26,8 @@ def hex_patches(sheet: Separated, layout: MapLayout) -> Array:
 
 
 def box_patches(sheet: Separated) -> Array:
-    """(boxes, 32, 32, 4), in the layout's order."""
-    return _cut(sheet.planes, (box.centre for boxes in BOXES.values() for box in boxes), PX_PER_UNIT, BOX_PX)
+    """(boxes, 32, 32, 4), in the order of `MARKABLE`."""
+    return _cut(sheet.planes, MARKABLE_CENTRES, PX_PER_UNIT, BOX_PX)
 
 
 def network_input(patches: Array, pen: Array | int) -> Array:
@@ -32,10 +35,10 @@ def network_input(patches: Array, pen: Array | int) -> Array:
     count, size = patches.shape[:2]
     batch = np.empty((count, 5, size, size), np.float32)
     batch[:, :4] = patches.transpose(0, 3, 1, 2)
-    batch[:, 4] = np.reshape(pen, (-1, 1, 1))
+    batch[:, 4] = np.log(np.reshape(pen, (-1, 1, 1)) + 10.0)
     bare = 255 - PAPER_LEVEL
-    batch -= np.array([bare, bare, 128, 0, 128], np.float32)[:, None, None]
-    batch *= np.array([1 / 48, 1 / 48, 1 / 64, 1 / 96, 1 / 96], np.float32)[:, None, None]
+    batch -= np.array([bare, bare, 128, 0, 4.4], np.float32)[:, None, None]
+    batch *= np.array([1 / 48, 1 / 48, 1 / 64, 1 / 96, 1.5], np.float32)[:, None, None]
     return batch
 
 

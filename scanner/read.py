@@ -7,6 +7,7 @@ import numpy as np
 
 from scanner.canvas import PX_PER_UNIT, Array
 from scanner.findings import Question
+from scanner.patches import MARKABLE_CENTRES
 from scanner.read_boxes import read_boxes
 from scanner.read_hexes import read_hexes
 from scanner.separate import separate
@@ -15,7 +16,7 @@ from scorer.links import find_links
 from scorer.sheet import Sheet
 from templates.code import Blank
 from templates.hexes import Point
-from templates.layout import BOXES, lay_out
+from templates.layout import lay_out
 
 MOST_HIDDEN_SHARE = 0.3
 LOCATED_UNITS = 0.9  # where the warp is less sure than this, nothing is trusted
@@ -43,8 +44,7 @@ def read(rgb: Array, warp: Warp, blank: Blank) -> Sheet | Failure:
             "Much of the map is covered, in glare or out of the picture. "
             "Clear the sheet, and retake the photo with all of it in view and no lamp reflected in it."
         )
-    centres = [box.centre for boxes in BOXES.values() for box in boxes]
-    boxes = read_boxes(separated, _unseen(rgb, warp, centres, 1.8))
+    boxes = read_boxes(separated, _unseen(rgb, warp, MARKABLE_CENTRES, 1.8))
     sheet = Sheet(blank.map, blank.barriers | hexes.inked, hexes.tracks, boxes.engine)
     for name, count in boxes.counts.items():
         sheet = sheet.with_count(name, count)

@@ -10,10 +10,10 @@ from scanner import outputs
 from scanner.canvas import Array
 from scanner.findings import Question
 from scanner.networks import chance, logits, softmax
-from scanner.patches import box_patches
+from scanner.patches import MARKABLE, box_patches
 from scanner.separate import PAPER_LEVEL, Separated
 from scorer.sheet import Sheet
-from templates.layout import BOXES, COUNTS
+from templates.layout import COUNTS
 
 SURE_LOG_ODDS = 2.8
 GAP_LOG_ODDS = 1.5  # a box this much at odds with an unbroken run is worth a look
@@ -61,10 +61,10 @@ def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
     kinds = scores[:, outputs.CONTENT]
     marked = np.where(hidden, 0, np.logaddexp.reduce(kinds[:, 1:], axis=1) - kinds[:, outputs.EMPTY])
     ink = patches[:, 9:-9, 9:-9, 0].mean((1, 2)) - (255 - PAPER_LEVEL)
-    ends = np.cumsum([len(boxes) for boxes in BOXES.values()])[:-1]
+    ends = np.cumsum([len(boxes) for boxes in MARKABLE.values()])[:-1]
     columns = (np.split(values, ends) for values in (marked, softmax(kinds), hidden, ink))
-    groups = {name: _Boxes(*values) for name, *values in zip(BOXES, *columns, strict=True)}
-    engine, questions = _engine(groups["engine"])
+    groups = {name: _Boxes(*values) for name, *values in zip(MARKABLE, *columns, strict=True)}
+    engine, questions = _engine(groups["engine"], groups["wheels"])
     counts = {}
     for name in COUNTS:
         counts[name], question = _count(name, groups[name], groups["deliveries"])
@@ -72,15 +72,18 @@ def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
     return BoxReading(engine, counts, tuple(questions))
 
 
-def _engine(boxes: _Boxes) -> tuple[frozenset[int], list[Question]]:
+def _engine(boxes: _Boxes, wheels: _Boxes) -> tuple[frozenset[int], list[Question]]:
     cancelled = boxes.cancelled(boxes)
-    marked = (boxes.marked > 0) & ~cancelled
+    by_wheel = (boxes.marked <= 0) & (wheels.marked > GAP_LOG_ODDS)
+    marked = (boxes.marked > 0) & ~cancelled | by_wheel
     questions = []
     for n, is_marked in enumerate(marked):
         if boxes.hidden[n]:
             trouble = "is covered, in glare or out of the picture"
         elif cancelled[n]:
             trouble = "seems to be scribbled out"
+        elif by_wheel[n]:
+            trouble = "is empty, but the wheel under it has a mark"
         elif abs(boxes.marked[n]) < SURE_LOG_ODDS:
             trouble = "is unclear"
         else:

@@ -38,7 +38,9 @@ def read_hexes(sheet: Separated, blank: Blank, unseen: Array) -> HexReading:
     board = blank.map
     scores = dict(zip(board.region_of, _scores(hex_patches(sheet, lay_out(board)), sheet.pen), strict=True))
     hidden = frozenset(
-        at for at, out in zip(scores, unseen, strict=True) if out or chance(scores[at][outputs.HEX_HIDDEN]) > SUSPECT
+        at
+        for at, out in zip(scores, unseen, strict=True)
+        if out or chance(scores[at][outputs.HEX_HIDDEN]) > SUSPECT
     )
     walls = {edge: _inked(edge, scores, hidden) for edge in board.edges if edge not in blank.barriers}
     inked = frozenset(edge for edge, likely in walls.items() if likely > 0.5)
@@ -46,7 +48,9 @@ def read_hexes(sheet: Separated, blank: Blank, unseen: Array) -> HexReading:
     for at in scores:
         if at in board.cities:
             if at in hidden and inked:
-                questions.append(Question(str(at), "Something hides this city, and any barrier inked around it."))
+                questions.append(
+                    Question(str(at), "Something hides this city, and any barrier inked around it.")
+                )
             continue
         piece, question = _piece(at, scores[at], at in hidden)
         if piece:
@@ -59,14 +63,19 @@ def read_hexes(sheet: Separated, blank: Blank, unseen: Array) -> HexReading:
 def _scores(patches: Array, pen: int) -> Array:
     """Whatever is not plain at first sight is also judged in its three mirror images."""
     scores = logits("hex", patches, pen)
-    sureness = np.column_stack([softmax(scores[:, outputs.PIECE]).max(1), chance(np.abs(scores[:, outputs.SCRIBBLED :]))])
+    sureness = np.column_stack(
+        [softmax(scores[:, outputs.PIECE]).max(1), chance(np.abs(scores[:, outputs.SCRIBBLED :]))]
+    )
     unsure = np.flatnonzero(sureness.min(1) < SECOND_LOOK)
     if len(unsure):
         flips = ((True, False), (False, True), (True, True))
         views = [patches[unsure, :: -1 if down else 1, :: -1 if across else 1] for across, down in flips]
         for flip, seen in zip(flips, np.split(logits("hex", np.concatenate(views), pen), 3), strict=True):
             pieces, sides = outputs.mirrored(*flip)
-            seen[:, outputs.PIECE], seen[:, outputs.INKED_SIDES] = seen[:, pieces], seen[:, outputs.INKED_SIDES][:, sides]
+            seen[:, outputs.PIECE], seen[:, outputs.INKED_SIDES] = (
+                seen[:, pieces],
+                seen[:, outputs.INKED_SIDES][:, sides],
+            )
             scores[unsure] += seen
         scores[unsure] /= 4
     return scores
@@ -83,13 +92,17 @@ def _piece(at: Hex, scores: Array, hidden: bool) -> tuple[Piece | None, Question
 
     if hidden:
         best = best if chances.max() > SURE_PIECE else None
-        return best, question("This hex is covered, in glare or out of the picture.", ranked, "With any piece there")
+        return best, question(
+            "This hex is covered, in glare or out of the picture.", ranked, "With any piece there"
+        )
     scribbled, doubled = chance(scores[[outputs.SCRIBBLED, outputs.DOUBLED]])
     if scribbled > max(SUSPECT, doubled):
         return best, question("Track here seems to be scribbled out.", ranked, "With any piece there")
     if doubled > SUSPECT:
         best = best or rival
-        return best, question("There seem to be two pieces here; a hex holds one.", ranked, "With any piece there")
+        return best, question(
+            "There seem to be two pieces here; a hex holds one.", ranked, "With any piece there"
+        )
     if chances.max() < SURE_PIECE:
         return best, question("The track here is unclear.", [rival], f"If it is {rival or 'empty'}")
     return best, None
@@ -98,7 +111,9 @@ def _piece(at: Hex, scores: Array, hidden: bool) -> tuple[Piece | None, Question
 def _inked(edge: Edge, scores: dict[Hex, Array], hidden: frozenset[Hex]) -> float:
     """Both of its hexes see a side."""
     views = [
-        scores[at][outputs.INKED_SIDES][at.side_facing(other)] for at, other in (edge, edge[::-1]) if at not in hidden
+        scores[at][outputs.INKED_SIDES][at.side_facing(other)]
+        for at, other in (edge, edge[::-1])
+        if at not in hidden
     ]
     return float(chance(np.array(sum(views) / len(views)))) if views else 0.0
 
@@ -110,7 +125,9 @@ def _wall_questions(walls: dict[Edge, float], has_printed: bool) -> Iterator[Que
             why = "A barrier seems to be inked here" + ", beside the printed ones" * has_printed
             yield Question(str(edge), f"{why}. It was counted.", switched, "Without it")
         elif 1 - SURE_SIDE < likely <= 0.5:
-            yield Question(str(edge), "Ink on this side may be a barrier. It was not counted.", switched, "With it")
+            yield Question(
+                str(edge), "Ink on this side may be a barrier. It was not counted.", switched, "With it"
+            )
 
 
 def _switched(sheet: Sheet, edge: Edge) -> Sheet:

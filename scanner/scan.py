@@ -44,7 +44,9 @@ def scan(path: Path, picture: Picture, page: int = 0, with_pictures: bool = Fals
     """Every sheet on a decoded page, in reading order; a single failure when there is none."""
     rgb, grey = _arrays(picture)
     sightings = find_sheets(grey)
-    coarse = not sightings or any(s.warp.px_per_unit < ENOUGH_PX_PER_UNIT for s in sightings if len(s.anchors) > 1)
+    coarse = not sightings or any(
+        s.warp.px_per_unit < ENOUGH_PX_PER_UNIT for s in sightings if len(s.anchors) > 1
+    )
     attempts = [] if coarse and not picture.is_whole else _attempts(rgb, grey, sightings)
     if not picture.is_whole and (not attempts or any(isinstance(a.outcome, Failure) for a in attempts)):
         return scan(path, replace(decode(path, page, LARGE_PX), is_whole=True), page, with_pictures)
@@ -93,7 +95,9 @@ def _attempt(rgb: Array, grey: Array, sighting: Sighting) -> _Attempt:
 def _unreadable_code(grey: Array, warp: Warp) -> Failure:
     corners = warp(np.array(CODE.corners))
     if (corners < 0).any() or (corners > grey.shape[::-1]).any():
-        return Failure("Part of this sheet is cut off, with its QR code. Retake the photo with all of it in view.")
+        return Failure(
+            "Part of this sheet is cut off, with its QR code. Retake the photo with all of it in view."
+        )
     return Failure(
         "This sheet's QR code cannot be read: it is blurred, covered or in glare. "
         "Uncover it, move closer, tap the screen to focus, and retake the photo."

@@ -6,15 +6,14 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from scanner.canvas import PX_PER_UNIT, Array, canvas_size, to_pixels, window
+from scanner.canvas import PX_PER_UNIT, Array, canvas_size, to_pixels
 from scanner.expected import expected_print
 from templates.board import Map
 from templates.code import Blank
-from templates.layout import BOXES, lay_out
+from templates.layout import lay_out
 
 WIDEST_INK_UNITS = 10  # anything darker over a greater width is shadow or tint
 PAPER_LEVEL = 220  # leaves room for noise above the paper's own brightness
-PEN_PIXELS = 120  # at half resolution, about three pieces of track
 
 
 @dataclass(frozen=True)
@@ -46,23 +45,24 @@ def separate(flat: Array, blank: Blank) -> Separated:
     usual = max(float(np.median(brightness[::16, ::16])), 1)
     light = cv2.convertScaleAbs(brightness, alpha=128 / usual)
     darkest = cv2.max(cv2.max(red, green), blue)
-    halved = cv2.resize(darkest, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    written = halved[_writing_space(blank.map)]
-    pen = int(np.partition(written, -PEN_PIXELS)[-PEN_PIXELS])
-    return Separated(cv2.merge([darkest, grey, light, expected_print(blank)]), pen)
+    return Separated(cv2.merge([darkest, grey, light, expected_print(blank)]), _pen(darkest, blank.map))
+
+
+def _pen(ink: Array, board: Map) -> int:
+    """The strength of the line in the third darkest hex, so that one blot or die does not set it."""
+    halved = cv2.resize(ink, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    middles = halved.ravel()[_hex_middles(board)]
+    line_px = round(lay_out(board).radius * PX_PER_UNIT / 4)
+    strengths = np.partition(middles, -line_px, axis=1)[:, -line_px] - np.median(middles, axis=1)
+    return int(np.sort(strengths)[-3:][0])
 
 
 @lru_cache(maxsize=4)
-def _writing_space(board: Map) -> Array:
-    """Where nothing is printed and players write, at half resolution."""
+def _hex_middles(board: Map) -> Array:
+    """(hexes, pixels) indices at half resolution, of a ring clear of the sides, the number and the town."""
     scale, layout = PX_PER_UNIT / 2, lay_out(board)
-    space = np.zeros(canvas_size(scale)[::-1], np.uint8)
-    for at, centre in layout.centres.items():
-        x, y = to_pixels(centre, scale).round().astype(int).tolist()
-        if at not in board.cities:
-            cv2.circle(space, (x, y), round(0.6 * layout.radius * scale), 1, -1)
-        if at in board.towns:
-            cv2.circle(space, (x, y), round(0.3 * layout.radius * scale), 0, -1)
-    for box in (box for boxes in BOXES.values() for box in boxes):
-        space[window(box.grown(-1), scale)] = 1
-    return space.astype(bool)
+    radius, width = layout.radius * scale, canvas_size(scale)[0]
+    y, x = np.mgrid[-int(radius) : int(radius) + 1, -int(radius) : int(radius) + 1]
+    ring = (y * width + x)[(np.hypot(x, y) > 0.28 * radius) & (np.hypot(x, y) < 0.62 * radius)]
+    centres = to_pixels([centre for at, centre in layout.centres.items() if at not in board.cities], scale)
+    return np.asarray((centres.round().astype(int) @ [1, width])[:, None] + ring)

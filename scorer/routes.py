@@ -78,4 +78,5 @@ def why_no_route(sheet: Sheet, start: int, cube: str, cards: Collection[str] = (
         return f"The shortest route would take power {unlimited[-1].distance}; the engine has power {has}."
     if [city for city, name in CITY_COLOURS.items() if name == colour] == [start]:
         return f"City {start} is the only {colour} city, and no track may lead a cube back to where it began."
-    return f"There is no track that links city {start} to {'another' if CITY_COLOURS[start] == colour else 'a'} {colour} city."
+    article = "another" if CITY_COLOURS[start] == colour else "a"
+    return f"There is no track that links city {start} to {article} {colour} city."

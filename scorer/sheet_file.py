@@ -27,7 +27,9 @@ def read_sheet(path: str | Path) -> Sheet:
 def parse_json(text: str) -> object:
     if not text.strip():
         raise MalformedError("The file is empty. Restore it, or save the sheet again.")
-    too_deep = MalformedError(f"Its brackets nest past the limit of {MAX_DEPTH} deep. Check that it is a sheet file.")
+    too_deep = MalformedError(
+        f"Its brackets nest past the limit of {MAX_DEPTH} deep. Check that it is a sheet file."
+    )
     try:
         data = json.loads(text, object_pairs_hook=_with_repeats)
     except RecursionError:
@@ -36,7 +38,9 @@ def parse_json(text: str) -> object:
         place = f"line {error.lineno}, column {error.colno}"
         raise MalformedError(f"This is not valid JSON ({error.msg}: {place}). Correct it there.") from None
     except ValueError:
-        raise MalformedError("It holds a number thousands of digits long. Check that it is a sheet file.") from None
+        raise MalformedError(
+            "It holds a number thousands of digits long. Check that it is a sheet file."
+        ) from None
     level = [data]
     for _ in range(MAX_DEPTH):
         nested = (v.values() if isinstance(v, dict) else v for v in level if isinstance(v, dict | list))
@@ -65,7 +69,9 @@ def parse_sheet(data: object) -> Sheet:
     keys = problems.table("sheet", data, KEYS)
     _check_format(keys.get("format", SHEET_FORMAT), problems)
     board = _map(keys.get("map", BUILT_IN_MAPS[0]), problems)
-    barriers = parse_barriers("barriers", keys.get("barriers", []), board and board.region_of, problems)
+    barriers = parse_barriers(
+        "barriers", keys.get("barriers", []), board.region_of if board else None, problems
+    )
     tracks = _tracks(keys.get("tracks", {}), board, problems)
     engine = _engine(keys.get("engine", []), problems)
     deliveries, bonus, penalty = (_count(name, keys.get(name, 0), problems) for name in COUNTS)
@@ -129,7 +135,9 @@ def _map(value: object, problems: Problems) -> Map | None:
     if isinstance(value, str) and value.strip().lower() in BUILT_IN_MAPS:
         return built_in_map(value.strip().lower())
     if not isinstance(value, dict):
-        problems.append(f"map: {quoted(value)} is unknown; use {', '.join(BUILT_IN_MAPS)} or a whole map inline")
+        problems.append(
+            f"map: {quoted(value)} is unknown; use {', '.join(BUILT_IN_MAPS)} or a whole map inline"
+        )
         return None
     try:
         return parse_map(value)

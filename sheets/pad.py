@@ -54,7 +54,9 @@ class Pad:
     duplex: bool
 
 
-def plan(games: Sequence[Game], players: int, paper: str = "a4", per_page: int = 2, duplex: bool = False) -> Pad:
+def plan(
+    games: Sequence[Game], players: int, paper: str = "a4", per_page: int = 2, duplex: bool = False
+) -> Pad:
     """With `duplex`, games pair up as front and back, and pages turn like a book's."""
     board = games[0].blank.map
     _check_size(board, paper, per_page)
@@ -87,6 +89,6 @@ def _check_size(board: Map, paper: str, per_page: int) -> None:
         sizes = ((name, count) for name in (paper, "a4") for count in (4, 2, 1))
         name, count = next(size for size in sizes if radius_mm(*size) >= MIN_HEX_RADIUS_MM)
         raise OptionError(
-            f"At this size a hex's radius would be {int(radius * 10) / 10} mm, and under {MIN_HEX_RADIUS_MM} mm "
-            f"is too small to draw in. Use --paper {name} --per-page {count}."
+            f"At this size a hex's radius would be {int(radius * 10) / 10} mm, "
+            f"and under {MIN_HEX_RADIUS_MM} mm is too small to draw in. Use --paper {name} --per-page {count}."
         )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import groupby
+from typing import Any
 
 import segno
 from reportlab.lib.units import mm
@@ -26,12 +27,14 @@ CAPTION_CHARACTERS = 48
 def render(pad: Pad, colour: bool = True, tables: bool = False) -> bytes:
     output = io.BytesIO()
     size = pad.size[0] * mm, pad.size[1] * mm
-    canvas = Canvas(output, size, invariant=True, pageCompression=1, initialFontName=font().fontName)
+    canvas = Canvas(output, size, invariant=True, pageCompression=1, **_own_font())
     canvas.setTitle("SteamRollers maps")
     canvas.setCreator("steamrollers")
     canvas.setViewerPreference("PrintScaling", "None")
     if pad.duplex:
-        canvas.setViewerPreference("Duplex", "DuplexFlipShortEdge" if size[0] > size[1] else "DuplexFlipLongEdge")
+        canvas.setViewerPreference(
+            "Duplex", "DuplexFlipShortEdge" if size[0] > size[1] else "DuplexFlipLongEdge"
+        )
     press = _Press(canvas, pad, colour)
     for page in pad.pages:
         with press.page():
@@ -43,6 +46,11 @@ def render(pad: Pad, colour: bool = True, tables: bool = False) -> bytes:
             press.tables()
     canvas.save()
     return output.getvalue()
+
+
+def _own_font() -> dict[str, Any]:
+    """Otherwise every page would name Helvetica, which is not embedded."""
+    return {"initialFontName": font().fontName}
 
 
 def _cut_marks(pad: Pad) -> Iterator[Shape]:
@@ -90,9 +98,11 @@ class _Press:
         across, down = (width - 16) / columns, (height - 24) / rows
         area = MAP_AREA.grown(5)
         scale = min(across / area.width, (down - 4) / area.height)
-        title = f"Barrier sets of {printable(self.pad.map.name)}: roll a die, and ink that set boldly on an easy sheet"
+        title = f"Barriers of {printable(self.pad.map.name)}: roll, and ink that set boldly on an easy sheet"
         self.draw([Label(title, (width / 2, 12), 3.6, DARK, "centre", room=width - 20)])
-        sets = [(level, *entry) for level in TABLES for entry in enumerate(self.pad.map.tables.get(level, ()), 1)]
+        sets = [
+            (level, *entry) for level in TABLES for entry in enumerate(self.pad.map.tables.get(level, ()), 1)
+        ]
         for n, (level, roll, barriers) in enumerate(sets):
             x, y = 8 + (n % columns + 0.5) * across, 20 + n // columns * down
             self.draw([Label(f"{level}, roll {roll}", (x, y), 3.2, DARK, "centre", bold=True)])
@@ -111,7 +121,9 @@ class _Press:
                 self._label(shape)
 
     def _map(self) -> None:
-        self._form("map", lambda: self.draw([*map_art(self.layout, self.colour), *coordinates_art(self.layout)]))
+        self._form(
+            "map", lambda: self.draw([*map_art(self.layout, self.colour), *coordinates_art(self.layout)])
+        )
 
     def _barriers_and_code(self, blank: Blank) -> None:
         self.draw(barrier_art(self.layout, blank.barriers))

@@ -19,11 +19,15 @@ def random_map(columns: int, rows: int, rng: Generator, name: str = "Own map") -
         cities = [pick(hexes, rng) for _ in range(6)]
         if any(a == b or a.side_facing(b) is not None for a, b in combinations(cities, 2)):
             continue
-        nearest = {at: min(cities, key=lambda city: abs(complex(*city.centre) - complex(*at.centre))) for at in hexes}
+        nearest = {
+            at: min(cities, key=lambda city: abs(complex(*city.centre) - complex(*at.centre))) for at in hexes
+        }
         members = [[at for at in hexes if nearest[at] == city and at != city] for city in cities]
         if all(members):
             pairs = zip(cities, members, strict=True)
-            return Map(name, tuple(Region(city, pick(rest, rng), frozenset([city, *rest])) for city, rest in pairs))
+            return Map(
+                name, tuple(Region(city, pick(rest, rng), frozenset([city, *rest])) for city, rest in pairs)
+            )
 
 
 def random_barriers(board: Map, count: int, rng: Generator) -> Barriers:

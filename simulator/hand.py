@@ -11,7 +11,7 @@ from scorer.sheet import Sheet
 from simulator.strokes import digit, fitted, length, mark, normals, pick, rounded, scribble, shaky, through
 from templates.board import Map
 from templates.hexes import APOTHEM, Edge, Hex, Piece, Side
-from templates.layout import BOXES, COUNTS, NAME, NOTES, Rect, lay_out
+from templates.layout import BOXES, COUNTS, NAME, NOTES, WHEELS, Rect, lay_out
 
 MARKS = ("cross", "cross", "tick", "slash", "scribble", "circle")
 
@@ -86,8 +86,8 @@ class Hand:
         size = box.width * rng.uniform(0.62, 0.88 + 0.35 * self.sloppiness) * rng.uniform(0.92, 1.08, 2)
         if kind == "digit":
             size *= [rng.uniform(0.55, 1), 1]
-        if kind == "circle" and box in BOXES["engine"]:
-            size *= rng.uniform(1, 1.2)
+        if kind == "circle" and box in (*BOXES["engine"], *WHEELS):
+            size *= rng.uniform(1.3, 1.5) if box in WHEELS else rng.uniform(1, 1.2)
         x, y = box.centre + box.width * rng.normal(0, 0.08 * self.sloppiness, 2).clip(-0.16, 0.16) - size / 2
         return fitted(mark(kind, rng), Rect(x, y, *size))
 
@@ -109,7 +109,7 @@ class Hand:
         start, end = (self._end(at, side) for side in piece)
         centre = self.layout.centre(at) + rng.normal(0, 0.055 * radius, 2)
         if self.curve == "kink" or (at in self.layout.map.towns and rng.random() < 0.75):
-            line = rounded(through([start, centre, end], 9), rng.integers(3))
+            line = rounded(through([start, centre, end], 9), int(rng.integers(3)))
         elif piece.span == 3 or (self.curve == "chord" and (piece.span == 2 or rng.random() < 0.4)):
             line = np.array([start, end])
         else:

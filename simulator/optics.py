@@ -69,4 +69,6 @@ def developed(image: Array, noise: float, rng: Generator) -> Array:
     grain = rng.integers(-100, 101, (*cells, 1), np.int16) + rng.integers(-45, 46, (*cells, 3), np.int16)
     noisy = cv2.addWeighted(image, 1, cv2.resize(grain, image.shape[1::-1]), noise / 45, 0, dtype=cv2.CV_8U)
     sharpen = rng.uniform(0, 0.9)
-    return cv2.addWeighted(noisy, 1 + sharpen, cv2.GaussianBlur(noisy, (0, 0), rng.uniform(0.7, 1.6)), -sharpen, 0)
+    return cv2.addWeighted(
+        noisy, 1 + sharpen, cv2.GaussianBlur(noisy, (0, 0), rng.uniform(0.7, 1.6)), -sharpen, 0
+    )

@@ -63,13 +63,13 @@ class Paper:
         black = rng.uniform(0.03, 0.2)
         curve = black + (1 - black) * np.linspace(0, 1, 256) ** rng.uniform(0.7, 1.45)
         self.image: Array = cv2.LUT(printed, (255 * curve).astype(np.uint8))
-        self.covered = np.zeros(printed.shape[:2], np.uint8)
+        self.covered: Array = np.zeros(printed.shape[:2], np.uint8)
         self.rng, self.mm_per_unit = rng, slot.scale
         self.origin = np.array(slot.point((0, 0))) / slot.scale  # of the frame, in units from the corner
 
     @property
     def size(self) -> Array:
-        return np.array(self.image.shape[1::-1]) / PX_PER_UNIT
+        return np.asarray(np.array(self.image.shape[1::-1]) / PX_PER_UNIT)
 
     def pixels(self, units: ArrayLike, shift: int = 0) -> Array:
         return np.asarray(np.round(((units + self.origin) * PX_PER_UNIT - 0.5) * 2**shift), np.int32)
@@ -77,7 +77,7 @@ class Paper:
     def write(self, strokes: list[Array], pen: Pen) -> None:
         if not strokes:
             return
-        cover = np.zeros(self.covered.shape, np.uint8)
+        cover: Array = np.zeros(self.covered.shape, np.uint8)
         width = pen.width_mm * self.rng.uniform(0.75, 1.3) / self.mm_per_unit * PX_PER_UNIT
         thickness = max(1, round(width - 1))
         cv2.polylines(cover, [self.pixels(s, 4) for s in strokes], False, 255, thickness, cv2.LINE_AA, 4)
@@ -97,12 +97,14 @@ class Paper:
         grey = cv2.GaussianBlur(cv2.cvtColor(self.image, cv2.COLOR_RGB2GRAY), (0, 0), rng.uniform(0.5, 1.2))
         mottled = grey + rng.uniform(4, 14) * smooth_noise(grey.shape, 1.6, rng) * (grey < 247)
         copy = (25 + 230 * ((mottled - 60) / rng.uniform(140, 190)).clip(0, 1)).astype(np.uint8)
-        for x, y in rng.random((rng.integers(40, 250), 2)) * copy.shape[::-1]:
-            cv2.circle(copy, (int(x), int(y)), int(rng.integers(1, 3)), 60, -1)
+        for x, y in rng.random((rng.integers(40, 500), 2)) * copy.shape[::-1]:
+            cv2.circle(copy, (int(x), int(y)), int(rng.integers(1, 4)), 60, -1)
         self.image = cv2.cvtColor(copy, cv2.COLOR_GRAY2RGB)
 
     def show_through(self, back: Array, strength: float) -> None:
-        seen = cv2.convertScaleAbs(cv2.blur(cv2.flip(back, 1), (6, 6)), alpha=strength, beta=255 * (1 - strength))
+        seen = cv2.convertScaleAbs(
+            cv2.blur(cv2.flip(back, 1), (6, 6)), alpha=strength, beta=255 * (1 - strength)
+        )
         self.image = cv2.multiply(self.image, seen, scale=1 / 255)
 
     def clip_margin(self, mm: float) -> None:

@@ -28,7 +28,7 @@ _DIGITS = {
 
 
 def pick(options: Sequence[T], rng: Generator) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def turn(angle: float) -> Array:
@@ -77,13 +77,15 @@ def digit(value: int, rng: Generator) -> list[Array]:
 
 def scribble(rng: Generator) -> list[Array]:
     kind, legs = pick(["zigzag", "zigzag", "loops", "spiral", "tangle", "steps"], rng), rng.integers(6, 26)
+    if rng.random() < 0.15:  # coloured in
+        legs *= 3
     along = np.linspace(-1, 1, legs)
     if kind == "zigzag":
         reach = np.sqrt(1 - rng.uniform(0.2, 0.95) * along**2) * rng.uniform(0.6, 1, legs)
         points = np.stack([along + rng.normal(0, 0.06, legs), reach * (-1) ** np.arange(legs)], 1)
-        return [rounded(points, rng.integers(2)) @ turn(rng.uniform(0, np.pi))]
+        return [rounded(points, int(rng.integers(2))) @ turn(rng.uniform(0, np.pi))]
     if kind == "tangle":
-        return [rounded(rng.uniform(-1, 1, (legs + 6, 2)), rng.integers(3))]
+        return [rounded(rng.uniform(-1, 1, (legs + 6, 2)), int(rng.integers(3)))]
     if kind == "steps":
         stops = np.repeat(rng.uniform(-1, 1, (legs // 2 + 4, 2)), 2, axis=0)
         return [np.stack([stops[1:, 0], stops[:-1, 1]], 1)]
@@ -99,6 +101,10 @@ def mark(kind: str, rng: Generator) -> list[Array]:
     """A cross, tick, slash, circle, scribble or digit, of any size."""
     if kind == "scribble":
         return scribble(rng)
+    if kind == "digit" and rng.random() < 0.15:
+        return digit(int(rng.integers(1, 4)), rng) + [
+            s + np.array([1.3, 0]) for s in digit(int(rng.integers(10)), rng)
+        ]
     if kind == "digit":
         return digit(int(rng.integers(1, 10)), rng)
     if kind == "circle":

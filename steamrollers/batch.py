@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from scanner.kinds import SHEET_FILE
 from scorer.sheet_file import read_sheet
 from steamrollers.files import picture_beside
-from steamrollers.jobs import Found, Job
 from steamrollers.inputs import Input, gather
+from steamrollers.jobs import Found, Job
 from steamrollers.options import check, process_count
 from steamrollers.progress import progress_bar
 from steamrollers.results import Result, Results
@@ -78,7 +78,9 @@ def _check_outputs(files: Sequence[Input], outputs: Sequence[Path]) -> None:
     taken = {file.path.resolve() for file in files if file.kind} if outputs else set()
     for path in outputs:
         if path.resolve() in taken:
-            raise OptionError(f"{path} is already an input or an output, and would be lost. Choose another name.")
+            raise OptionError(
+                f"{path} is already an input or an output, and would be lost. Choose another name."
+            )
         taken.add(path.resolve())
 
 
@@ -127,6 +129,5 @@ def _game_names(files: Sequence[Input], game_per: str) -> list[str]:
 def _results(file: Input, game: str, pages: Pages) -> Iterator[Result]:
     for page, sheets in enumerate(pages, 1):
         for number, (outcome, _) in enumerate(sheets, 1):
-            sheet, error = (None, outcome) if isinstance(outcome, str) else (outcome, None)
             place = number if len(sheets) > 1 else None, page if len(pages) > 1 else None
-            yield Result(str(file.path), game, sheet, error, None, *place)
+            yield Result.of(str(file.path), game, outcome, *place)

@@ -22,7 +22,12 @@ def parts(sheet: Sheet) -> list[Part]:
     cards = f"bonus {sheet.bonus}, penalty {sheet.penalty}"
     return [
         Part("Deliveries", points.deliveries, ""),
-        Part("Network", points.network, f"{counted(points.links, 'link')}, {counted(points.towns, 'town')}", find_links(sheet)),
+        Part(
+            "Network",
+            points.network,
+            f"{counted(points.links, 'link')}, {counted(points.towns, 'town')}",
+            find_links(sheet),
+        ),
         Part("Engine", points.engine, f"power {sheet.power}{boxes}"),
         Part("Cards", points.cards, cards if sheet.bonus or sheet.penalty else "no card points are marked"),
     ]

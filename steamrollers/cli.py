@@ -49,7 +49,9 @@ def _show_json(data: object) -> None:
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON for other programs.")
 jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Processes to use.  [default: all cores]")
-map_option = click.option("--map", default="classic", metavar="NAME|FILE.toml", help="classic, lakeside or a map file.")
+map_option = click.option(
+    "--map", default="classic", metavar="NAME|FILE.toml", help="classic, lakeside or a map file."
+)
 difficulty_option = click.option("--difficulty", type=_Choice("easy", "medium", "hard"), default="easy")
 roll_option = click.option("--roll", type=DIE, help="Use this barrier set in every game.")
 fresh_option = click.option("--fresh", is_flag=True, help="Invent new barriers for each game.")
@@ -125,7 +127,9 @@ def serve_command(port: int, lan: bool, save: Path | None) -> None:
 @cli.command("routes")
 @click.argument("source", metavar="SHEET")
 @click.option("--from", "start", type=DIE, required=True, help="The city that holds the cube.")
-@click.option("--cube", type=_Choice("yellow", "red", "blue", "purple", "green", "grey", gray="grey"), required=True)
+@click.option(
+    "--cube", type=_Choice("yellow", "red", "blue", "purple", "green", "grey", gray="grey"), required=True
+)
 @click.option("--card", "cards", type=_Choice("3b", "4a", "4b"), multiple=True, help="A card that you hold.")
 @json_option
 def routes_command(source: str, start: int, cube: str, cards: tuple[str, ...], as_json: bool) -> None:

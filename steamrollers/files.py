@@ -25,7 +25,9 @@ def write_file(path: Path, content: bytes | str | Iterable[str]) -> None:
 
 
 def cannot_write(path: Path, error: OSError) -> SteamrollersError:
-    return SteamrollersError(f"{path} cannot be written ({error.strerror}). Close it if it is open, or choose another place.")
+    return SteamrollersError(
+        f"{path} cannot be written ({error.strerror}). Close it if it is open, or choose another place."
+    )
 
 
 def _replace(path: Path, pieces: Iterable[bytes]) -> None:

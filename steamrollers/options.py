@@ -28,10 +28,14 @@ def check_barrier_options(board: Map, difficulty: str, roll: int | None, fresh: 
         if fresh:
             raise OptionError("--roll picks a set from the map's table, and --fresh invents one. Use only one.")
     if difficulty != "easy" and not fresh and difficulty not in board.tables:
-        raise OptionError(f"The map {quoted(board.name)} has no {difficulty} barrier table. Add --fresh to invent barriers.")
+        raise OptionError(
+            f"The map {quoted(board.name)} has no {difficulty} barrier table. Add --fresh to invent barriers."
+        )
 
 
-def barriers_for(board: Map, difficulty: str, roll: int | None, fresh: bool, rng: Random) -> tuple[Barriers, int | None]:
+def barriers_for(
+    board: Map, difficulty: str, roll: int | None, fresh: bool, rng: Random
+) -> tuple[Barriers, int | None]:
     """One game's barriers, with the roll that picked them."""
     if difficulty == "easy":
         return frozenset(), None

@@ -66,7 +66,8 @@ def _play_share(
 
 def study_text(study: Study) -> str:
     lines = [
-        f"Bots played {counted(study.games, f'{study.difficulty} game')} of {study.players} on {safe(study.map.name)}.",
+        f"{study.players} bots played {counted(study.games, f'{study.difficulty} game')} "
+        f"on {safe(study.map.name)}.",
         f"Unfinished after {MOST_ROUNDS} rounds: {study.unfinished}",
     ]
     if study.mean_rounds is None:
@@ -90,5 +91,8 @@ def study_text(study: Study) -> str:
     ]
     for n, region in enumerate(study.map.regions, 1):
         city, town, sent = (data[key][str(n)] for key in ("city_use", "town_use", "cubes_sent"))
-        lines.append(f"{n} {CITY_COLOURS[n]:<8} {region.city!s:<4}{city:10.0%}  {region.town!s:<4}{town:10.0%}{sent:19.1f}")
+        lines.append(
+            f"{n} {CITY_COLOURS[n]:<8} {region.city!s:<4}{city:10.0%}  "
+            f"{region.town!s:<4}{town:10.0%}{sent:19.1f}"
+        )
     return "\n".join(lines)

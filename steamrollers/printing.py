@@ -58,7 +58,9 @@ def print_pad(
     board = load_map(map)
     check_barrier_options(board, difficulty, roll, fresh)
     if tables and not board.tables:
-        raise OptionError(f"The map {quoted(board.name)} has no barrier tables to show. Drop --tables, and use --fresh.")
+        raise OptionError(
+            f"The map {quoted(board.name)} has no barrier tables to show. Drop --tables, and use --fresh."
+        )
     rng, planned = Random(seed), []
     for number in range(1, games + (duplex and games % 2) + 1):
         barriers, rolled = barriers_for(board, difficulty, roll, fresh, rng)
@@ -70,7 +72,9 @@ def print_pad(
     if layout is not None:
         write_file(Path(layout), json.dumps(_layout_data(pad, tables)))
     pages = counted(len(pad.pages) + tables, "page")
-    summary = f"{counted(len(planned), f'{difficulty} game')}, {counted(players * len(planned), 'sheet')} on {pages}"
+    summary = (
+        f"{counted(len(planned), f'{difficulty} game')}, {counted(players * len(planned), 'sheet')} on {pages}"
+    )
     ignored = difficulty == "easy" and bool(roll or fresh)
     return Printed(pdf, summary, tuple(_notes(pad, ignored, len(planned) > games)))
 

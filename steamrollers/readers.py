@@ -16,7 +16,12 @@ from pathlib import Path
 from steamrollers.jobs import Found, Job, Page
 
 PATIENCE_S = 180
-WORKER = (sys.executable, "-P", "-m", "steamrollers.worker")  # -P: a scanner.py in the user's folder is not ours
+WORKER = (
+    sys.executable,
+    "-P",
+    "-m",
+    "steamrollers.worker",
+)  # -P: a scanner.py in the user's folder is not ours
 _CRASHED = "The decoder crashed or hung on this file, which is probably damaged. Save it again as a JPEG."
 _SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",  # one process to a core
@@ -74,7 +79,9 @@ class Readers:
         with self._lock:
             if self._closed:
                 raise RuntimeError("the readers are closed")
-            paths = os.pathsep.join(filter(None, [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")]))
+            paths = os.pathsep.join(
+                filter(None, [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")])
+            )
             self._own.worker = worker = subprocess.Popen(
                 WORKER,
                 stdin=subprocess.PIPE,

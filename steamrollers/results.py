@@ -27,6 +27,13 @@ class Result:
     number: int | None = None  # among the sheets of its file, if that holds several
     page: int | None = None  # if its file has several
 
+    @classmethod
+    def of(
+        cls, source: str, game: str, outcome: Sheet | str, number: int | None = None, page: int | None = None
+    ) -> "Result":
+        sheet, error = (None, outcome) if isinstance(outcome, str) else (outcome, None)
+        return cls(source, game, sheet, error, None, number, page)
+
     @property
     def status(self) -> Literal["ok", "review", "failed"]:
         return "failed" if self.sheet is None else "review" if self.sheet.doubts else "ok"
@@ -50,7 +57,7 @@ class Result:
 
     @property
     def label(self) -> str:
-        return self.player or (Path(self.source).name or self.source) + self.place
+        return self.player or (Path(self.source).name.removesuffix(".json") or self.source) + self.place
 
     def to_data(self) -> dict[str, Any]:
         return {
@@ -117,7 +124,7 @@ class Game:
             if a.power != b.power:
                 how = f"{ahead} has the stronger engine, {a.power} to {b.power}"
             elif first.network != second.network:
-                how = f"their engines are equal, and {ahead} has the better network, {first.network} to {second.network}"
+                how = f"with equal engines, {ahead} has the better network, {first.network} to {second.network}"
             else:
                 how = "their engines and networks are equal too, so they share the place"
             notes.append(f"{ahead} and {behind} tie on {first.total}: {how}.")
@@ -132,7 +139,9 @@ def _are_twins(one: Sheet, other: Sheet) -> bool:
     if not one.tracks or (one.player and other.player and one.player != other.player):
         return False
     hexes = {at for at, _ in one.tracks.items() ^ other.tracks.items()}
-    boxes = sum(getattr(one, name) != getattr(other, name) for name in ("engine", "deliveries", "bonus", "penalty"))
+    boxes = sum(
+        getattr(one, name) != getattr(other, name) for name in ("engine", "deliveries", "bonus", "penalty")
+    )
     doubtful = bool(one.doubts or other.doubts) and len(one.tracks) > 4
     return len(hexes) + boxes <= doubtful
 
@@ -159,7 +168,9 @@ class Results(Sequence[Result]):
         for n, result in enumerate(unranked):
             if result.sheet:
                 games[result.game][n] = result.sheet
-        places = {n: rank for game in games.values() for n, rank in zip(game, ranks([*game.values()]), strict=True)}
+        places = {
+            n: rank for game in games.values() for n, rank in zip(game, ranks([*game.values()]), strict=True)
+        }
         return cls(tuple(replace(result, rank=places.get(n)) for n, result in enumerate(unranked)))
 
     @overload
@@ -203,7 +214,13 @@ class Results(Sequence[Result]):
     @property
     def exit_status(self) -> int:
         statuses = {result.status for result in self.results}
-        worst = "failed" if "failed" in statuses or self.write_errors else "review" if "review" in statuses else "ok"
+        worst = (
+            "failed"
+            if "failed" in statuses or self.write_errors
+            else "review"
+            if "review" in statuses
+            else "ok"
+        )
         return EXIT_STATUS[worst]
 
     def to_data(self) -> dict[str, Any]:

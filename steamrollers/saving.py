@@ -32,7 +32,9 @@ def save_results(
         for game, place in zip(results.games, places, strict=True):
             folder = _Folder.for_game(root / _mirrored(place, given), place, taken)
             kept = folder.save([(result, pictures_of[id(result)]) for result in game.results], overwrite)
-            notes += [f"{path} was edited, so it was kept as it is. Add --overwrite to replace it." for path in kept]
+            notes += [
+                f"{path} was edited, so it was kept as it is. Add --overwrite to replace it." for path in kept
+            ]
     except OSError as error:
         raise cannot_write(root, error) from None
     return notes
@@ -40,7 +42,9 @@ def save_results(
 
 def _mirrored(game: Path, inputs: Sequence[Path]) -> Path:
     """The game's path from the folder that was named down, or just its own name."""
-    above = min((path for path in inputs if game.is_relative_to(path)), key=lambda p: len(p.parts), default=game)
+    above = min(
+        (path for path in inputs if game.is_relative_to(path)), key=lambda p: len(p.parts), default=game
+    )
     return Path(*(part.lstrip(".") or "game" for part in game.relative_to(above.parent).parts or [""]))
 
 
@@ -59,13 +63,18 @@ class _Folder:
     def __init__(self, path: Path) -> None:
         self.path, self.origin = path, ""
         self.files: dict[str, dict[str, Any]] = {}
-        with suppress(OSError, ValueError, KeyError, TypeError):  # without a record, every file counts as edited
+        with suppress(
+            OSError, ValueError, KeyError, TypeError
+        ):  # without a record, every file counts as edited
             record = json.loads((path / HIDDEN_FOLDER / RECORD).read_bytes())
-            self.origin, self.files = str(record["origin"]), {
-                name: {key: entry[key] for key in ("source", "place", "digest", "failed")}
-                for name, entry in dict(record["files"]).items()
-                if Path(name).name == name
-            }
+            self.origin, self.files = (
+                str(record["origin"]),
+                {
+                    name: {key: entry[key] for key in ("source", "place", "digest", "failed")}
+                    for name, entry in dict(record["files"]).items()
+                    if Path(name).name == name
+                },
+            )
 
     @classmethod
     def for_game(cls, wanted: Path, origin: Path, taken: set[Path]) -> "_Folder":
@@ -93,10 +102,15 @@ class _Folder:
                 if picture:
                     write_file(picture_beside(path), picture.read_bytes())
                 write_file(path, content)
-                self.files[path.name] = _identity(result) | {"digest": _digest(content), "failed": not result.sheet}
+                self.files[path.name] = _identity(result) | {
+                    "digest": _digest(content),
+                    "failed": not result.sheet,
+                }
             self._drop_outdated(written, {Path(result.source).name for result, _ in entries})
         finally:
-            write_file(self.path / HIDDEN_FOLDER / RECORD, json.dumps({"origin": self.origin, "files": self.files}))
+            write_file(
+                self.path / HIDDEN_FOLDER / RECORD, json.dumps({"origin": self.origin, "files": self.files})
+            )
         return kept
 
     def _name(self, result: Result, written: set[str]) -> str:
@@ -104,7 +118,9 @@ class _Folder:
         for name, entry in self.files.items():
             if identity.items() <= entry.items() and name not in written:
                 return name
-        stem = os.fsencode(Path(result.source).stem.lstrip(".") or "sheet")[:LONGEST_STEM_BYTES].decode(errors="ignore")
+        stem = os.fsencode(Path(result.source).stem.lstrip(".") or "sheet")[:LONGEST_STEM_BYTES].decode(
+            errors="ignore"
+        )
         stem += (f"-p{result.page:03}" if result.page else "") + (f"-{result.number}" if result.number else "")
         used = {name.casefold() for name in (*self.files, *written)}
         return next(f"{name}.json" for name in _numbered(stem) if f"{name}.json".casefold() not in used)
@@ -116,7 +132,11 @@ class _Folder:
         """Untouched readings that a new reading of their photo replaces, and failures whose photo is gone."""
         for name, entry in list(self.files.items()):
             gone = entry["failed"] and not (Path(self.origin) / entry["source"]).exists()
-            if name not in written and (gone or entry["source"] in sources) and not self._is_edited(self.path / name):
+            if (
+                name not in written
+                and (gone or entry["source"] in sources)
+                and not self._is_edited(self.path / name)
+            ):
                 (self.path / name).unlink(missing_ok=True)
                 picture_beside(self.path / name).unlink(missing_ok=True)
                 del self.files[name]

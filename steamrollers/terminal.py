@@ -12,7 +12,7 @@ _COLOURS = {"ok": "green", "review": "yellow", "failed": "red"}
 
 
 def results_text(results: Results) -> str:
-    blocks = []
+    blocks: list[Iterator[str]] = []
     for game in results.games:
         blocks += map(_sheet, game.results)
         if len(game.results) > 1:
@@ -41,7 +41,9 @@ def _sheet(result: Result) -> Iterator[str]:
 
 
 def _standings(game: Game) -> Iterator[str]:
-    yield _bold(f"Standings of {'this folder' if game.name == '.' else game.name}" + " (provisional)" * game.provisional)
+    yield _bold(
+        f"Standings of {'this folder' if game.name == '.' else game.name}" + " (provisional)" * game.provisional
+    )
     for result in game.standings:
         place, total = (f"{result.rank}.", result.score.total) if result.score else ("-", "-")
         yield f"  {place:>3} {total:>4}  {safe(result.label)}" + f" ({result.status})" * (result.status != "ok")

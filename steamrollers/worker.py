@@ -33,14 +33,19 @@ def answer(job: Job) -> Page:
             if job.pictures and scanned.jpeg:
                 kept = job.pictures / f"{os.urandom(8).hex()}.jpg"
                 kept.write_bytes(scanned.jpeg)
-            found.append(Found(scanned.outcome.why if isinstance(scanned.outcome, Failure) else scanned.outcome, kept))
+            found.append(
+                Found(scanned.outcome.why if isinstance(scanned.outcome, Failure) else scanned.outcome, kept)
+            )
         return Page(found, pages)
     except SteamrollersError as error:
         return Page([Found(str(error))], pages)
     except ImportError as error:
         return Page([Found(f"The reader cannot start ({error}). Install steamrollers again.")], pages)
     except Exception as error:  # one odd photo must not end a batch
-        return Page([Found(f"The reader broke down on this picture ({error!r}). Retake it, and please report this.")], pages)
+        return Page(
+            [Found(f"The reader broke down on this picture ({error!r}). Retake it, and please report this.")],
+            pages,
+        )
 
 
 def _load_reader() -> None:

@@ -12,6 +12,7 @@ from templates.layout import (
     MARKERS,
     NAME,
     NOTES,
+    WHEELS,
     MapLayout,
     Rect,
 )
@@ -102,7 +103,9 @@ def coordinates_art(layout: MapLayout) -> Iterator[Shape]:
         for column, way in ((columns[0], -1), (columns[-1], 1)):
             x, y = layout.centre(Hex(column, row))
             size = 2.5 if row < 9 else 2
-            yield Label(str(row + 1), (x + way * (layout.radius + 1.6), y + 0.9), size, SOFT, "centre", bold=True)
+            yield Label(
+                str(row + 1), (x + way * (layout.radius + 1.6), y + 0.9), size, SOFT, "centre", bold=True
+            )
 
 
 def frame_art() -> Iterator[Shape]:
@@ -139,7 +142,9 @@ def _rounded(rect: Rect, radius: float) -> tuple[Point, ...]:
 
 def _city(centre: Point, radius: float, face: int) -> Iterator[Shape]:
     x, y, half = centre[0], centre[1] - 0.29 * radius, 0.35 * radius
-    yield Outline(_rounded(Rect(x - half, y - half, 2 * half, 2 * half), 0.3 * half), WHITE, DARK, 0.03 * radius)
+    yield Outline(
+        _rounded(Rect(x - half, y - half, 2 * half, 2 * half), 0.3 * half), WHITE, DARK, 0.03 * radius
+    )
     for across, down in _PIPS[face]:
         yield Disc((x + 0.5 * half * across, y + 0.52 * half * down), 0.18 * half, BLACK)
     name = "purple/green" if face == 6 else CITY_COLOURS[face]
@@ -161,11 +166,11 @@ def _locomotive() -> Iterator[Shape]:
     yield Label("Engine", (69.8, 10.9), 2.1, DARK, "centre", bold=True)
     yield line((65, 16.7), (117.6, 16.7), RULE, 0.3)
     yield Disc((69.8, 14.9), 1.6, DARK)
-    for face, box in zip(DIE_FACES, BOXES["engine"], strict=True):
-        x = box.centre[0]
-        yield Disc((x, 14.2), 2.35, DARK)
-        yield Disc((x, 14.2), 1.95, WHITE)
-        yield Label(str(face), (x, 15.3), 3.1, BLACK, "centre", bold=True)
+    for face, wheel in zip(DIE_FACES, WHEELS, strict=True):
+        x, y = wheel.centre
+        yield Disc((x, y), wheel.width / 2, DARK)
+        yield Disc((x, y), wheel.width / 2 - 0.4, WHITE)
+        yield Label(str(face), (x, y + 1.1), 3.1, BLACK, "centre", bold=True)
 
 
 def _count_labels() -> Iterator[Shape]:

@@ -50,7 +50,9 @@ class Map:
     @cached_property
     def edges(self) -> tuple[Edge, ...]:
         """Every place where a barrier can stand, sorted."""
-        return tuple(sorted({Edge.between(at, there) for at, near in self.neighbours.items() for there in near}))
+        return tuple(
+            sorted({Edge.between(at, there) for at, near in self.neighbours.items() for there in near})
+        )
 
     def kind(self, at: Hex) -> HexKind:
         return "city" if at in self.cities else "town" if at in self.towns else "plain"
@@ -58,7 +60,8 @@ class Map:
     def cut_off_cities(self, barriers: Collection[Edge] = ()) -> list[Hex]:
         """The cities that no chain of links can join to the largest group of the others."""
         groups = (self._reach(city, barriers) & self.cities.keys() for city in self.cities)
-        return sorted(self.cities.keys() - max(groups, key=len))
+        largest = max(groups, key=len)
+        return sorted(self.cities.keys() - largest)
 
     def _reach(self, start: Hex, barriers: Collection[Edge]) -> set[Hex]:
         reached, frontier = {start}, [start]

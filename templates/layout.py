@@ -35,6 +35,10 @@ class Rect(NamedTuple):
         return Rect(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
 
 
+# What a flattened picture of a sheet covers. Saved games hold such pictures.
+PICTURE_MARGIN = 5
+PICTURE_AREA = Rect(0, 0, WIDTH, HEIGHT).grown(PICTURE_MARGIN)
+
 MARKER_SIZE = 9.6
 MARKERS = tuple(
     Rect(x, y, MARKER_SIZE, MARKER_SIZE)
@@ -69,6 +73,7 @@ BOXES = {
     "bonus": _boxes(15, 172.4),
     "penalty": _boxes(10, 178.6),
 }
+WHEELS = tuple(Rect(box.centre[0], 14.2, 0, 0).grown(2.35) for box in BOXES["engine"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,4 +118,6 @@ def lay_out(board: Map) -> MapLayout:
     width, height = max(xs) - min(xs) + 2, max(ys) - min(ys) + 2 * APOTHEM
     radius = min(MAP_AREA.width / width, MAP_AREA.height / height, MAX_HEX_RADIUS)
     x, y = MAP_AREA.centre
-    return MapLayout(board, radius, (x - radius * (min(xs) + max(xs)) / 2, y - radius * (min(ys) + max(ys)) / 2))
+    return MapLayout(
+        board, radius, (x - radius * (min(xs) + max(xs)) / 2, y - radius * (min(ys) + max(ys)) / 2)
+    )

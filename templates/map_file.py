@@ -31,7 +31,9 @@ def load_map(name_or_path: str | Path) -> Map:
         return built_in_map(name_or_path.lower())
     path = Path(name_or_path)
     if not path.suffix and not path.exists():
-        raise OptionError(f"There is no map {quoted(str(path))}. Use {', '.join(BUILT_IN_MAPS)} or a .toml file.")
+        raise OptionError(
+            f"There is no map {quoted(str(path))}. Use {', '.join(BUILT_IN_MAPS)} or a .toml file."
+        )
     try:
         return parse_map(_toml(read_text(path)), playable=True)
     except IllegalError as error:
@@ -55,7 +57,9 @@ def parse_map(data: object, playable: bool = False) -> Map:
     keys = problems.table("map", data, ("name", "regions", "barriers"))
     name = keys.get("name")
     if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME_CHARACTERS:
-        problems.append(f'name: give the map a name of up to {MAX_NAME_CHARACTERS} characters, as name = "Valley"')
+        problems.append(
+            f'name: give the map a name of up to {MAX_NAME_CHARACTERS} characters, as name = "Valley"'
+        )
     regions, hexes = _regions(keys.get("regions", {}), problems)
     tables = _tables(keys.get("barriers", {}), hexes, problems)
     board = Map(unicodedata.normalize("NFC", str(name)).strip(), regions, tables)
@@ -125,7 +129,9 @@ def _regions(data: object, problems: Problems) -> tuple[tuple[Region, ...], set[
     return tuple(regions), set(owners)
 
 
-def _place(where: str, role: str, keys: dict[str, object], hexes: frozenset[Hex], problems: Problems) -> Hex | None:
+def _place(
+    where: str, role: str, keys: dict[str, object], hexes: frozenset[Hex], problems: Problems
+) -> Hex | None:
     if role not in keys:
         problems.append(f"{where}: it has no {role}; name one of its hexes")
         return None

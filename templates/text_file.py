@@ -38,7 +38,9 @@ def encoding_of(data: bytes) -> str:
 
 def decode_text(data: bytes) -> str:
     if len(data) > MAX_TEXT_BYTES:
-        raise MalformedError("The file is over the limit of 1 MB for a sheet or map file. Check that it is one.")
+        raise MalformedError(
+            "The file is over the limit of 1 MB for a sheet or map file. Check that it is one."
+        )
     try:
         text = data.decode(encoding_of(data))
     except UnicodeDecodeError as error:

@@ -7,13 +7,14 @@ from numpy.random import Generator
 
 from scanner import outputs
 from scanner.canvas import Array
+from scanner.patches import MARKABLE
 from simulator.games import random_barriers, random_tracks
 from simulator.hand import MARKS, Hand
 from simulator.paper import PENS, Paper, Pen
 from simulator.strokes import fitted, mark, pick
 from templates.code import Blank
 from templates.hexes import PIECES, SIDES, Edge, Hex, Piece
-from templates.layout import BOXES, HEIGHT, NAME, NOTES, WIDTH, Rect
+from templates.layout import BOXES, COUNTS, HEIGHT, NAME, NOTES, WIDTH, Rect
 
 UNKNOWN = -1  # an answer that training leaves alone
 
@@ -29,7 +30,7 @@ def draw(blank: Blank, per_page: int, colour: bool, rng: Generator) -> Drawn:
     paper = Paper(blank, rng, per_page, colour)
     if rng.random() < 0.15:
         paper.drain_colour()
-    if rng.random() < 0.12:
+    if rng.random() < 0.15:
         paper.photocopy()
     style = pick(["plain"] * 4 + ["retraced", "ties", "rails"], rng)
     hand, pen = Hand(blank.map, rng, style), _any_pen(rng)
@@ -37,7 +38,7 @@ def draw(blank: Blank, per_page: int, colour: bool, rng: Generator) -> Drawn:
         pen = pen._replace(width_mm=min(pen.width_mm, 0.11 * hand.layout.radius * paper.mm_per_unit))
     _wear(paper, blank, hand, pen, rng)
     blank_sheet = rng.random() < 0.05
-    hexes = _draw_map(paper, blank, hand, pen, 0 if blank_sheet else rng.uniform(0.05, 0.85), rng)
+    hexes = _draw_map(paper, blank, hand, pen, 0 if blank_sheet else rng.uniform(0.1, 0.85), rng)
     boxes = _draw_boxes(paper, hand, pen if rng.random() < 0.9 else _any_pen(rng), blank_sheet, rng)
     for _ in range(rng.integers(1, 4) * (rng.random() < 0.3)):
         paper.place(pick(["die"] * 3 + ["cube", "cube", "coin", "thumb", "pen", "card"], rng), _anywhere(rng))
@@ -62,8 +63,8 @@ def _wear(paper: Paper, blank: Blank, hand: Hand, pen: Pen, rng: Generator) -> N
     if rng.random() < (0.55 if pen.grain > 0.21 else 0.12):
         ghosts = [s for at, piece in random_tracks(blank, 8, rng).items() for s in hand.track(at, piece)]
         ghosts += hand.boxes(hand.mark, BOXES["deliveries"][rng.integers(60) :][:6])
-        smudge = pen.width_mm * rng.uniform(1, 1.6)
-        paper.write(ghosts, pen._replace(opacity=pen.opacity * rng.uniform(0.06, 0.22), width_mm=smudge))
+        smudge = pen.width_mm * rng.uniform(0.9, 1.5)
+        paper.write(ghosts, pen._replace(opacity=pen.opacity * rng.uniform(0.06, 0.24), width_mm=smudge))
     if rng.random() < 0.08:
         paper.stain(_anywhere(rng))
     for _ in range(rng.integers(1, 4) * (rng.random() < 0.2)):
@@ -75,7 +76,9 @@ def _wear(paper: Paper, blank: Blank, hand: Hand, pen: Pen, rng: Generator) -> N
 
 def _draw_map(paper: Paper, blank: Blank, hand: Hand, pen: Pen, crowding: float, rng: Generator) -> Array:
     board = blank.map
-    tracks: dict[Hex, Piece] = random_tracks(blank, int(crowding * len(board.region_of)), rng) if crowding else {}
+    tracks: dict[Hex, Piece] = (
+        random_tracks(blank, int(crowding * len(board.region_of)), rng) if crowding else {}
+    )
     inked = random_barriers(board, int(rng.integers(5, 35)) * (crowding > 0 and rng.random() < 0.35), rng)
     answers = np.zeros((len(board.region_of), 10), np.int8)
     mistakes = 0.2 * (rng.random() < 0.4)
@@ -109,18 +112,21 @@ def _draw_map(paper: Paper, blank: Blank, hand: Hand, pen: Pen, crowding: float,
     paper.write(redrawn, pen._replace(width_mm=pen.width_mm * 1.3) if rng.random() < 0.7 else _any_pen(rng))
     wall_pen = pen if rng.random() < 0.75 else _any_pen(rng)
     fewest = 1 if wall_pen.width_mm > 0.8 else 2
-    paper.write([s for edge in sorted(inked) for s in hand.barrier(edge, int(rng.integers(fewest, 6)))], wall_pen)
+    paper.write(
+        [s for edge in sorted(inked) for s in hand.barrier(edge, int(rng.integers(fewest, 6)))], wall_pen
+    )
     return answers
 
 
 def _draw_boxes(paper: Paper, hand: Hand, pen: Pen, empty: bool, rng: Generator) -> Array:
     """Short runs with gaps between them, since a box is hardest to read at the end of a run."""
     answers, strokes = [], []
-    for name, boxes in BOXES.items():
+    for name, boxes in MARKABLE.items():
         done, marked = 0, rng.random() < 0.5
+        empty = empty or (name == "wheels" and rng.random() < 0.6)
         while done < len(boxes):
-            run = boxes[done : done + rng.integers(1, 3 if name == "engine" else 9)]
-            kind = hand.mark if name != "engine" and rng.random() < 0.5 else pick([*MARKS, "digit", "digit"], rng)
+            run = boxes[done : done + rng.integers(1, 9 if name in COUNTS else 3)]
+            kind = hand.mark if name in COUNTS and rng.random() < 0.5 else pick([*MARKS, "digit", "digit"], rng)
             content = {"scribble": outputs.SCRIBBLE, "digit": outputs.NUMBER}.get(kind, outputs.STROKE)
             if empty or not marked:
                 content = outputs.EMPTY

@@ -4,6 +4,7 @@ Drawn sheets are degraded as a phone and an imperfect flattening would leave the
 the scanner's own steps.
 """
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -12,14 +13,15 @@ import numpy as np
 from numpy.random import Generator
 
 from scanner.canvas import Array, canvas_size, to_units
-from scanner.patches import box_patches, hex_patches
+from scanner.patches import MARKABLE_CENTRES, box_patches, hex_patches
 from scanner.separate import separate
 from simulator import optics
 from simulator.games import random_barriers, random_map
 from simulator.paper import PX_PER_UNIT, Paper, smooth_noise
 from simulator.strokes import pick
+from templates.board import Map
 from templates.code import Blank
-from templates.layout import BOXES, lay_out
+from templates.layout import lay_out
 from training.drawing import UNKNOWN, draw
 
 BLANKS_IN_SHARD, SHEETS_OF_BLANK = 40, 5
@@ -43,14 +45,15 @@ def photographed(paper: Paper, rng: Generator) -> tuple[Array, Array]:
     zoom = px_per_unit / PX_PER_UNIT
     image = cv2.resize(cv2.GaussianBlur(paper.image, (3, 3), 0), None, fx=zoom[0], fy=zoom[1])
     image = optics.blurred(optics.lit(image, light, sheen), blur * px_per_unit[0], shake * px_per_unit[0], rng)
-    image = optics.developed(image, rng.uniform(5, 13) if rng.random() < 0.2 else rng.uniform(0.5, 5), rng)
+    image = optics.developed(image, rng.uniform(4, 11) if rng.random() < 0.2 else rng.uniform(0.5, 5), rng)
     if rng.random() < 0.5:
         saved = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 95))])[1]
         image = np.asarray(cv2.imdecode(saved, cv2.IMREAD_COLOR))
     width, height = canvas_size()
     drift = rng.uniform(0.03, 0.33)
     maps = [
-        (to_units(axis) + paper.origin[n] + drift * smooth_noise((height, width), 90, rng)) * px_per_unit[n] - 0.5
+        (to_units(axis) + paper.origin[n] + drift * smooth_noise((height, width), 90, rng)) * px_per_unit[n]
+        - 0.5
         for n, axis in enumerate([np.arange(width)[None], np.arange(height)[:, None]])
     ]
     x, y = (axis.astype(np.float32) for axis in maps)
@@ -68,12 +71,22 @@ def _share(hidden: Array, paper: Paper, centre: tuple[float, float], reach: floa
     return float(hidden[top:bottom:3, left:right:3].mean())
 
 
+def _ragged(board: Map, rng: Generator) -> Map:
+    """With gaps, and often without the half row that hangs below the rest."""
+    last, gaps = max(at.row for at in board.region_of), pick([0, 0, 0.1], rng)
+    hanging = (
+        {at for at in board.region_of if at.row == last and at.column % 2} if rng.random() < 0.7 else set()
+    )
+    lost = (hanging | {at for at in board.region_of if rng.random() < gaps}) - {*board.cities, *board.towns}
+    return replace(board, regions=tuple(replace(region, hexes=region.hexes - lost) for region in board.regions))
+
+
 def make_shard(seed: int) -> dict[str, Array]:
     rng = np.random.default_rng(seed)
     rows: dict[str, list[Array]] = {}
     for _ in range(BLANKS_IN_SHARD):
-        columns, lines = pick([(7, 6), (7, 7), (7, 6), (7, 7), (8, 6), (5, 5), (9, 8), (7, 6), (12, 12)], rng)
-        board = random_map(columns, lines, rng)
+        columns, lines = pick([(7, 7)] * 6 + [(7, 6), (8, 6), (8, 6), (5, 5), (9, 8), (10, 10), (12, 12)], rng)
+        board = _ragged(random_map(columns, lines, rng), rng)
         walls = int(rng.uniform(0.05, 0.3) * len(board.edges)) * (rng.random() < 0.55)
         blank, layout = Blank(board, random_barriers(board, walls, rng)), lay_out(board)
         per_page, colour = pick([1, 2, 2, 4] if layout.radius > 7.5 else [1, 2], rng), rng.random() < 0.8
@@ -82,14 +95,15 @@ def make_shard(seed: int) -> dict[str, Array]:
             flat, hidden = photographed(drawn.paper, rng)
             shares = [_share(hidden, drawn.paper, at, 0.72 * layout.radius) for at in layout.centres.values()]
             _mark_hidden(drawn.hexes, 3, shares, 0.17)
-            boxes = [box for boxes in BOXES.values() for box in boxes]
-            _mark_hidden(drawn.boxes, 1, [_share(hidden, drawn.paper, box.centre, 2.3) for box in boxes], 0.45)
+            _mark_hidden(
+                drawn.boxes, 1, [_share(hidden, drawn.paper, at, 2.3) for at in MARKABLE_CENTRES], 0.45
+            )
             sheet = separate(flat, blank)
             for kind, patches, answers in (
                 ("hex", hex_patches(sheet, layout), drawn.hexes),
                 ("box", box_patches(sheet), drawn.boxes),
             ):
-                kept = rng.permutation(len(patches))[:70]
+                kept = rng.permutation(len(patches))[:64]
                 rows.setdefault(f"{kind}_patches", []).append(patches[kept])
                 rows.setdefault(f"{kind}_answers", []).append(answers[kept])
                 rows.setdefault(f"{kind}_pens", []).append(np.full(len(kept), sheet.pen, np.uint8))

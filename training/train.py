@@ -1,4 +1,4 @@
-"""Train one network on the patches in a folder, and write it where the scanner loads it from."""
+"""Train one network on the patches in a folder, and leave KIND.onnx there, to copy to scanner/models."""
 
 from itertools import pairwise
 from pathlib import Path
@@ -14,8 +14,8 @@ from scanner.canvas import Array
 from scanner.patches import BOX_PX, HEX_PX, network_input
 from training.drawing import UNKNOWN
 
-MODELS = Path(__file__).parents[1] / "scanner" / "models"
 BATCH, HELD_OUT = 128, 8000
+EASY_LOSS, LEAST_ATTENTION = 0.01, 0.2
 # Patch size, choices, outputs, and each layer's channels and stride.
 DESIGNS = {
     "hex": (HEX_PX, 16, outputs.HEX_OUTPUTS, [(16, 2), (16, 1), (40, 2), (40, 1), (64, 2), (64, 1), (96, 2)]),
@@ -28,9 +28,15 @@ def network(kind: str) -> nn.Sequential:
     layers = []
     for (before, _), (after, stride) in pairwise([(5, 1), *design]):
         kernel = 4 if before == 5 else 3
-        layers += [nn.Conv2d(before, after, kernel, stride, 1, bias=False), nn.BatchNorm2d(after), nn.ReLU(True)]
+        layers += [
+            nn.Conv2d(before, after, kernel, stride, 1, bias=False),
+            nn.BatchNorm2d(after),
+            nn.ReLU(True),
+        ]
         size //= stride
-    return nn.Sequential(*layers, nn.Flatten(), nn.Linear(after * size * size, 128), nn.ReLU(), nn.Linear(128, count))
+    return nn.Sequential(
+        *layers, nn.Flatten(), nn.Linear(after * size * size, 128), nn.ReLU(), nn.Linear(128, count)
+    )
 
 
 def flipped(patches: Array, answers: Array, across: bool, down: bool) -> tuple[Array, Array]:
@@ -42,11 +48,14 @@ def flipped(patches: Array, answers: Array, across: bool, down: bool) -> tuple[A
 
 
 def loss_of(logits: torch.Tensor, answers: Array, choices: int) -> torch.Tensor:
+    """One loss for each patch."""
     wanted = torch.from_numpy(answers.astype(np.int64))
-    choice = functional.cross_entropy(logits[:, :choices], wanted[:, 0], ignore_index=UNKNOWN)
+    choice = functional.cross_entropy(logits[:, :choices], wanted[:, 0], ignore_index=UNKNOWN, reduction="none")
     flags = wanted[:, 1:].float()
-    each = functional.binary_cross_entropy_with_logits(logits[:, choices:], flags.clamp(min=0), reduction="none")
-    return choice + (each * (flags >= 0)).sum(1).mean()
+    each = functional.binary_cross_entropy_with_logits(
+        logits[:, choices:], flags.clamp(min=0), reduction="none"
+    )
+    return choice + (each * (flags >= 0)).sum(1)
 
 
 @click.command(help=__doc__)
@@ -74,13 +83,19 @@ def main(kind: str, folder: Path, steps: int, rate: float, resume: bool) -> None
 
     optimiser = torch.optim.AdamW(model.parameters(), rate, weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.08)
+    attention = np.ones(len(patches), np.float32)
     for step in range(1, steps + 1):
-        rows = rng.integers(HELD_OUT, len(patches), BATCH)
+        offered = rng.integers(HELD_OUT, len(patches), 8 * BATCH)
+        rows = offered[rng.random(len(offered)) < attention[offered]][:BATCH]
         images, wanted = patches[rows], answers[rows]
         if kind == "hex":
             images, wanted = flipped(images, wanted, *(rng.random(2) < 0.5))
         optimiser.zero_grad()
-        loss_of(run(images, rows), wanted, choices).backward()
+        losses = loss_of(run(images, rows), wanted, choices)
+        # Easy patches come up less often and weigh more, which saves time and keeps the chances honest.
+        weight = torch.from_numpy(1 / attention[rows])
+        ((losses * weight).sum() / weight.sum()).backward()
+        attention[rows] = (losses.detach().numpy() / EASY_LOSS).clip(LEAST_ATTENTION, 1)
         optimiser.step()
         schedule.step()
         if step % 1000 == 0 or step == steps:
@@ -89,17 +104,20 @@ def main(kind: str, folder: Path, steps: int, rate: float, resume: bool) -> None
                 logits = torch.cat([run(patches[rows], rows) for rows in np.arange(HELD_OUT).reshape(-1, 250)])
             held = answers[:HELD_OUT]
             wrong = (logits[:, :choices].argmax(1).numpy() != held[:, 0])[held[:, 0] >= 0].mean()
-            click.echo(f"step {step}: held-out loss {loss_of(logits, held, choices):.4f}, {wrong:.2%} wrong")
+            click.echo(
+                f"step {step}: held-out loss {loss_of(logits, held, choices).mean():.4f}, {wrong:.2%} wrong"
+            )
             torch.save(model.state_dict(), weights)
-            _export(model, kind)
+            _export(model, kind, folder)
             model.train()
 
 
-def _export(model: nn.Sequential, kind: str) -> None:
+def _export(model: nn.Sequential, kind: str, folder: Path) -> None:
     size = DESIGNS[kind][0]
-    MODELS.mkdir(exist_ok=True)
     example, axes = torch.zeros(1, 5, size, size), {"patches": {0: "n"}}
-    torch.onnx.export(model, example, MODELS / f"{kind}.onnx", input_names=["patches"], dynamic_axes=axes, dynamo=False)
+    torch.onnx.export(
+        model, example, folder / f"{kind}.onnx", input_names=["patches"], dynamic_axes=axes, dynamo=False
+    )
 
 
 if __name__ == "__main__":

@@ -1,0 +1,93 @@
+"""Speed and memory, as ratios between whole processes in one run. Needs Linux or macOS."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+PHOTOS, FEW, MANY, ROUNDS, GAMES = 10, 20, 200, 7, 600
+PRODUCT = [str(Path(sys.executable).with_name("steamrollers"))]
+SHEET_FILE = Path(__file__).parents[1] / "examples/files/rules-22.json"
+# In processes of their own: a child's peak memory starts at its parent's size.
+_MAKE = "import sys, simulator.scenes as s; [s.make_photo(p, n) for n, p in enumerate(sys.argv[1:])]"
+_IMREAD = (
+    "import cv2, sys, time; cv2.imread(sys.argv[1]); start = time.perf_counter();"
+    "all(cv2.imread(p) is not None for p in sys.argv[1:]);"
+    "print((time.perf_counter() - start) / len(sys.argv[1:]))"
+)
+
+
+class Cost(NamedTuple):
+    seconds: float
+    mebibytes: float  # the peak of the largest process, workers included
+
+
+def cost(command: Sequence[object]) -> Cost:
+    start = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(status) not in (0, 3):
+        raise SystemExit(f"This failed: {command[:3]}")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+def row(work: str, figure: str, target: str, detail: str = "") -> None:
+    print(f"{work:<50}{figure:>10}   {target:<12}{detail}", flush=True)
+
+
+def ratio(work: str, seconds: float, against: float, target: str) -> None:
+    row(work, f"{seconds / against:.2f}×", target, f"{seconds * 1000:.0f} ms against {against * 1000:.0f} ms")
+
+
+def measure(folder: Path) -> None:
+    photos = [folder / f"{n}.jpg" for n in range(PHOTOS)]
+    subprocess.run([sys.executable, "-c", _MAKE, *photos], check=True)
+
+    def batch(count: int, *options: object) -> list[object]:
+        return [*PRODUCT, "score", *photos * (count // PHOTOS), "--jobs", 2, *options]
+
+    pad = [*PRODUCT, "print", "--difficulty", "hard", "--seed", 1, "-o", folder / "pad.pdf"]
+    runs: dict[str, list[Cost]] = {}
+    decoding = []
+    for photo in photos[:ROUNDS]:  # interleaved, so that a busy moment hits both sides of a ratio
+        commands: dict[str, Sequence[object]] = {
+            "baseline": [sys.executable, "-c", f"import cv2; cv2.imread({str(photo)!r})"],
+            "photo": [*PRODUCT, "score", photo],
+            "file": [*PRODUCT, "score", SHEET_FILE],
+            "print 4": pad,
+            "print 200": [*pad, "--games", 50],
+            "ten": batch(PHOTOS),
+            "forty": batch(4 * PHOTOS),
+        }
+        for name, command in commands.items():
+            runs.setdefault(name, []).append(cost(command))
+        decoding.append(float(subprocess.check_output([sys.executable, "-c", _IMREAD, *photos])))
+    usual = {name: median(run.seconds for run in costs) for name, costs in runs.items()}
+
+    row("Work", "Measured", "Target")
+    ratio("score one photo", usual["photo"], usual["baseline"], "≤ 2.5×")
+    further = (usual["forty"] - usual["ten"]) / (3 * PHOTOS)
+    ratio("each further photo, on two cores", further, median(decoding), "≤ 1×")
+    ratio("score one sheet file", usual["file"], usual["baseline"], "≤ 1×")
+    ratio("print 200 hard sheets, against 4", usual["print 200"], usual["print 4"], "≤ 2×")
+    row("size of those 200 sheets", f"{(folder / 'pad.pdf').stat().st_size / 1000:.0f} KB", "< 500 KB")
+    row(
+        "peak memory of any one process",
+        f"{max(r.mebibytes for rs in runs.values() for r in rs):.0f} MiB",
+        "≤ 250 MiB",
+    )
+    few, many = (cost(batch(count, "--report", folder / "report.html")) for count in (FEW, MANY))
+    ratio(f"time for {MANY} photos against {FEW}, with --report", many.seconds, few.seconds, "≤ 10×")
+    row("memory for the same", f"{many.mebibytes / few.mebibytes:.2f}×", "1×", f"{many.mebibytes:.0f} MiB")
+    seconds = cost([*PRODUCT, "playtest", "--games", GAMES, "--jobs", 2]).seconds
+    row("four-player bot games a second, on two cores", f"{GAMES / seconds:.0f}", "≥ 50")
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as name:
+        measure(Path(name))

@@ -1,0 +1,36 @@
+"""Make the simulated example photos: python -m examples.make"""
+
+from pathlib import Path
+
+import numpy as np
+
+from scorer.sheet_file import read_sheet
+from simulator.camera import Shot, photograph
+from simulator.games import finished_sheet
+from simulator.hand import Hand
+from simulator.paper import PENS, Paper
+from simulator.scenes import save
+from templates.code import Blank
+
+HERE = Path(__file__).parent
+
+
+def main() -> None:
+    rng = np.random.default_rng(5)
+    example = read_sheet(HERE / "files" / "rules-22.json")
+    blank = Blank(example.map)
+    players = [
+        ("rules-22", example, "blue", Shot((1512, 2016), tilt_deg=14, turn_deg=5, curl=3, shadow="phone")),
+        ("pencil", finished_sheet(blank, rng), "pencil", Shot((1512, 2016), tilt_deg=25, turn_deg=170, fold=6)),
+        ("felt-tip", finished_sheet(blank, rng), "felt-tip", Shot((2016, 1512), turn_deg=80, shadow="fingers")),
+    ]
+    for name, sheet, pen, shot in players:
+        paper, hand = Paper(blank, rng), Hand(blank.map, rng)
+        if sheet is example:
+            hand.curve, hand.mark, hand.engine_mark = "arc", "cross", "cross"
+        paper.write(hand.fill_in(sheet), PENS[pen])
+        save(photograph([paper], shot, rng), HERE / "photos" / f"{name}.jpg")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The web page for scoring at the table."""

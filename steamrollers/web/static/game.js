@@ -1,0 +1,4 @@
+import { stayLive } from "./live.js";
+import "./uploads.js";
+
+stayLive();

@@ -1,0 +1,3 @@
+import { stayLive } from "./live.js";
+
+stayLive();

@@ -1,0 +1,79 @@
+// The sheet's editor: the piece picker, the two kinds of tap on the map, and the keyboard.
+
+import { send } from "./edits.js";
+import { stayLive } from "./live.js";
+import "./uploads.js";
+
+const main = document.querySelector("main");
+const picker = document.getElementById("picker");
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+function setMode(mode) {
+  document.querySelector(`#mode [value="${mode}"]`).checked = true;
+  main.classList.toggle("by-sides", mode === "barriers");
+}
+
+function pick(hex) {
+  picker.dataset.at = hex.dataset.place;
+  picker.querySelector("h2").textContent = `Track in ${hex.dataset.place}`;
+  picker.querySelector(".close-up").setAttribute("viewBox", hex.dataset.view);
+  for (const button of picker.querySelectorAll(".pieces button")) {
+    button.setAttribute("aria-current", button.value === (hex.dataset.piece || "empty"));
+  }
+  picker.showModal();
+  picker.querySelector('[aria-current="true"]').focus();
+}
+
+function goTo(where) {
+  const place = [...document.querySelectorAll("[data-place]")].find((node) => node.dataset.place === where);
+  if (!place) return document.getElementById("editor").scrollIntoView();
+  setMode(place.closest(".sides") ? "barriers" : "track");
+  place.scrollIntoView({ block: "center" });
+  (place.querySelector("button") ?? place).focus();
+  if (place.closest(".hexes")) pick(place);
+}
+
+function middle(node) {
+  const box = node.getBoundingClientRect();
+  return [box.x + box.width / 2, box.y + box.height / 2];
+}
+
+function moveFocus(from, [dx, dy]) {
+  const [x0, y0] = middle(from);
+  const ahead = [...from.parentNode.children]
+    .map((node) => {
+      const [x, y] = middle(node);
+      const [along, aside] = [(x - x0) * dx + (y - y0) * dy, Math.abs((x - x0) * dy - (y - y0) * dx)];
+      return { node, along, cost: along + 2 * aside };
+    })
+    .filter(({ along }) => along > 2);
+  ahead.sort((a, b) => a.cost - b.cost)[0]?.node.focus();
+}
+
+picker.addEventListener("submit", ({ submitter: { value } }) => {
+  if (value === "cancel") return;
+  send({ op: "track", sheet: main.dataset.sheet, at: picker.dataset.at, piece: value === "empty" ? "" : value });
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (target === picker) picker.close();
+  if (target.matches("[data-piece]")) pick(target);
+  if (target.dataset.go) goTo(target.dataset.go);
+});
+
+document.addEventListener("change", ({ target }) => target.name === "mode" && setMode(target.value));
+
+document.addEventListener("keydown", (event) => {
+  if (!event.target.matches("#map [tabindex]")) return;
+  if (event.key in ARROWS) moveFocus(event.target, ARROWS[event.key]);
+  else if (["Enter", " "].includes(event.key)) event.target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  else return;
+  event.preventDefault();
+});
+
+setMode("track");
+if (location.hash) {
+  goTo(decodeURIComponent(location.hash.slice(1)));
+  history.replaceState(null, "", location.pathname);
+}
+stayLive();

@@ -1,0 +1,125 @@
+import io
+import struct
+import zlib
+from contextlib import suppress
+
+import numpy as np
+import pillow_heif
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+from reportlab.pdfgen.canvas import Canvas
+
+from scanner.decode import decode
+from scanner.kinds import kind_of
+from scorer.sheet_file import read_sheet
+from templates.errors import MalformedError
+from tests.helpers import PHOTO_22, RULES_22, damaged
+
+PHOTO = Image.open(PHOTO_22).convert("RGB").resize((900, 1200))
+
+
+def saved(image, kind, **options):
+    pillow_heif.register_heif_opener()
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+def ink_on_clear_film():
+    film = Image.new("RGBA", PHOTO.size)
+    film.putalpha(PHOTO.convert("L").point(lambda level: 255 - level))
+    return film
+
+
+FILES = {
+    "progressive JPEG": lambda: saved(PHOTO, "JPEG", progressive=True, quality=90),
+    "CMYK JPEG": lambda: saved(PHOTO.convert("CMYK"), "JPEG", quality=90),
+    "motion photo": lambda: PHOTO_22.read_bytes() + b"\0\0\0\x18ftypmp42" + bytes(5000),
+    "HEIC": lambda: saved(PHOTO, "HEIF", quality=60, enc_params={"preset": "ultrafast"}),
+    "AVIF": lambda: saved(PHOTO, "AVIF", speed=10),
+    "WebP": lambda: saved(PHOTO, "WEBP", method=0),
+    "grey PNG": lambda: saved(PHOTO.convert("L"), "PNG"),
+    "palette PNG": lambda: saved(PHOTO.quantize(), "PNG"),
+    "alpha PNG": lambda: saved(ink_on_clear_film(), "PNG", compress_level=1),
+    "16-bit PNG": lambda: saved(
+        Image.fromarray(np.asarray(PHOTO.convert("L")).astype(np.uint16) * 257), "PNG", compress_level=1
+    ),
+    "TIFF": lambda: saved(PHOTO, "TIFF", compression="tiff_lzw"),
+    "PDF a metre wide": lambda: saved(PHOTO, "PDF", resolution=20),
+}
+
+
+@pytest.mark.parametrize("kind", FILES)
+def test_every_format_is_told_by_content(tmp_path, read_file, kind):
+    (path := tmp_path / "Zoë 写真 1.HEIC").write_bytes(FILES[kind]())
+    assert read_file(path) == [read_sheet(RULES_22)]
+
+
+def test_a_48_megapixel_photo_is_decoded_small(tmp_path, read_file):
+    PHOTO.resize((6000, 8000), Image.Resampling.BILINEAR).save(tmp_path / "large.jpg")
+    assert decode(tmp_path / "large.jpg").image.size == (1500, 2000)
+    assert read_file(tmp_path / "large.jpg") == [read_sheet(RULES_22)]
+
+
+def png_claiming(width, height):
+    small = saved(Image.new("L", (1, 1)), "PNG")
+    header = b"IHDR" + struct.pack(">II", width, height) + small[24:29]
+    return small[:12] + header + struct.pack(">I", zlib.crc32(header)) + small[33:]
+
+
+def pdf(pages=1, **options):
+    canvas = Canvas(io.BytesIO(), **options)
+    for _ in range(pages):
+        canvas.showPage()
+    return canvas.getpdfdata()
+
+
+BAD_FILES = {
+    "empty": lambda: b"",
+    "cut off": lambda: PHOTO_22.read_bytes()[:90_000],
+    "not a picture": lambda: b"Dear diary",
+    "250 megapixels": lambda: png_claiming(16_000, 16_000),
+    "needs a password": lambda: pdf(encrypt="secret"),
+    "limit of 500": lambda: pdf(501),
+}
+
+
+@pytest.mark.parametrize("words", BAD_FILES)
+def test_a_bad_file_gives_its_cause(tmp_path, words):
+    (tmp_path / "bad.jpg").write_bytes(BAD_FILES[words]())
+    with pytest.raises(MalformedError, match=words):
+        decode(tmp_path / "bad.jpg")
+
+
+def test_a_file_over_200_mb(tmp_path):
+    with (tmp_path / "huge.jpg").open("wb") as file:
+        file.truncate(200_000_001)
+    with pytest.raises(MalformedError, match="200 MB"):
+        decode(tmp_path / "huge.jpg")
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3000, 2), (400, 300)])
+def test_a_picture_of_nothing_says_no_sheet(tmp_path, read_file, size):
+    Image.effect_noise(size, 60).save(tmp_path / "noise.png")
+    (failure,) = read_file(tmp_path / "noise.png")
+    assert "no sheet" in failure.why
+
+
+@given(
+    content=st.sampled_from(["JPEG", "PNG", "WEBP", "PDF"]).flatmap(
+        lambda kind: damaged(saved(Image.new("RGB", (16, 16)), kind))
+    )
+)
+def test_damaged_pictures_decode_or_give_an_error(tmp_path, content):
+    (tmp_path / "file").write_bytes(content)
+    with suppress(MalformedError):
+        assert decode(tmp_path / "file", long_side=64).image.mode == "RGB"
+
+
+@given(st.binary(max_size=40))
+def test_videos_and_notes_are_of_no_kind(rest):
+    assert [kind_of(head + rest) for head in (b"\0\0\0\x18ftypmp42", b"{\\rtf1", b"RIFF\0\0\0\0AVI ")] == [
+        None
+    ] * 3

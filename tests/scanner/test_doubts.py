@@ -1,0 +1,142 @@
+"""What cannot be read must say so, and name the place."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from scanner.read import Failure
+from scorer.sheet_file import read_sheet
+from simulator.camera import Shot, photograph
+from simulator.hand import Hand
+from simulator.paper import PENS, Paper
+from simulator.scenes import save
+from simulator.strokes import digit, fitted, scribble
+from templates.code import Blank
+from templates.hexes import Hex, Piece
+from templates.layout import BOXES, NAME, NOTES, WHEELS, Rect
+from tests.helpers import CLASSIC, RULES_22, SMALL_PHOTO, marks
+
+SHEET = read_sheet(RULES_22)
+ON_A_LINK = Hex.parse("B3")
+
+
+class Desk:
+    def __init__(self, folder, read_file):
+        self.rng = np.random.default_rng(1)
+        self.paper, self.hand = Paper(Blank(CLASSIC), self.rng), Hand(CLASSIC, self.rng)
+        self.hand.mark = self.hand.engine_mark = "cross"
+        self._path, self._read_file = folder / "photo.jpg", read_file
+
+    def write(self, sheet=SHEET, more=()):
+        self.paper.write(self.hand.fill_in(sheet) + list(more), PENS["blue"])
+        return self
+
+    def read(self, **shot):
+        photo = photograph([self.paper], Shot(SMALL_PHOTO, tilt_deg=10, **shot), self.rng)
+        (outcome,) = self._read_file(save(photo, self._path))
+        return outcome
+
+
+@pytest.fixture
+def desk(tmp_path, read_file):
+    return Desk(tmp_path, read_file)
+
+
+def doubts(sheet):
+    return {doubt.where: doubt.why for doubt in sheet.doubts}
+
+
+@pytest.mark.parametrize("thing", ["die", "cube", "coin"])
+def test_something_on_the_track(desk, thing):
+    desk.write().paper.place(thing, desk.hand.layout.centre(ON_A_LINK))
+    why = doubts(desk.read())["B3"]
+    assert "covered" in why
+    assert "from 20 to 22" in why
+
+
+def test_two_pieces_in_one_hex(desk):
+    sheet = desk.write(more=desk.hand.track(ON_A_LINK, Piece.parse("NE-SW"))).read()
+    assert "two pieces" in doubts(sheet)["B3"]
+
+
+def test_a_piece_scribbled_out_counts_as_empty(desk):
+    sheet = desk.write(more=desk.hand.scribble_out(ON_A_LINK)).read()
+    assert marks(sheet) == SHEET.with_track(ON_A_LINK, None)
+    assert "scribbled out" in doubts(sheet)["B3"]
+
+
+def test_a_piece_redrawn_over_a_scribble_counts(desk):
+    desk.write(SHEET.with_track(ON_A_LINK, Piece.parse("NE-SW")), desk.hand.scribble_out(ON_A_LINK))
+    desk.paper.write(
+        desk.hand.track(ON_A_LINK, Piece.parse("N-S"), "retraced"), PENS["blue"]._replace(width_mm=0.5)
+    )
+    sheet = desk.read()
+    assert marks(sheet) == SHEET
+    assert list(doubts(sheet)) == ["B3"]
+
+
+@pytest.mark.parametrize("box", [4, 13], ids=["within the run", "after it"])
+def test_a_box_scribbled_out_counts_as_empty(desk, box):
+    sheet = desk.write(
+        replace(SHEET, deliveries=14), desk.hand.cancelled_box("cross", BOXES["deliveries"][box])
+    ).read()
+    assert marks(sheet) == SHEET
+    assert f"Box {box + 1} seems to be scribbled out" in doubts(sheet)["deliveries"]
+    assert "would be 23, not 22" in doubts(sheet)["deliveries"]
+
+
+def test_an_engine_box_scribbled_out(desk):
+    sheet = desk.write(more=desk.hand.cancelled_box("cross", BOXES["engine"][1])).read()
+    assert marks(sheet) == SHEET
+    assert "box 2" in doubts(sheet)["engine"]
+
+
+def test_a_wheel_marked_in_place_of_its_box(desk):
+    sheet = desk.write(replace(SHEET, engine=SHEET.engine - {4}), desk.hand.boxes("cross", [WHEELS[3]])).read()
+    assert marks(sheet) == SHEET
+    assert "wheel" in doubts(sheet)["engine"]
+
+
+@pytest.mark.parametrize(("name", "numbers"), [("deliveries", [3, 4, 2, 4]), ("penalty", [2])])
+def test_numbers_in_place_of_marks(desk, name, numbers):
+    written = [
+        s
+        for n, box in zip(numbers, BOXES[name], strict=False)
+        for s in fitted(digit(n, desk.rng), box.grown(-0.6))
+    ]
+    assert "numbers" in doubts(desk.write(SHEET.with_count(name, 0), written).read())[name]
+
+
+def test_a_full_count_may_have_overflowed(desk):
+    sheet = desk.write(replace(SHEET, penalty=10)).read()
+    assert sheet.penalty == 10
+    assert "No box is left" in doubts(sheet)["penalty"]
+
+
+def test_a_gap_in_a_run(desk):
+    sheet = desk.write(more=desk.hand.boxes("cross", BOXES["deliveries"][15:17])).read()
+    assert sheet.deliveries == 15
+    assert "gap" in doubts(sheet)["deliveries"]
+
+
+def test_deliveries_without_a_link(desk):
+    assert "no track links" in doubts(desk.write(replace(SHEET, tracks={})).read())["deliveries"]
+
+
+def test_sums_and_doodles_elsewhere_change_nothing(desk):
+    spaces = [NAME, NOTES, Rect(1, 20, 9, 30), Rect(124, 75, 9, 30)]
+    assert desk.write(more=[s for space in spaces for s in fitted(scribble(desk.rng), space)]).read() == SHEET
+
+
+def test_cubes_on_a_city_change_nothing(desk):
+    desk.write().paper.place("cube", desk.hand.layout.centre(Hex.parse("G2")))
+    assert desk.read() == SHEET
+
+
+@pytest.mark.parametrize(
+    "shot", [{"fill": 1.6}, {"blur_px": 22}, {"glare": 3}], ids=["cut off", "out of focus", "glare"]
+)
+def test_a_spoiled_photo_is_never_ok(desk, shot):
+    outcome = desk.write().read(**shot)
+    assert "photo" in outcome.why.lower() if isinstance(outcome, Failure) else outcome.doubts

@@ -1,0 +1,127 @@
+"""Print, draw, photograph, read. The right value is always the sheet as drawn, with no doubt."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from scanner.read import Failure
+from scorer.sheet import Sheet
+from scorer.sheet_file import read_sheet
+from simulator.camera import Shot, photograph
+from simulator.games import random_barriers, random_map
+from simulator.hand import Hand
+from simulator.paper import PENS, Paper
+from simulator.scenes import HARDSHIPS, make_photo, played, save
+from templates.code import Blank
+from templates.layout import CODE
+from tests.helpers import CLASSIC, PHOTO_22, RULES_22, SMALL_PHOTO
+
+SHOT = Shot(SMALL_PHOTO, tilt_deg=12, curl=2)
+MEDIUM = Blank(CLASSIC, CLASSIC.tables["medium"][0])
+
+
+@pytest.fixture
+def read_papers(tmp_path, read_file):
+    def read(papers, shot=SHOT, seed=0):
+        return read_file(save(photograph(papers, shot, np.random.default_rng(seed)), tmp_path / "photo.jpg"))
+
+    return read
+
+
+@pytest.mark.parametrize(("seed", "condition"), list(enumerate(["ordinary", *HARDSHIPS])))
+def test_hard_photos(tmp_path, read_file, seed, condition):
+    drawn = make_photo(tmp_path / "photo.jpg", seed, [condition], size=SMALL_PHOTO)
+    assert read_file(tmp_path / "photo.jpg") == list(drawn)
+
+
+def test_five_copies_on_a_table_come_in_reading_order(tmp_path, read_file):
+    drawn = make_photo(tmp_path / "photo.jpg", 1, sheets=5)
+    assert read_file(tmp_path / "photo.jpg") == list(drawn)
+
+
+def test_identical_blanks_each_get_a_result_and_an_unreadable_one_fails(read_papers):
+    papers = [Paper(MEDIUM, np.random.default_rng(n)) for n in range(3)]
+    papers[1].place("card", CODE.centre)
+    first, second, third = read_papers(papers, Shot((2688, 2016)))
+    assert first == third == Sheet(CLASSIC, MEDIUM.barriers)
+    assert isinstance(second, Failure)
+    assert "retake" in second.why
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_every_exif_orientation(tmp_path, read_file, orientation):
+    image, exif = Image.open(PHOTO_22), Image.Exif()
+    exif[0x0112] = orientation
+    stored = image.transpose(Image.Transpose(orientation - 2)) if orientation > 1 else image
+    stored.save(tmp_path / "photo.jpg", exif=exif, quality=90)
+    assert read_file(tmp_path / "photo.jpg") == [read_sheet(RULES_22)]
+
+
+def test_reading_order_follows_the_picture_as_shown(tmp_path, read_file):
+    drawn = make_photo(tmp_path / "photo.jpg", 2, sheets=2, size=SMALL_PHOTO)
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.open(tmp_path / "photo.jpg").transpose(Image.Transpose.ROTATE_90).save(
+        tmp_path / "turned.jpg", exif=exif, quality=92
+    )
+    assert read_file(tmp_path / "turned.jpg") == list(drawn)
+
+
+@pytest.mark.parametrize(
+    "turn", [Image.Transpose.ROTATE_180, Image.Transpose.FLIP_LEFT_RIGHT], ids=["upside down", "mirrored"]
+)
+def test_turned_without_exif(tmp_path, read_file, turn):
+    Image.open(PHOTO_22).transpose(turn).save(tmp_path / "photo.jpg", quality=90)
+    assert read_file(tmp_path / "photo.jpg") == [read_sheet(RULES_22)]
+
+
+def test_printed_at_85_percent(read_papers):
+    paper, sheet = played(MEDIUM, [], np.random.default_rng(3))
+    paper.shrink(0.85)
+    assert read_papers([paper]) == [sheet]
+
+
+@pytest.mark.parametrize("margin_mm", [8, 8.7, 10])
+def test_markers_clipped_by_the_printer(read_papers, margin_mm):
+    paper, sheet = played(MEDIUM, [], np.random.default_rng(4))
+    paper.clip_margin(margin_mm)
+    assert read_papers([paper]) == [sheet]
+
+
+def test_a_blank_sheet_half_in_deep_shadow(read_papers):
+    shot = replace(SHOT, shadow="half", shadow_depth=0.75, shadow_softness=0.6)
+    assert read_papers([Paper(MEDIUM, np.random.default_rng(5))], shot) == [Sheet(CLASSIC, MEDIUM.barriers)]
+
+
+@pytest.mark.parametrize("shadow", ["fingers", "phone"])
+def test_a_shadows_edge_is_no_track(read_papers, shadow):
+    paper, sheet = played(MEDIUM, [], np.random.default_rng(6))
+    assert read_papers([paper], replace(SHOT, shadow=shadow, shadow_depth=0.55, shadow_softness=0.6)) == [sheet]
+
+
+def test_the_game_on_the_back_shows_through(read_papers):
+    rng = np.random.default_rng(7)
+    (paper, sheet), (back, _) = played(MEDIUM, [], rng), played(MEDIUM, [], rng)
+    paper.show_through(back.image, 0.1)
+    assert read_papers([paper]) == [sheet]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rows_of_filled_in_boxes_do_not_pull_the_page_askew(read_papers, seed):
+    rng = np.random.default_rng(seed)
+    sheet = replace(read_sheet(RULES_22), deliveries=57, bonus=12, penalty=5)
+    paper, hand = Paper(Blank(CLASSIC), rng), Hand(CLASSIC, rng)
+    hand.mark = "scribble"
+    paper.write(hand.fill_in(sheet), PENS["green"])
+    assert read_papers([paper], replace(SHOT, curl=10, shake_px=8), seed) == [sheet]
+
+
+@pytest.mark.parametrize(("columns", "rows"), [(12, 12), (5, 5)])
+def test_own_maps_are_read_from_the_photo_alone(tmp_path, read_file, columns, rows):
+    rng = np.random.default_rng(8)
+    board = random_map(columns, rows, rng, "A name of full 24 bytes.")
+    blank = Blank(board, random_barriers(board, len(board.edges) // 5, rng))
+    drawn = make_photo(tmp_path / "photo.jpg", 8, blank=blank)
+    assert read_file(tmp_path / "photo.jpg") == list(drawn)

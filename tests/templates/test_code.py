@@ -1,0 +1,46 @@
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from simulator.games import random_barriers, random_map
+from templates.code import Blank, NewerCodeError, decode, encode, seal
+from templates.errors import MalformedError
+from tests.helpers import CLASSIC, damaged
+
+HARD = Blank(CLASSIC, CLASSIC.tables["hard"][0])
+
+
+@given(st.integers(5, 12), st.integers(5, 12), st.integers(0, 400))
+def test_any_map_and_barriers_come_back_whole(columns, rows, walls):
+    rng = np.random.default_rng([columns, rows, walls])
+    board = random_map(columns, rows, rng, "Κοιλάδα")
+    blank = Blank(board, random_barriers(board, walls, rng))
+    assert decode(encode(blank)) == blank
+
+
+def test_a_long_name_is_cut_between_characters():
+    board = replace(random_map(6, 6, np.random.default_rng(0)), name="x" + "ж" * 20)
+    assert decode(encode(Blank(board))).map.name == "x" + "ж" * 11
+
+
+@given(damaged(encode(HARD)))
+def test_damage_is_always_noticed(data):
+    with suppress(MalformedError):
+        assert decode(data) == HARD
+
+
+@given(st.binary(max_size=130))
+def test_any_bytes_with_a_sound_checksum_give_a_legal_blank_or_an_error(body):
+    with suppress(MalformedError):
+        blank = decode(seal(b"\1" + body))
+        assert len(blank.map.cities) == 6
+        assert blank.barriers <= set(blank.map.edges)
+
+
+def test_a_newer_format_asks_for_an_upgrade():
+    with pytest.raises(NewerCodeError, match="Upgrade"):
+        decode(seal(b"\2\1"))

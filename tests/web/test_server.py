@@ -1,0 +1,119 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import steamrollers
+from scorer.sheet import Doubt
+from scorer.sheet_file import parse_sheet, read_sheet
+from steamrollers.web.corrections import corrected
+from templates.errors import SteamrollersError
+from tests.helpers import PHOTO_22, RULES_22, json_values, run
+
+
+def ask(server, method, path, body=None, **headers):
+    connection = HTTPConnection("127.0.0.1", server.port, timeout=60)
+    connection.request(method, path, body, {name.replace("_", "-"): value for name, value in headers.items()})
+    return connection.getresponse()
+
+
+def post_for_address(server, path):
+    return ask(server, "POST", path).headers["Location"]
+
+
+def upload(server, game, name="photo.jpg"):
+    head = f'--edge\r\nContent-Disposition: form-data; name="photo"; filename="{name}"\r\n\r\n'.encode()
+    body = head + PHOTO_22.read_bytes() + b"\r\n--edge--\r\n"
+    return ask(server, "POST", f"{game}/photos", body, Content_Type="multipart/form-data; boundary=edge").status
+
+
+def test_five_uploads_at_once_all_arrive_and_names_never_become_paths(server):
+    game = post_for_address(server.start(), "/games")
+    with ThreadPoolExecutor(5) as phones:
+        assert list(phones.map(lambda n: upload(server, game, f"../../{n}.jpg"), range(5))) == [200] * 5
+    server.kill()
+    assert [result.score.total for result in steamrollers.score(server.folder)] == [22] * 5
+    assert list(server.folder.parent.iterdir()) == [server.folder]
+
+
+def test_edits_at_once_lose_nothing(server):
+    game = post_for_address(server.start(), "/games")
+    sheet = post_for_address(server, f"{game}/sheets").rpartition("/")[2]
+    edits = [{"op": "count", "name": "bonus", "by": 1}] * 20 + [
+        {"op": "engine", "die": n, "on": True} for n in range(1, 7)
+    ]
+
+    def send(edit):
+        return ask(
+            server,
+            "POST",
+            f"{game}/edits",
+            json.dumps([edit | {"sheet": sheet}]),
+            Content_Type="application/json",
+        ).status
+
+    with ThreadPoolExecutor(6) as phones:
+        assert set(phones.map(send, edits)) == {200}
+    assert send({"op": "track", "at": "C2", "piece": "N-S"}) == 400
+    server.kill()
+    assert steamrollers.score(server.folder)[0].score.total == 23
+
+
+def test_only_requests_with_the_key_from_our_own_pages_get_anything(server):
+    home = urlsplit(server.start("--lan").url).path
+    assert ask(server, "GET", home).status == 200
+    for path in ("/", "/static/app.css", f"/{'x' * 22}/", "/games"):
+        assert ask(server, "GET", path).status == 403
+    for headers in (
+        {"Host": "other.example"},
+        {"Origin": "http://other.example"},
+        {"Origin": "null"},
+        {"Sec_Fetch_Site": "cross-site"},
+    ):
+        assert ask(server, "POST", f"{home}games", **headers).status == 403
+    assert [path.name for path in server.folder.iterdir()] == [".steamrollers"]
+
+
+def test_refusals(server):
+    game = post_for_address(server.start(), "/games")
+    assert ask(server, "POST", f"{game}/photos", Content_Length="300000000").status == 413  # with no byte sent
+    assert ask(server, "GET", "/", Host="other.example").status == 403
+    assert ask(server, "GET", "/pad.pdf?map=examples/files/valley.toml").status == 400
+    done = run("serve", "--port", server.port, "--save", server.folder)
+    assert done.returncode == 1
+    assert "already in use" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("edit", "where"),
+    [
+        ({"op": "track", "at": "a1", "piece": "N-S"}, "A1"),
+        ({"op": "barrier", "edge": "A2-A1", "on": True}, "A1-A2"),
+        ({"op": "engine", "die": 2, "on": True}, "engine"),
+        ({"op": "count", "name": "bonus", "by": -1}, "bonus"),
+    ],
+)
+def test_an_edit_settles_only_its_own_doubt_and_undoes_exactly(edit, where):
+    other = {"where": "engine", "why": "Engine box 5 is unclear."}
+    before = parse_sheet({"doubts": [other, {"where": where, "why": "Engine box 2 is unclear."}]})
+    sheet, undo = corrected(before, edit)
+    assert sheet.doubts == (Doubt(**other),)
+    for step in undo:
+        sheet, _ = corrected(sheet, step)
+    assert sheet == before
+
+
+@given(
+    st.sampled_from(["track", "barrier", "engine", "count", "player", "confirm", "doubt", "other"]),
+    st.fixed_dictionaries(
+        dict.fromkeys(["at", "piece", "edge", "on", "die", "name", "by", "where", "why"], json_values)
+    ),
+)
+def test_any_edit_is_applied_or_refused(op, fields):
+    with suppress(SteamrollersError):
+        assert corrected(read_sheet(RULES_22), fields | {"op": op})[0].map.name == "classic"

@@ -7,6 +7,7 @@ import numpy as np
 
 from scanner.canvas import PX_PER_UNIT, Array
 from scanner.findings import Question
+from scanner.markers import is_blurred
 from scanner.patches import MARKABLE_CENTRES
 from scanner.read_boxes import read_boxes
 from scanner.read_hexes import read_hexes
@@ -20,7 +21,8 @@ from templates.layout import lay_out
 
 MOST_HIDDEN_SHARE = 0.3
 LOCATED_UNITS = 0.9  # where the warp is less sure than this, nothing is trusted
-LEAST_PX_PER_UNIT = 1.9
+LEAST_HEX_RADIUS_PX = 18
+MOST_PX_A_SAMPLE = 1.8
 
 
 @dataclass(frozen=True)
@@ -29,13 +31,13 @@ class Failure:
 
 
 def flattened(rgb: Array, warp: Warp, px_per_unit: int = PX_PER_UNIT) -> Array:
-    """Sampled finely and then shrunk where the photo is much sharper, so that no thin line is skipped."""
-    if warp.px_per_unit < 1.6 * px_per_unit:
-        return resample(rgb, warp, px_per_unit)
-    return cv2.resize(resample(rgb, warp, 2 * px_per_unit), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    """A much sharper photo is shrunk first, so that no thin line falls between two samples."""
+    while warp.px_per_unit > MOST_PX_A_SAMPLE * px_per_unit and min(rgb.shape[:2]) > 1:
+        rgb, warp = cv2.resize(rgb, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), warp.scaled(0.5)
+    return resample(rgb, warp, px_per_unit)
 
 
-def read(rgb: Array, warp: Warp, blank: Blank) -> Sheet | Failure:
+def read(rgb: Array, grey: Array, warp: Warp, blank: Blank) -> Sheet | Failure:
     layout = lay_out(blank.map)
     separated = separate(flattened(rgb, warp), blank)
     hexes = read_hexes(separated, blank, _unseen(rgb, warp, list(layout.centres.values()), 0.7 * layout.radius))
@@ -52,8 +54,11 @@ def read(rgb: Array, warp: Warp, blank: Blank) -> Sheet | Failure:
     if sheet.deliveries and not find_links(sheet):
         why = "Deliveries are marked, but no track links two cities. Look for a piece that was missed."
         questions.append(Question("deliveries", why))
-    if warp.px_per_unit * layout.radius < LEAST_PX_PER_UNIT * 9.6:
+    if warp.px_per_unit * layout.radius < LEAST_HEX_RADIUS_PX:
         why = "The sheet is so small in the picture that thin lines may be lost. Check it, or retake it closer."
+        questions.append(Question("sheet", why))
+    elif is_blurred(grey, warp):
+        why = "The photo is so blurred that thin lines may be lost. Check it, or retake it in focus."
         questions.append(Question("sheet", why))
     return replace(sheet, doubts=tuple(question.doubt(sheet) for question in questions))
 

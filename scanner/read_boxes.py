@@ -40,13 +40,13 @@ class _Boxes:
 
     def cancelled(self, usual: "_Boxes") -> Array:
         """Scribbles where the other marks are plain strokes. A lone mark is held against the `usual` ones."""
-        own = (self.marked > 0).sum() > 1
-        others = self if own else usual
-        scribbled = (self.marked > 0) & (self.content[:, outputs.SCRIBBLE] > 0.5)
-        plain = (others.marked > 0) & (others.content[:, outputs.SCRIBBLE] < 0.2)
-        if not plain.any() or plain.sum() < scribbled.sum():
-            return np.zeros_like(scribbled)
-        return np.asarray(scribbled & (self.ink > CANCELLING_INK * np.median(others.ink[plain])))
+        marks = self.marked > 0
+        others, least_plain = (self, 0.4) if marks.sum() > 1 else (usual, 0.8)
+        plain = (others.marked > 0) & (others.content[:, outputs.STROKE] > 0.8)
+        if not plain.any() or plain.sum() < least_plain * (others.marked > 0).sum():
+            return np.zeros_like(marks)
+        heavy = self.ink > CANCELLING_INK * np.median(others.ink[plain])
+        return np.asarray(marks & heavy & (self.content[:, outputs.SCRIBBLE] > 0.5))
 
     def hold_numbers(self) -> bool:
         numbers = self.content[self.marked > 0, outputs.NUMBER]
@@ -60,7 +60,7 @@ def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
     hidden = unseen | (chance(scores[:, outputs.BOX_HIDDEN]) > SUSPECT_HIDDEN)
     kinds = scores[:, outputs.CONTENT]
     marked = np.where(hidden, 0, np.logaddexp.reduce(kinds[:, 1:], axis=1) - kinds[:, outputs.EMPTY])
-    ink = patches[:, 9:-9, 9:-9, 0].mean((1, 2)) - (255 - PAPER_LEVEL)
+    ink = patches[:, 8:-8, 8:-8, 0].mean((1, 2)) - (255 - PAPER_LEVEL)
     ends = np.cumsum([len(boxes) for boxes in MARKABLE.values()])[:-1]
     columns = (np.split(values, ends) for values in (marked, softmax(kinds), hidden, ink))
     groups = {name: _Boxes(*values) for name, *values in zip(MARKABLE, *columns, strict=True)}

@@ -23,6 +23,7 @@ SURE_PIECE = 0.93
 SURE_SIDE = 0.9
 SUSPECT = 0.3
 SECOND_LOOK = 0.995
+LONE_BARRIER_LOG_ODDS = 1.5  # barriers come in sets, so a faint one alone is less likely
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def read_hexes(sheet: Separated, blank: Blank, unseen: Array) -> HexReading:
         for at, out in zip(scores, unseen, strict=True)
         if out or chance(scores[at][outputs.HEX_HIDDEN]) > SUSPECT
     )
-    walls = {edge: _inked(edge, scores, hidden) for edge in board.edges if edge not in blank.barriers}
+    walls = _walls([edge for edge in board.edges if edge not in blank.barriers], scores, hidden)
     inked = frozenset(edge for edge, likely in walls.items() if likely > 0.5)
     tracks, questions = {}, []
     for at in scores:
@@ -108,14 +109,18 @@ def _piece(at: Hex, scores: Array, hidden: bool) -> tuple[Piece | None, Question
     return best, None
 
 
-def _inked(edge: Edge, scores: dict[Hex, Array], hidden: frozenset[Hex]) -> float:
-    """Both of its hexes see a side."""
-    views = [
-        scores[at][outputs.INKED_SIDES][at.side_facing(other)]
-        for at, other in (edge, edge[::-1])
-        if at not in hidden
-    ]
-    return float(chance(np.array(sum(views) / len(views)))) if views else 0.0
+def _walls(edges: list[Edge], scores: dict[Hex, Array], hidden: frozenset[Hex]) -> dict[Edge, float]:
+    """Each side's chance of being inked. Both of its hexes see it."""
+
+    def log_odds(edge: Edge) -> float:
+        seen_from = [(at, other) for at, other in (edge, edge[::-1]) if at not in hidden]
+        views = [scores[at][outputs.INKED_SIDES][at.side_facing(other)] for at, other in seen_from]
+        return float(sum(views) / len(views)) if views else -np.inf
+
+    odds = np.array([log_odds(edge) for edge in edges])
+    if not (chance(odds) > SECOND_LOOK).any():
+        odds -= LONE_BARRIER_LOG_ODDS
+    return dict(zip(edges, chance(odds).tolist(), strict=True))
 
 
 def _wall_questions(walls: dict[Edge, float], has_printed: bool) -> Iterator[Question]:

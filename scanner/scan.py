@@ -9,18 +9,18 @@ import numpy as np
 
 from scanner.canvas import AREA, Array
 from scanner.decode import LARGE_PX, Picture, decode
-from scanner.find import Sighting, find_sheets
+from scanner.find import CODE_ANCHOR, Sighting, find_sheets
 from scanner.flatten import align
 from scanner.identify import identify
-from scanner.read import Failure, flattened, read
-from scanner.separate import bare_paper
+from scanner.markers import is_true_marker
+from scanner.portrait import portrait
+from scanner.read import Failure, read
 from scanner.warp import Warp, transformed
 from scorer.sheet import Sheet
 from templates.errors import SteamrollersError
 from templates.layout import CODE
 
 ENOUGH_PX_PER_UNIT = 3.6
-PICTURE_PX_PER_UNIT = 6
 NO_SHEET = (
     "There is no sheet in this picture that can be made out. Photograph a sheet that steamrollers printed, "
     "sharp, from above, with its black squares in view. The publisher's pad cannot be read."
@@ -53,7 +53,7 @@ def scan(path: Path, picture: Picture, page: int = 0, with_pictures: bool = Fals
     if not attempts:
         return [Scanned(Failure(NO_SHEET))]
     return [
-        Scanned(a.outcome, _jpeg(rgb, a.warp) if with_pictures and isinstance(a.outcome, Sheet) else None)
+        Scanned(a.outcome, portrait(rgb, a.warp) if with_pictures and isinstance(a.outcome, Sheet) else None)
         for a in _in_reading_order(attempts, picture.orientation)
     ]
 
@@ -68,10 +68,9 @@ def _attempts(rgb: Array, grey: Array, sightings: list[Sighting]) -> list[_Attem
     for sighting in sightings:  # those with most anchors come first
         if any(isinstance(a.outcome, Sheet) and _is_part_of(sighting, a.warp) for a in attempts):
             continue
-        attempt = _attempt(rgb, grey, sighting)
-        # One square alone, with no code where it points, is more likely a pattern in the tablecloth.
-        if len(sighting.anchors) > 1 or isinstance(attempt.outcome, Sheet):
-            attempts.append(attempt)
+        first, *others = sighting.anchors
+        if others or first.number == CODE_ANCHOR or is_true_marker(grey, sighting.warp, first.number):
+            attempts.append(_attempt(rgb, grey, sighting))
     return attempts
 
 
@@ -89,7 +88,7 @@ def _attempt(rgb: Array, grey: Array, sighting: Sighting) -> _Attempt:
     if known is None:
         return _Attempt(sighting, _unreadable_code(grey, sighting.warp), sighting.warp)
     warp = align(grey, known.warp, known.blank)
-    return _Attempt(sighting, read(rgb, warp, known.blank), warp)
+    return _Attempt(sighting, read(rgb, grey, warp, known.blank), warp)
 
 
 def _unreadable_code(grey: Array, warp: Warp) -> Failure:
@@ -128,15 +127,3 @@ def _in_reading_order(attempts: list[_Attempt], orientation: int) -> list[_Attem
             rows.append([])
         rows[-1].append(attempt)
     return [attempt for row in rows for attempt in sorted(row, key=centre)]
-
-
-def _jpeg(rgb: Array, warp: Warp) -> bytes:
-    """For people to look at: the light is evened out, but the tints stay."""
-    flat = flattened(rgb, warp, PICTURE_PX_PER_UNIT)
-    small = bare_paper(cv2.resize(flat, None, fx=1 / 6, fy=1 / 6, interpolation=cv2.INTER_AREA), 1)
-    brightest = small.max(2).astype(np.float32)
-    cast = np.percentile((small / np.maximum(brightest, 1)[..., None]).reshape(-1, 3), 70, axis=0)
-    light = cv2.GaussianBlur(cv2.morphologyEx(brightest, cv2.MORPH_CLOSE, np.ones((21, 21))), (0, 0), 2)
-    white = cv2.resize(np.maximum(light[..., None] * cast, 20).astype(np.uint8), flat.shape[1::-1])
-    even = cv2.cvtColor(cv2.divide(flat, white, scale=250), cv2.COLOR_RGB2BGR)
-    return cv2.imencode(".jpg", even, [cv2.IMWRITE_JPEG_QUALITY, 72])[1].tobytes()

@@ -14,6 +14,7 @@ from templates.hexes import PIECES, SIDES, Edge, Hex, Piece
 
 
 def random_map(columns: int, rows: int, rng: Generator, name: str = "Own map") -> Map:
+    """At least 4 × 4, or six cities cannot keep apart."""
     hexes = [Hex(c, r) for c in range(columns) for r in range(rows)]
     while True:
         cities = [pick(hexes, rng) for _ in range(6)]

@@ -83,7 +83,7 @@ class Hand:
 
     def _in_box(self, kind: str, box: Rect) -> list[Array]:
         rng = self.rng
-        size = box.width * rng.uniform(0.62, 0.88 + 0.35 * self.sloppiness) * rng.uniform(0.92, 1.08, 2)
+        size = box.width * rng.uniform(0.55, 0.88 + 0.35 * self.sloppiness) * rng.uniform(0.92, 1.08, 2)
         if kind == "digit":
             size *= [rng.uniform(0.55, 1), 1]
         if kind == "circle" and box in (*BOXES["engine"], *WHEELS):

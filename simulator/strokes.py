@@ -113,10 +113,15 @@ def mark(kind: str, rng: Generator) -> list[Array]:
     falling, rising = [(0.0, 0.0), (1, 1)], [(0.0, 1.0), (1, 0)]
     tick = [(0, rng.uniform(0.3, 0.8)), (rng.uniform(0.15, 0.45), 1), (1, 0)]
     legs = {"cross": [falling, rising], "slash": [pick([falling, rising], rng)], "tick": [tick]}[kind]
-    return [shaky(through(leg + rng.normal(0, 0.07, (len(leg), 2)), 14), 0.04, rng) for leg in legs]
+    sloppy = rng.random() < 0.35
+    # Turned far enough, a cross is a plus and a slash is a tally stroke.
+    axes = turn(rng.uniform(-0.85, 0.85) * sloppy * (0.4 if kind == "tick" else 1))
+    ends = (leg + rng.normal(0, 0.12 if sloppy else 0.07, (len(leg), 2)) for leg in legs)
+    return [shaky(through(leg, 14), 0.04, rng) @ axes for leg in ends]
 
 
 def fitted(strokes: list[Array], rect: Rect) -> list[Array]:
     points = np.concatenate(strokes)
-    low, extent = points.min(0), np.maximum(np.ptp(points, axis=0), 1e-3)
-    return [(stroke - low) / extent * rect[2:] + rect[:2] for stroke in strokes]
+    extent = np.ptp(points, axis=0)
+    middle, stretch = points.min(0) + extent / 2, rect[2:] / np.maximum(extent, 0.55 * extent.max())
+    return [(stroke - middle) * stretch + rect.centre for stroke in strokes]

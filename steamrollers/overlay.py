@@ -11,7 +11,7 @@ from scorer.sheet import Sheet
 from templates.artwork import coordinates_art, frame_art, map_art
 from templates.errors import MalformedError
 from templates.hexes import Edge, Hex, Piece, Point
-from templates.layout import BOXES, COUNTS, PICTURE_AREA, MapLayout, Rect, lay_out
+from templates.layout import BOXES, COUNTS, PICTURE_AREA, WHEELS, MapLayout, Rect, lay_out
 from templates.shapes import Shape
 
 # Dark enough for white letters. Each link also has a letter, so colour is never the only sign.
@@ -93,7 +93,8 @@ class Overlay:
 
     @property
     def map_view(self) -> Rect:
-        return bounds(corner for at in self.layout.centres for corner in self.layout.corners(at)).grown(3.4)
+        view = bounds(corner for at in self.layout.centres for corner in self.layout.corners(at)).grown(3.4)
+        return view._replace(height=view.height - 2)  # no labels below
 
     def place(self, where: str) -> Hex | Edge | None:
         """The hex or barrier that a doubt names, if it names one on this map."""
@@ -120,6 +121,8 @@ class Overlay:
     def close_up(self, where: str) -> Rect:
         if self.place(where):
             return Rect(*bounds(self.outline(where)).centre, 0, 0).grown(1.75 * self.layout.radius)
+        if where == "engine":
+            return bounds(c for box in (*BOXES[where], *WHEELS) for c in box.corners).grown(1.5)
         return bounds(self.outline(where)).grown(0.3) if where in BOXES else PICTURE_AREA
 
     def _path(self, hexes: Iterable[Hex]) -> str:

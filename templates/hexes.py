@@ -3,6 +3,7 @@
 import math
 import re
 from enum import IntEnum
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -54,6 +55,7 @@ class Hex(NamedTuple):
     def __str__(self) -> str:
         return f"{chr(ord('A') + self.column)}{self.row + 1}"
 
+    @cache  # noqa: B019 (there are few hexes)
     def neighbour(self, side: Side) -> "Hex":
         across, down = (_STEPS_FROM_LOW_COLUMN if self.column % 2 else _STEPS_FROM_HIGH_COLUMN)[side]
         return Hex(self.column + across, self.row + down)

@@ -11,7 +11,7 @@ from functools import lru_cache, reduce
 import cv2
 import numpy as np
 
-from scanner.canvas import Array, canvas_size, to_pixels, to_units, window
+from scanner.canvas import PX_PER_UNIT, Array, canvas_size, to_pixels, to_units, window
 from scanner.expected import expected_print
 from scanner.warp import Warp, resample
 from templates.code import Blank
@@ -29,6 +29,7 @@ MOST_DOUBT_UNITS = 3.2
 SETTLED_UNITS = 1.5
 MOST_SURPRISE = 4.5
 MOST_ROUNDS = 7
+MOST_PX_A_SAMPLE = 1.8
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,19 @@ class _Tiles:
     centres: Array  # (n, 2) units
 
 
+def flattened(image: Array, warp: Warp, px_per_unit: int = PX_PER_UNIT) -> Array:
+    """A much sharper photo is shrunk first, so that no thin line falls between two samples."""
+    while warp.px_per_unit > MOST_PX_A_SAMPLE * px_per_unit and min(image.shape[:2]) > 1:
+        image, warp = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), warp.scaled(0.5)
+    return resample(image, warp, px_per_unit)
+
+
 def align(grey: Array, anchored: Warp, blank: Blank | None) -> Warp:
     """`anchored` rests on markers alone. Without a blank, only the parts that every sheet has are matched."""
     tiles, warp = _tiles(blank), anchored
     for _ in range(MOST_ROUNDS):
-        shifts, all_tried = _match(_lines(resample(grey, warp, SCALE)), tiles, warp.doubt(tiles.centres))
+        flat = cv2.resize(flattened(grey, warp), canvas_size(SCALE), interpolation=cv2.INTER_AREA)
+        shifts, all_tried = _match(_lines(flat), tiles, warp.doubt(tiles.centres))
         matched = ~np.isnan(shifts[:, 0])
         if not matched.any():
             break

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from scanner.canvas import Array, window
-from scanner.read import flattened
+from scanner.flatten import flattened
 from scanner.separate import bare_paper
 from scanner.warp import Warp
 from templates.layout import MAP_AREA

@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
-from scanner.canvas import PX_PER_UNIT, Array
+from scanner.canvas import Array
 from scanner.findings import Question
+from scanner.flatten import flattened
 from scanner.markers import is_blurred
 from scanner.patches import MARKABLE_CENTRES
 from scanner.read_boxes import read_boxes
 from scanner.read_hexes import read_hexes
 from scanner.separate import separate
-from scanner.warp import Warp, resample
+from scanner.warp import Warp
 from scorer.links import find_links
 from scorer.sheet import Sheet
 from templates.code import Blank
@@ -20,21 +20,13 @@ from templates.hexes import Point
 from templates.layout import lay_out
 
 MOST_HIDDEN_SHARE = 0.3
-LOCATED_UNITS = 0.9  # where the warp is less sure than this, nothing is trusted
+LOCATED_UNITS = 1.1  # where the warp is less sure than this, nothing is trusted
 LEAST_HEX_RADIUS_PX = 18
-MOST_PX_A_SAMPLE = 1.8
 
 
 @dataclass(frozen=True)
 class Failure:
     why: str
-
-
-def flattened(rgb: Array, warp: Warp, px_per_unit: int = PX_PER_UNIT) -> Array:
-    """A much sharper photo is shrunk first, so that no thin line falls between two samples."""
-    while warp.px_per_unit > MOST_PX_A_SAMPLE * px_per_unit and min(rgb.shape[:2]) > 1:
-        rgb, warp = cv2.resize(rgb, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), warp.scaled(0.5)
-    return resample(rgb, warp, px_per_unit)
 
 
 def read(rgb: Array, grey: Array, warp: Warp, blank: Blank) -> Sheet | Failure:

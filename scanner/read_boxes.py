@@ -18,7 +18,7 @@ from templates.layout import COUNTS
 SURE_LOG_ODDS = 2.8
 GAP_LOG_ODDS = 1.5  # a box this much at odds with an unbroken run is worth a look
 SUSPECT_HIDDEN = 0.4
-SUSPECT_NUMBERS = 0.6
+SUSPECT_NUMBERS = 0.5
 CANCELLING_INK = 1.35  # times that of the count's other marks
 
 
@@ -33,14 +33,14 @@ class BoxReading:
 class _Boxes:
     """One value for each box of the engine or of a count."""
 
-    marked: Array  # log-odds; 0 where hidden
+    marked: Array  # log-odds; next to 0 where hidden
     content: Array  # chances of each kind
     hidden: Array
     ink: Array
 
     def cancelled(self, usual: "_Boxes") -> Array:
         """Scribbles where the other marks are plain strokes. A lone mark is held against the `usual` ones."""
-        marks = self.marked > 0
+        marks = (self.marked > 0) & ~self.hidden
         others, least_plain = (self, 0.4) if marks.sum() > 1 else (usual, 0.8)
         plain = (others.marked > 0) & (others.content[:, outputs.STROKE] > 0.8)
         if not plain.any() or plain.sum() < least_plain * (others.marked > 0).sum():
@@ -49,8 +49,8 @@ class _Boxes:
         return np.asarray(marks & heavy & (self.content[:, outputs.SCRIBBLE] > 0.5))
 
     def hold_numbers(self) -> bool:
-        numbers = self.content[self.marked > 0, outputs.NUMBER]
-        return bool(len(numbers) and (numbers.mean() > SUSPECT_NUMBERS or (numbers > 0.98).mean() > 0.2))
+        numbers = self.content[(self.marked > 0) & ~self.hidden, outputs.NUMBER]
+        return bool(len(numbers) and (numbers.mean() > SUSPECT_NUMBERS or (numbers > 0.95).mean() > 0.15))
 
 
 def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
@@ -59,7 +59,8 @@ def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
     scores = logits("box", patches, sheet.pen)
     hidden = unseen | (chance(scores[:, outputs.BOX_HIDDEN]) > SUSPECT_HIDDEN)
     kinds = scores[:, outputs.CONTENT]
-    marked = np.where(hidden, 0, np.logaddexp.reduce(kinds[:, 1:], axis=1) - kinds[:, outputs.EMPTY])
+    marked = np.logaddexp.reduce(kinds[:, 1:], axis=1) - kinds[:, outputs.EMPTY]
+    marked[hidden] = 0.01 * (marked[hidden] - SURE_LOG_ODDS).clip(-1, 1)  # only a guess, for want of better
     ink = patches[:, 8:-8, 8:-8, 0].mean((1, 2)) - (255 - PAPER_LEVEL)
     ends = np.cumsum([len(boxes) for boxes in MARKABLE.values()])[:-1]
     columns = (np.split(values, ends) for values in (marked, softmax(kinds), hidden, ink))

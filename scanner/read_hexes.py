@@ -23,7 +23,7 @@ SURE_PIECE = 0.93
 SURE_SIDE = 0.9
 SUSPECT = 0.3
 SECOND_LOOK = 0.995
-LONE_BARRIER_LOG_ODDS = 1.5  # barriers come in sets, so a faint one alone is less likely
+LONE_MARK_LOG_ODDS = 1.5  # barriers and track come in numbers, so a faint one alone is less likely
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,8 @@ def _scores(patches: Array, pen: int) -> Array:
             )
             scores[unsure] += seen
         scores[unsure] /= 4
+    if not scores[:, outputs.PIECE].argmax(1).any():
+        scores[:, outputs.PIECE_CHOICES.index(None)] += LONE_MARK_LOG_ODDS
     return scores
 
 
@@ -98,7 +100,9 @@ def _piece(at: Hex, scores: Array, hidden: bool) -> tuple[Piece | None, Question
         )
     scribbled, doubled = chance(scores[[outputs.SCRIBBLED, outputs.DOUBLED]])
     if scribbled > max(SUSPECT, doubled):
-        return best, question("Track here seems to be scribbled out.", ranked, "With any piece there")
+        return best, question(
+            "Track here seems to be scribbled out, or covered.", ranked, "With any piece there"
+        )
     if doubled > SUSPECT:
         best = best or rival
         return best, question(
@@ -119,7 +123,7 @@ def _walls(edges: list[Edge], scores: dict[Hex, Array], hidden: frozenset[Hex]) 
 
     odds = np.array([log_odds(edge) for edge in edges])
     if not (chance(odds) > SECOND_LOOK).any():
-        odds -= LONE_BARRIER_LOG_ODDS
+        odds -= LONE_MARK_LOG_ODDS
     return dict(zip(edges, chance(odds).tolist(), strict=True))
 
 

@@ -26,10 +26,15 @@ class Separated:
 
 def bare_paper(image: Array, px_per_unit: float = PX_PER_UNIT) -> Array:
     """The image without its lines. A closing keeps the edges of shadows and tints where they are."""
+
+    def closed(view: Array, scale: float) -> Array:
+        reach = round(WIDEST_INK_UNITS * scale) | 1
+        return cv2.morphologyEx(view, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8))
+
     small = cv2.blur(cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), (2, 2))
-    reach = round(WIDEST_INK_UNITS * px_per_unit / 2) | 1
-    closed = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8))
-    return cv2.resize(closed, image.shape[1::-1])
+    smooth = cv2.resize(closed(small, px_per_unit / 2), image.shape[1::-1])
+    # The smooth one is free of noise, but spills over a hard shadow's edge, which would leave a line there.
+    return cv2.min(smooth, closed(cv2.medianBlur(image, 3), px_per_unit))
 
 
 def darkness(image: Array, paper: Array) -> Array:

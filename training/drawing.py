@@ -37,7 +37,7 @@ def draw(blank: Blank, per_page: int, colour: bool, rng: Generator) -> Drawn:
     if style != "plain" or per_page == 4:  # nobody could read much more ink in so small a space
         pen = pen._replace(width_mm=min(pen.width_mm, 0.11 * hand.layout.radius * paper.mm_per_unit))
     _wear(paper, blank, hand, pen, rng)
-    blank_sheet = rng.random() < 0.05
+    blank_sheet = rng.random() < 0.09
     hexes = _draw_map(paper, blank, hand, pen, 0 if blank_sheet else rng.uniform(0.1, 0.85), rng)
     boxes = _draw_boxes(paper, hand, pen if rng.random() < 0.9 else _any_pen(rng), blank_sheet, rng)
     for _ in range(rng.integers(1, 4) * (rng.random() < 0.3)):

@@ -29,12 +29,12 @@ BLANKS_IN_SHARD, SHEETS_OF_BLANK = 40, 5
 
 def photographed(paper: Paper, rng: Generator) -> tuple[Array, Array]:
     """The flat canvas, and where on the paper nothing can be seen."""
-    shape = (paper.image.shape[0] // 8, paper.image.shape[1] // 8)
+    shape = (paper.image.shape[0] // 4, paper.image.shape[1] // 4)
     light = optics.room_light(shape, rng)
-    for _ in range(rng.integers(3)):
-        kind = pick(["phone", "fingers", "half"], rng)
-        light *= optics.shadow(shape, kind, rng.uniform(0.1, 0.72), np.exp(rng.uniform(-1.2, 1.8)), rng)
-    light = np.maximum(light, 0.13)
+    for _ in range(rng.integers(4)):
+        kind = pick(["phone", "fingers", "fingers", "half"], rng)
+        light *= optics.shadow(shape, kind, rng.uniform(0.15, 0.8), np.exp(rng.uniform(-1.2, 2.2)), rng)
+    light = np.maximum(light, 0.17)
     hidden, sheen = paper.covered > 0, None
     if rng.random() < 0.2:
         sheen = optics.glare(shape, pick([0.3, 0.5, 0.7, 1.2, 3], rng), rng.uniform(0.03, 0.2), rng)

@@ -126,7 +126,9 @@ def test_saved_sheets_score_the_same_with_their_doubts_and_failures(night, tmp_p
     shutil.copy(PHOTO_22, night / "late/two/a.jpg")
 
     def essence(results):
-        return sorted(str((r.game.rpartition("night")[2], r.to_data()["sheet"], r.error, r.rank)) for r in results)
+        return sorted(
+            str((r.game.rpartition("night")[2], r.to_data()["sheet"], r.error, r.rank)) for r in results
+        )
 
     assert essence(steamrollers.score(night, save=tmp_path / "out")) == essence(
         steamrollers.score(tmp_path / "out")

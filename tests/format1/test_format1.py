@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import pytest
+
+import steamrollers
+from steamrollers.web.store import Store
+from templates.map_file import load_map
+
+HERE = Path(__file__).parent
+
+
+@pytest.mark.parametrize(("name", "total"), [("classic", 41), ("own-map", 27)])
+def test_photos_and_sheet_files(name, total):
+    photo, file = steamrollers.score(HERE / f"{name}.jpg", HERE / f"{name}.json")
+    assert photo.sheet == file.sheet
+    assert file.score.total == total
+
+
+def test_map_file():
+    board, sheet = load_map(HERE / "map.toml"), steamrollers.read_sheet(HERE / "own-map.json")
+    assert (board, board.tables["medium"][0]) == (sheet.map, sheet.barriers)
+
+
+def test_saved_game():
+    (game,) = Store(HERE / "saved").games()
+    named, failed = game.entries
+    assert (game.title, named.result.player, named.result.status) == ("Friday", "Zoë", "review")
+    assert named.picture.is_file()
+    assert "QR code" in failed.result.error

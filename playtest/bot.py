@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from operator import itemgetter
 
-from playtest.builder import FULL_POWER, Builder
+from playtest.backbone import FULL_POWER
+from playtest.builder import Builder
 from playtest.pieces import CARD_POINTS, faces_with, is_lasting
 from playtest.table import Player, Table
 from scorer.routes import Route, reach
@@ -27,8 +28,8 @@ def _cost(cards: tuple[str, ...]) -> float:
 
 
 class Bot:
-    def __init__(self, table: Table, player: Player) -> None:
-        self.table, self.player, self.builder = table, player, Builder(table, player)
+    def __init__(self, table: Table, player: Player, is_planner: bool = False) -> None:
+        self.table, self.player, self.builder = table, player, Builder(table, player, is_planner)
 
     def pick_die(self) -> int:
         """Also plays card 2a when two good dice are there."""
@@ -127,7 +128,7 @@ class Bot:
         if not (free := self.table.free_hexes(face)):
             self.table.rest(face)
             return
-        wished = {wish.at for wish in self.builder.wishes[face]}
+        wished = {wish.at for wish in self.builder.wishes[face]} | self.builder.reserved.keys()
         at = min(free, key=lambda at: (at in wished, len(self.table.map.neighbours[at])))
         self._lay(face, at, next(piece for piece in PIECES if piece.span in self.table.shapes), None)
 

@@ -3,12 +3,12 @@
 from operator import itemgetter
 from typing import NamedTuple
 
+from playtest.backbone import FULL_POWER, backbone
 from playtest.plans import Plan, find_plans, plans_for
 from playtest.table import Player, Table
 from templates.board import CITY_COLOURS, DIE_FACES
 from templates.hexes import MAX_COLUMNS, MAX_ROWS, Hex, Piece
 
-FULL_POWER = 6
 PLANS_IN_MIND = 14
 FEW_PLANS = 150  # with more left, no hex is yet the last way anywhere
 WORTH_OF_A_CUBE = 0.42  # in points, for each one that a new link makes deliverable
@@ -25,8 +25,11 @@ class Wish(NamedTuple):
 
 
 class Builder:
-    def __init__(self, table: Table, player: Player) -> None:
+    def __init__(self, table: Table, player: Player, is_planner: bool = False) -> None:
+        """A planner keeps room for a whole network. Bots that only seize chances can all wall themselves in."""
         self._table, self._player = table, player
+        network = backbone(table.map, player.sheet.barriers) if is_planner else ()
+        self.reserved = {at: piece for plan in network for at, piece in plan.pieces}
         self._open: list[tuple[Plan, int]] = []  # with the number of pieces that each lacks
         self._adopt(plans_for(table.map, player.sheet.barriers))
         # Tastes differ, so that the bots at a table do not all build the same network.
@@ -43,6 +46,8 @@ class Builder:
         self._rethink()
 
     def _adopt(self, plans: tuple[Plan, ...]) -> None:
+        if reserved := self.reserved:
+            plans = tuple(p for p in plans if all(reserved.get(at, piece) == piece for at, piece in p.pieces))
         self._open += [(plan, len(plan.pieces)) for plan in plans]
 
     def _rethink(self) -> None:

@@ -10,6 +10,7 @@ from itertools import combinations
 from math import log
 from operator import or_
 
+from playtest.backbone import joined
 from playtest.plans import cheapest_network, plans_for
 from templates.board import DIE_FACES, Barriers, Map
 from templates.hexes import Edge, Hex
@@ -51,14 +52,8 @@ class Gauge:
 
     def leaves_a_network(self, barriers: Barriers) -> bool:
         """One sheet can hold links that join all six cities at once, with no hex wanted twice."""
-        groups, used = {city: {city} for city in DIE_FACES}, set[Hex]()
-        for plan in self._shortest_first:
-            one, other = plan.cities
-            if other not in groups[one] and barriers.isdisjoint(plan.edges) and used.isdisjoint(plan.hexes):
-                used |= plan.hexes
-                joined = groups[one] | groups[other]
-                groups.update(dict.fromkeys(joined, joined))
-        return len(groups[1]) == len(DIE_FACES)
+        left = [plan for plan in self._shortest_first if barriers.isdisjoint(plan.edges)]
+        return len(joined(left)) == len(DIE_FACES) - 1
 
     def has_no_bottleneck(self, barriers: Barriers) -> bool:
         """No single piece, laid the wrong way, could split the cities for the rest of the game."""

@@ -16,7 +16,8 @@ _WHOLE_WIN = 60  # divides evenly among up to five winners
 
 def play(board: Map, barriers: Barriers, players: int, rng: Random) -> Table:
     table = Table(board, barriers, players, rng)
-    bots = [Bot(table, player) for player in table.players]
+    planner = rng.choice(table.players)
+    bots = [Bot(table, player, player is planner) for player in table.players]
     while not table.is_over and table.rounds < MOST_ROUNDS:
         play_move(table, bots)
     return table

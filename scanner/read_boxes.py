@@ -38,15 +38,21 @@ class _Boxes:
     hidden: Array
     ink: Array
 
-    def cancelled(self, usual: "_Boxes") -> Array:
-        """Scribbles where the other marks are plain strokes. A lone mark is held against the `usual` ones."""
+    def scribbled(self, usual: "_Boxes") -> tuple[Array, Array]:
+        """Scribbles among plain strokes: those that are cancelled, and those that only may be.
+
+        A lone mark is held against the `usual` ones. One other mark settles it only if both are beyond doubt.
+        """
         marks = (self.marked > 0) & ~self.hidden
         others, least_plain = (self, 0.4) if marks.sum() > 1 else (usual, 0.8)
         plain = (others.marked > 0) & (others.content[:, outputs.STROKE] > 0.8)
         if not plain.any() or plain.sum() < least_plain * (others.marked > 0).sum():
-            return np.zeros_like(marks)
+            return np.zeros_like(marks), np.zeros_like(marks)
         heavy = self.ink > CANCELLING_INK * np.median(others.ink[plain])
-        return np.asarray(marks & heavy & (self.content[:, outputs.SCRIBBLE] > 0.5))
+        scribble = self.content[:, outputs.SCRIBBLE]
+        suspect = marks & heavy & (scribble > 0.5)
+        sure = (plain.sum() > 1) | ((others.content[plain, outputs.STROKE].min() > 0.99) & (scribble > 0.9))
+        return suspect & sure, suspect & ~sure
 
     def hold_numbers(self) -> bool:
         numbers = self.content[(self.marked > 0) & ~self.hidden, outputs.NUMBER]
@@ -74,7 +80,7 @@ def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
 
 
 def _engine(boxes: _Boxes, wheels: _Boxes) -> tuple[frozenset[int], list[Question]]:
-    cancelled = boxes.cancelled(boxes)
+    cancelled, suspect = boxes.scribbled(boxes)
     by_wheel = (boxes.marked <= 0) & (wheels.marked > GAP_LOG_ODDS)
     marked = (boxes.marked > 0) & ~cancelled | by_wheel
     questions = []
@@ -83,6 +89,8 @@ def _engine(boxes: _Boxes, wheels: _Boxes) -> tuple[frozenset[int], list[Questio
             trouble = "is covered, in glare or out of the picture"
         elif cancelled[n]:
             trouble = "seems to be scribbled out"
+        elif suspect[n]:
+            trouble = "may be scribbled out"
         elif by_wheel[n]:
             trouble = "is empty, but the wheel under it has a mark"
         elif abs(boxes.marked[n]) < SURE_LOG_ODDS:
@@ -101,7 +109,7 @@ def _switched(sheet: Sheet, die: int) -> Sheet:
 
 def _count(name: str, boxes: _Boxes, usual: _Boxes) -> tuple[int, list[Question]]:
     """Boxes are marked in order, so the likeliest unbroken run settles any one that is faint."""
-    cancelled = boxes.cancelled(usual)
+    cancelled, suspect = boxes.scribbled(usual)
     marked = boxes.marked[~cancelled]
     runs = np.concatenate([[0], marked.cumsum()])
     run = int(runs.argmax())
@@ -120,6 +128,8 @@ def _count(name: str, boxes: _Boxes, usual: _Boxes) -> tuple[int, list[Question]
             numbers = ", ".join(str(n + 1) for n in np.flatnonzero(cancelled))
             why = f"Box {numbers} seems to be scribbled out, and counts as empty."
             yield question(why, [count + int(cancelled.sum())])
+        if suspect.any():
+            yield question(f"Box {suspect.argmax() + 1} may be scribbled out.", [max(0, count - 1)])
         if boxes.hold_numbers():
             yield question("These boxes seem to hold numbers, but each box counts as one point.")
         if boxes.hidden[: run + 1].any():

@@ -66,16 +66,20 @@ def _arrays(picture: Picture) -> tuple[Array, Array]:
 def _attempts(rgb: Array, grey: Array, sightings: list[Sighting]) -> list[_Attempt]:
     attempts: list[_Attempt] = []
     for sighting in sightings:  # those with most anchors come first
-        if any(isinstance(a.outcome, Sheet) and _is_part_of(sighting, a.warp) for a in attempts):
+        if _is_explained(sighting, attempts):
             continue
         first, *others = sighting.anchors
         if others or first.number == CODE_ANCHOR or is_true_marker(grey, sighting.warp, first.number):
             attempts.append(_attempt(rgb, grey, sighting))
-    return attempts
+    return [a for a in attempts if isinstance(a.outcome, Sheet) or not _is_explained(a.sighting, attempts)]
+
+
+def _is_explained(sighting: Sighting, attempts: list[_Attempt]) -> bool:
+    """At a steep angle or on bent paper, some of a sheet's markers can be taken for a sheet of their own."""
+    return any(isinstance(a.outcome, Sheet) and _is_part_of(sighting, a.warp) for a in attempts)
 
 
 def _is_part_of(sighting: Sighting, warp: Warp) -> bool:
-    """On badly bent paper, some of a sheet's markers can be taken for a sheet of their own."""
     gaps = (np.abs(warp(anchor.units) - anchor.pixels).max() / anchor.side_px for anchor in sighting.anchors)
     return any(gap < 1 for gap in gaps)
 

@@ -5,9 +5,13 @@ import pytest
 
 import steamrollers
 from playtest import study
+from playtest.backbone import backbone
 from playtest.fresh import TOLERANCE, invent, wanted_hardness
 from playtest.hardness import hardness
+from scorer.routes import routes
+from scorer.sheet import Sheet
 from simulator.games import random_map
+from templates.board import DIE_FACES
 from templates.map_file import BUILT_IN_MAPS, built_in_map
 from tests.helpers import CLASSIC
 
@@ -52,3 +56,11 @@ def test_every_hard_set_measures_harder_than_every_medium_one(name):
     board = built_in_map(name)
     medium, hard = ([hardness(board, barriers) for barriers in sets] for sets in board.tables.values())
     assert 0 < min(medium) <= max(medium) < min(hard)
+
+
+def test_the_planner_keeps_a_network_that_a_full_engine_can_cross():
+    """On this set, the cheapest links make one long chain, and a table of such chains never ends."""
+    barriers = CLASSIC.tables["hard"][1]
+    tracks = {at: piece for plan in backbone(CLASSIC, barriers) for at, piece in plan.pieces}
+    sheet = Sheet(CLASSIC, barriers, tracks, frozenset(DIE_FACES))
+    assert all(routes(sheet, 1, colour) for colour in ("red", "grey", "blue", "purple"))

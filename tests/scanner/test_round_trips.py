@@ -1,4 +1,4 @@
-"""Print, draw, photograph, read. The right value is always the sheet as drawn, with no doubt."""
+"""Print, draw, photograph, read. The right value is always the sheet as drawn."""
 
 from dataclasses import replace
 
@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from scanner.find import Sighting, find_sheets
+from scanner.identify import identify
 from scanner.read import Failure
 from scorer.sheet import Sheet
 from scorer.sheet_file import read_sheet
@@ -16,10 +18,15 @@ from simulator.paper import PENS, Paper
 from simulator.scenes import HARDSHIPS, make_photo, played, save
 from templates.code import Blank
 from templates.layout import CODE
-from tests.helpers import CLASSIC, PHOTO_22, RULES_22, SMALL_PHOTO
+from tests.helpers import CLASSIC, PHOTO_22, RULES_22, SMALL_PHOTO, marks
 
 SHOT = Shot(SMALL_PHOTO, tilt_deg=12, curl=2)
 MEDIUM = Blank(CLASSIC, CLASSIC.tables["medium"][0])
+
+
+def assert_exact(read, drawn, most_doubts):
+    assert [marks(sheet) for sheet in read] == list(drawn)
+    assert sum(len(sheet.doubts) for sheet in read) <= most_doubts
 
 
 @pytest.fixture
@@ -33,7 +40,7 @@ def read_papers(tmp_path, read_file):
 @pytest.mark.parametrize(("seed", "condition"), list(enumerate(["ordinary", *HARDSHIPS])))
 def test_hard_photos(tmp_path, read_file, seed, condition):
     drawn = make_photo(tmp_path / "photo.jpg", seed, [condition], size=SMALL_PHOTO)
-    assert read_file(tmp_path / "photo.jpg") == list(drawn)
+    assert_exact(read_file(tmp_path / "photo.jpg"), drawn, most_doubts=int(condition != "ordinary"))
 
 
 def test_five_copies_on_a_table_come_in_reading_order(tmp_path, read_file):
@@ -124,4 +131,19 @@ def test_own_maps_are_read_from_the_photo_alone(tmp_path, read_file, columns, ro
     board = random_map(columns, rows, rng, "A name of full 24 bytes.")
     blank = Blank(board, random_barriers(board, len(board.edges) // 5, rng))
     drawn = make_photo(tmp_path / "photo.jpg", 8, blank=blank)
-    assert read_file(tmp_path / "photo.jpg") == list(drawn)
+    assert_exact(read_file(tmp_path / "photo.jpg"), drawn, most_doubts=1)
+
+
+def test_markers_taken_for_two_sheets_still_give_one_result(monkeypatch, read_file):
+    def split_into_columns(grey):
+        (whole,) = find_sheets(grey)
+        return [
+            Sighting(tuple(a for a in whole.anchors if a.number in part)) for part in ((0, 2), (1, 3, 5, 7))
+        ]
+
+    def identify_from_near_the_code(grey, warp):
+        return identify(grey, warp) if len(warp.units) > 8 else None
+
+    monkeypatch.setattr("scanner.scan.find_sheets", split_into_columns)
+    monkeypatch.setattr("scanner.scan.identify", identify_from_near_the_code)
+    assert read_file(PHOTO_22) == [read_sheet(RULES_22)]

@@ -29,8 +29,8 @@ balance: .venv/product
 train: .venv/product
 	$(BIN)/pip install -q -e ".[train]"
 	$(BIN)/python -m training.samples build/training 200 40
-	$(BIN)/python -m training.train hex build/training --steps 29000
-	$(BIN)/python -m training.train box build/training --steps 21000
+	$(BIN)/python -m training.train hex build/training --steps 33000
+	$(BIN)/python -m training.train box build/training --steps 30000
 	cp build/training/*.onnx scanner/models/
 
 .venv/product: pyproject.toml

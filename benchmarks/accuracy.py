@@ -44,7 +44,7 @@ def trial(kind: str, seed: int) -> Counter[str]:
 
 
 @click.command(help=__doc__)
-@click.option("--repeats", default=10, show_default=True, help="Photos of each hardship.")
+@click.option("--repeats", default=8, show_default=True, help="Photos of each hardship.")
 @click.option("--seed", default=10_000, show_default=True)
 def main(repeats: int, seed: int) -> None:
     click.echo(f"{'':18}" + "".join(f"{column:>17}" for column in COLUMNS))

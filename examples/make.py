@@ -20,7 +20,12 @@ def main() -> None:
     example = read_sheet(HERE / "files" / "rules-22.json")
     blank = Blank(example.map)
     players = [
-        ("rules-22", example, "blue", Shot((1512, 2016), tilt_deg=14, turn_deg=5, curl=3, shadow="phone")),
+        (
+            "rules-22",
+            example,
+            "blue",
+            Shot((1512, 2016), tilt_deg=14, turn_deg=5, curl=3, shadow="phone", shadow_depth=0.1),
+        ),
         ("pencil", finished_sheet(blank, rng), "pencil", Shot((1512, 2016), tilt_deg=25, turn_deg=170, fold=6)),
         ("felt-tip", finished_sheet(blank, rng), "felt-tip", Shot((2016, 1512), turn_deg=80, shadow="fingers")),
     ]

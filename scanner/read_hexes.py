@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from scanner.separate import Separated
 from scorer.sheet import Sheet
 from templates.board import Barriers
 from templates.code import Blank
-from templates.hexes import Edge, Hex, Piece
+from templates.hexes import SIDES, Edge, Hex, Piece
 from templates.layout import lay_out
 
 # Chances. A reading below SURE is a doubt, and so is a mistake or an obstacle above SUSPECT.
@@ -37,7 +37,7 @@ class HexReading:
 def read_hexes(sheet: Separated, blank: Blank, unseen: Array) -> HexReading:
     """`unseen` marks the hexes that lie outside the picture or could not be located."""
     board = blank.map
-    scores = dict(zip(board.region_of, _scores(hex_patches(sheet, lay_out(board)), sheet.pen), strict=True))
+    scores = dict(zip(board.region_of, _scores(sheet, blank), strict=True))
     hidden = frozenset(
         at
         for at, out in zip(scores, unseen, strict=True)
@@ -61,12 +61,20 @@ def read_hexes(sheet: Separated, blank: Blank, unseen: Array) -> HexReading:
     return HexReading(tracks, inked, hidden, (*questions, *_wall_questions(walls, bool(blank.barriers))))
 
 
-def _scores(patches: Array, pen: int) -> Array:
+@lru_cache(maxsize=16)
+def _printed_sides(blank: Blank) -> Array:
+    """(hexes, 6), true where a barrier is printed. What the network says of those sides means nothing."""
+    hexes = blank.map.region_of
+    return np.array([[Edge.between(at, at.neighbour(s)) in blank.barriers for s in SIDES] for at in hexes])
+
+
+def _scores(sheet: Separated, blank: Blank) -> Array:
     """Whatever is not plain at first sight is also judged in its three mirror images."""
+    patches, pen = hex_patches(sheet, lay_out(blank.map)), sheet.pen
     scores = logits("hex", patches, pen)
-    sureness = np.column_stack(
-        [softmax(scores[:, outputs.PIECE]).max(1), chance(np.abs(scores[:, outputs.SCRIBBLED :]))]
-    )
+    sureness = chance(np.abs(scores))
+    sureness[:, outputs.PIECE] = softmax(scores[:, outputs.PIECE]).max(1, keepdims=True)
+    sureness[:, outputs.INKED_SIDES][_printed_sides(blank)] = 1
     unsure = np.flatnonzero(sureness.min(1) < SECOND_LOOK)
     if len(unsure):
         flips = ((True, False), (False, True), (True, True))

@@ -60,6 +60,16 @@ class Warp:
     def __call__(self, points: Array) -> Array:
         return transformed(points + covariance(points, self.units) @ self._weights, self.plane)
 
+    def on_grid(self, xs: Array, ys: Array) -> Array:
+        """(rows, columns, 2) places of a grid's points. On a grid the covariance factors, which is far quicker."""
+        points = np.stack(np.meshgrid(xs, ys), -1)
+        for size, reach in BENDS:
+            across, down = (
+                np.exp(-0.5 * ((v[:, None] - self.units[:, n]) / reach) ** 2) for n, v in enumerate((xs, ys))
+            )
+            points += size**2 * np.stack([(down * weights) @ across.T for weights in self._weights.T], -1)
+        return transformed(points, self.plane)
+
     def doubt(self, points: Array) -> Array:
         """The (n, n) covariance of the warp's error at these points, in square units."""
         cross = covariance(points, self.units)
@@ -89,10 +99,12 @@ class Warp:
 def resample(image: Array, warp: Warp, px_per_unit: float = PX_PER_UNIT, area: Rect = AREA) -> Array:
     """That area of the sheet, seen square on."""
     columns, rows = (int(np.ceil(extent / MESH_UNITS)) + 2 for extent in area[2:])
-    x, y = np.meshgrid(np.arange(columns) - 0.5, np.arange(rows) - 0.5)
-    mesh = warp(np.stack([x.ravel(), y.ravel()], 1) * MESH_UNITS + area[:2]).reshape(rows, columns, 2)
+    mesh = warp.on_grid(
+        *((np.arange(n) - 0.5) * MESH_UNITS + start for n, start in ((columns, area.x), (rows, area.y)))
+    )
     step = round(MESH_UNITS * px_per_unit)
     width, height = (round(extent * px_per_unit) for extent in area[2:])
     places = cv2.resize(mesh.clip(-3e4, 3e4).astype(np.float32), (columns * step, rows * step))
     places = places[step : step + height, step : step + width]
-    return cv2.remap(image, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    xs, ys = cv2.split(places)
+    return cv2.remap(image, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

@@ -52,10 +52,13 @@ async function upload(file, replaces) {
   bar.remove();
 }
 
-document.addEventListener("change", ({ target }) => {
-  if (!target.matches("[data-upload]")) return;
+function uploadChosen(input) {
+  if (!input.matches("[data-upload]") || !input.files.length) return;
   for (const row of [...list.children]) if (!row.querySelector("progress")) row.remove();
-  for (const file of target.files) upload(file, target.dataset.replaces);
-  target.value = "";
+  for (const file of input.files) upload(file, input.dataset.replaces);
+  input.value = "";
   list.scrollIntoView({ block: "nearest" });
-});
+}
+
+document.addEventListener("change", ({ target }) => uploadChosen(target));
+document.querySelectorAll("[data-upload]").forEach(uploadChosen); // chosen before this script arrived

@@ -61,7 +61,7 @@ class Warp:
         return transformed(points + covariance(points, self.units) @ self._weights, self.plane)
 
     def on_grid(self, xs: Array, ys: Array) -> Array:
-        """(rows, columns, 2) places of a grid's points. On a grid the covariance factors, which is far quicker."""
+        """(rows, columns, 2) places of a grid's points. The covariance factors there, which is quicker."""
         points = np.stack(np.meshgrid(xs, ys), -1)
         for size, reach in BENDS:
             across, down = (

@@ -22,8 +22,9 @@ TILE_PX, COLUMNS, ROWS = 44, 8, 11
 SEARCH_PX = 18
 LINE_PX = 7  # anything wider is not a printed line
 LINE_DARKNESS = 56  # darker is clipped, so that a felt-tip cannot outvote the print
-LEAST_LIKENESS = 0.28
-LEAST_LIKENESS_AMONG_BOXES = 0.45  # half a box off, a grid of marks resembles the grid of lines
+# The least likeness to accept, and what is taken off it for a shift of one standard deviation.
+ON_THE_MAP = 0.25, 0.025
+AMONG_BOXES = 0.42, 0.09  # half a box off, a grid of marks resembles the grid of lines
 TILE_ERROR_UNITS = 0.22
 MOST_DOUBT_UNITS = 3.2
 SETTLED_UNITS = 1.5
@@ -127,10 +128,11 @@ def _best_shift(lines: Array, looks: tuple[Array, ...], corner: Array, spread_px
     x, y = corner - reach
     around = lines[y : y + TILE_PX + 2 * reach, x : x + TILE_PX + 2 * reach]
     likeness = reduce(np.maximum, (cv2.matchTemplate(around, look, cv2.TM_CCOEFF_NORMED) for look in looks))
-    least = LEAST_LIKENESS if len(looks) == 1 else LEAST_LIKENESS_AMONG_BOXES
-    remoteness = (np.arange(-reach, reach + 1) / spread_px) ** 2 * 0.025
-    row, column = divmod(int((likeness - remoteness - remoteness[:, None]).argmax()), 2 * reach + 1)
-    if likeness[row, column] < least or not (0 < row < 2 * reach and 0 < column < 2 * reach):
+    least, caution = ON_THE_MAP if len(looks) == 1 else AMONG_BOXES
+    remoteness = (np.arange(-reach, reach + 1) / spread_px) ** 2 * caution
+    merit = likeness - remoteness - remoteness[:, None]
+    row, column = divmod(int(merit.argmax()), 2 * reach + 1)
+    if merit[row, column] < least or not (0 < row < 2 * reach and 0 < column < 2 * reach):
         return None
     across, down = likeness[row, column - 1 : column + 2], likeness[row - 1 : row + 2, column]
     return np.array([column - reach + _summit(*across.tolist()), row - reach + _summit(*down.tolist())])

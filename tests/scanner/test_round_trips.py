@@ -12,7 +12,7 @@ from scanner.read import Failure
 from scorer.sheet import Sheet
 from scorer.sheet_file import read_sheet
 from simulator.camera import Shot, photograph
-from simulator.games import random_barriers, random_map
+from simulator.games import finished_sheet, random_barriers, random_map
 from simulator.hand import Hand
 from simulator.paper import PENS, Paper
 from simulator.scenes import HARDSHIPS, make_photo, played, save
@@ -147,3 +147,12 @@ def test_markers_taken_for_two_sheets_still_give_one_result(monkeypatch, read_fi
     monkeypatch.setattr("scanner.scan.find_sheets", split_into_columns)
     monkeypatch.setattr("scanner.scan.identify", identify_from_near_the_code)
     assert read_file(PHOTO_22) == [read_sheet(RULES_22)]
+
+
+def test_struck_rows_stay_in_place_below_a_map_that_leaves_a_gap(read_papers):
+    rng, board = np.random.default_rng(0), random_map(8, 5, np.random.default_rng(0))
+    sheet = replace(finished_sheet(Blank(board), rng), deliveries=48, bonus=5)
+    paper, hand = Paper(Blank(board), rng), Hand(board, rng)
+    hand.mark = "strike"
+    paper.write(hand.fill_in(sheet), PENS["felt-tip"])
+    assert_exact(read_papers([paper], replace(SHOT, tilt_deg=38)), [sheet], most_doubts=0)

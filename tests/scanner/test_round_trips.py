@@ -24,9 +24,10 @@ SHOT = Shot(SMALL_PHOTO, tilt_deg=12, curl=2)
 MEDIUM = Blank(CLASSIC, CLASSIC.tables["medium"][0])
 
 
-def assert_exact(read, drawn, most_doubts):
+def assert_exact(read, drawn, may_doubt=None):
+    """`may_doubt` is the one place where this photo is known to leave the reader unsure."""
     assert [marks(sheet) for sheet in read] == list(drawn)
-    assert sum(len(sheet.doubts) for sheet in read) <= most_doubts
+    assert [doubt for sheet in read for doubt in sheet.doubts if doubt.where != may_doubt] == []
 
 
 @pytest.fixture
@@ -40,7 +41,7 @@ def read_papers(tmp_path, read_file):
 @pytest.mark.parametrize(("seed", "condition"), list(enumerate(["ordinary", *HARDSHIPS])))
 def test_hard_photos(tmp_path, read_file, seed, condition):
     drawn = make_photo(tmp_path / "photo.jpg", seed, [condition], size=SMALL_PHOTO)
-    assert_exact(read_file(tmp_path / "photo.jpg"), drawn, most_doubts=int(condition != "ordinary"))
+    assert_exact(read_file(tmp_path / "photo.jpg"), drawn, may_doubt={"laminated": "E6"}.get(condition))
 
 
 def test_five_copies_on_a_table_come_in_reading_order(tmp_path, read_file):
@@ -125,13 +126,13 @@ def test_rows_of_filled_in_boxes_do_not_pull_the_page_askew(read_papers, seed):
     assert read_papers([paper], replace(SHOT, curl=10, shake_px=8), seed) == [sheet]
 
 
-@pytest.mark.parametrize(("columns", "rows"), [(12, 12), (5, 5)])
-def test_own_maps_are_read_from_the_photo_alone(tmp_path, read_file, columns, rows):
+@pytest.mark.parametrize(("columns", "rows", "may_doubt"), [(12, 12, None), (5, 5, "B3")])
+def test_own_maps_are_read_from_the_photo_alone(tmp_path, read_file, columns, rows, may_doubt):
     rng = np.random.default_rng(8)
     board = random_map(columns, rows, rng, "A name of full 24 bytes.")
     blank = Blank(board, random_barriers(board, len(board.edges) // 5, rng))
     drawn = make_photo(tmp_path / "photo.jpg", 8, blank=blank)
-    assert_exact(read_file(tmp_path / "photo.jpg"), drawn, most_doubts=1)
+    assert_exact(read_file(tmp_path / "photo.jpg"), drawn, may_doubt)
 
 
 def test_markers_taken_for_two_sheets_still_give_one_result(monkeypatch, read_file):
@@ -155,4 +156,4 @@ def test_struck_rows_stay_in_place_below_a_map_that_leaves_a_gap(read_papers):
     paper, hand = Paper(Blank(board), rng), Hand(board, rng)
     hand.mark = "strike"
     paper.write(hand.fill_in(sheet), PENS["felt-tip"])
-    assert_exact(read_papers([paper], replace(SHOT, tilt_deg=38)), [sheet], most_doubts=0)
+    assert_exact(read_papers([paper], replace(SHOT, tilt_deg=38)), [sheet])

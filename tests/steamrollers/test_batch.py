@@ -157,3 +157,30 @@ def test_games_of_one_name_stay_apart_across_runs(tmp_path):
 
 def test_a_folder_saved_within_the_input_is_not_scored_twice(night):
     assert [len(steamrollers.score(night, save=night / "saved")) for _ in range(2)] == [3, 3]
+
+
+def test_saving_again_drops_what_a_new_reading_outdates(tmp_path):
+    photo = Image.open(PHOTO_22)
+    (night := tmp_path / "night").mkdir()
+    photo.save(night / "scan.pdf", save_all=True, append_images=[photo])
+    (night / "broken.jpg").touch()
+    steamrollers.score(night, save=tmp_path / "out")
+    photo.save(night / "scan.pdf")
+    (night / "broken.jpg").unlink()
+    steamrollers.score(night, save=tmp_path / "out")
+    assert [result.status for result in steamrollers.score(tmp_path / "out")] == ["ok"]
+    assert len(list((tmp_path / "out").rglob("*.jpg"))) == 1
+
+
+def test_a_decoder_that_hangs_is_stopped_and_costs_only_its_file(tmp_path, monkeypatch):
+    hanging = (
+        "import time, steamrollers.worker as w; answer = w.answer;"
+        "w.answer = lambda job: time.sleep(40) or answer(job) if job.path.stem == 'a' else answer(job); w.main()"
+    )
+    monkeypatch.setattr(readers, "WORKER", (sys.executable, "-c", hanging))
+    monkeypatch.setattr(readers, "PATIENCE_S", 8)
+    for name in "ab":
+        shutil.copy(PHOTO_22, tmp_path / f"{name}.jpg")
+    hung, read = steamrollers.score(tmp_path, jobs=2)
+    assert "hung" in hung.error
+    assert read.score.total == 22

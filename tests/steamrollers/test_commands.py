@@ -98,13 +98,20 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_leaves_nothing(tmp_path):
         "--save",
         tmp_path / "saved",
     ]
-    with subprocess.Popen(command, stderr=terminal, start_new_session=True) as process:
-        os.close(terminal)
+
+    def heed_ctrl_c():  # a shell starts its background jobs deaf to it
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    process = subprocess.Popen(command, stderr=terminal, start_new_session=True, preexec_fn=heed_ctrl_c)
+    os.close(terminal)
+    try:
         shown = b""
         while not re.search(rb" [1-9]\d*/500", shown):
             shown += os.read(screen, 1000)
         os.killpg(process.pid, signal.SIGINT)
-    assert process.returncode == 130
+        assert process.wait(30) == 130
+    finally:
+        process.kill()
     assert b"Traceback" not in os.read(screen, 10_000)
     assert not list(tmp_path.iterdir())
 

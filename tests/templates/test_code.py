@@ -1,4 +1,4 @@
-from contextlib import suppress
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -27,18 +27,32 @@ def test_a_long_name_is_cut_between_characters():
     assert decode(encode(Blank(board))).map.name == "x" + "ж" * 11
 
 
-@given(damaged(encode(HARD)))
+@given(damaged(encode(HARD)).filter(lambda data: data != encode(HARD)))
 def test_damage_is_always_noticed(data):
-    with suppress(MalformedError):
-        assert decode(data) == HARD
+    with pytest.raises(MalformedError):
+        decode(data)
 
 
-@given(st.binary(max_size=130))
-def test_any_bytes_with_a_sound_checksum_give_a_legal_blank_or_an_error(body):
-    with suppress(MalformedError):
-        blank = decode(seal(b"\1" + body))
+def test_a_changed_body_with_a_sound_checksum_gives_a_legal_blank_or_an_error():
+    own = Blank(random_map(6, 6, np.random.default_rng(0)))
+    bodies = [encode(blank)[1:-4] for blank in (HARD, own)]
+    outcomes = Counter()
+
+    @given(st.sampled_from(bodies), st.integers(0, 100), st.integers(1, 255))
+    def check(body, place, flipped_bits):
+        changed = bytearray(body)
+        changed[place % len(body)] ^= flipped_bits
+        try:
+            blank = decode(seal(b"\1" + changed))
+        except MalformedError:
+            outcomes["refused"] += 1
+            return
+        outcomes["read"] += 1
         assert len(blank.map.cities) == 6
         assert blank.barriers <= set(blank.map.edges)
+
+    check()
+    assert min(outcomes["read"], outcomes["refused"]) >= 5
 
 
 def test_a_newer_format_asks_for_an_upgrade():

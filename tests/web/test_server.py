@@ -1,6 +1,6 @@
 import json
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import steamrollers
 from scorer.sheet import Doubt
-from scorer.sheet_file import parse_sheet, read_sheet
+from scorer.sheet_file import parse_sheet, read_sheet, sheet_to_data
 from steamrollers.web.corrections import corrected
 from templates.errors import SteamrollersError
 from tests.helpers import PHOTO_22, RULES_22, json_values, run
@@ -108,12 +108,33 @@ def test_an_edit_settles_only_its_own_doubt_and_undoes_exactly(edit, where):
     assert sheet == before
 
 
-@given(
-    st.sampled_from(["track", "barrier", "engine", "count", "player", "confirm", "doubt", "other"]),
-    st.fixed_dictionaries(
-        dict.fromkeys(["at", "piece", "edge", "on", "die", "name", "by", "where", "why"], json_values)
-    ),
-)
-def test_any_edit_is_applied_or_refused(op, fields):
-    with suppress(SteamrollersError):
-        assert corrected(read_sheet(RULES_22), fields | {"op": op})[0].map.name == "classic"
+SOUND_EDITS = [
+    {"op": "track", "at": "B3", "piece": "NE-SW"},
+    {"op": "track", "at": "B2", "piece": ""},
+    {"op": "barrier", "edge": "A1-A2", "on": True},
+    {"op": "engine", "die": 4, "on": False},
+    {"op": "count", "name": "penalty", "by": -5},
+    {"op": "player", "name": "Ann"},
+    {"op": "doubt", "where": "A1", "why": "Smudged."},
+]
+
+
+def test_any_edit_is_refused_or_can_be_undone():
+    before, outcomes = read_sheet(RULES_22), Counter()
+
+    @given(st.sampled_from(SOUND_EDITS), st.data())
+    def check(edit, data):
+        spoilt = data.draw(st.dictionaries(st.sampled_from([*edit, "other"]), json_values, max_size=1))
+        try:
+            sheet, undo = corrected(before, edit | spoilt)
+        except SteamrollersError:
+            outcomes["refused"] += 1
+            return
+        outcomes["applied"] += 1
+        assert parse_sheet(sheet_to_data(sheet)) == sheet
+        for step in undo:
+            sheet, _ = corrected(sheet, step)
+        assert sheet == before
+
+    check()
+    assert min(outcomes["applied"], outcomes["refused"]) >= 10

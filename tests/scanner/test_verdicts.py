@@ -1,0 +1,161 @@
+"""Each doubt, from made-up network outputs: sure of the rules' example, but for the one thing that a test changes."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from scanner import outputs
+from scanner.patches import MARKABLE
+from scorer.sheet_file import read_sheet
+from templates.hexes import Edge, Hex, Piece
+from tests.helpers import CLASSIC, PHOTO_22, RULES_22, marks
+
+SHEET = read_sheet(RULES_22)
+SURE = 12.0  # log-odds
+
+
+class Networks:
+    """What the two networks will say of the example photo."""
+
+    def __init__(self, read_file):
+        self._read_file = read_file
+        self.hexes = {at: np.full(outputs.HEX_OUTPUTS, -SURE) for at in CLASSIC.region_of}
+        for at, row in self.hexes.items():
+            row[outputs.PIECE_CHOICES.index(SHEET.tracks.get(at))] = SURE
+        self.boxes = {name: np.zeros((len(boxes), outputs.BOX_OUTPUTS)) for name, boxes in MARKABLE.items()}
+        for name, rows in self.boxes.items():
+            rows[:] = -2 * SURE
+            rows[:, outputs.EMPTY] = 0
+            marked = SHEET.engine if name == "engine" else range(1, getattr(SHEET, name, 0) + 1)
+            for number in marked:
+                self.mark(name, number, SURE)
+
+    def piece(self, at, piece, log_odds):
+        self.hexes[Hex.parse(at)][outputs.PIECE_CHOICES.index(Piece.parse(piece))] = log_odds
+
+    def ink(self, barrier, log_odds):
+        edge = Edge.parse(barrier)
+        for at, other in (edge, edge[::-1]):
+            self.hexes[at][outputs.INKED_SIDES][at.side_facing(other)] = log_odds
+
+    def mark(self, name, number, log_odds):
+        self.boxes[name][number - 1, outputs.STROKE] = log_odds
+
+    def hide(self, name, number):
+        self.boxes[name][number - 1, outputs.BOX_HIDDEN] = SURE
+
+    def read(self, photo=PHOTO_22):
+        (sheet,) = self._read_file(photo)
+        return sheet
+
+
+@pytest.fixture
+def networks(monkeypatch, read_file):
+    said = Networks(read_file)
+    monkeypatch.setattr("scanner.read_hexes._scores", lambda *_: np.array([*said.hexes.values()]))
+    monkeypatch.setattr("scanner.read_boxes.logits", lambda *_: np.concatenate([*said.boxes.values()]))
+    return said
+
+
+def only_doubt(sheet):
+    (doubt,) = sheet.doubts
+    return doubt.where, doubt.why
+
+
+def test_sure_outputs_give_no_doubt(networks):
+    assert networks.read() == SHEET
+
+
+def test_unclear_track_names_its_rival(networks):
+    networks.piece("B3", "NE-SW", SURE - 1)
+    sheet = networks.read()
+    assert marks(sheet) == SHEET
+    assert only_doubt(sheet) == (
+        "B3",
+        "The track here is unclear. It was read as N-S. If it is NE-SW, the total would be 20, not 22.",
+    )
+
+
+def test_a_rival_far_behind_is_no_doubt(networks):
+    networks.piece("B3", "NE-SW", SURE - 4)
+    assert networks.read() == SHEET
+
+
+@pytest.mark.parametrize(
+    ("log_odds", "counted", "words"),
+    [
+        (-1, False, "It was not counted. With it, the total would be 20"),
+        (1, True, "It was counted. Without it"),
+    ],
+)
+def test_an_unclear_barrier(networks, log_odds, counted, words):
+    networks.ink("A1-A2", SURE)  # a plain one elsewhere, so that this is no lone mark
+    networks.ink("B2-B3", log_odds)
+    sheet = networks.read()
+    where, why = only_doubt(sheet)
+    assert (where, Edge.parse("B2-B3") in sheet.barriers) == ("B2-B3", counted)
+    assert words in why
+
+
+def test_a_hidden_city_matters_only_where_barriers_are_inked(networks):
+    networks.hexes[Hex.parse("C2")][outputs.HEX_HIDDEN] = SURE
+    assert networks.read() == SHEET
+    networks.ink("A1-A2", SURE)
+    assert only_doubt(networks.read())[0] == "C2"
+
+
+def test_an_unclear_engine_box(networks):
+    networks.mark("engine", 4, 1)
+    sheet = networks.read()
+    assert marks(sheet) == SHEET
+    assert only_doubt(sheet) == (
+        "engine",
+        "Engine box 4 is unclear. It was read as marked. If it is empty, the total would be 21, not 22.",
+    )
+
+
+def test_a_hidden_engine_box(networks):
+    networks.hide("engine", 2)
+    sheet = networks.read()
+    where, why = only_doubt(sheet)
+    assert (marks(sheet), where) == (SHEET, "engine")
+    assert why.startswith("Engine box 2 is covered")
+
+
+def test_hidden_boxes_at_the_end_of_a_count(networks):
+    networks.hide("deliveries", 14)
+    networks.hide("deliveries", 15)
+    sheet = networks.read()
+    where, why = only_doubt(sheet)
+    assert (marks(sheet), where) == (SHEET, "deliveries")
+    assert why.startswith("Some boxes are covered")
+    assert "If it is 14 to 15" in why
+
+
+def test_a_hidden_box_far_past_the_marks_is_no_doubt(networks):
+    networks.hide("deliveries", 40)
+    assert networks.read() == SHEET
+
+
+@pytest.mark.parametrize(("number", "log_odds", "rival"), [(13, 1, 12), (14, -1, 14)])
+def test_an_unclear_end_of_a_run(networks, number, log_odds, rival):
+    networks.mark("deliveries", number, log_odds)
+    sheet = networks.read()
+    where, why = only_doubt(sheet)
+    assert (marks(sheet), where) == (SHEET, "deliveries")
+    assert why.startswith(f"It is unclear where the marks end. The count was read as 13. If it is {rival},")
+
+
+def test_a_faint_box_within_a_run_is_settled_by_the_run(networks):
+    networks.mark("deliveries", 5, -1)
+    assert networks.read() == SHEET
+
+
+def test_a_tiny_sheet(networks, tmp_path):
+    Image.open(PHOTO_22).resize((360, 480), Image.Resampling.LANCZOS).save(tmp_path / "tiny.png")
+    sheet = networks.read(tmp_path / "tiny.png")
+    where, why = only_doubt(sheet)
+    assert (replace(sheet, doubts=()), where) == (SHEET, "sheet")
+    assert "so small" in why

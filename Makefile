@@ -15,7 +15,10 @@ test: .venv/tools
 lint: .venv/tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	rm -rf build/typed && mkdir -p build/typed/steamrollers
+	ln -s $(addprefix ../../../,$(wildcard steamrollers/*) templates scorer sheets scanner) build/typed/steamrollers
+	ln -s $(addprefix ../../,simulator benchmarks training) build/typed
+	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml
 
 bench: .venv/product
 	$(BIN)/python -m benchmarks.speed
@@ -31,7 +34,7 @@ train: .venv/product
 	$(BIN)/python -m training.samples build/training 200 40
 	$(BIN)/python -m training.train hex build/training --steps 33000
 	$(BIN)/python -m training.train box build/training --steps 30000
-	cp build/training/*.onnx scanner/models/
+	for name in hex box; do cp build/training/$$name.onnx scanner/models/$$name/weights.onnx; done
 
 .venv/product: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -11,12 +11,11 @@ import click
 import cv2
 import numpy as np
 
-from scanner.decode import decode
-from scanner.scan import scan
-from scorer.sheet import Sheet
+import steamrollers
 from simulator.games import random_barriers, random_map
 from simulator.scenes import HARDSHIPS, make_photo
-from templates.code import Blank
+from steamrollers.scorer.sheet import Sheet
+from steamrollers.templates.board import Blank
 
 COLUMNS = ("sheets", "exact", "silently wrong", "needless review", "failed")
 PHOTOS_OF = {"ordinary": 5, "hardship": len(HARDSHIPS), "table of five": 1, "own 12 × 12 map": 2}
@@ -32,7 +31,7 @@ def trial(kind: str, seed: int) -> Counter[str]:
     with TemporaryDirectory() as folder:
         path = Path(folder) / "photo.jpg"
         drawn = make_photo(path, seed, conditions, 5 if kind.startswith("table") else 1, blank)
-        outcomes = [scanned.outcome for scanned in scan(path, decode(path))]
+        outcomes = [result.reading.outcome for result in steamrollers.score(path, pictures=False)]
     counts = Counter[str]()
     for sheet, read in zip_longest(drawn, outcomes):
         was_read = isinstance(read, Sheet)

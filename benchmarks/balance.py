@@ -2,11 +2,11 @@
 
 from statistics import correlation, fmean
 
-from playtest.hardness import hardness
-from playtest.study import Study
+from steamrollers.bots.hardness import hardness
+from steamrollers.bots.study import Study
 from steamrollers.playtesting import playtest
-from templates.board import DIE_FACES, DIFFICULTIES
-from templates.map_file import BUILT_IN_MAPS, TABLES, built_in_map
+from steamrollers.templates.board import DIE_FACES, DIFFICULTIES
+from steamrollers.templates.map_file import BUILT_IN_MAPS, TABLES, built_in_map
 
 GAMES, GAMES_OF_A_SET = 400, 200
 

@@ -70,7 +70,7 @@ def measure(folder: Path) -> None:
     usual = {name: median(run.seconds for run in costs) for name, costs in runs.items()}
 
     row("Work", "Measured", "Target")
-    ratio("score one photo", usual["photo"], usual["baseline"], "≤ 2.5×")
+    ratio("score one photo", usual["photo"], usual["baseline"], "≤ 2×")
     further = (usual["forty"] - usual["ten"]) / (3 * PHOTOS)
     ratio("each further photo, on two cores", further, median(decoding), "≤ 1×")
     ratio("score one sheet file", usual["file"], usual["baseline"], "≤ 1×")

@@ -4,20 +4,20 @@ from pathlib import Path
 
 import numpy as np
 
-from scorer.sheet_file import read_sheet
 from simulator.camera import Shot, photograph
 from simulator.games import finished_sheet
 from simulator.hand import Hand
 from simulator.paper import PENS, Paper
 from simulator.scenes import save
-from templates.code import Blank
+from steamrollers.scorer.sheet_file import load_sheet
+from steamrollers.templates.board import Blank
 
 HERE = Path(__file__).parent
 
 
 def main() -> None:
     rng = np.random.default_rng(5)
-    example = read_sheet(HERE / "files" / "rules-22.json")
+    example = load_sheet(HERE / "files" / "rules-22.json")
     blank = Blank(example.map)
     players = [
         (

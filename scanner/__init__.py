@@ -1,1 +1,5 @@
-"""From a picture to sheets with their doubts. `scanner.scan` runs the steps, one module each."""
+"""From bytes or pixels to sheets with their doubts.
+
+A photo travels one way: `pictures` decodes it, `locate` finds each design and its warp, and `read` gives the
+marks. `scan` takes a decoded picture through the last two.
+"""

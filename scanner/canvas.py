@@ -1,32 +1,36 @@
-"""The flat canvas that every sheet is read on: the layout's frame with a margin, at a fixed resolution."""
+"""The pixel grid that a flattened sheet is laid on."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from templates.layout import PICTURE_AREA, PICTURE_MARGIN, Rect
+from steamrollers.templates.geometry import Rect
 
 Array = NDArray[Any]
 
-PX_PER_UNIT = 4
-AREA, MARGIN = PICTURE_AREA, PICTURE_MARGIN
+PX_PER_UNIT = 4  # what the networks were trained on
 
 
-def canvas_size(px_per_unit: float = PX_PER_UNIT) -> tuple[int, int]:
-    return round(AREA.width * px_per_unit), round(AREA.height * px_per_unit)
+class Canvas(NamedTuple):
+    area: Rect  # of the design, in units
+    px_per_unit: float = PX_PER_UNIT
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """Width, then height, as OpenCV takes them."""
+        return round(self.area.width * self.px_per_unit), round(self.area.height * self.px_per_unit)
 
-def to_pixels(units: ArrayLike, px_per_unit: float = PX_PER_UNIT) -> Array:
-    """(..., 2) layout points as canvas coordinates, in which a pixel's centre is a whole number."""
-    return (np.asarray(units, np.float64) + MARGIN) * px_per_unit - 0.5
+    def to_pixels(self, units: ArrayLike) -> Array:
+        """(..., 2) points of the design as coordinates in which a pixel's centre is a whole number."""
+        return np.asarray((np.asarray(units, np.float64) - self.area[:2]) * self.px_per_unit - 0.5)
 
+    def to_units(self, pixels: ArrayLike) -> Array:
+        return np.asarray((np.asarray(pixels, np.float64) + 0.5) / self.px_per_unit + self.area[:2])
 
-def to_units(pixels: ArrayLike, px_per_unit: float = PX_PER_UNIT) -> Array:
-    return (np.asarray(pixels, np.float64) + 0.5) / px_per_unit - MARGIN
-
-
-def window(rect: Rect, px_per_unit: float = PX_PER_UNIT) -> tuple[slice, slice]:
-    """The rows and columns of the canvas that a rectangle covers."""
-    x, y = (max(0, round((start + MARGIN) * px_per_unit)) for start in (rect.x, rect.y))
-    return slice(y, y + round(rect.height * px_per_unit)), slice(x, x + round(rect.width * px_per_unit))
+    def window(self, rect: Rect) -> tuple[slice, slice]:
+        """The rows and columns that a rectangle covers."""
+        left = max(0, round((rect.x - self.area.x) * self.px_per_unit))
+        top = max(0, round((rect.y - self.area.y) * self.px_per_unit))
+        width, height = round(rect.width * self.px_per_unit), round(rect.height * self.px_per_unit)
+        return slice(top, top + height), slice(left, left + width)

@@ -1,57 +1,63 @@
 """The lines of a blank sheet as they should appear on the canvas, without tints, labels or the code."""
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
-from scanner.canvas import PX_PER_UNIT, Array, canvas_size, to_pixels
-from templates.artwork import barrier_art, frame_art, map_art
-from templates.board import Map
-from templates.code import Blank
-from templates.layout import lay_out
-from templates.shapes import Colour, Disc, Outline, Shape
+from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
+from steamrollers.templates.design import Design, Frame
+from steamrollers.templates.shapes import Colour, Disc, Outline, Shape
 
 _FINE = 2 * PX_PER_UNIT  # OpenCV draws only whole widths, so draw large and shrink
-_SHIFT = 3
+_FRACTION_BITS = 3
+_OVERDRAWN_PX = 0.7  # OpenCV's lines come out wider than asked
+_THINNEST_PX = 2
 
 
 @lru_cache(maxsize=16)
-def expected_print(blank: Blank | None) -> Array:
-    """(height, width) darkness in 0..255. With no blank, only what every sheet has."""
-    fine = _frame() if blank is None else _map(blank.map)
-    if blank and blank.barriers:
-        fine = _drawn(fine.copy(), barrier_art(lay_out(blank.map), blank.barriers))
-    return cv2.resize(fine, canvas_size(), interpolation=cv2.INTER_AREA)
+def expected_print(design: Design) -> Array:
+    """(height, width) darkness in 0..255."""
+    lines = (shape for shape in design.map_art() if not isinstance(shape, Outline) or shape.stroke)
+    fine = _fine_frame(design.frame).copy()
+    _draw(fine, design.frame, [*lines, *design.barrier_art()])
+    return _shrunk(fine, design.frame)
 
 
-@cache
-def _frame() -> Array:
-    return _drawn(np.zeros(canvas_size(_FINE)[::-1], np.uint8), frame_art())
+@lru_cache(maxsize=4)
+def expected_frame(frame: Frame) -> Array:
+    """The same, with only what every sheet of that frame has."""
+    return _shrunk(_fine_frame(frame), frame)
 
 
-@lru_cache(maxsize=2)
-def _map(board: Map) -> Array:
-    lines = (shape for shape in map_art(lay_out(board)) if not isinstance(shape, Outline) or shape.stroke)
-    return _drawn(_frame().copy(), lines)
+@lru_cache(maxsize=4)
+def _fine_frame(frame: Frame) -> Array:
+    width, height = Canvas(frame.picture_area, _FINE).size
+    fine = np.zeros((height, width), np.uint8)
+    _draw(fine, frame, frame.art())
+    return fine
+
+
+def _shrunk(fine: Array, frame: Frame) -> Array:
+    return cv2.resize(fine, Canvas(frame.picture_area).size, interpolation=cv2.INTER_AREA)
 
 
 def _darkness(colour: Colour) -> int:
     return round(255 * (1 - colour[1]))
 
 
-def _drawn(image: Array, shapes: Iterable[Shape]) -> Array:
+def _draw(image: Array, frame: Frame, shapes: Iterable[Shape]) -> None:
+    canvas, fraction = Canvas(frame.picture_area, _FINE), 2**_FRACTION_BITS
     for shape in shapes:
         if isinstance(shape, Disc):
-            x, y = (to_pixels(shape.centre, _FINE) * 2**_SHIFT).round().astype(int).tolist()
-            radius = round(shape.radius * _FINE * 2**_SHIFT)
-            cv2.circle(image, (x, y), radius, _darkness(shape.fill), -1, shift=_SHIFT)
+            x, y = (canvas.to_pixels(shape.centre) * fraction).round().astype(int).tolist()
+            radius = round(shape.radius * _FINE * fraction)
+            cv2.circle(image, (x, y), radius, _darkness(shape.fill), cv2.FILLED, shift=_FRACTION_BITS)
         elif isinstance(shape, Outline):
-            points = [(to_pixels(shape.points, _FINE) * 2**_SHIFT).round().astype(np.int32)]
+            points = [(canvas.to_pixels(shape.points) * fraction).round().astype(np.int32)]
             if shape.fill:
-                cv2.fillPoly(image, points, _darkness(shape.fill), shift=_SHIFT)
+                cv2.fillPoly(image, points, _darkness(shape.fill), shift=_FRACTION_BITS)
             if shape.stroke:
-                width = max(2, round(shape.width * _FINE - 0.7))
-                cv2.polylines(image, points, shape.closed, _darkness(shape.stroke), width, shift=_SHIFT)
-    return image
+                width = max(_THINNEST_PX, round(shape.width * _FINE - _OVERDRAWN_PX))
+                cv2.polylines(image, points, shape.closed, _darkness(shape.stroke), width, shift=_FRACTION_BITS)

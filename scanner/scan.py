@@ -1,133 +1,117 @@
-"""One page of a file, through every step: decode, find, identify, flatten, separate, read."""
+"""Every sheet in a decoded picture: sight, locate, separate, read."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from pathlib import Path
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 import cv2
-import numpy as np
 
-from scanner.canvas import AREA, Array
-from scanner.decode import LARGE_PX, Picture, decode
-from scanner.find import CODE_ANCHOR, Sighting, find_sheets
-from scanner.flatten import align
-from scanner.identify import identify
-from scanner.markers import is_true_marker
-from scanner.portrait import portrait
-from scanner.read import Failure, read
-from scanner.warp import Warp, transformed
-from scorer.sheet import Sheet
-from templates.errors import SteamrollersError
-from templates.layout import CODE
+from steamrollers.scanner.flat_picture import flat_jpeg
+from steamrollers.scanner.flatten import Pyramid, flattened
+from steamrollers.scanner.locate.anchors import Sighting
+from steamrollers.scanner.locate.markers import find_sheets
+from steamrollers.scanner.locate.order import reading_order
+from steamrollers.scanner.locate.sheet import is_credible, locate
+from steamrollers.scanner.pictures.picture import Picture
+from steamrollers.scanner.read.separate import separate
+from steamrollers.scanner.read.sheet import read_marks
+from steamrollers.scanner.read.view import view_of
+from steamrollers.scanner.reading import JpegInMemory, Reading
+from steamrollers.scanner.steps import Steps
+from steamrollers.scanner.warp import Warp
+from steamrollers.scorer.sheet import Failure, Outcome, Sheet
+from steamrollers.templates.design import Design, PageFormat
+from steamrollers.templates.formats import READ_FORMATS
 
 ENOUGH_PX_PER_UNIT = 3.6
-NO_SHEET = (
+NO_SHEET = Failure(
     "There is no sheet in this picture that can be made out. Photograph a sheet that steamrollers printed, "
     "sharp, from above, with its black squares in view. The publisher's pad cannot be read."
 )
 
-
-@dataclass(frozen=True)
-class Scanned:
-    outcome: Sheet | Failure
-    jpeg: bytes | None = None  # the flattened sheet, covering `canvas.AREA`
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class _Attempt:
     sighting: Sighting
-    outcome: Sheet | Failure
     warp: Warp
+    outcome: Outcome
+    design: Design | None = None
 
 
-def scan(path: Path, picture: Picture, page: int = 0, with_pictures: bool = False) -> list[Scanned]:
-    """Every sheet on a decoded page, in reading order; a single failure when there is none."""
-    rgb, grey = _arrays(picture)
-    sightings = find_sheets(grey)
-    coarse = not sightings or any(
-        s.warp.px_per_unit < ENOUGH_PX_PER_UNIT for s in sightings if len(s.anchors) > 1
-    )
-    attempts = [] if coarse and not picture.is_whole else _attempts(rgb, grey, sightings)
-    if not picture.is_whole and (not attempts or any(isinstance(a.outcome, Failure) for a in attempts)):
-        return scan(path, replace(decode(path, page, LARGE_PX), is_whole=True), page, with_pictures)
-    if not attempts:
-        return [Scanned(Failure(NO_SHEET))]
-    return [
-        Scanned(a.outcome, portrait(rgb, a.warp) if with_pictures and isinstance(a.outcome, Sheet) else None)
-        for a in _in_reading_order(attempts, picture.orientation)
-    ]
+@dataclass(frozen=True)
+class Scanner:
+    formats: Sequence[type[PageFormat]] = READ_FORMATS
+    keeps_pictures: bool = False
+    steps: Steps = field(default_factory=Steps)
+
+    def scan(self, sizes: Iterable[Picture]) -> list[Reading]:
+        """The sheets in reading order, or a single failure.
+
+        `sizes` is one picture, ever larger. A small one is quicker, so the next is taken only if it may help.
+        """
+        for picture in sizes:
+            rgb = Pyramid(picture.rgb)
+            attempts = self._attempts(rgb, insist=picture.is_whole)
+            is_settled = picture.is_whole or all(isinstance(attempt.outcome, Sheet) for attempt in attempts)
+            if attempts and is_settled:
+                order = reading_order([attempt.warp for attempt in attempts], picture.orientation)
+                return [self._reading(rgb, attempts[n]) for n in order]
+        return [Reading(NO_SHEET)]
+
+    def _attempts(self, rgb: Pyramid, insist: bool) -> list[_Attempt]:
+        """Unless it must `insist`, it tries nothing in a picture where a sheet is small."""
+        self.steps.decoded(rgb.image)
+        grey = Pyramid(cv2.cvtColor(rgb.image, cv2.COLOR_RGB2GRAY))
+        sighted = {found: known for known in self.formats for found in find_sheets(grey.image, known.FRAME)}
+        log.info("sighted %d, with %s anchors", len(sighted), [len(found.anchors) for found in sighted])
+        self.steps.sighted(rgb.image, sighted)
+        if not insist and any(map(_is_coarse, sighted)):
+            return []
+        attempts: list[_Attempt] = []
+        for sighting, page_format in sighted.items():
+            if not _is_explained(sighting, attempts) and is_credible(grey.image, sighting):
+                attempts.append(self._attempt(rgb, grey, sighting, page_format))
+        return [a for a in attempts if isinstance(a.outcome, Sheet) or not _is_explained(a.sighting, attempts)]
+
+    def _attempt(
+        self, rgb: Pyramid, grey: Pyramid, sighting: Sighting, page_format: type[PageFormat]
+    ) -> _Attempt:
+        located = locate(grey, sighting, page_format)
+        if isinstance(located, Failure):
+            log.info("not located: %s", located.why)
+            return _Attempt(sighting, sighting.warp, located)
+        design, warp = located.design, located.warp
+        log.info("located by %d points, at %.1f pixels a unit", len(warp.units), warp.px_per_unit)
+        self.steps.aligned(rgb.image, warp)
+
+        flat = flattened(rgb, warp)
+        separated = separate(flat, design)
+        log.info("separated the ink, whose strength is %d", separated.pen)
+        self.steps.separated(flat, separated)
+
+        outcome = read_marks(separated, view_of(grey.image, warp, design))
+        log.info("read %s", _summary(outcome))
+        return _Attempt(sighting, warp, outcome, design)
+
+    def _reading(self, rgb: Pyramid, attempt: _Attempt) -> Reading:
+        if not (self.keeps_pictures and isinstance(attempt.outcome, Sheet)):
+            return Reading(attempt.outcome, attempt.design)
+        jpeg = flat_jpeg(rgb, attempt.warp, attempt.sighting.frame)
+        return Reading(attempt.outcome, attempt.design, JpegInMemory(jpeg))
 
 
-def _arrays(picture: Picture) -> tuple[Array, Array]:
-    rgb = np.asarray(picture.image)
-    return rgb, cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
-
-
-def _attempts(rgb: Array, grey: Array, sightings: list[Sighting]) -> list[_Attempt]:
-    attempts: list[_Attempt] = []
-    for sighting in sightings:  # those with most anchors come first
-        if _is_explained(sighting, attempts):
-            continue
-        first, *others = sighting.anchors
-        if others or first.number == CODE_ANCHOR or is_true_marker(grey, sighting.warp, first.number):
-            attempts.append(_attempt(rgb, grey, sighting))
-    return [a for a in attempts if isinstance(a.outcome, Sheet) or not _is_explained(a.sighting, attempts)]
+def _is_coarse(sighting: Sighting) -> bool:
+    return len(sighting.anchors) > 1 and sighting.warp.px_per_unit < ENOUGH_PX_PER_UNIT
 
 
 def _is_explained(sighting: Sighting, attempts: list[_Attempt]) -> bool:
     """At a steep angle or on bent paper, some of a sheet's markers can be taken for a sheet of their own."""
-    return any(isinstance(a.outcome, Sheet) and _is_part_of(sighting, a.warp) for a in attempts)
+    return any(isinstance(a.outcome, Sheet) and sighting.is_part_of(a.warp) for a in attempts)
 
 
-def _is_part_of(sighting: Sighting, warp: Warp) -> bool:
-    gaps = (np.abs(warp(anchor.units) - anchor.pixels).max() / anchor.side_px for anchor in sighting.anchors)
-    return any(gap < 1 for gap in gaps)
-
-
-def _attempt(rgb: Array, grey: Array, sighting: Sighting) -> _Attempt:
-    try:
-        known = identify(grey, sighting.warp)
-    except SteamrollersError as error:
-        return _Attempt(sighting, Failure(str(error)), sighting.warp)
-    if known is None:
-        return _Attempt(sighting, _unreadable_code(grey, sighting.warp), sighting.warp)
-    warp = align(grey, known.warp, known.blank)
-    return _Attempt(sighting, read(rgb, grey, warp, known.blank), warp)
-
-
-def _unreadable_code(grey: Array, warp: Warp) -> Failure:
-    corners = warp(np.array(CODE.corners))
-    if (corners < 0).any() or (corners > grey.shape[::-1]).any():
-        return Failure(
-            "Part of this sheet is cut off, with its QR code. Retake the photo with all of it in view."
-        )
-    return Failure(
-        "This sheet's QR code cannot be read: it is blurred, covered or in glare. "
-        "Uncover it, move closer, tap the screen to focus, and retake the photo."
-    )
-
-
-_AS_SHOWN: dict[int, Callable[[float, float], tuple[float, float]]] = {
-    1: lambda x, y: (x, y),
-    2: lambda x, y: (-x, y),
-    3: lambda x, y: (-x, -y),
-    4: lambda x, y: (x, -y),
-    5: lambda x, y: (y, x),
-    6: lambda x, y: (-y, x),
-    7: lambda x, y: (-y, -x),
-    8: lambda x, y: (y, -x),
-}
-
-
-def _in_reading_order(attempts: list[_Attempt], orientation: int) -> list[_Attempt]:
-    """Rows from the top and each row from the left, as a viewer shows the picture."""
-
-    def centre(attempt: _Attempt) -> tuple[float, float]:
-        return _AS_SHOWN[orientation](*transformed(np.array([AREA.centre]), attempt.warp.plane)[0])
-
-    rows: list[list[_Attempt]] = []
-    for attempt in sorted(attempts, key=lambda a: centre(a)[1]):
-        if not rows or centre(attempt)[1] - centre(rows[-1][-1])[1] > AREA.width / 2 * attempt.warp.px_per_unit:
-            rows.append([])
-        rows[-1].append(attempt)
-    return [attempt for row in rows for attempt in sorted(row, key=centre)]
+def _summary(outcome: Outcome) -> str:
+    if isinstance(outcome, Failure):
+        return f"nothing: {outcome.why}"
+    return f"{len(outcome.tracks)} pieces on {outcome.map.name}, with {len(outcome.doubts)} doubts"

@@ -1,6 +1,6 @@
-"""Where each point of the layout lies in the photo: a plane in perspective, plus the paper's bends.
+"""Where each point of the design lies in the photo: a plane in perspective, plus the paper's bends.
 
-The bends are a Gaussian process over the layout, so the warp also knows where it is unsure.
+The bends are a Gaussian process over the sheet, so the warp also knows where it is unsure.
 """
 
 from dataclasses import dataclass
@@ -9,13 +9,13 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from scanner.canvas import AREA, PX_PER_UNIT, Array
-from templates.layout import Rect
+from steamrollers.scanner.canvas import Array
+from steamrollers.templates.geometry import Rect
 
 # How far paper strays from its plane, and over what distance, in units: a curl, and a crease.
 BENDS = ((7.0, 80.0), (1.0, 22.0))
 PERSPECTIVE_SPREAD_UNITS = 12  # points in a narrower band than this do not fix a perspective
-MESH_UNITS = 4
+FEWEST_PERSPECTIVE_POINTS = 13  # more than the corners of three markers
 
 
 def transformed(points: Array, plane: Array) -> Array:
@@ -24,7 +24,7 @@ def transformed(points: Array, plane: Array) -> Array:
 
 def fit_plane(units: Array, pixels: Array) -> Array:
     spread = np.sqrt(np.linalg.eigvalsh(np.cov(units.T))[0])
-    if spread > PERSPECTIVE_SPREAD_UNITS and len(units) > 12:
+    if spread > PERSPECTIVE_SPREAD_UNITS and len(units) >= FEWEST_PERSPECTIVE_POINTS:
         plane = cv2.findHomography(units, pixels)[0]
         if plane is not None and plane.size:
             return plane
@@ -32,15 +32,16 @@ def fit_plane(units: Array, pixels: Array) -> Array:
     return np.vstack([affine.T, [0, 0, 1]])
 
 
-def covariance(these: Array, those: Array) -> Array:
+def bend_covariance(these: Array, those: Array) -> Array:
     squared = (these**2).sum(1)[:, None] + (those**2).sum(1) - 2 * these @ those.T
     return np.asarray(sum(size**2 * np.exp(squared * (-0.5 / reach**2)) for size, reach in BENDS))
 
 
 @dataclass(frozen=True, eq=False)
 class Warp:
-    """Fitted to (n, 2) layout points, their (n, 2) places in the photo, and (n,) errors in units."""
+    """Fitted to (n, 2) points of the design, their (n, 2) places in the photo, and (n,) errors in units."""
 
+    area: Rect  # of the design, that a flattened picture covers
     units: Array
     pixels: Array
     errors: Array
@@ -51,14 +52,14 @@ class Warp:
 
     @cached_property
     def _precision(self) -> Array:
-        return np.linalg.inv(covariance(self.units, self.units) + np.diag(self.errors**2))
+        return np.linalg.inv(bend_covariance(self.units, self.units) + np.diag(self.errors**2))
 
     @cached_property
     def _weights(self) -> Array:
         return np.asarray(self._precision @ (transformed(self.pixels, np.linalg.pinv(self.plane)) - self.units))
 
     def __call__(self, points: Array) -> Array:
-        return transformed(points + covariance(points, self.units) @ self._weights, self.plane)
+        return transformed(points + bend_covariance(points, self.units) @ self._weights, self.plane)
 
     def on_grid(self, xs: Array, ys: Array) -> Array:
         """(rows, columns, 2) places of a grid's points. The covariance factors there, which is quicker."""
@@ -70,10 +71,10 @@ class Warp:
             points += size**2 * np.stack([(down * weights) @ across.T for weights in self._weights.T], -1)
         return transformed(points, self.plane)
 
-    def doubt(self, points: Array) -> Array:
+    def error_covariance(self, points: Array) -> Array:
         """The (n, n) covariance of the warp's error at these points, in square units."""
-        cross = covariance(points, self.units)
-        return np.asarray(covariance(points, points) - cross @ self._precision @ cross.T)
+        cross = bend_covariance(points, self.units)
+        return np.asarray(bend_covariance(points, points) - cross @ self._precision @ cross.T)
 
     def surprises(self) -> Array:
         """How far each point is from where all the others put it, in standard deviations."""
@@ -81,30 +82,18 @@ class Warp:
 
     def with_points(self, units: Array, pixels: Array, error: float) -> "Warp":
         errors = np.concatenate([self.errors, np.full(len(units), error)])
-        return Warp(np.concatenate([self.units, units]), np.concatenate([self.pixels, pixels]), errors)
+        return Warp(
+            self.area, np.concatenate([self.units, units]), np.concatenate([self.pixels, pixels]), errors
+        )
 
     def only(self, kept: Array) -> "Warp":
-        return Warp(self.units[kept], self.pixels[kept], self.errors[kept])
+        return Warp(self.area, self.units[kept], self.pixels[kept], self.errors[kept])
 
     def scaled(self, zoom: float) -> "Warp":
-        return Warp(self.units, (self.pixels + 0.5) * zoom - 0.5, self.errors)
+        return Warp(self.area, self.units, (self.pixels + 0.5) * zoom - 0.5, self.errors)
 
     @cached_property
     def px_per_unit(self) -> float:
         """The photo's resolution at the middle of the sheet."""
-        square = transformed(np.array(Rect(*AREA.centre, 1, 1).corners), self.plane)
+        square = transformed(np.array(Rect(*self.area.centre, 1, 1).corners), self.plane)
         return float(np.sqrt(cv2.contourArea((square - square[0]).astype(np.float32))))
-
-
-def resample(image: Array, warp: Warp, px_per_unit: float = PX_PER_UNIT, area: Rect = AREA) -> Array:
-    """That area of the sheet, seen square on."""
-    columns, rows = (int(np.ceil(extent / MESH_UNITS)) + 2 for extent in area[2:])
-    mesh = warp.on_grid(
-        *((np.arange(n) - 0.5) * MESH_UNITS + start for n, start in ((columns, area.x), (rows, area.y)))
-    )
-    step = round(MESH_UNITS * px_per_unit)
-    width, height = (round(extent * px_per_unit) for extent in area[2:])
-    places = cv2.resize(mesh.clip(-3e4, 3e4).astype(np.float32), (columns * step, rows * step))
-    places = places[step : step + height, step : step + width]
-    xs, ys = cv2.split(places)
-    return cv2.remap(image, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

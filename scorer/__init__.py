@@ -1,1 +1,1 @@
-"""The rules on a finished sheet: the sheet and its file, links, score, ranks and delivery routes."""
+"""The rules on a finished sheet: its file, doubts, links, score, routes, edits and standings."""

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from scorer.sheet import Sheet
-from templates.hexes import SIDES, Edge, Hex, Side
+from steamrollers.scorer.sheet import Sheet
+from steamrollers.templates.hexes import SIDES, Edge, Hex, Side
 
 
 @dataclass(frozen=True)

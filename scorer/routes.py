@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from scorer.links import Link, find_links
-from scorer.sheet import Sheet
-from templates.board import CITY_COLOURS, DIE_FACES
-from templates.errors import OptionError, quoted
+from steamrollers.scorer.links import Link, find_links
+from steamrollers.scorer.sheet import Sheet
+from steamrollers.templates.board import CITY_COLOURS, DIE_FACES
+from steamrollers.templates.errors import OptionError, quoted
 
 CUBE_ALIASES = {"green": "purple", "gray": "grey"}
 ROUTE_CARDS = ("3b", "4a", "4b")
@@ -32,7 +32,7 @@ class Route:
 
 
 def cube_colour(name: str) -> str:
-    colour = CUBE_ALIASES.get(name.lower(), name.lower())
+    colour = CUBE_ALIASES.get(str(name).lower(), str(name).lower())
     if colour not in CITY_COLOURS.values():
         raise OptionError(f"There is no {quoted(name)} cube. Use yellow, red, blue, purple (or green) or grey.")
     return colour
@@ -59,8 +59,10 @@ def routes(sheet: Sheet, start: int, cube: str, cards: Collection[str] = ()) -> 
     colour = cube_colour(cube)
     if start not in DIE_FACES:
         raise OptionError(f"There is no city {quoted(start)}. Use 1 to 6.")
-    if unknown := set(cards) - set(ROUTE_CARDS):
-        raise OptionError(f"Card {quoted(min(unknown))} does not change a route. Use {', '.join(ROUTE_CARDS)}.")
+    if isinstance(cards, str) or not isinstance(cards, Collection):
+        raise OptionError(f"cards cannot be {quoted(cards)}. Give a list, such as ['3b'].")
+    if unknown := [card for card in cards if card not in ROUTE_CARDS]:
+        raise OptionError(f"Card {quoted(unknown[0])} does not change a route. Use {', '.join(ROUTE_CARDS)}.")
     found = (
         Route(way.links, way.cities, added)
         for way in ways_from(find_links(sheet), start)

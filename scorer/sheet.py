@@ -1,17 +1,12 @@
-"""One player's finished sheet."""
+"""One player's finished sheet, or why there is none."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from templates.board import Barriers, Map
-from templates.hexes import Hex, Piece
-
-
-@dataclass(frozen=True)
-class Doubt:
-    where: str  # a hex, a barrier, "engine", "deliveries", "bonus", "penalty" or "sheet"
-    why: str
+from steamrollers.scorer.doubts import Doubt
+from steamrollers.templates.board import Barriers, Blank, Map
+from steamrollers.templates.hexes import Hex, Piece
 
 
 @dataclass(frozen=True)
@@ -26,6 +21,24 @@ class Sheet:
     player: str | None = None
     doubts: tuple[Doubt, ...] = ()
 
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "Sheet":
+        """Check a sheet file's keys, and build the sheet. The error names every problem."""
+        from steamrollers.scorer.sheet_file import parse_sheet
+
+        return parse_sheet(data)
+
+    def to_data(self) -> dict[str, Any]:
+        """The sheet as a sheet file's keys: the inverse of `from_data`."""
+        from steamrollers.scorer.hand_built import checked
+        from steamrollers.scorer.sheet_file import sheet_to_data
+
+        return sheet_to_data(checked(self))
+
+    @property
+    def blank(self) -> Blank:
+        return Blank(self.map, self.barriers)
+
     @property
     def power(self) -> int:
         return len(self.engine)
@@ -37,3 +50,13 @@ class Sheet:
     def with_count(self, name: str, count: int) -> "Sheet":
         changes: dict[str, Any] = {name: count}
         return replace(self, **changes)
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Stands where a sheet should be, from the step that gave up to the result and the saved file."""
+
+    why: str  # the cause and the remedy
+
+
+Outcome = Sheet | Failure

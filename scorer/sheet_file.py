@@ -2,26 +2,44 @@
 
 import json
 from collections import Counter
+from collections.abc import Mapping
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from scorer.sheet import Doubt, Sheet
-from templates.board import DIE_FACES, Map
-from templates.errors import IllegalError, MalformedError, SteamrollersError, quoted
-from templates.hexes import Hex, Piece
-from templates.layout import COUNTS
-from templates.map_file import BUILT_IN_MAPS, built_in_map, map_to_data, names, parse_barriers, parse_map
-from templates.text_file import Problems, read_text
+from steamrollers.scorer.doubts import Doubt, DoubtKind, doubt_from_words
+from steamrollers.scorer.sheet import Failure, Outcome, Sheet
+from steamrollers.templates.board import COUNTS, DIE_FACES, Map
+from steamrollers.templates.errors import IllegalError, MalformedError, SteamrollersError, quoted
+from steamrollers.templates.hexes import Hex, Piece
+from steamrollers.templates.map_file import (
+    BUILT_IN_MAPS,
+    built_in_map,
+    map_to_data,
+    names,
+    parse_barriers,
+    parse_map,
+)
+from steamrollers.templates.text_file import Problems, decode_text, read_text
 
 SHEET_FORMAT = 1
 MAX_COUNT = 9999
 MAX_DEPTH = 20
 KEYS = ("format", "map", "barriers", "tracks", "engine", *COUNTS, "player", "doubts")
+DOUBT_KEYS = ("where", "why", "kind", "box")
 FAILED_KEY = "failed"  # a saved stand-in for a photo that could not be read
 
 
-def read_sheet(path: str | Path) -> Sheet:
+def load_sheet(path: str | Path) -> Sheet:
     return parse_sheet(parse_json(read_text(Path(path))))
+
+
+def parse_outcome(content: bytes) -> Outcome:
+    """A sheet file's bytes as its sheet, or as what is wrong with them."""
+    try:
+        return parse_sheet(parse_json(decode_text(content)))
+    except SteamrollersError as error:
+        return Failure(str(error))
 
 
 def parse_json(text: str) -> object:
@@ -61,12 +79,12 @@ def _with_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 
 def parse_sheet(data: object) -> Sheet:
-    if not isinstance(data, dict):
+    if not isinstance(data, Mapping):
         raise MalformedError('This JSON is not a sheet file. Give an object such as {"deliveries": 13}.')
     if isinstance(data.get(FAILED_KEY), str):
         raise SteamrollersError(data[FAILED_KEY])
     problems = Problems()
-    keys = problems.table("sheet", data, KEYS)
+    keys = problems.table("sheet", dict(data), KEYS)
     _check_format(keys.get("format", SHEET_FORMAT), problems)
     board = _map(keys.get("map", BUILT_IN_MAPS[0]), problems)
     barriers = parse_barriers(
@@ -94,16 +112,18 @@ def sheet_to_data(sheet: Sheet) -> dict[str, Any]:
     if sheet.player:
         data["player"] = sheet.player
     if sheet.doubts:
-        data["doubts"] = [{"where": doubt.where, "why": doubt.why} for doubt in sheet.doubts]
+        data["doubts"] = [doubt.to_data() for doubt in sheet.doubts]
     return data
 
 
-def sheet_text(sheet: Sheet) -> str:
-    return file_text(sheet_to_data(sheet))
-
-
-def failure_text(error: str) -> str:
-    return file_text({"format": SHEET_FORMAT, FAILED_KEY: error})
+def outcome_bytes(outcome: Outcome) -> bytes:
+    """The inverse of `parse_outcome`."""
+    data = (
+        {"format": SHEET_FORMAT, FAILED_KEY: outcome.why}
+        if isinstance(outcome, Failure)
+        else sheet_to_data(outcome)
+    )
+    return file_text(data).encode(errors="replace")
 
 
 def file_text(data: dict[str, Any]) -> str:
@@ -120,7 +140,7 @@ def file_text(data: dict[str, Any]) -> str:
 def _whole(value: object) -> int | None:
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    return value if isinstance(value, int) and not isinstance(value, bool) else None
+    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else None
 
 
 def _check_format(value: object, problems: Problems) -> None:
@@ -200,9 +220,18 @@ def _player(value: object, problems: Problems) -> str | None:
 def _doubts(value: object, problems: Problems) -> tuple[Doubt, ...]:
     doubts = []
     for entry in problems.items("doubts", value):
-        keys = problems.table("doubts", entry, ("where", "why"))
+        keys = problems.table("doubts", entry, DOUBT_KEYS)
         if isinstance(where := keys.get("where"), str) and isinstance(why := keys.get("why"), str):
-            doubts.append(Doubt(_text(where), _text(why)))
+            doubts.append(_doubt(_text(where), _text(why), keys.get("kind"), keys.get("box"), problems))
         elif isinstance(entry, dict):
             problems.append("doubts: each needs a where and a why, both in quotes")
     return tuple(doubts)
+
+
+def _doubt(where: str, why: str, kind: object, box: object, problems: Problems) -> Doubt:
+    """A kind that is missing, or that this release does not know, is taken from the words."""
+    if box is not None and _whole(box) not in DIE_FACES:
+        problems.append(f"doubts: {quoted(box)} is not an engine box; give one from 1 to 6")
+    worded = doubt_from_words(where, why)
+    known = (known for known in DoubtKind if known is not DoubtKind.OTHER and known == str(kind).lower())
+    return Doubt(where, why, next(known, worded.kind), _whole(box) or worded.box)

@@ -1,16 +1,17 @@
 """The embedded font, and what to do about characters that it lacks."""
 
 from functools import cache
-from pathlib import Path
 
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
+from steamrollers.sheets.fonts import font_file
+
 
 @cache
 def font(bold: bool = False) -> TTFont:
-    name = "OpenSans-Bold" if bold else "OpenSans-Regular"
-    loaded = TTFont(name, str(Path(__file__).with_name("fonts") / f"{name}.ttf"))
+    path = font_file(bold)
+    loaded = TTFont(path.stem, str(path))
     pdfmetrics.registerFont(loaded)
     return loaded
 

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from templates.board import Map
-from templates.code import Blank
-from templates.errors import OptionError
-from templates.hexes import Point
-from templates.layout import HEIGHT, WIDTH, Rect, lay_out
+from steamrollers.templates.design import Frame, PageFormat
+from steamrollers.templates.errors import OptionError
+from steamrollers.templates.geometry import Rect
+from steamrollers.templates.hexes import Point
 
 PAPERS_MM = {"a4": (210.0, 297.0), "letter": (215.9, 279.4), "a5": (148.0, 210.0)}
 GRIDS = {1: (1, 1), 2: (2, 1), 4: (2, 2)}  # sheets on a page: columns, rows
@@ -16,9 +15,9 @@ CUT_MARGIN_MM = 7.1
 MIN_HEX_RADIUS_MM = 5
 
 
-class Game(NamedTuple):
+class PlannedGame(NamedTuple):
     number: int
-    blank: Blank
+    design: PageFormat
     difficulty: str
     roll: int | None  # None for an easy game and for invented barriers
 
@@ -27,40 +26,41 @@ class Slot(NamedTuple):
     """A cut sheet's place on its page, in millimetres."""
 
     rect: Rect
+    frame: Frame
 
     @property
     def scale(self) -> float:
         """Millimetres in a layout unit."""
         inside = self.rect.grown(-CUT_MARGIN_MM)
-        return min(inside.width / WIDTH, inside.height / HEIGHT)
+        return min(inside.width / self.frame.width, inside.height / self.frame.height)
 
     def point(self, at: Point) -> Point:
         x, y = self.rect.centre
-        return x + (at[0] - WIDTH / 2) * self.scale, y + (at[1] - HEIGHT / 2) * self.scale
+        return x + (at[0] - self.frame.width / 2) * self.scale, y + (at[1] - self.frame.height / 2) * self.scale
 
     def area(self, rect: Rect) -> Rect:
         return Rect(*self.point((rect.x, rect.y)), rect.width * self.scale, rect.height * self.scale)
 
 
-Page = tuple[tuple[Slot, Game], ...]
+PadPage = tuple[tuple[Slot, PlannedGame], ...]
 
 
 @dataclass(frozen=True)
 class Pad:
-    map: Map
+    design: PageFormat  # of the first game; the others differ only in their barriers
     size: Point
     per_page: int
-    pages: tuple[Page, ...]
+    pages: tuple[PadPage, ...]
     duplex: bool
 
 
 def plan(
-    games: Sequence[Game], players: int, paper: str = "a4", per_page: int = 2, duplex: bool = False
+    games: Sequence[PlannedGame], players: int, paper: str = "a4", per_page: int = 2, duplex: bool = False
 ) -> Pad:
     """With `duplex`, games pair up as front and back, and pages turn like a book's."""
-    board = games[0].blank.map
-    _check_size(board, paper, per_page)
-    size, slots = _slots(paper, per_page)
+    design = games[0].design
+    _check_size(design, paper, per_page)
+    size, slots = _slots(design.frame, paper, per_page)
     columns = GRIDS[per_page][0]
     behind = [slots[n - n % columns + columns - 1 - n % columns] for n in range(per_page)]
     faces = [(slots, games[::2]), (behind, games[1::2])] if duplex else [(slots, games)]
@@ -70,20 +70,21 @@ def plan(
         for start in range(0, len(runs[0][1]), per_page)
         for places, run in runs
     )
-    return Pad(board, size, per_page, pages, duplex)
+    return Pad(design, size, per_page, pages, duplex)
 
 
-def _slots(paper: str, per_page: int) -> tuple[Point, list[Slot]]:
+def _slots(frame: Frame, paper: str, per_page: int) -> tuple[Point, list[Slot]]:
     short, long = PAPERS_MM[paper]
     columns, rows = GRIDS[per_page]
     size = (long, short) if columns > rows else (short, long)
     width, height = size[0] / columns, size[1] / rows
-    return size, [Slot(Rect(c * width, r * height, width, height)) for r in range(rows) for c in range(columns)]
+    rects = (Rect(c * width, r * height, width, height) for r in range(rows) for c in range(columns))
+    return size, [Slot(rect, frame) for rect in rects]
 
 
-def _check_size(board: Map, paper: str, per_page: int) -> None:
+def _check_size(design: PageFormat, paper: str, per_page: int) -> None:
     def radius_mm(name: str, count: int) -> float:
-        return lay_out(board).radius * _slots(name, count)[1][0].scale
+        return design.layout.radius * _slots(design.frame, name, count)[1][0].scale
 
     if (radius := radius_mm(paper, per_page)) < MIN_HEX_RADIUS_MM:
         sizes = ((name, count) for name in (paper, "a4") for count in (4, 2, 1))

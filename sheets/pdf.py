@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -11,17 +12,15 @@ import segno
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
-from sheets.lettering import font, printable
-from sheets.pad import GRIDS, Game, Pad, Slot
-from templates.artwork import DARK, RULE, SOFT, barrier_art, coordinates_art, frame_art, map_art
-from templates.code import Blank, encode
-from templates.hexes import Point
-from templates.layout import CODE, HEIGHT, MAP_AREA, WIDTH, lay_out
-from templates.map_file import TABLES
-from templates.shapes import Disc, Label, Outline, Shape, line
+from steamrollers.sheets.lettering import font, printable
+from steamrollers.sheets.pad import GRIDS, Pad, PlannedGame, Slot
+from steamrollers.templates.board import Blank
+from steamrollers.templates.design import PageFormat
+from steamrollers.templates.hexes import Point
+from steamrollers.templates.map_file import TABLES
+from steamrollers.templates.shapes import DARK, RULE, Disc, Label, Outline, Shape, line
 
 CUT_MARK_MM = 9  # from the edge, so that some of it outlasts a printer's margin
-CAPTION_CHARACTERS = 48
 
 
 def render(pad: Pad, colour: bool = True, tables: bool = False) -> bytes:
@@ -63,20 +62,18 @@ def _cut_marks(pad: Pad) -> Iterator[Shape]:
             yield line((x, height / 2), (x + CUT_MARK_MM, height / 2), RULE, 0.15)
 
 
-def _caption(game: Game) -> Iterator[Shape]:
-    right, name = CODE.x + CODE.width, game.blank.map.name
+def _caption(game: PlannedGame) -> Iterable[Shape]:
     how = f", roll {game.roll}" if game.roll else "" if game.difficulty == "easy" else ", fresh"
-    if len(name) > CAPTION_CHARACTERS:
-        name = name[: CAPTION_CHARACTERS - 1] + "…"
-    yield Label(f"Game {game.number} · {game.difficulty}{how}", (right, 180), 2.8, DARK, "right", bold=True)
-    yield Label(f"Map: {printable(name)}", (right, 183.4), 2.4, SOFT, "right", room=58)
+    title = f"Game {game.number} · {game.difficulty}{how}"
+    return game.design.caption_art(title, printable(game.design.blank.map.name))
 
 
 class _Press:
     """Draws in coordinates that run y down, as the layout's do."""
 
     def __init__(self, canvas: Canvas, pad: Pad, colour: bool) -> None:
-        self.canvas, self.pad, self.colour, self.layout = canvas, pad, colour, lay_out(pad.map)
+        self.canvas, self.pad, self.colour = canvas, pad, colour
+        self.frame, self.map = pad.design.frame, pad.design.blank.map
         self._forms: dict[Hashable, str] = {}
 
     @contextmanager
@@ -85,30 +82,28 @@ class _Press:
         yield
         self.canvas.showPage()
 
-    def sheet(self, slot: Slot, game: Game) -> None:
+    def sheet(self, slot: Slot, game: PlannedGame) -> None:
         with self._placed(slot.point((0, 0)), slot.scale):
-            self._form("frame", lambda: self.draw(frame_art()))
+            self._form("frame", lambda: self.draw(self.frame.art()))
             self._map()
-            self._form(game.blank.barriers, partial(self._barriers_and_code, game.blank))
+            self._form(game.design.blank.barriers, partial(self._barriers_and_code, game.design))
             self.draw(_caption(game))
 
     def tables(self) -> None:
         width, height = self.pad.size
         columns, rows = (4, 3) if width > height else (3, 4)
         across, down = (width - 16) / columns, (height - 24) / rows
-        area = MAP_AREA.grown(5)
+        area = self.frame.map_area.grown(5)
         scale = min(across / area.width, (down - 4) / area.height)
-        title = f"Barriers of {printable(self.pad.map.name)}: roll, and ink that set boldly on an easy sheet"
+        title = f"Barriers of {printable(self.map.name)}: roll, and ink that set boldly on an easy sheet"
         self.draw([Label(title, (width / 2, 12), 3.6, DARK, "centre", room=width - 20)])
-        sets = [
-            (level, *entry) for level in TABLES for entry in enumerate(self.pad.map.tables.get(level, ()), 1)
-        ]
+        sets = [(level, *entry) for level in TABLES for entry in enumerate(self.map.tables.get(level, ()), 1)]
         for n, (level, roll, barriers) in enumerate(sets):
             x, y = 8 + (n % columns + 0.5) * across, 20 + n // columns * down
             self.draw([Label(f"{level}, roll {roll}", (x, y), 3.2, DARK, "centre", bold=True)])
             with self._placed((x - area.centre[0] * scale, y + 0.5 - area.y * scale), scale):
                 self._map()
-                self.draw(barrier_art(self.layout, barriers))
+                self.draw(replace(self.pad.design, blank=Blank(self.map, barriers)).barrier_art())
 
     def draw(self, shapes: Iterable[Shape]) -> None:
         for shape in shapes:
@@ -121,14 +116,12 @@ class _Press:
                 self._label(shape)
 
     def _map(self) -> None:
-        self._form(
-            "map", lambda: self.draw([*map_art(self.layout, self.colour), *coordinates_art(self.layout)])
-        )
+        self._form("map", lambda: self.draw(self.pad.design.map_art(self.colour)))
 
-    def _barriers_and_code(self, blank: Blank) -> None:
-        self.draw(barrier_art(self.layout, blank.barriers))
+    def _barriers_and_code(self, design: PageFormat) -> None:
+        self.draw(design.barrier_art())
         # The fewest modules survive blur best; spare room in them goes to error correction.
-        matrix = segno.make_qr(encode(blank), error="L", mode="byte", mask=2).matrix
+        matrix = segno.make_qr(design.to_code(), error="L", mode="byte", mask=2).matrix
         runs = []
         for y, row in enumerate(matrix):
             x = 0
@@ -137,7 +130,8 @@ class _Press:
                 if dark:
                     runs.append(f"{x} {y} {length} 1 re")
                 x += length
-        with self._placed((CODE.x, CODE.y), CODE.width / len(matrix)):
+        code = self.frame.code
+        with self._placed((code.x, code.y), code.width / len(matrix)):
             self.canvas.addLiteral(f"0 g {' '.join(runs)} f")
 
     @contextmanager
@@ -150,7 +144,7 @@ class _Press:
     def _form(self, key: Hashable, draw: Callable[[], None]) -> None:
         if key not in self._forms:
             self._forms[key] = f"F{len(self._forms)}"
-            self.canvas.beginForm(self._forms[key], -1, -1, WIDTH + 1, HEIGHT + 1)
+            self.canvas.beginForm(self._forms[key], -1, -1, self.frame.width + 1, self.frame.height + 1)
             draw()
             self.canvas.endForm()
         self.canvas.doForm(self._forms[key])

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from scanner.canvas import Array
 from simulator import optics
 from simulator.paper import PX_PER_UNIT, Paper, smooth_noise
 from simulator.strokes import pick, turn
+from steamrollers.scanner.canvas import Array
 
 GRID_PX = 8  # geometry and light are worked out on every eighth pixel
 

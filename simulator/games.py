@@ -5,12 +5,11 @@ from itertools import combinations
 
 from numpy.random import Generator
 
-from scorer.links import find_links
-from scorer.sheet import Sheet
 from simulator.strokes import pick
-from templates.board import Barriers, Map, Region
-from templates.code import Blank
-from templates.hexes import PIECES, SIDES, Edge, Hex, Piece
+from steamrollers.scorer.links import find_links
+from steamrollers.scorer.sheet import Sheet
+from steamrollers.templates.board import Barriers, Blank, Map, Region
+from steamrollers.templates.hexes import PIECES, SIDES, Edge, Hex, Piece
 
 
 def random_map(columns: int, rows: int, rng: Generator, name: str = "Own map") -> Map:

@@ -6,12 +6,15 @@ from itertools import groupby
 import numpy as np
 from numpy.random import Generator
 
-from scanner.canvas import Array
-from scorer.sheet import Sheet
 from simulator.strokes import digit, fitted, length, mark, normals, pick, rounded, scribble, shaky, through
-from templates.board import Map
-from templates.hexes import APOTHEM, Edge, Hex, Piece, Side
-from templates.layout import BOXES, COUNTS, NAME, NOTES, WHEELS, Rect, lay_out
+from steamrollers.scanner.canvas import Array
+from steamrollers.scorer.sheet import Sheet
+from steamrollers.templates.board import COUNTS, Blank, Map
+from steamrollers.templates.design import PageFormat
+from steamrollers.templates.format1 import Format1
+from steamrollers.templates.format1.layout import WHEELS
+from steamrollers.templates.geometry import Rect
+from steamrollers.templates.hexes import APOTHEM, Edge, Hex, Piece, Side
 
 MARKS = ("cross", "cross", "tick", "slash", "scribble", "circle")
 
@@ -19,8 +22,11 @@ MARKS = ("cross", "cross", "tick", "slash", "scribble", "circle")
 class Hand:
     """One player's habits. `style` is plain, retraced, ties or rails."""
 
-    def __init__(self, board: Map, rng: Generator, style: str = "plain") -> None:
-        self.layout, self.rng, self.style = lay_out(board), rng, style
+    def __init__(
+        self, board: Map, rng: Generator, style: str = "plain", page_format: type[PageFormat] = Format1
+    ) -> None:
+        self.frame, self.layout = page_format.FRAME, page_format(Blank(board)).layout
+        self.rng, self.style = rng, style
         self.sloppiness = rng.uniform(0.3, 1.1)
         self.curve = pick(["arc", "arc", "arc", "kink", "chord"], rng)
         self.mark = pick([*MARKS, "strike", "strike"], rng)
@@ -30,10 +36,12 @@ class Hand:
 
     def fill_in(self, sheet: Sheet) -> list[Array]:
         strokes = [stroke for at, piece in sheet.tracks.items() for stroke in self.track(at, piece)]
-        strokes += self.boxes(self.engine_mark, [BOXES["engine"][die - 1] for die in sorted(sheet.engine)])
+        strokes += self.boxes(
+            self.engine_mark, [self.frame.boxes["engine"][die - 1] for die in sorted(sheet.engine)]
+        )
         for name in COUNTS:
-            strokes += self.boxes(self.mark, BOXES[name][: getattr(sheet, name)])
-        return strokes + self.writing(NAME) + self.writing(NOTES)
+            strokes += self.boxes(self.mark, self.frame.boxes[name][: getattr(sheet, name)])
+        return strokes + self.writing(self.frame.name) + self.writing(self.frame.notes)
 
     def writing(self, space: Rect) -> list[Array]:
         size = space.height * self.rng.uniform(0.6, 1)
@@ -86,7 +94,7 @@ class Hand:
         size = box.width * rng.uniform(0.55, 0.88 + 0.35 * self.sloppiness) * rng.uniform(0.92, 1.08, 2)
         if kind == "digit":
             size *= [rng.uniform(0.55, 1), 1]
-        if kind == "circle" and box in (*BOXES["engine"], *WHEELS):
+        if kind == "circle" and box in (*self.frame.boxes["engine"], *self.frame.wheels):
             size *= rng.uniform(1.3, 1.5) if box in WHEELS else rng.uniform(1, 1.2)
         x, y = box.centre + box.width * rng.normal(0, 0.08 * self.sloppiness, 2).clip(-0.16, 0.16) - size / 2
         return fitted(mark(kind, rng), Rect(x, y, *size))

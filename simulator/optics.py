@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from scanner.canvas import Array
 from simulator.paper import smooth_noise
 from simulator.strokes import turn
+from steamrollers.scanner.canvas import Array
 
 
 def room_light(shape: tuple[int, int], rng: Generator) -> Array:

@@ -9,13 +9,15 @@ import pypdfium2
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from scanner.canvas import Array
-from sheets.pad import Game, Slot, plan
-from sheets.pdf import render
 from simulator.strokes import pick, turn
-from templates.code import Blank
-from templates.layout import Rect
-from templates.shapes import Colour
+from steamrollers.scanner.canvas import Array
+from steamrollers.sheets.pad import PlannedGame, Slot, plan
+from steamrollers.sheets.pdf import render
+from steamrollers.templates.board import Blank
+from steamrollers.templates.design import PageFormat
+from steamrollers.templates.format1 import Format1
+from steamrollers.templates.geometry import Rect
+from steamrollers.templates.shapes import Colour
 
 PX_PER_UNIT = 8
 
@@ -41,8 +43,10 @@ EVERYDAY_PENS = ("blue", "black", "red", "green", "felt-tip", "pencil")
 
 
 @lru_cache(maxsize=8)
-def _printed(blank: Blank, per_page: int, colour: bool) -> tuple[Array, Slot]:
-    pad = plan([Game(1, blank, "hard" if blank.barriers else "easy", None)], 1, per_page=per_page)
+def _printed(design: PageFormat, per_page: int, colour: bool) -> tuple[Array, Slot]:
+    pad = plan(
+        [PlannedGame(1, design, "hard" if design.blank.barriers else "easy", None)], 1, per_page=per_page
+    )
     slot = pad.pages[0][0][0]
     px_per_mm = PX_PER_UNIT / slot.scale
     page = pypdfium2.PdfDocument(render(pad, colour))[0].render(scale=px_per_mm * 25.4 / 72, rev_byteorder=True)
@@ -58,8 +62,15 @@ def smooth_noise(shape: tuple[int, ...], grain_px: float, rng: Generator) -> Arr
 class Paper:
     """A cut sheet as 8-bit RGB. `covered` marks what objects hide."""
 
-    def __init__(self, blank: Blank, rng: Generator, per_page: int = 2, colour: bool = True) -> None:
-        printed, slot = _printed(blank, per_page, colour)
+    def __init__(
+        self,
+        blank: Blank,
+        rng: Generator,
+        per_page: int = 2,
+        colour: bool = True,
+        page_format: type[PageFormat] = Format1,
+    ) -> None:
+        printed, slot = _printed(page_format(blank), per_page, colour)
         black = rng.uniform(0.03, 0.2)
         curve = black + (1 - black) * np.linspace(0, 1, 256) ** rng.uniform(0.7, 1.45)
         self.image: Array = cv2.LUT(printed, (255 * curve).astype(np.uint8))

@@ -8,16 +8,16 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image
 
-from scanner.canvas import Array
-from scorer.sheet import Sheet
 from simulator.camera import Shot, photograph
 from simulator.games import finished_sheet, random_barriers, random_tracks
 from simulator.hand import Hand
 from simulator.paper import EVERYDAY_PENS, PENS, Paper
 from simulator.strokes import pick
-from templates.code import Blank
-from templates.layout import HEIGHT, WIDTH
-from templates.map_file import built_in_map
+from steamrollers.scanner.canvas import Array
+from steamrollers.scorer.sheet import Sheet
+from steamrollers.templates.board import Blank
+from steamrollers.templates.format1.layout import HEIGHT, WIDTH
+from steamrollers.templates.map_file import built_in_map
 
 HARDSHIPS = (
     *("steep", "folded", "curled", "hard-shadow", "dim", "shaken", "chat-app", "faint-pencil", "erased"),

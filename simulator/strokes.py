@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from scanner.canvas import Array
-from templates.layout import Rect
+from steamrollers.scanner.canvas import Array
+from steamrollers.templates.geometry import Rect
 
 T = TypeVar("T")
 

@@ -3,20 +3,22 @@
 The names exported here are the whole Python API. Each is loaded when first used.
 """
 
+import os.path
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from playtest.study import Study
-    from scorer.routes import Route
-    from scorer.score import Score
-    from scorer.sheet import Doubt, Sheet
-    from steamrollers.batch import score
+    from steamrollers.bots.study import Study
     from steamrollers.one_sheet import read_sheet, routes
     from steamrollers.playtesting import playtest
     from steamrollers.printing import Printed, print_pad
     from steamrollers.results import Game, Result, Results
-    from templates.errors import SteamrollersError
+    from steamrollers.scorer.doubts import Doubt
+    from steamrollers.scorer.routes import Route
+    from steamrollers.scorer.score import Score
+    from steamrollers.scorer.sheet import Sheet
+    from steamrollers.scoring import score
+    from steamrollers.templates.errors import SteamrollersError
 
 __version__ = "1.0.0"
 __all__ = [
@@ -37,23 +39,28 @@ __all__ = [
     "score",
 ]
 _HOMES = {
-    "playtest.study": ("Study",),
+    "bots.study": ("Study",),
     "scorer.routes": ("Route",),
     "scorer.score": ("Score",),
-    "scorer.sheet": ("Doubt", "Sheet"),
-    "steamrollers.batch": ("score",),
-    "steamrollers.one_sheet": ("read_sheet", "routes"),
-    "steamrollers.playtesting": ("playtest",),
-    "steamrollers.printing": ("Printed", "print_pad"),
-    "steamrollers.results": ("Game", "Result", "Results"),
+    "scorer.doubts": ("Doubt",),
+    "scorer.sheet": ("Sheet",),
+    "scoring": ("score",),
+    "one_sheet": ("read_sheet", "routes"),
+    "playtesting": ("playtest",),
+    "printing": ("Printed", "print_pad"),
+    "results": ("Game", "Result", "Results"),
     "templates.errors": ("SteamrollersError",),
 }
+
+# In a clone, `templates`, `scorer`, `sheets` and `scanner` lie beside this folder, and not yet in it.
+if not os.path.isdir(os.path.join(__path__[0], "scanner")):  # noqa: PTH118 (pathlib is slow to load)
+    __path__.append(os.path.dirname(__path__[0]))  # noqa: PTH120
 
 
 def __getattr__(name: str) -> object:
     for home, names in _HOMES.items():
         if name in names:
-            return getattr(import_module(home), name)
+            return getattr(import_module(f"{__name__}.{home}"), name)
     raise AttributeError(f"module 'steamrollers' has no attribute {name!r}")
 
 

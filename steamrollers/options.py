@@ -2,16 +2,51 @@
 
 import os
 from collections.abc import Collection
+from numbers import Integral
+from pathlib import Path
 from random import Random
 
-from templates.board import DIE_FACES, DIFFICULTIES, Barriers, Map
-from templates.errors import OptionError, quoted
+from steamrollers.templates.board import DIE_FACES, DIFFICULTIES, Barriers, Map
+from steamrollers.templates.errors import OptionError, quoted
+from steamrollers.templates.map_file import load_map
 
 
 def check(name: str, value: object, allowed: Collection[object]) -> None:
-    if value not in allowed:
+    """`allowed` holds words or whole numbers."""
+    if not _is_one_of(value, allowed):
         span = f"{allowed[0]} to {allowed[-1]}" if isinstance(allowed, range) else ", ".join(map(str, allowed))
         raise OptionError(f"{name} cannot be {quoted(value)}. Use {span}.")
+
+
+def _is_one_of(value: object, allowed: Collection[object]) -> bool:
+    if isinstance(value, Integral):
+        return int(value) in allowed
+    return isinstance(value, str) and not isinstance(allowed, range) and value in allowed
+
+
+def check_seed(seed: object) -> None:
+    if not isinstance(seed, int | float | str | bytes | None):
+        raise OptionError(f"seed cannot be {quoted(seed)}. Use a whole number.")
+
+
+def as_path(name: str, value: object) -> Path:
+    text = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not isinstance(text, str) or "\0" in text:
+        raise OptionError(f"{name} cannot be {quoted(value)}. Give a path.")
+    return Path(text)
+
+
+def optional_path(name: str, value: object) -> Path | None:
+    return (
+        None
+        if value is None or value is False or (isinstance(value, str) and not value)
+        else as_path(name, value)
+    )
+
+
+def chosen_map(name_or_path: object) -> Map:
+    path = as_path("map", name_or_path)
+    return load_map(name_or_path if isinstance(name_or_path, str) else path)
 
 
 def process_count(jobs: int | None) -> int:
@@ -40,7 +75,7 @@ def barriers_for(
     if difficulty == "easy":
         return frozenset(), None
     if fresh:
-        from playtest.fresh import invent
+        from steamrollers.bots.fresh import invent
 
         return invent(board, difficulty, rng), None
     roll = roll or rng.choice(DIE_FACES)

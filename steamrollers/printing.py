@@ -2,22 +2,27 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 
-from scorer.sheet import Sheet
-from scorer.sheet_file import sheet_to_data
-from sheets.lettering import missing_characters
-from sheets.pad import GRIDS, PAPERS_MM, Game, Pad, Slot, plan
-from sheets.pdf import render
-from steamrollers.files import write_file
-from steamrollers.options import barriers_for, check, check_barrier_options
-from steamrollers.plain_text import counted
-from templates.code import Blank
-from templates.errors import OptionError, quoted
-from templates.layout import BOXES, NAME, NOTES, lay_out
-from templates.map_file import load_map
+from steamrollers.options import (
+    barriers_for,
+    check,
+    check_barrier_options,
+    check_seed,
+    chosen_map,
+    optional_path,
+)
+from steamrollers.sheets.lettering import missing_characters
+from steamrollers.sheets.pad import GRIDS, PAPERS_MM, Pad, PlannedGame, plan
+from steamrollers.sheets.pdf import render
+from steamrollers.show.layout_file import layout_data
+from steamrollers.show.plain_text import counted
+from steamrollers.store.files import write_file
+from steamrollers.templates.board import Blank
+from steamrollers.templates.errors import OptionError, quoted
+from steamrollers.templates.formats import PRINTED_FORMAT
 
 MAX_GAMES = 10_000
 _INKS = {"colour": True, "color": True, "grey": False, "gray": False}
@@ -25,7 +30,7 @@ _INKS = {"colour": True, "color": True, "grey": False, "gray": False}
 
 @dataclass(frozen=True)
 class Printed:
-    pdf: bytes
+    pdf: bytes = field(repr=False)
     summary: str
     notes: tuple[str, ...]  # warnings, and advice for the print dialogue
 
@@ -53,9 +58,11 @@ def print_pad(
     check("paper", paper, PAPERS_MM)
     check("per_page", per_page, GRIDS)
     check("ink", ink, _INKS)
-    if output and layout and Path(output).resolve() == Path(layout).resolve():
+    check_seed(seed)
+    output, layout = optional_path("output", output), optional_path("layout", layout)
+    if output and layout and output.resolve() == layout.resolve():
         raise OptionError("The PDF and the layout file have the same name. Give each its own.")
-    board = load_map(map)
+    board = chosen_map(map)
     check_barrier_options(board, difficulty, roll, fresh)
     if tables and not board.tables:
         raise OptionError(
@@ -64,13 +71,13 @@ def print_pad(
     rng, planned = Random(seed), []
     for number in range(1, games + (duplex and games % 2) + 1):
         barriers, rolled = barriers_for(board, difficulty, roll, fresh, rng)
-        planned.append(Game(number, Blank(board, barriers), difficulty, rolled))
+        planned.append(PlannedGame(number, PRINTED_FORMAT(Blank(board, barriers)), difficulty, rolled))
     pad = plan(planned, players, paper, per_page, duplex)
     pdf = render(pad, _INKS[ink], tables)
     if output is not None:
-        write_file(Path(output), pdf)
+        write_file(output, pdf)
     if layout is not None:
-        write_file(Path(layout), json.dumps(_layout_data(pad, tables)))
+        write_file(layout, json.dumps(layout_data(pad, tables)))
     pages = counted(len(pad.pages) + tables, "page")
     summary = (
         f"{counted(len(planned), f'{difficulty} game')}, {counted(players * len(planned), 'sheet')} on {pages}"
@@ -82,7 +89,7 @@ def print_pad(
 def _notes(pad: Pad, barriers_ignored: bool, game_added: bool) -> Iterator[str]:
     if barriers_ignored:
         yield "Warning: an easy game has no barriers to roll or invent. Add --difficulty medium or hard."
-    if missing := missing_characters(pad.map.name):
+    if missing := missing_characters(pad.design.blank.map.name):
         lacks = ", ".join(f"{c} (U+{ord(c):04X})" for c in missing)
         yield f"Warning: the font lacks {lacks}, so the map's name shows ? instead."
     if game_added:
@@ -90,32 +97,3 @@ def _notes(pad: Pad, barriers_ignored: bool, game_added: bool) -> Iterator[str]:
     if pad.duplex:
         edge = "short" if pad.size[0] > pad.size[1] else "long"
         yield f"Print on both sides, flipping on the {edge} edge."
-
-
-def _layout_data(pad: Pad, tables: bool) -> dict[str, object]:
-    pages = [*pad.pages, *[()] * tables]
-    return {
-        "format": 1,
-        "pages": [{"size": pad.size, "sheets": [_sheet_data(*placed) for placed in page]} for page in pages],
-    }
-
-
-def _sheet_data(slot: Slot, game: Game) -> dict[str, object]:
-    def mm(values: tuple[float, ...]) -> list[float]:
-        return [round(value, 3) for value in values]
-
-    board = game.blank.map
-    layout = lay_out(board)
-    return {
-        "rect": mm(slot.rect),
-        "game": game.number,
-        "blank": sheet_to_data(Sheet(board, game.blank.barriers)),
-        "hex_radius": round(layout.radius * slot.scale, 3),
-        "hexes": {
-            str(at): {"centre": mm(slot.point(centre)), "region": board.region_of[at], "kind": board.kind(at)}
-            for at, centre in layout.centres.items()
-        },
-        "boxes": {name: [mm(slot.area(box)) for box in boxes] for name, boxes in BOXES.items()},
-        "name": mm(slot.area(NAME)),
-        "notes": mm(slot.area(NOTES)),
-    }

@@ -1,38 +1,54 @@
-"""What scoring gives: a result for each sheet, grouped into games."""
+"""What scoring gives: a result for each sheet, grouped into games.
+
+These are plain values. The rules behind them are in `scorer`, and their words and JSON in `show`.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import combinations, pairwise
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, overload
+from typing import Any, Literal, overload
 
-from scorer.score import Score, ranks, score
-from scorer.sheet import Doubt, Sheet
-from scorer.sheet_file import sheet_to_data
+from steamrollers import exit_status
+from steamrollers.scanner.reading import Jpeg, Reading
+from steamrollers.scorer.doubts import Doubt
+from steamrollers.scorer.score import Score, score
+from steamrollers.scorer.sheet import Failure, Sheet
+from steamrollers.scorer.standings import PlayerTotal, add_up, ranks
+from steamrollers.show import json_data, remarks
+from steamrollers.show.breakdown import result_lines
+from steamrollers.show.plain_text import counted
+from steamrollers.templates.design import Design
 
-MOST_PLAYERS = 5
-MOST_COMPARED = 60  # a folder with more is no game, and has been warned of already
-EXIT_STATUS = {"ok": 0, "failed": 1, "review": 3}
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Result:
     source: str
     game: str
     sheet: Sheet | None = None
     error: str | None = None
     rank: int | None = None
-    number: int | None = None  # among the sheets of its file, if that holds several
+    number: int | None = None  # among the sheets of its page, if that holds several
     page: int | None = None  # if its file has several
+    design: Design | None = field(default=None, compare=False)  # that the photographed sheet was printed in
+    jpeg: Jpeg | None = field(default=None, compare=False)  # the flattened sheet
 
     @classmethod
     def of(
-        cls, source: str, game: str, outcome: Sheet | str, number: int | None = None, page: int | None = None
+        cls, source: str, game: str, reading: Reading, number: int | None = None, page: int | None = None
     ) -> "Result":
-        sheet, error = (None, outcome) if isinstance(outcome, str) else (outcome, None)
-        return cls(source, game, sheet, error, None, number, page)
+        outcome = reading.outcome
+        sheet, error = (None, outcome.why) if isinstance(outcome, Failure) else (outcome, None)
+        return cls(source, game, sheet, error, None, number, page, reading.design, reading.jpeg)
+
+    def __repr__(self) -> str:
+        points = f", total {self.score.total}, rank {self.rank}" if self.score else ""
+        return f"<Result {self.source + self.place!r}: {self.status}{points}>"
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(self.sheet or Failure(str(self.error)), self.design, self.jpeg)
 
     @property
     def status(self) -> Literal["ok", "review", "failed"]:
@@ -53,31 +69,33 @@ class Result:
     @property
     def place(self) -> str:
         """Where in its file the sheet is, as words to follow the file's name."""
-        return f", page {self.page}" * bool(self.page) + f", sheet {self.number}" * bool(self.number)
+        return remarks.place_in_file(self.page, self.number)
 
     @property
     def label(self) -> str:
         return self.player or (Path(self.source).name.removesuffix(".json") or self.source) + self.place
 
+    def text(self) -> str:
+        """The breakdown and the doubts, or the error, as plain text."""
+        return "\n".join(result_lines(self))
+
+    def picture(self) -> bytes:
+        """A PNG of the reading, drawn over its photographed sheet or else over a blank one."""
+        from steamrollers.show.png import reading_png
+
+        return reading_png(self.reading)
+
     def to_data(self) -> dict[str, Any]:
-        return {
-            "source": self.source,
-            "game": self.game,
-            "status": self.status,
-            "error": self.error,
-            "sheet": sheet_to_data(self.sheet) if self.sheet else None,
-            "doubts": [asdict(doubt) for doubt in self.doubts],
-            "score": asdict(self.score) if self.score else None,
-            "rank": self.rank,
-            "number": self.number,
-            "page": self.page,
-        }
+        return json_data.of_result(self)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Game:
     name: str
     results: tuple[Result, ...]
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name!r}: {counted(len(self.results), 'result')}>"
 
     @property
     def standings(self) -> list[Result]:
@@ -98,63 +116,27 @@ class Game:
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
-        warnings, sheets = [], [sheet for _, sheet in self._read]
-        if len(self.results) > MOST_PLAYERS:
-            warnings.append(
-                f"It has {len(self.results)} sheets, but a game has at most five players. Keep each game apart."
-            )
-        if len({sheet.map.regions for sheet in sheets}) > 1:
-            warnings.append("Its sheets have different maps. Check that they are from one game.")
-        elif len({sheet.barriers for sheet in sheets}) > 1:
-            warnings.append("Its sheets have different barriers. Check that they are from one game.")
-        warnings += (
-            f"{one} and {other} look like the same sheet photographed twice. If so, remove one."
-            for (one, a), (other, b) in combinations(self._read[:MOST_COMPARED], 2)
-            if _are_twins(a, b)
-        )
-        return tuple(warnings)
+        return tuple(remarks.warnings(self._read, len(self.results)))
 
     @property
     def tie_breaks(self) -> list[str]:
-        notes = []
-        for (ahead, a), (behind, b) in pairwise(self._read):
-            first, second = score(a), score(b)
-            if first.total != second.total:
-                continue
-            if a.power != b.power:
-                how = f"{ahead} has the stronger engine, {a.power} to {b.power}"
-            elif first.network != second.network:
-                how = f"with equal engines, {ahead} has the better network, {first.network} to {second.network}"
-            else:
-                how = "their engines and networks are equal too, so they share the place"
-            notes.append(f"{ahead} and {behind} tie on {first.total}: {how}.")
-        return notes
+        return list(remarks.tie_breaks(self._read))
+
+    @property
+    def players(self) -> list[PlayerTotal]:
+        """A row for each named sheet, to be added up over games."""
+        provisional = self.provisional
+        return [
+            PlayerTotal(result.player, 1, int(result.rank == 1), result.score.total, provisional)
+            for result in self.results
+            if result.player and result.score
+        ]
 
     def to_data(self) -> dict[str, Any]:
-        return {"game": self.name, "provisional": self.provisional, "warnings": list(self.warnings)}
+        return json_data.of_game(self)
 
 
-def _are_twins(one: Sheet, other: Sheet) -> bool:
-    """Alike but for one misread mark. Sheets with hardly any track can be alike by chance."""
-    if not one.tracks or (one.player and other.player and one.player != other.player):
-        return False
-    hexes = {at for at, _ in one.tracks.items() ^ other.tracks.items()}
-    boxes = sum(
-        getattr(one, name) != getattr(other, name) for name in ("engine", "deliveries", "bonus", "penalty")
-    )
-    doubtful = bool(one.doubts or other.doubts) and len(one.tracks) > 4
-    return len(hexes) + boxes <= doubtful
-
-
-class PlayerTotal(NamedTuple):
-    player: str
-    games: int
-    wins: int
-    total: int
-    provisional: bool
-
-
-@dataclass
+@dataclass(repr=False)
 class Results(Sequence[Result]):
     """Every result, in the order of the inputs."""
 
@@ -193,19 +175,13 @@ class Results(Sequence[Result]):
             members[result.game].append(result)
         return tuple(Game(name, tuple(results)) for name, results in members.items())
 
+    def __repr__(self) -> str:
+        return f"<Results: {counted(len(self), 'result')} in {counted(len(self.games), 'game')}>"
+
     @property
     def players(self) -> list[PlayerTotal]:
-        """Those who are named, over all their games, best first. Letter case does not tell names apart."""
-        totals: dict[str, PlayerTotal] = {}
-        for game in self.games:
-            open_game = game.provisional
-            for result in game.results:
-                if result.player and result.score:
-                    key = " ".join(result.player.casefold().split())
-                    name, games, wins, total, provisional = totals.get(key, (result.player, 0, 0, 0, False))
-                    wins, total = wins + (result.rank == 1), total + result.score.total
-                    totals[key] = PlayerTotal(name, games + 1, wins, total, provisional or open_game)
-        return sorted(totals.values(), key=lambda row: (-row.total, -row.wins))
+        """Those who are named, over all their games, best first."""
+        return add_up(row for game in self.games for row in game.players)
 
     @property
     def warnings(self) -> list[str]:
@@ -213,20 +189,9 @@ class Results(Sequence[Result]):
 
     @property
     def exit_status(self) -> int:
-        statuses = {result.status for result in self.results}
-        worst = (
-            "failed"
-            if "failed" in statuses or self.write_errors
-            else "review"
-            if "review" in statuses
-            else "ok"
-        )
-        return EXIT_STATUS[worst]
+        if self.write_errors:
+            return exit_status.FAILED
+        return exit_status.worst_of(result.status for result in self.results)
 
     def to_data(self) -> dict[str, Any]:
-        return {
-            "format": 1,
-            "results": [result.to_data() for result in self.results],
-            "games": [game.to_data() for game in self.games],
-            "players": [row._asdict() for row in self.players],
-        }
+        return json_data.of_results(self)

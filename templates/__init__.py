@@ -1,1 +1,1 @@
-"""What a blank sheet is: hexes, maps, the page layout and the printed code."""
+"""What a blank sheet is: hexes, maps, designs and the printed code."""

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from templates.hexes import SIDES, Edge, Hex
+from steamrollers.templates.hexes import SIDES, Edge, Hex
 
 DIE_FACES = (1, 2, 3, 4, 5, 6)
 CITY_COLOURS = {1: "yellow", 2: "red", 3: "grey", 4: "grey", 5: "blue", 6: "purple"}
 DIFFICULTIES = ("easy", "medium", "hard")
+COUNTS = ("deliveries", "bonus", "penalty")  # the rows of boxes that hold a point each
 
 Barriers = frozenset[Edge]
 HexKind = Literal["plain", "town", "city"]
@@ -71,3 +72,11 @@ class Map:
                     reached.add(there)
                     frontier.append(there)
         return reached
+
+
+@dataclass(frozen=True)
+class Blank:
+    """What is printed on a sheet before anyone writes on it."""
+
+    map: Map
+    barriers: Barriers = frozenset()

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
-from templates.errors import MalformedError, quoted
+from steamrollers.templates.errors import MalformedError, quoted
 
 MAX_COLUMNS = MAX_ROWS = 12
 APOTHEM = math.sqrt(3) / 2  # centre to side, in radii

@@ -8,10 +8,10 @@ from functools import cache
 from itertools import combinations
 from pathlib import Path
 
-from templates.board import DIE_FACES, Barriers, Map, Region
-from templates.errors import IllegalError, MalformedError, OptionError, SteamrollersError, quoted
-from templates.hexes import MAX_COLUMNS, MAX_ROWS, Edge, Hex
-from templates.text_file import Problems, read_text
+from steamrollers.templates.board import DIE_FACES, Barriers, Map, Region
+from steamrollers.templates.errors import IllegalError, MalformedError, OptionError, SteamrollersError, quoted
+from steamrollers.templates.hexes import MAX_COLUMNS, MAX_ROWS, Edge, Hex
+from steamrollers.templates.text_file import Problems, read_text
 
 # Printed codes name a map by its place here: append only.
 BUILT_IN_MAPS = ("classic", "lakeside")

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from templates.hexes import Point
+from steamrollers.templates.hexes import Point
 
 Colour = tuple[float, float, float]  # RGB in 0..1
 
@@ -38,5 +38,12 @@ def grey(level: float) -> Colour:
     return level, level, level
 
 
+BLACK, WHITE, DARK, SOFT, RULE = grey(0), grey(1), grey(0.18), grey(0.36), grey(0.48)
+
+
 def line(start: Point, end: Point, colour: Colour, width: float) -> Outline:
     return Outline((start, end), stroke=colour, width=width, closed=False)
+
+
+def hex_code(colour: Colour) -> str:
+    return "#" + bytes(round(255 * part) for part in colour).hex()

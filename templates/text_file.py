@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TypeVar
 
-from templates.errors import MalformedError, SteamrollersError, quoted
+from steamrollers.templates.errors import MalformedError, SteamrollersError, quoted
 
 MAX_TEXT_BYTES = 1_000_000
 
@@ -19,9 +19,14 @@ def unreadable(error: OSError) -> SteamrollersError:
 
 
 def read_text(path: Path) -> str:
+    return decode_text(read_small(path))
+
+
+def read_small(path: Path) -> bytes:
+    """No more than it takes to tell that a file is over the limit."""
     try:
         with path.open("rb") as file:
-            return decode_text(file.read(MAX_TEXT_BYTES + 1))
+            return file.read(MAX_TEXT_BYTES + 1)
     except OSError as error:
         raise unreadable(error) from None
 
@@ -76,7 +81,7 @@ class Problems(list[str]):
         return found
 
     def items(self, where: str, value: object) -> list[object]:
-        if isinstance(value, list):
-            return value
+        if isinstance(value, list | tuple | set | frozenset):
+            return list(value)
         self.append(f"{where}: expected a list in [ ], not {quoted(value)}")
         return []

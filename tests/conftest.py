@@ -3,6 +3,7 @@ import os
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already use every core
 
 import cv2
+import pytest
 from hypothesis import HealthCheck, settings
 
 cv2.setNumThreads(1)
@@ -15,3 +16,21 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def sabotage(tmp_path_factory, monkeypatch):
+    """Makes every Python started from now on run `mishap` when it opens a file with that in its name."""
+
+    def arrange(name, mishap):
+        folder = tmp_path_factory.mktemp("sabotage")
+        (folder / "sitecustomize.py").write_text(
+            "import os, sys, time\n"
+            "def hook(event, arguments):\n"
+            f"    if event == 'open' and {name!r} in os.path.basename(str(arguments[0])):\n"
+            f"        {mishap}\n"
+            "sys.addaudithook(hook)"
+        )
+        monkeypatch.setenv("PYTHONPATH", str(folder))
+
+    return arrange

@@ -1,16 +1,18 @@
 """What several test files need."""
 
 import json
+import os
 import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
 from hypothesis import strategies as st
 
-from scorer.sheet import Sheet
-from templates.hexes import PIECES
-from templates.map_file import built_in_map
+from steamrollers.scorer.sheet import Sheet
+from steamrollers.templates.hexes import PIECES
+from steamrollers.templates.map_file import built_in_map
 
 ROOT = Path(__file__).parents[1]
 RULES_22 = ROOT / "examples/files/rules-22.json"
@@ -21,8 +23,12 @@ SMALL_PHOTO = (1512, 2016)
 COMMAND = [sys.executable, "-m", "steamrollers"]
 
 
-def run(*arguments, cwd=None):
-    done = subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, encoding="utf-8", cwd=cwd)
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals, links, modes or devices of POSIX")
+
+
+def run(*arguments, **options):
+    command = [*COMMAND, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", **options)
     assert "Traceback" not in done.stderr
     return done
 
@@ -65,7 +71,7 @@ def sheets(draw):
     import numpy as np
 
     from simulator.games import finished_sheet, random_barriers
-    from templates.code import Blank
+    from steamrollers.templates.board import Blank
 
     rng = np.random.default_rng(draw(st.integers(0, 10**6)))
     sheet: Sheet = finished_sheet(Blank(CLASSIC, random_barriers(CLASSIC, draw(st.integers(0, 25)), rng)), rng)

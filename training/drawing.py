@@ -5,16 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from scanner import outputs
-from scanner.canvas import Array
-from scanner.patches import MARKABLE
 from simulator.games import random_barriers, random_tracks
 from simulator.hand import MARKS, Hand
 from simulator.paper import PENS, Paper, Pen
 from simulator.strokes import fitted, mark, pick
-from templates.code import Blank
-from templates.hexes import PIECES, SIDES, Edge, Hex, Piece
-from templates.layout import BOXES, COUNTS, HEIGHT, NAME, NOTES, WIDTH, Rect
+from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.patches import markable
+from steamrollers.templates.board import COUNTS, Blank
+from steamrollers.templates.format1 import Format1
+from steamrollers.templates.format1.layout import BOXES, HEIGHT, NAME, NOTES, WIDTH
+from steamrollers.templates.geometry import Rect
+from steamrollers.templates.hexes import PIECES, SIDES, Edge, Hex, Piece
 
 UNKNOWN = -1  # an answer that training leaves alone
 
@@ -90,7 +92,7 @@ def _draw_map(paper: Paper, blank: Blank, hand: Hand, pen: Pen, crowding: float,
         if (piece := tracks.get(at)) is None:
             continue
         strokes += hand.track(at, piece)
-        row[0] = outputs.PIECE_CHOICES.index(piece)
+        row[0] = columns.PIECE_CHOICES.index(piece)
         if rng.random() >= mistakes:
             continue
         other = pick([p for p in PIECES if p != piece], rng)
@@ -107,7 +109,7 @@ def _draw_map(paper: Paper, blank: Blank, hand: Hand, pen: Pen, crowding: float,
             strokes += hand.scribble_out(at)
         if rng.random() < 0.35:
             redrawn += hand.track(at, other, "retraced")
-            row[0] = outputs.PIECE_CHOICES.index(other)
+            row[0] = columns.PIECE_CHOICES.index(other)
     paper.write(strokes + hand.writing(NAME) + hand.writing(NOTES), pen)
     paper.write(redrawn, pen._replace(width_mm=pen.width_mm * 1.3) if rng.random() < 0.7 else _any_pen(rng))
     wall_pen = pen if rng.random() < 0.75 else _any_pen(rng)
@@ -121,15 +123,15 @@ def _draw_map(paper: Paper, blank: Blank, hand: Hand, pen: Pen, crowding: float,
 def _draw_boxes(paper: Paper, hand: Hand, pen: Pen, empty: bool, rng: Generator) -> Array:
     """Short runs with gaps between them, since a box is hardest to read at the end of a run."""
     answers, strokes = [], []
-    for name, boxes in MARKABLE.items():
+    for name, boxes in markable(Format1.FRAME).items():
         done, marked = 0, rng.random() < 0.5
         empty = empty or (name == "wheels" and rng.random() < 0.6)
         while done < len(boxes):
             run = boxes[done : done + rng.integers(1, 9 if name in COUNTS else 3)]
             kind = hand.mark if name in COUNTS and rng.random() < 0.5 else pick([*MARKS, "digit", "digit"], rng)
-            content = {"scribble": outputs.SCRIBBLE, "digit": outputs.NUMBER}.get(kind, outputs.STROKE)
+            content = {"scribble": columns.SCRIBBLE, "digit": columns.NUMBER}.get(kind, columns.STROKE)
             if empty or not marked:
-                content = outputs.EMPTY
+                content = columns.EMPTY
             elif kind == "scribble" and rng.random() < 0.3:
                 strokes += [s for box in run for s in hand.cancelled_box(pick(MARKS, rng), box)]
             else:

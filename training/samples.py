@@ -12,16 +12,15 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from scanner.canvas import Array, canvas_size, to_units
-from scanner.patches import MARKABLE_CENTRES, box_patches, hex_patches
-from scanner.separate import separate
 from simulator import optics
 from simulator.games import random_barriers, random_map
 from simulator.paper import PX_PER_UNIT, Paper, smooth_noise
 from simulator.strokes import pick
-from templates.board import Map
-from templates.code import Blank
-from templates.layout import lay_out
+from steamrollers.scanner.canvas import Array, Canvas
+from steamrollers.scanner.read.patches import box_patches, hex_patches, markable_centres
+from steamrollers.scanner.read.separate import separate
+from steamrollers.templates.board import Blank, Map
+from steamrollers.templates.format1 import Format1
 from training.drawing import UNKNOWN, draw
 
 BLANKS_IN_SHARD, SHEETS_OF_BLANK = 40, 5
@@ -49,12 +48,14 @@ def photographed(paper: Paper, rng: Generator) -> tuple[Array, Array]:
     if rng.random() < 0.5:
         saved = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 95))])[1]
         image = np.asarray(cv2.imdecode(saved, cv2.IMREAD_COLOR))
-    width, height = canvas_size()
+    canvas = Canvas(Format1.FRAME.picture_area)
+    width, height = canvas.size
     drift = rng.uniform(0.03, 0.33)
+    units = canvas.to_units(np.stack(np.meshgrid(np.arange(width), np.arange(height)), -1))
     maps = [
-        (to_units(axis) + paper.origin[n] + drift * smooth_noise((height, width), 90, rng)) * px_per_unit[n]
+        (units[..., n] + paper.origin[n] + drift * smooth_noise((height, width), 90, rng)) * px_per_unit[n]
         - 0.5
-        for n, axis in enumerate([np.arange(width)[None], np.arange(height)[:, None]])
+        for n in range(2)
     ]
     x, y = (axis.astype(np.float32) for axis in maps)
     return cv2.remap(image, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), hidden
@@ -88,7 +89,8 @@ def make_shard(seed: int) -> dict[str, Array]:
         columns, lines = pick([(7, 7)] * 6 + [(7, 6), (8, 6), (8, 6), (5, 5), (9, 8), (10, 10), (12, 12)], rng)
         board = _ragged(random_map(columns, lines, rng), rng)
         walls = int(rng.uniform(0.05, 0.3) * len(board.edges)) * (rng.random() < 0.55)
-        blank, layout = Blank(board, random_barriers(board, walls, rng)), lay_out(board)
+        design = Format1(Blank(board, random_barriers(board, walls, rng)))
+        blank, layout = design.blank, design.layout
         per_page, colour = pick([1, 2, 2, 4] if layout.radius > 7.5 else [1, 2], rng), rng.random() < 0.8
         for _ in range(SHEETS_OF_BLANK):
             drawn = draw(blank, per_page, colour, rng)
@@ -96,11 +98,14 @@ def make_shard(seed: int) -> dict[str, Array]:
             shares = [_share(hidden, drawn.paper, at, 0.72 * layout.radius) for at in layout.centres.values()]
             _mark_hidden(drawn.hexes, 3, shares, 0.17)
             _mark_hidden(
-                drawn.boxes, 1, [_share(hidden, drawn.paper, at, 2.3) for at in MARKABLE_CENTRES], 0.45
+                drawn.boxes,
+                1,
+                [_share(hidden, drawn.paper, at, 2.3) for at in markable_centres(design.frame)],
+                0.45,
             )
-            sheet = separate(flat, blank)
+            sheet = separate(flat, design)
             for kind, patches, answers in (
-                ("hex", hex_patches(sheet, layout), drawn.hexes),
+                ("hex", hex_patches(sheet), drawn.hexes),
                 ("box", box_patches(sheet), drawn.boxes),
             ):
                 kept = rng.permutation(len(patches))[:64]

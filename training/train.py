@@ -9,24 +9,24 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from scanner import outputs
-from scanner.canvas import Array
-from scanner.patches import BOX_PX, HEX_PX, network_input
+from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.patches import BOX_PX, HEX_PX, network_input
 from training.drawing import UNKNOWN
 
 BATCH, HELD_OUT = 128, 8000
 EASY_LOSS, LEAST_ATTENTION = 0.01, 0.2
 # Patch size, choices, outputs, and each layer's channels and stride.
-DESIGNS = {
-    "hex": (HEX_PX, 16, outputs.HEX_OUTPUTS, [(16, 2), (16, 1), (40, 2), (40, 1), (64, 2), (64, 1), (96, 2)]),
-    "box": (BOX_PX, 4, outputs.BOX_OUTPUTS, [(16, 2), (32, 2), (32, 1), (48, 2), (48, 1)]),
+ARCHITECTURES = {
+    "hex": (HEX_PX, 16, columns.HEX_OUTPUTS, [(16, 2), (16, 1), (40, 2), (40, 1), (64, 2), (64, 1), (96, 2)]),
+    "box": (BOX_PX, 4, columns.BOX_OUTPUTS, [(16, 2), (32, 2), (32, 1), (48, 2), (48, 1)]),
 }
 
 
 def network(kind: str) -> nn.Sequential:
-    size, _, count, design = DESIGNS[kind]
+    size, _, count, layers_wanted = ARCHITECTURES[kind]
     layers = []
-    for (before, _), (after, stride) in pairwise([(5, 1), *design]):
+    for (before, _), (after, stride) in pairwise([(5, 1), *layers_wanted]):
         kernel = 4 if before == 5 else 3
         layers += [
             nn.Conv2d(before, after, kernel, stride, 1, bias=False),
@@ -41,7 +41,7 @@ def network(kind: str) -> nn.Sequential:
 
 def flipped(patches: Array, answers: Array, across: bool, down: bool) -> tuple[Array, Array]:
     """Mirror images of hexes, with the answers that they then have."""
-    pieces, sides = outputs.mirrored(across, down)
+    pieces, sides = columns.mirrored(across, down)
     renumbered = np.array([*pieces, UNKNOWN])
     answers = np.column_stack([renumbered[answers[:, 0]], answers[:, 1:4], answers[:, 4:][:, sides]])
     return patches[:, :: -1 if down else 1, :: -1 if across else 1], answers
@@ -59,7 +59,7 @@ def loss_of(logits: torch.Tensor, answers: Array, choices: int) -> torch.Tensor:
 
 
 @click.command(help=__doc__)
-@click.argument("kind", type=click.Choice(list(DESIGNS)))
+@click.argument("kind", type=click.Choice(list(ARCHITECTURES)))
 @click.argument("folder", type=click.Path(exists=True, path_type=Path))
 @click.option("--steps", default=20_000, show_default=True)
 @click.option("--rate", default=4e-3, show_default=True)
@@ -68,7 +68,7 @@ def main(kind: str, folder: Path, steps: int, rate: float, resume: bool) -> None
     torch.manual_seed(0)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    rng, choices = np.random.default_rng(steps), DESIGNS[kind][1]
+    rng, choices = np.random.default_rng(steps), ARCHITECTURES[kind][1]
     shards = [np.load(path) for path in sorted(folder.glob("*.npz"))]
     patches, answers, pens = (
         np.concatenate([shard[f"{kind}_{part}"] for shard in shards]) for part in ("patches", "answers", "pens")
@@ -113,7 +113,7 @@ def main(kind: str, folder: Path, steps: int, rate: float, resume: bool) -> None
 
 
 def _export(model: nn.Sequential, kind: str, folder: Path) -> None:
-    size = DESIGNS[kind][0]
+    size = ARCHITECTURES[kind][0]
     example, axes = torch.zeros(1, 5, size, size), {"patches": {0: "n"}}
     torch.onnx.export(
         model, example, folder / f"{kind}.onnx", input_names=["patches"], dynamic_axes=axes, dynamo=False

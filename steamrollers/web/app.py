@@ -1,7 +1,7 @@
 """The routes. Pages are made here, so the score always comes from the one scorer."""
 
+import mimetypes
 from dataclasses import replace
-from importlib.resources import files
 from random import Random
 from typing import Any
 
@@ -9,23 +9,24 @@ from flask import Blueprint, Flask, Response, current_app, redirect, request, se
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, NotFound
 
-from scanner.limits import MAX_FILE_BYTES
-from scorer.sheet import Sheet
-from steamrollers.jobs import Found
+from steamrollers.batch.executor import Executor
 from steamrollers.options import barriers_for, check, check_barrier_options
-from steamrollers.readers import Readers
-from steamrollers.report import report_html
 from steamrollers.results import Results
-from steamrollers.spreadsheet import csv_text
+from steamrollers.scanner.pictures.limits import MAX_FILE_BYTES
+from steamrollers.scanner.reading import Reading
+from steamrollers.scorer.sheet import Sheet
+from steamrollers.show.markup import HTML
+from steamrollers.show.report import report_html
+from steamrollers.show.spreadsheet import csv_text
+from steamrollers.store.saved_game import GoneError, Store, StoredGame
+from steamrollers.templates.board import COUNTS
+from steamrollers.templates.errors import MalformedError, SteamrollersError
+from steamrollers.templates.hexes import PIECES
+from steamrollers.templates.map_file import BUILT_IN_MAPS, built_in_map
+from steamrollers.templates.text_file import MAX_TEXT_BYTES
 from steamrollers.web.pad_pages import pad
 from steamrollers.web.rendering import page
-from steamrollers.web.store import GoneError, Store, StoredGame
 from steamrollers.web.uploads import receive
-from templates.errors import MalformedError, SteamrollersError
-from templates.hexes import PIECES
-from templates.layout import COUNTS
-from templates.map_file import BUILT_IN_MAPS, built_in_map
-from templates.text_file import MAX_TEXT_BYTES
 
 MAX_UPLOAD_BYTES = MAX_FILE_BYTES + 10_000  # the form's own few lines
 _HEADERS = {
@@ -35,12 +36,17 @@ _HEADERS = {
     "Cache-Control": "no-cache",
 }
 
+# Windows takes these from its registry, where `.js` may be plain text, which a browser will not run.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
 site = Blueprint("site", __name__)
 
 
-def create_app(store: Store, readers: Readers) -> Flask:
+def create_app(store: Store, executor: Executor) -> Flask:
+    for suffix, media_type in _TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = Flask(__name__)
-    app.config.update(MAX_CONTENT_LENGTH=MAX_TEXT_BYTES, STORE=store, READERS=readers)
+    app.config.update(MAX_CONTENT_LENGTH=MAX_TEXT_BYTES, STORE=store, EXECUTOR=executor)
     app.register_blueprint(site)
     app.register_blueprint(pad)
     return app
@@ -76,7 +82,7 @@ def _explain(error: Exception) -> ResponseReturnValue:
 
 @site.get("/look.css")
 def look() -> Response:
-    return Response(files("steamrollers").joinpath("html/look.css").read_bytes(), mimetype="text/css")
+    return Response((HTML / "look.css").read_bytes(), mimetype="text/css")
 
 
 @site.get("/")
@@ -94,7 +100,7 @@ def start_game() -> ResponseReturnValue:
 @site.get("/games/<game_id>")
 def game(game_id: str) -> str:
     stored = _store().game(game_id)
-    return page("game.html", stored=stored, ids={entry.result.source: entry.id for entry in stored.entries})
+    return page("game.html", stored=stored)
 
 
 @site.get("/games/<game_id>/sheets/<sheet_id>")
@@ -120,15 +126,15 @@ def picture(game_id: str, sheet_id: str) -> Response:
 @site.post("/games/<game_id>/photos")
 def upload(game_id: str) -> dict[str, Any]:
     request.max_content_length = MAX_UPLOAD_BYTES
-    stored, readers = _store().game(game_id), current_app.config["READERS"]
-    added, undo = receive(request.files["photo"], stored, readers, request.form.get("replaces"))
+    stored, executor = _store().game(game_id), current_app.config["EXECUTOR"]
+    added, undo = receive(request.files["photo"].stream, stored, executor, request.form.get("replaces"))
     return {"sheets": [url_for(".sheet", game_id=game_id, sheet_id=new) for new in added], "undo": undo}
 
 
 @site.post("/games/<game_id>/sheets")
 def enter_sheet(game_id: str) -> ResponseReturnValue:
     stored = _store().game(game_id)
-    return redirect(url_for(".sheet", game_id=game_id, sheet_id=stored.add(Found(_blank_for(stored)))), 303)
+    return redirect(url_for(".sheet", game_id=game_id, sheet_id=stored.add(Reading(_blank_for(stored)))), 303)
 
 
 def _blank_for(stored: StoredGame) -> Sheet:
@@ -155,7 +161,7 @@ def edit(game_id: str) -> dict[str, Any]:
 @site.get("/games/<game_id>/report.html")
 def report(game_id: str) -> Response:
     stored = _store().game(game_id)
-    html = "".join(report_html(stored.results, [entry.picture for entry in stored.entries]))
+    html = "".join(report_html(stored.results))
     return _download(html, "text/html", "steamrollers-report.html")
 
 

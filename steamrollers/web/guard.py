@@ -11,7 +11,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from werkzeug.wrappers import Response
 
-from steamrollers.files import HIDDEN_FOLDER, write_file
+from steamrollers.store.files import HIDDEN_FOLDER, write_file
 
 
 def lasting_key(root: Path) -> str:

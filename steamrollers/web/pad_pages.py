@@ -8,8 +8,8 @@ from flask import Blueprint, Response, request, send_file
 
 from steamrollers.options import check
 from steamrollers.printing import print_pad
+from steamrollers.templates.map_file import BUILT_IN_MAPS
 from steamrollers.web.rendering import page
-from templates.map_file import BUILT_IN_MAPS
 
 MOST_GAMES = 50
 PREVIEW_PX = 1200

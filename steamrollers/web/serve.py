@@ -14,14 +14,14 @@ import platformdirs
 import segno
 from waitress.server import create_server
 
-from steamrollers.files import cannot_write
+from steamrollers.batch.worker_pool import WorkerPool
 from steamrollers.options import process_count
-from steamrollers.plain_text import safe
-from steamrollers.readers import Readers
+from steamrollers.show.plain_text import safe
+from steamrollers.store.files import cannot_write
+from steamrollers.store.saved_game import Store
+from steamrollers.templates.errors import SteamrollersError
 from steamrollers.web.app import MAX_UPLOAD_BYTES, create_app
 from steamrollers.web.guard import Guard, lasting_key
-from steamrollers.web.store import Store
-from templates.errors import SteamrollersError
 
 LOOPBACK = "127.0.0.1"
 THREADS = 16  # five phones can each wait on a photo while their pages stay live
@@ -30,13 +30,13 @@ _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "virtual
 
 def serve(port: int, lan: bool, folder: Path | None) -> None:
     root = folder or platformdirs.user_data_path("steamrollers", appauthor=False)
-    with _listen(port, lan) as listener, Readers(process_count(None)) as readers:
+    with _listen(port, lan) as listener, WorkerPool(process_count(None)) as executor:
         try:
             root.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise cannot_write(root, error) from None
         key = lasting_key(root) if lan else None
-        app = Guard(create_app(Store(root), readers), key)
+        app = Guard(create_app(Store(root), executor), key)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         server = create_server(app, sockets=[listener], threads=THREADS, max_request_body_size=MAX_UPLOAD_BYTES)
         _announce(listener.getsockname()[1], key)

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 import steamrollers
-from steamrollers.web.store import Store
-from templates.map_file import load_map
+from steamrollers.store.saved_game import Store
+from steamrollers.templates.map_file import load_map
 
 HERE = Path(__file__).parent
 
@@ -25,5 +25,5 @@ def test_saved_game():
     (game,) = Store(HERE / "saved").games()
     named, failed = game.entries
     assert (game.title, named.result.player, named.result.status) == ("Friday", "Zoë", "review")
-    assert named.picture.is_file()
+    assert named.result.jpeg.is_file()
     assert "QR code" in failed.result.error

@@ -1,10 +1,14 @@
 import pytest
 
-from scanner.decode import decode
-from scanner.scan import scan
+from steamrollers.scanner.pictures.decode import decode, growing_sizes
+from steamrollers.scanner.scan import Scanner
 
 
 @pytest.fixture
 def read_file():
     """A file's outcomes, each a sheet or a failure, read in this process."""
-    return lambda path: [scanned.outcome for scanned in scan(path, decode(path))]
+
+    def read(path, **options):
+        return [reading.outcome for reading in Scanner(**options).scan(growing_sizes(path, 0, decode(path)))]
+
+    return read

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
-from scanner.decode import decode
-from scanner.kinds import kind_of
-from scorer.sheet_file import read_sheet
-from templates.errors import MalformedError
+from steamrollers.scanner.pictures.decode import decode
+from steamrollers.scanner.pictures.file_types import type_of
+from steamrollers.scorer.sheet_file import load_sheet
+from steamrollers.templates.errors import MalformedError
 from tests.helpers import PHOTO_22, RULES_22, damaged
 
 PHOTO = Image.open(PHOTO_22).convert("RGB").resize((900, 1200))
@@ -54,13 +54,13 @@ FILES = {
 @pytest.mark.parametrize("kind", FILES)
 def test_every_format_is_told_by_content(tmp_path, read_file, kind):
     (path := tmp_path / "Zoë 写真 1.HEIC").write_bytes(FILES[kind]())
-    assert read_file(path) == [read_sheet(RULES_22)]
+    assert read_file(path) == [load_sheet(RULES_22)]
 
 
 def test_a_48_megapixel_photo_is_decoded_small(tmp_path, read_file):
     PHOTO.resize((6000, 8000), Image.Resampling.BILINEAR).save(tmp_path / "large.jpg")
-    assert decode(tmp_path / "large.jpg").image.size == (1500, 2000)
-    assert read_file(tmp_path / "large.jpg") == [read_sheet(RULES_22)]
+    assert decode(tmp_path / "large.jpg").rgb.shape == (2000, 1500, 3)
+    assert read_file(tmp_path / "large.jpg") == [load_sheet(RULES_22)]
 
 
 def png_claiming(width, height):
@@ -115,11 +115,11 @@ def test_a_picture_of_nothing_says_no_sheet(tmp_path, read_file, size):
 def test_damaged_pictures_decode_or_give_an_error(tmp_path, content):
     (tmp_path / "file").write_bytes(content)
     with suppress(MalformedError):
-        assert decode(tmp_path / "file", long_side=64).image.mode == "RGB"
+        assert decode(tmp_path / "file", long_side=64).rgb.shape[2] == 3
 
 
 @given(st.binary(max_size=40))
 def test_videos_and_notes_are_of_no_kind(rest):
-    assert [kind_of(head + rest) for head in (b"\0\0\0\x18ftypmp42", b"{\\rtf1", b"RIFF\0\0\0\0AVI ")] == [
+    assert [type_of(head + rest) for head in (b"\0\0\0\x18ftypmp42", b"{\\rtf1", b"RIFF\0\0\0\0AVI ")] == [
         None
     ] * 3

@@ -5,19 +5,20 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from scanner.read import Failure
-from scorer.sheet_file import read_sheet
 from simulator.camera import Shot, photograph
 from simulator.hand import Hand
 from simulator.paper import PENS, Paper
 from simulator.scenes import save
 from simulator.strokes import digit, fitted, scribble
-from templates.code import Blank
-from templates.hexes import Hex, Piece
-from templates.layout import BOXES, NAME, NOTES, WHEELS, Rect
+from steamrollers.scorer.sheet import Failure
+from steamrollers.scorer.sheet_file import load_sheet
+from steamrollers.templates.board import Blank
+from steamrollers.templates.format1.layout import BOXES, NAME, NOTES, WHEELS
+from steamrollers.templates.geometry import Rect
+from steamrollers.templates.hexes import Hex, Piece
 from tests.helpers import CLASSIC, RULES_22, SMALL_PHOTO, marks
 
-SHEET = read_sheet(RULES_22)
+SHEET = load_sheet(RULES_22)
 ON_A_LINK = Hex.parse("B3")
 
 

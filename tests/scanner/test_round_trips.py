@@ -6,18 +6,18 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from scanner.find import Sighting, find_sheets
-from scanner.identify import identify
-from scanner.read import Failure
-from scorer.sheet import Sheet
-from scorer.sheet_file import read_sheet
 from simulator.camera import Shot, photograph
 from simulator.games import finished_sheet, random_barriers, random_map
 from simulator.hand import Hand
 from simulator.paper import PENS, Paper
 from simulator.scenes import HARDSHIPS, make_photo, played, save
-from templates.code import Blank
-from templates.layout import CODE
+from steamrollers.scanner.locate.anchors import Sighting
+from steamrollers.scanner.locate.code import read_code
+from steamrollers.scanner.locate.markers import find_sheets
+from steamrollers.scorer.sheet import Failure, Sheet
+from steamrollers.scorer.sheet_file import load_sheet
+from steamrollers.templates.board import Blank
+from steamrollers.templates.format1.layout import CODE
 from tests.helpers import CLASSIC, PHOTO_22, RULES_22, SMALL_PHOTO, marks
 
 SHOT = Shot(SMALL_PHOTO, tilt_deg=12, curl=2)
@@ -64,7 +64,7 @@ def test_every_exif_orientation(tmp_path, read_file, orientation):
     exif[0x0112] = orientation
     stored = image.transpose(Image.Transpose(orientation - 2)) if orientation > 1 else image
     stored.save(tmp_path / "photo.jpg", exif=exif, quality=90)
-    assert read_file(tmp_path / "photo.jpg") == [read_sheet(RULES_22)]
+    assert read_file(tmp_path / "photo.jpg") == [load_sheet(RULES_22)]
 
 
 def test_reading_order_follows_the_picture_as_shown(tmp_path, read_file):
@@ -82,7 +82,7 @@ def test_reading_order_follows_the_picture_as_shown(tmp_path, read_file):
 )
 def test_turned_without_exif(tmp_path, read_file, turn):
     Image.open(PHOTO_22).transpose(turn).save(tmp_path / "photo.jpg", quality=90)
-    assert read_file(tmp_path / "photo.jpg") == [read_sheet(RULES_22)]
+    assert read_file(tmp_path / "photo.jpg") == [load_sheet(RULES_22)]
 
 
 def test_printed_at_85_percent(read_papers):
@@ -119,7 +119,7 @@ def test_the_game_on_the_back_shows_through(read_papers):
 @pytest.mark.parametrize("seed", range(3))
 def test_rows_of_filled_in_boxes_do_not_pull_the_page_askew(read_papers, seed):
     rng = np.random.default_rng(seed)
-    sheet = replace(read_sheet(RULES_22), deliveries=57, bonus=12, penalty=5)
+    sheet = replace(load_sheet(RULES_22), deliveries=57, bonus=12, penalty=5)
     paper, hand = Paper(Blank(CLASSIC), rng), Hand(CLASSIC, rng)
     hand.mark = "scribble"
     paper.write(hand.fill_in(sheet), PENS["green"])
@@ -136,18 +136,17 @@ def test_own_maps_are_read_from_the_photo_alone(tmp_path, read_file, columns, ro
 
 
 def test_markers_taken_for_two_sheets_still_give_one_result(monkeypatch, read_file):
-    def split_into_columns(grey):
-        (whole,) = find_sheets(grey)
-        return [
-            Sighting(tuple(a for a in whole.anchors if a.number in part)) for part in ((0, 2), (1, 3, 5, 7))
-        ]
+    def split_into_columns(grey, frame):
+        (whole,) = find_sheets(grey, frame)
+        parts = ([frame.markers[n].rect for n in part] for part in ((0, 2), (1, 3, 5, 7)))
+        return [Sighting(frame, tuple(a for a in whole.anchors if a.rect in part)) for part in parts]
 
-    def identify_from_near_the_code(grey, warp):
-        return identify(grey, warp) if len(warp.units) > 8 else None
+    def read_from_near_the_code(grey, sighting):
+        return read_code(grey, sighting) if len(sighting.anchors) > 2 else None
 
-    monkeypatch.setattr("scanner.scan.find_sheets", split_into_columns)
-    monkeypatch.setattr("scanner.scan.identify", identify_from_near_the_code)
-    assert read_file(PHOTO_22) == [read_sheet(RULES_22)]
+    monkeypatch.setattr("steamrollers.scanner.scan.find_sheets", split_into_columns)
+    monkeypatch.setattr("steamrollers.scanner.locate.sheet.read_code", read_from_near_the_code)
+    assert read_file(PHOTO_22) == [load_sheet(RULES_22)]
 
 
 def test_struck_rows_stay_in_place_below_a_map_that_leaves_a_gap(read_papers):

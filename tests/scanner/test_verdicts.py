@@ -1,4 +1,4 @@
-"""Each doubt, from made-up network outputs: sure of the rules' example, but for the one thing that a test changes."""
+"""Each doubt, from made-up network outputs: sure of the rules' example, but for what a test changes."""
 
 from dataclasses import replace
 
@@ -6,13 +6,15 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from scanner import outputs
-from scanner.patches import MARKABLE
-from scorer.sheet_file import read_sheet
-from templates.hexes import Edge, Hex, Piece
+from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.patches import markable
+from steamrollers.scorer.doubts import doubt_from_words
+from steamrollers.scorer.sheet_file import load_sheet
+from steamrollers.templates.format1 import Format1
+from steamrollers.templates.hexes import Edge, Hex, Piece
 from tests.helpers import CLASSIC, PHOTO_22, RULES_22, marks
 
-SHEET = read_sheet(RULES_22)
+SHEET = load_sheet(RULES_22)
 SURE = 12.0  # log-odds
 
 
@@ -21,30 +23,32 @@ class Networks:
 
     def __init__(self, read_file):
         self._read_file = read_file
-        self.hexes = {at: np.full(outputs.HEX_OUTPUTS, -SURE) for at in CLASSIC.region_of}
+        self.hexes = {at: np.full(columns.HEX_OUTPUTS, -SURE) for at in CLASSIC.region_of}
         for at, row in self.hexes.items():
-            row[outputs.PIECE_CHOICES.index(SHEET.tracks.get(at))] = SURE
-        self.boxes = {name: np.zeros((len(boxes), outputs.BOX_OUTPUTS)) for name, boxes in MARKABLE.items()}
+            row[columns.PIECE_CHOICES.index(SHEET.tracks.get(at))] = SURE
+        self.boxes = {
+            name: np.zeros((len(boxes), columns.BOX_OUTPUTS)) for name, boxes in markable(Format1.FRAME).items()
+        }
         for name, rows in self.boxes.items():
             rows[:] = -2 * SURE
-            rows[:, outputs.EMPTY] = 0
+            rows[:, columns.EMPTY] = 0
             marked = SHEET.engine if name == "engine" else range(1, getattr(SHEET, name, 0) + 1)
             for number in marked:
                 self.mark(name, number, SURE)
 
     def piece(self, at, piece, log_odds):
-        self.hexes[Hex.parse(at)][outputs.PIECE_CHOICES.index(Piece.parse(piece))] = log_odds
+        self.hexes[Hex.parse(at)][columns.PIECE_CHOICES.index(Piece.parse(piece))] = log_odds
 
     def ink(self, barrier, log_odds):
         edge = Edge.parse(barrier)
         for at, other in (edge, edge[::-1]):
-            self.hexes[at][outputs.INKED_SIDES][at.side_facing(other)] = log_odds
+            self.hexes[at][columns.INKED_SIDES][at.side_facing(other)] = log_odds
 
     def mark(self, name, number, log_odds):
-        self.boxes[name][number - 1, outputs.STROKE] = log_odds
+        self.boxes[name][number - 1, columns.STROKE] = log_odds
 
     def hide(self, name, number):
-        self.boxes[name][number - 1, outputs.BOX_HIDDEN] = SURE
+        self.boxes[name][number - 1, columns.BOX_HIDDEN] = SURE
 
     def read(self, photo=PHOTO_22):
         (sheet,) = self._read_file(photo)
@@ -54,13 +58,17 @@ class Networks:
 @pytest.fixture
 def networks(monkeypatch, read_file):
     said = Networks(read_file)
-    monkeypatch.setattr("scanner.read_hexes._scores", lambda *_: np.array([*said.hexes.values()]))
-    monkeypatch.setattr("scanner.read_boxes.logits", lambda *_: np.concatenate([*said.boxes.values()]))
+    monkeypatch.setattr("steamrollers.scanner.read.hexes._scores", lambda *_: np.array([*said.hexes.values()]))
+    monkeypatch.setattr(
+        "steamrollers.scanner.read.box_group.logits", lambda *_: np.concatenate([*said.boxes.values()])
+    )
     return said
 
 
 def only_doubt(sheet):
     (doubt,) = sheet.doubts
+    worded = doubt_from_words(doubt.where, doubt.why)
+    assert (doubt.kind, doubt.place) == (worded.kind, worded.place)
     return doubt.where, doubt.why
 
 
@@ -100,7 +108,7 @@ def test_an_unclear_barrier(networks, log_odds, counted, words):
 
 
 def test_a_hidden_city_matters_only_where_barriers_are_inked(networks):
-    networks.hexes[Hex.parse("C2")][outputs.HEX_HIDDEN] = SURE
+    networks.hexes[Hex.parse("C2")][columns.HEX_HIDDEN] = SURE
     assert networks.read() == SHEET
     networks.ink("A1-A2", SURE)
     assert only_doubt(networks.read())[0] == "C2"

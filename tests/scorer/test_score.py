@@ -3,11 +3,12 @@ from dataclasses import astuple, replace
 import pytest
 from hypothesis import given
 
-from scorer.links import find_links
-from scorer.routes import routes, why_no_route
-from scorer.score import ranks, score
-from scorer.sheet_file import parse_sheet, read_sheet
-from templates.hexes import Edge
+from steamrollers.scorer.links import find_links
+from steamrollers.scorer.routes import routes, why_no_route
+from steamrollers.scorer.score import score
+from steamrollers.scorer.sheet_file import load_sheet, parse_sheet
+from steamrollers.scorer.standings import ranks
+from steamrollers.templates.hexes import Edge
 from tests.helpers import RULES_22, TWO_ROUTES, sheets
 
 BY_TOWN = {"B2": "NE-S", "B3": "N-S"}  # from city 1 at C2 to city 3 at B4
@@ -19,7 +20,7 @@ def network(tracks, barriers=()):
 
 
 def test_the_example_of_the_rules_scores_22():
-    assert astuple(score(read_sheet(RULES_22))) == (13, 4, 5, 9, 2, -2, 22)
+    assert astuple(score(load_sheet(RULES_22))) == (13, 4, 5, 9, 2, -2, 22)
 
 
 @pytest.mark.parametrize("barrier", ["B2-C2", "B2-B3", "B3-B4"])
@@ -85,7 +86,7 @@ def summary(sheet, cards=(), cube="red"):
 
 
 def test_the_delivery_example_of_the_rules():
-    assert summary(read_sheet(TWO_ROUTES)) == [((1, 4, 2), 2, 4), ((1, 3, 4, 2), 0, 3)]
+    assert summary(load_sheet(TWO_ROUTES)) == [((1, 4, 2), 2, 4), ((1, 3, 4, 2), 0, 3)]
 
 
 @pytest.mark.parametrize(
@@ -99,12 +100,12 @@ def test_the_delivery_example_of_the_rules():
     ],
 )
 def test_cards_and_power_limit_routes(power, cards, distances):
-    sheet = replace(read_sheet(TWO_ROUTES), engine=frozenset(range(1, power + 1)))
+    sheet = replace(load_sheet(TWO_ROUTES), engine=frozenset(range(1, power + 1)))
     assert [distance for _, _, distance in summary(sheet, cards)] == distances
 
 
 def test_grey_may_pass_one_grey_city_for_the_other():
-    assert {cities for cities, _, _ in summary(read_sheet(TWO_ROUTES), cube="gray")} == {
+    assert {cities for cities, _, _ in summary(load_sheet(TWO_ROUTES), cube="gray")} == {
         (1, 3),
         (1, 4),
         (1, 3, 4),
@@ -113,6 +114,6 @@ def test_grey_may_pass_one_grey_city_for_the_other():
 
 
 def test_no_route_says_why():
-    sheet = read_sheet(TWO_ROUTES)
+    sheet = load_sheet(TWO_ROUTES)
     assert "no track" in why_no_route(sheet, 1, "green")
     assert "would take power 3" in why_no_route(replace(sheet, engine=frozenset()), 1, "red")

@@ -6,10 +6,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scorer.sheet import Doubt, Sheet
-from scorer.sheet_file import KEYS, parse_json, parse_sheet, read_sheet, sheet_text, sheet_to_data
-from templates.errors import IllegalError, MalformedError, SteamrollersError
-from templates.map_file import map_to_data
+from steamrollers.scorer.doubts import Doubt
+from steamrollers.scorer.sheet import Sheet
+from steamrollers.scorer.sheet_file import (
+    KEYS,
+    load_sheet,
+    outcome_bytes,
+    parse_json,
+    parse_sheet,
+    sheet_to_data,
+)
+from steamrollers.templates.errors import IllegalError, MalformedError, SteamrollersError
+from steamrollers.templates.map_file import map_to_data
 from tests.helpers import CLASSIC, RULES_22, damaged, json_values, sheets
 
 
@@ -21,7 +29,7 @@ def test_every_key_may_be_left_out_and_is_then_written():
 @given(sheets(), st.text(min_size=1).filter(lambda name: name == name.strip()))
 def test_what_is_written_reads_back(sheet, name):
     sheet = replace(sheet, player=name, doubts=(Doubt("C4", name),))
-    assert parse_sheet(parse_json(sheet_text(sheet))) == sheet
+    assert parse_sheet(parse_json(outcome_bytes(sheet).decode())) == sheet
 
 
 def test_a_map_may_stand_inline():
@@ -61,7 +69,7 @@ def test_a_key_given_twice_is_refused(text):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 def test_as_editors_save_it(tmp_path, encoding):
     (tmp_path / "s.json").write_bytes(RULES_22.read_text().swapcase().replace("\n", "\r\n").encode(encoding))
-    assert read_sheet(tmp_path / "s.json") == read_sheet(RULES_22)
+    assert load_sheet(tmp_path / "s.json") == load_sheet(RULES_22)
 
 
 @pytest.mark.parametrize(
@@ -79,15 +87,15 @@ def test_as_editors_save_it(tmp_path, encoding):
 def test_what_is_no_sheet_file(tmp_path, text, words):
     (tmp_path / "s.json").write_text(text)
     with pytest.raises(MalformedError, match=words):
-        read_sheet(tmp_path / "s.json")
+        load_sheet(tmp_path / "s.json")
 
 
 @given(content=damaged(RULES_22.read_bytes()))
 def test_damaged_bytes_give_a_sheet_or_an_error(tmp_path, content):
     (tmp_path / "s.json").write_bytes(content)
     with suppress(SteamrollersError):
-        sheet = read_sheet(tmp_path / "s.json")
-        assert parse_sheet(json.loads(sheet_text(sheet))) == sheet
+        sheet = load_sheet(tmp_path / "s.json")
+        assert parse_sheet(json.loads(outcome_bytes(sheet).decode())) == sheet
 
 
 @given(st.dictionaries(st.sampled_from(KEYS), json_values))

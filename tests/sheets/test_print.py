@@ -6,11 +6,11 @@ import pypdfium2
 import pytest
 import zxingcpp
 
-from scorer.sheet_file import parse_sheet
 from simulator.games import random_map
 from steamrollers import SteamrollersError, print_pad
-from templates.code import decode
-from templates.map_file import map_to_data
+from steamrollers.scorer.sheet_file import parse_sheet
+from steamrollers.templates.format1 import Format1
+from steamrollers.templates.map_file import map_to_data
 from tests.helpers import ROOT
 
 PX_PER_MM = 6
@@ -59,7 +59,7 @@ def test_each_size_keeps_clear_of_the_edges_and_matches_its_layout(tmp_path, pap
         (code,) = zxingcpp.read_barcodes(
             crop(image, sheet["rect"]).copy(), formats=zxingcpp.BarcodeFormat.QRCode
         )
-        assert decode(code.bytes).barriers == parse_sheet(sheet["blank"]).barriers
+        assert Format1.from_code(code.bytes).blank.barriers == parse_sheet(sheet["blank"]).barriers
 
 
 def test_too_small_a_hex_is_refused_with_the_size_to_use(tmp_path):

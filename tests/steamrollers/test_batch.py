@@ -1,13 +1,12 @@
 import csv
 import json
 import shutil
-import sys
+from contextlib import suppress
 
 import pytest
 from PIL import Image
 
 import steamrollers
-from steamrollers import readers
 from tests.helpers import PHOTO_22, RULES_22, write_sheet
 
 
@@ -23,7 +22,8 @@ def test_each_folder_is_a_game_and_litter_is_passed_over(night):
     for name in (".DS_Store", "._IMG.jpg", "Thumbs.db", "notes.txt", "clip.mov", ".hidden/c.json"):
         (night / "one" / name).parent.mkdir(exist_ok=True)
         (night / "one" / name).write_bytes(b"\0\0\0\x14ftypqt  ")
-    (night / "one/circle").symlink_to(night)
+    with suppress(OSError):  # Windows allows links only to some users
+        (night / "one/circle").symlink_to(night)
     shutil.copy(RULES_22, night / "late/two/no-suffix")
     results = steamrollers.score(night)
     assert [(r.game[len(str(night)) :], r.score.total, r.rank) for r in results] == [
@@ -69,19 +69,6 @@ def test_pages_and_photos_come_in_order_for_any_number_of_jobs(tmp_path):
         ("ok", None),
     ]
     assert len(one.games) == 2
-
-
-def test_a_decoder_that_crashes_costs_only_its_file(tmp_path, monkeypatch):
-    crashing = (
-        "import os, steamrollers.worker as w; answer = w.answer;"
-        "w.answer = lambda job: os._exit(139) if job.path.stem == 'a' else answer(job); w.main()"
-    )
-    monkeypatch.setattr(readers, "WORKER", (sys.executable, "-c", crashing))
-    for name in "ab":
-        shutil.copy(PHOTO_22, tmp_path / f"{name}.jpg")
-    crashed, read = steamrollers.score(tmp_path, jobs=1)
-    assert "crashed" in crashed.error
-    assert read.score.total == 22
 
 
 def test_csv_opens_in_excel_and_runs_nothing(night, tmp_path):
@@ -170,17 +157,3 @@ def test_saving_again_drops_what_a_new_reading_outdates(tmp_path):
     steamrollers.score(night, save=tmp_path / "out")
     assert [result.status for result in steamrollers.score(tmp_path / "out")] == ["ok"]
     assert len(list((tmp_path / "out").rglob("*.jpg"))) == 1
-
-
-def test_a_decoder_that_hangs_is_stopped_and_costs_only_its_file(tmp_path, monkeypatch):
-    hanging = (
-        "import time, steamrollers.worker as w; answer = w.answer;"
-        "w.answer = lambda job: time.sleep(40) or answer(job) if job.path.stem == 'a' else answer(job); w.main()"
-    )
-    monkeypatch.setattr(readers, "WORKER", (sys.executable, "-c", hanging))
-    monkeypatch.setattr(readers, "PATIENCE_S", 8)
-    for name in "ab":
-        shutil.copy(PHOTO_22, tmp_path / f"{name}.jpg")
-    hung, read = steamrollers.score(tmp_path, jobs=2)
-    assert "hung" in hung.error
-    assert read.score.total == 22

@@ -5,8 +5,10 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import steamrollers
 from tests.helpers import COMMAND, PHOTO_22, ROOT, RULES_22, TWO_ROUTES, run, write_sheet
@@ -16,7 +18,7 @@ def test_every_example_photo_reads_ok():
     done = run("score", "examples/photos", "--json", cwd=ROOT)
     results = json.loads(done.stdout)["results"]
     assert (done.returncode, done.stderr, {result["status"] for result in results}) == (0, "", {"ok"})
-    (example,) = (result for result in results if result["source"] == "examples/photos/rules-22.jpg")
+    (example,) = (result for result in results if Path(result["source"]) == PHOTO_22.relative_to(ROOT))
     assert example["sheet"] == json.loads(RULES_22.read_text())
     assert example["score"] == {
         "deliveries": 13,
@@ -69,12 +71,49 @@ def test_routes_as_json():
     assert (done.returncode, json.loads(done.stdout)) == (0, {"format": 1, "routes": []})
 
 
+@pytest.mark.parametrize("piped", [PHOTO_22, RULES_22])
+def test_standard_input(piped):
+    with piped.open("rb") as file:
+        (result,) = json.loads(run("score", "-", "--json", stdin=file).stdout)["results"]
+    assert (result["source"], result["score"]["total"]) == ("-", 22)
+
+
+def test_verbose_logs_each_step_and_keeps_tracebacks_from_workers(tmp_path):
+    (tmp_path / "cut.jpg").write_bytes(PHOTO_22.read_bytes()[:90_000])
+    command = [*COMMAND, "score", PHOTO_22, tmp_path / "cut.jpg", "--json", "--verbose"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    assert len(json.loads(done.stdout)["results"]) == 2
+    steps = "reading .*rules-22.*decoded.*sighted.*located.*separated.*read .*cut.jpg.*Traceback.*truncated"
+    assert re.search(steps, done.stderr, re.DOTALL)
+
+
+def test_debug_writes_each_steps_picture_even_where_no_sheet_is_found(tmp_path):
+    Image.new("RGB", (300, 200), "tan").save(tmp_path / "table.jpg")
+    run("score", PHOTO_22, tmp_path / "table.jpg", "--debug", tmp_path / "steps")
+    written = {
+        folder.name: sorted(p.stem for p in folder.iterdir()) for folder in (tmp_path / "steps").iterdir()
+    }
+    assert written == {
+        "rules-22": [
+            "01-decoded",
+            "02-markers",
+            "03-aligned",
+            "04-flat",
+            "05-ink",
+            "06-expected-print",
+            "reading-1",
+        ],
+        "table": ["01-decoded", "02-markers"],
+    }
+    assert all(Image.open(path).width >= 300 for path in (tmp_path / "steps").glob("*/*"))
+
+
 def test_playtest_reports_in_words():
     assert "Wins by seat" in run("playtest", "--games", 2, "--players", 2).stdout
 
 
 def test_a_sheet_file_needs_no_heavy_library():
-    code = f"import sys, steamrollers.cli; steamrollers.score({str(RULES_22)!r}); print(*sys.modules)"
+    code = f"import sys, steamrollers.cli.commands; steamrollers.score({str(RULES_22)!r}); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"cv2", "numpy", "reportlab", "PIL", "flask"} & set(loaded)
 

@@ -7,11 +7,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from simulator.games import random_barriers, random_map
-from templates.code import Blank, NewerCodeError, decode, encode, seal
-from templates.errors import MalformedError
+from steamrollers.templates.board import Blank
+from steamrollers.templates.code import NewerCodeError, seal
+from steamrollers.templates.errors import MalformedError
+from steamrollers.templates.format1 import Format1
 from tests.helpers import CLASSIC, damaged
 
 HARD = Blank(CLASSIC, CLASSIC.tables["hard"][0])
+
+
+def encode(blank):
+    return Format1(blank).to_code()
+
+
+def decode(code):
+    return Format1.from_code(code).blank
 
 
 @given(st.integers(5, 12), st.integers(5, 12), st.integers(0, 400))
@@ -43,7 +53,7 @@ def test_a_changed_body_with_a_sound_checksum_gives_a_legal_blank_or_an_error():
         changed = bytearray(body)
         changed[place % len(body)] ^= flipped_bits
         try:
-            blank = decode(seal(b"\1" + changed))
+            blank = decode(seal(1, bytes(changed)))
         except MalformedError:
             outcomes["refused"] += 1
             return
@@ -57,4 +67,4 @@ def test_a_changed_body_with_a_sound_checksum_gives_a_legal_blank_or_an_error():
 
 def test_a_newer_format_asks_for_an_upgrade():
     with pytest.raises(NewerCodeError, match="Upgrade"):
-        decode(seal(b"\2\1"))
+        decode(seal(2, b"\1"))

@@ -5,9 +5,9 @@ from contextlib import suppress
 import pytest
 from hypothesis import given
 
-from templates.errors import IllegalError, MalformedError, OptionError, SteamrollersError
-from templates.hexes import SIDES, Edge, Hex, Piece, Side
-from templates.map_file import BUILT_IN_MAPS, built_in_map, load_map, map_to_data, parse_map
+from steamrollers.templates.errors import IllegalError, MalformedError, OptionError, SteamrollersError
+from steamrollers.templates.hexes import SIDES, Edge, Hex, Piece, Side
+from steamrollers.templates.map_file import BUILT_IN_MAPS, built_in_map, load_map, map_to_data, parse_map
 from tests.helpers import CLASSIC, ROOT, damaged
 
 VALLEY = (ROOT / "examples/files/valley.toml").read_text(encoding="utf-8")

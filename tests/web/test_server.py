@@ -1,4 +1,5 @@
 import json
+import mimetypes
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
@@ -9,10 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import steamrollers
-from scorer.sheet import Doubt
-from scorer.sheet_file import parse_sheet, read_sheet, sheet_to_data
-from steamrollers.web.corrections import corrected
-from templates.errors import SteamrollersError
+from steamrollers.batch.executor import SerialExecutor
+from steamrollers.scorer.doubts import Doubt
+from steamrollers.scorer.edits import corrected
+from steamrollers.scorer.sheet_file import load_sheet, parse_sheet, sheet_to_data
+from steamrollers.store.saved_game import Store
+from steamrollers.templates.errors import SteamrollersError
+from steamrollers.web.app import create_app
 from tests.helpers import PHOTO_22, RULES_22, json_values, run
 
 
@@ -120,7 +124,7 @@ SOUND_EDITS = [
 
 
 def test_any_edit_is_refused_or_can_be_undone():
-    before, outcomes = read_sheet(RULES_22), Counter()
+    before, outcomes = load_sheet(RULES_22), Counter()
 
     @given(st.sampled_from(SOUND_EDITS), st.data())
     def check(edit, data):
@@ -138,3 +142,9 @@ def test_any_edit_is_refused_or_can_be_undone():
 
     check()
     assert min(outcomes["applied"], outcomes["refused"]) >= 10
+
+
+def test_scripts_are_served_as_scripts_whatever_the_system_says(tmp_path):
+    mimetypes.add_type("text/plain", ".js")
+    client = create_app(Store(tmp_path), SerialExecutor()).test_client()
+    assert client.get("/static/live.js").mimetype == "text/javascript"

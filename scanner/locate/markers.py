@@ -1,0 +1,92 @@
+"""Find a frame's ArUco markers in a picture."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.locate.anchors import Anchor, Sighting, without_repeats
+from steamrollers.scanner.locate.grouping import sort_into_sheets
+from steamrollers.scanner.locate.qr import our_codes
+from steamrollers.templates.design import Frame
+
+QUICK_LOOK_PX = 1000  # along the longer side
+SAFE_MARKER_PX = 21  # where markers are smaller, a quick look may have missed a whole sheet
+SMALLEST_PICTURE_PX = 32
+MOST_MISSED_MARKERS = 1  # of a sheet, without looking harder
+# The neighbourhood that tells black from white, in each look. A wider one copes with more blur.
+QUICK_WINDOW_PX, FINE_WINDOW_PX, BLURRED_WINDOW_PX = 15, 23, 31
+
+# The last look's unsharp mask, and the evening of its light.
+SHARPENING, SHARPENED_BLUR_PX = 1.5, 4
+NOISE_PX, LIGHT_PX, EVEN_LEVEL = 3, 101, 150
+
+_INNER_CELLS = 4
+_MIRRORED_CORNERS = [1, 0, 3, 2]
+
+
+def find_sheets(grey: Array, frame: Frame) -> list[Sighting]:
+    """Look at a small copy first, and harder only when that leaves anything open."""
+    shrink = max(1, round(max(grey.shape) / QUICK_LOOK_PX))
+    anchors = _markers(grey, frame, shrink, QUICK_WINDOW_PX)
+    sightings = sort_into_sheets(anchors, frame)
+    if _are_complete(sightings) and min(anchor.side_px for anchor in anchors) >= SAFE_MARKER_PX * shrink:
+        return sightings
+
+    finer = _markers(grey, frame, max(1, shrink // 2), FINE_WINDOW_PX)
+    anchors = without_repeats([*finer, *anchors])
+    sightings = sort_into_sheets(anchors, frame)
+    if _are_complete(sightings):
+        return sightings
+
+    blurred = _markers(_crisper(grey), frame, shrink, BLURRED_WINDOW_PX)
+    # The code finds a sheet whose markers a printer has clipped.
+    codes = [Anchor(frame.code, code.corners) for code in our_codes(grey)]
+    return sort_into_sheets(without_repeats([*anchors, *blurred, *codes]), frame)
+
+
+def _are_complete(sightings: list[Sighting]) -> bool:
+    missed = [len(sighting.frame.markers) - len(sighting.anchors) for sighting in sightings]
+    return bool(missed) and max(missed) <= MOST_MISSED_MARKERS
+
+
+def _crisper(grey: Array) -> Array:
+    """Undo some blur, and lift what lies in deep shadow."""
+    denoised = cv2.blur(grey, (NOISE_PX, NOISE_PX))
+    haze = cv2.GaussianBlur(grey, (0, 0), SHARPENED_BLUR_PX)
+    sharp = cv2.addWeighted(denoised, 1 + SHARPENING, haze, -SHARPENING, 0)
+    return cv2.divide(sharp, cv2.blur(grey, (LIGHT_PX, LIGHT_PX)), scale=EVEN_LEVEL)
+
+
+@cache
+def _detector(frame: Frame, window_px: int) -> cv2.aruco.ArucoDetector:
+    """The dictionary holds each marker twice, the second time mirrored."""
+    patterns = [np.array(marker.cells, np.uint8)[1:-1, 1:-1] for marker in frame.markers]
+    patterns += [pattern[:, ::-1] for pattern in patterns]
+    words = [cv2.aruco.Dictionary.getByteListFromBits(np.ascontiguousarray(pattern)) for pattern in patterns]
+    correctable_cells = 1
+    dictionary = cv2.aruco.Dictionary(np.concatenate(words), _INNER_CELLS, correctable_cells)
+    settings = cv2.aruco.DetectorParameters()
+    settings.adaptiveThreshWinSizeMin = settings.adaptiveThreshWinSizeMax = window_px
+    settings.adaptiveThreshConstant = 9  # grey levels under the window's mean that count as black
+    settings.minMarkerPerimeterRate = 0.02  # of the picture's longer side: small enough for a table of five
+    settings.maxMarkerPerimeterRate = 0.6
+    settings.polygonalApproxAccuracyRate = 0.06  # generous, for bent paper and blurred corners
+    settings.perspectiveRemoveIgnoredMarginPerCell = 0.25  # blur mixes a cell's rim with its neighbours
+    settings.maxErroneousBitsInBorderRate = 0.2
+    settings.errorCorrectionRate = 1
+    return cv2.aruco.ArucoDetector(dictionary, settings)
+
+
+def _markers(grey: Array, frame: Frame, shrink: int, window_px: int) -> list[Anchor]:
+    if min(grey.shape) < SMALLEST_PICTURE_PX * shrink:
+        return []
+    small = cv2.resize(grey, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+    quads, numbers, _ = _detector(frame, window_px).detectMarkers(small)
+    anchors = []
+    for quad, number in zip(quads, np.ravel(numbers) if len(quads) else (), strict=True):
+        mirrored, index = divmod(int(number), len(frame.markers))
+        corners = (quad.reshape(4, 2).astype(np.float64) + 0.5) * shrink - 0.5
+        anchors.append(Anchor(frame.markers[index].rect, corners[_MIRRORED_CORNERS] if mirrored else corners))
+    return anchors

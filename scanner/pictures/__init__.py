@@ -1,0 +1,1 @@
+"""File types, limits and decoding. Nothing here loads a decoder until a picture needs it."""

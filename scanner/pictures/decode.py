@@ -1,0 +1,162 @@
+"""A file's pages as pixels, no larger than the reader asks for."""
+
+import io
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from PIL import Image
+
+from steamrollers.scanner.pictures.file_types import HEAD_BYTES, FileType, type_of
+from steamrollers.scanner.pictures.limits import check_bytes, check_pages, check_pixels
+from steamrollers.scanner.pictures.picture import Picture, Source
+from steamrollers.templates.errors import MalformedError, SteamrollersError
+from steamrollers.templates.text_file import unreadable
+
+USUAL_PX, LARGE_PX = 2000, 4000  # along the longer side: enough for one sheet, and for a table of five
+# Opening by class spares us Pillow's own limit, which would refuse a 200 MP phone photo, and which guards the
+# rest of the calling program.
+_PILLOW_CLASSES = {
+    FileType.JPEG: ("PIL.JpegImagePlugin", "JpegImageFile"),
+    FileType.PNG: ("PIL.PngImagePlugin", "PngImageFile"),
+    FileType.WEBP: ("PIL.WebPImagePlugin", "WebPImageFile"),
+    FileType.TIFF: ("PIL.TiffImagePlugin", "TiffImageFile"),
+    FileType.AVIF: ("PIL.AvifImagePlugin", "AvifImageFile"),
+    FileType.HEIF: ("pillow_heif", "HeifImageFile"),
+}
+_ORIENTATION_TAG = 0x0112
+_AGAIN = "Copy it from the phone or scanner again."
+
+log = logging.getLogger(__name__)
+
+
+def growing_sizes(source: Source, page: int, usual: Picture) -> Iterator[Picture]:
+    """The usual size, and then, if it is asked for, the large one."""
+    yield usual
+    if not usual.is_whole:
+        yield replace(decode(source, page, LARGE_PX), is_whole=True)
+
+
+def decode(source: Source, page: int = 0, long_side: int = USUAL_PX) -> Picture:
+    if isinstance(source, Image.Image):
+        with _decoder_errors("picture"):
+            picture = _from_pixels(source, long_side, max(source.size))
+    else:
+        try:
+            with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
+                picture = _from_file(file, page, long_side)
+        except OSError as error:
+            raise unreadable(error) from error
+    log.info("decoded page %d of %d at %d × %d", page + 1, picture.pages, *picture.rgb.shape[1::-1])
+    return picture
+
+
+def _from_file(file: BinaryIO, page: int, long_side: int) -> Picture:
+    file_type, size = type_of(file.read(HEAD_BYTES)), file.seek(0, io.SEEK_END)
+    file.seek(0)
+    if size == 0:
+        raise MalformedError(f"The file is empty. {_AGAIN}")
+    check_bytes(size)
+    if file_type in (None, FileType.SHEET_FILE):
+        raise MalformedError(
+            "This is not a picture, PDF or sheet file. Save the photo as JPEG, HEIC, AVIF, WebP, PNG or TIFF."
+        )
+    with _decoder_errors(f"{file_type} file"):
+        if file_type is FileType.PDF:
+            return _pdf_page(file, page, long_side)
+        return _raster_page(file, file_type, page, long_side)
+
+
+@contextmanager
+def _decoder_errors(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except (SteamrollersError, ImportError):
+        raise
+    except MemoryError as error:
+        raise SteamrollersError(
+            "There is too little memory to open it. Save it smaller, or use --jobs 1."
+        ) from error
+    except Exception as error:  # decoders raise nearly every kind on damaged bytes
+        if "password" in str(error).lower():
+            raise MalformedError("The PDF needs a password. Open it, and save a copy without one.") from error
+        raise MalformedError(f"This {subject} is damaged or cut off. {_AGAIN}") from error
+
+
+def _raster_page(file: BinaryIO, file_type: FileType, page: int, long_side: int) -> Picture:
+    module_name, class_name = _PILLOW_CLASSES[file_type]
+    module = import_module(module_name)
+    if file_type is FileType.HEIF:
+        module.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+    image = getattr(module, class_name)(file)
+    pages = image.n_frames if file_type is FileType.TIFF else 1
+    check_pages(pages)
+    if page:
+        image.seek(page)
+    check_pixels(*image.size)
+    stored_side = max(image.size)
+    shrink = max(1, stored_side // long_side)
+    image.draft(None, (max(1, image.width // shrink), max(1, image.height // shrink)))
+    with _pillows_limit_lifted(image):
+        image.load()
+    return replace(_from_pixels(image, long_side, stored_side), pages=pages)
+
+
+@contextmanager
+def _pillows_limit_lifted(image: Image.Image) -> Iterator[None]:
+    """Pillow checks a TIFF's size again as it loads."""
+    limit = Image.MAX_IMAGE_PIXELS
+    if image.format != FileType.TIFF or limit is None or image.width * image.height <= limit:
+        yield
+        return
+    Image.MAX_IMAGE_PIXELS = None
+    try:
+        yield
+    finally:
+        Image.MAX_IMAGE_PIXELS = limit
+
+
+def _from_pixels(image: Image.Image, long_side: int, stored_side: int) -> Picture:
+    import numpy as np  # late, so that decoding need not wait for it
+
+    rgb = _as_rgb(image)
+    if (shrink := max(rgb.size) // long_side) > 1:
+        rgb = rgb.reduce(shrink)
+    return Picture(np.asarray(rgb), _orientation(image), is_whole=max(rgb.size) == stored_side)
+
+
+def _orientation(image: Image.Image) -> int:
+    try:
+        value = image.getexif().get(_ORIENTATION_TAG)
+    except Exception:  # damaged metadata is no reason to refuse sound pixels
+        return 1
+    return value if isinstance(value, int) and 1 <= value <= 8 else 1
+
+
+def _as_rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):  # convert() would clip deep grey to white
+        deep = image.convert("F")
+        brightest: Any = deep.getextrema()[1] or 1
+        image = deep.point(lambda level: level * (255 / brightest)).convert("L")
+    if image.has_transparency_data:
+        layer, image = image.convert("RGBA"), Image.new("RGB", image.size, "white")
+        image.paste(layer, mask=layer)
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def _pdf_page(file: BinaryIO, number: int, long_side: int) -> Picture:
+    import numpy as np
+    import pypdfium2
+
+    with pypdfium2.PdfDocument(file) as document:
+        check_pages(len(document))
+        page = document[number]
+        for scan in page.get_objects(filter=[pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
+            check_pixels(*scan.get_px_size())
+        # By a pixel budget, since a scan's page may claim any size.
+        image = page.render(scale=long_side / max(page.get_size()), rev_byteorder=True).to_pil()
+        return Picture(np.asarray(image.convert("RGB")), pages=len(document), is_whole=long_side >= LARGE_PX)

@@ -1,0 +1,87 @@
+"""What the box network makes of each group of boxes: the engine's, its wheels, and each count's."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.networks import chance, logits, softmax
+from steamrollers.scanner.read.patches import box_patches, markable
+from steamrollers.scanner.read.separate import BARE_INK, Separated
+
+SURE_LOG_ODDS = 2.8
+GUESS_LOG_ODDS = 0.01  # a hidden box counts for so little that it only breaks ties
+INSIDE_PX = slice(8, -8)  # the part of a patch within the box's lines
+
+# Chances. Raising any of them gives fewer doubts, and more wrong readings.
+SUSPECT_HIDDEN = 0.4
+SUSPECT_SCRIBBLE, SURE_SCRIBBLE = 0.5, 0.9
+PLAIN_STROKE, SURE_STROKE = 0.8, 0.99
+SUSPECT_NUMBERS, SURE_NUMBER = 0.5, 0.95  # the mean over a count's marks, and one mark's own
+MOST_NUMBERS_SHARE = 0.15
+
+# A scribble cancels a box only where the player's usual mark is a plain stroke, and lighter.
+LEAST_PLAIN_SHARE, LEAST_PLAIN_SHARE_ELSEWHERE = 0.4, 0.8
+CANCELLING_INK = 1.35  # times that of the plain marks
+
+
+class Scribbles(NamedTuple):
+    cancelled: Array
+    suspect: Array  # those that only may be
+
+
+@dataclass(frozen=True)
+class BoxGroup:
+    """One value for each box."""
+
+    marked: Array  # log-odds; next to 0 where hidden
+    content: Array  # chances of each kind
+    hidden: Array
+    ink: Array
+
+    @property
+    def _seen_marks(self) -> Array:
+        return np.asarray((self.marked > 0) & ~self.hidden)
+
+    def scribbles(self, usual: "BoxGroup") -> Scribbles:
+        """A lone mark is held against the `usual` ones. One other mark settles it only if both are plain."""
+        marks = self._seen_marks
+        others, least_plain = (
+            (self, LEAST_PLAIN_SHARE) if marks.sum() > 1 else (usual, LEAST_PLAIN_SHARE_ELSEWHERE)
+        )
+        strokes = others.content[:, columns.STROKE]
+        plain = (others.marked > 0) & (strokes > PLAIN_STROKE)
+        if not plain.any() or plain.sum() < least_plain * (others.marked > 0).sum():
+            return Scribbles(np.zeros_like(marks), np.zeros_like(marks))
+        heavy = self.ink > CANCELLING_INK * np.median(others.ink[plain])
+        scribble = self.content[:, columns.SCRIBBLE]
+        suspect = marks & heavy & (scribble > SUSPECT_SCRIBBLE)
+        sure = (plain.sum() > 1) | ((strokes[plain].min() > SURE_STROKE) & (scribble > SURE_SCRIBBLE))
+        return Scribbles(suspect & sure, suspect & ~sure)
+
+    def holds_numbers(self) -> bool:
+        numbers = self.content[self._seen_marks, columns.NUMBER]
+        if not len(numbers):
+            return False
+        return bool(numbers.mean() > SUSPECT_NUMBERS or (numbers > SURE_NUMBER).mean() > MOST_NUMBERS_SHARE)
+
+
+def box_groups(sheet: Separated, unseen: Array) -> dict[str, BoxGroup]:
+    patches = box_patches(sheet)
+    scores = logits("box", patches, sheet.pen)
+    hidden = unseen | (chance(scores[:, columns.BOX_HIDDEN]) > SUSPECT_HIDDEN)
+    content = scores[:, columns.CONTENT]
+    any_mark = np.logaddexp.reduce(np.delete(content, columns.EMPTY, axis=1), axis=1)
+    marked = any_mark - content[:, columns.EMPTY]
+    marked[hidden] = GUESS_LOG_ODDS * (marked[hidden] - SURE_LOG_ODDS).clip(-1, 1)
+    ink = patches[:, INSIDE_PX, INSIDE_PX, 0].mean((1, 2)) - BARE_INK
+    chances = softmax(content)
+
+    groups, start = {}, 0
+    for name, boxes in markable(sheet.design.frame).items():
+        own = slice(start, start + len(boxes))
+        groups[name] = BoxGroup(marked[own], chances[own], hidden[own], ink[own])
+        start = own.stop
+    return groups

@@ -1,0 +1,46 @@
+"""From one separated sheet to its marks and doubts."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from steamrollers.scanner.read.boxes import read_boxes
+from steamrollers.scanner.read.hexes import read_hexes
+from steamrollers.scanner.read.questions import Question
+from steamrollers.scanner.read.separate import Separated
+from steamrollers.scanner.read.view import View
+from steamrollers.scorer.doubts import DoubtKind
+from steamrollers.scorer.links import find_links
+from steamrollers.scorer.places import Count, WholeSheet
+from steamrollers.scorer.sheet import Failure, Outcome, Sheet
+
+MOST_HIDDEN_SHARE = 0.3
+LEAST_HEX_RADIUS_PX = 18
+MOSTLY_HIDDEN = Failure(
+    "Much of the map is covered, in glare or out of the picture. "
+    "Clear the sheet, and retake the photo with all of it in view and no lamp reflected in it."
+)
+
+
+def read_marks(separated: Separated, view: View) -> Outcome:
+    blank = separated.design.blank
+    hexes = read_hexes(separated, view.unseen_hexes)
+    if len(hexes.hidden) > MOST_HIDDEN_SHARE * len(blank.map.region_of):
+        return MOSTLY_HIDDEN
+    boxes = read_boxes(separated, view.unseen_boxes)
+    sheet = Sheet(blank.map, blank.barriers | hexes.inked, hexes.tracks, boxes.engine)
+    for name, count in boxes.counts.items():
+        sheet = sheet.with_count(name, count)
+    questions = [*hexes.questions, *boxes.questions, *_questions_on_the_whole(sheet, view)]
+    return replace(sheet, doubts=tuple(question.doubt(sheet) for question in questions))
+
+
+def _questions_on_the_whole(sheet: Sheet, view: View) -> Iterator[Question]:
+    if sheet.deliveries and not find_links(sheet):
+        why = "Deliveries are marked, but no track links two cities. Look for a piece that was missed."
+        yield Question(Count("deliveries"), DoubtKind.UNLINKED, why)
+    if view.hex_radius_px < LEAST_HEX_RADIUS_PX:
+        why = "The sheet is so small in the picture that thin lines may be lost. Check it, or retake it closer."
+        yield Question(WholeSheet(), DoubtKind.TINY, why)
+    elif view.is_blurred:
+        why = "The photo is so blurred that thin lines may be lost. Check it, or retake it in focus."
+        yield Question(WholeSheet(), DoubtKind.BLURRED, why)

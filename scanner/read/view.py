@@ -1,0 +1,44 @@
+"""How well the photo shows a sheet. The reading needs no more of the photo or the warp than this."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.focus import is_blurred
+from steamrollers.scanner.read.patches import markable_centres
+from steamrollers.scanner.warp import Warp
+from steamrollers.templates.design import Design
+from steamrollers.templates.hexes import Point
+
+LOCATED_UNITS = 1.1  # where the warp is less sure than this, nothing is trusted
+HEX_MIDDLE_RADII, BOX_MIDDLE_UNITS = 0.7, 1.8  # how much of each must be in the picture
+_COMPASS = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """A hex or box is unseen if it lies outside the picture, or could not be located."""
+
+    unseen_hexes: Array  # in the map's order
+    unseen_boxes: Array  # in the order of `markable`
+    hex_radius_px: float
+    is_blurred: bool
+
+
+def view_of(grey: Array, warp: Warp, design: Design) -> View:
+    layout = design.layout
+    return View(
+        _unseen(grey, warp, list(layout.centres.values()), HEX_MIDDLE_RADII * layout.radius),
+        _unseen(grey, warp, markable_centres(design.frame), BOX_MIDDLE_UNITS),
+        warp.px_per_unit * layout.radius,
+        is_blurred(grey, warp, design.frame),
+    )
+
+
+def _unseen(image: Array, warp: Warp, centres: list[Point], reach: float) -> Array:
+    points = np.array(centres)
+    around = (points[:, None] + reach * _COMPASS).reshape(-1, 2)
+    pixels = warp(around).reshape(-1, len(_COMPASS), 2)
+    outside = ((pixels < 0) | (pixels > image.shape[1::-1])).any((1, 2))
+    return np.asarray(outside | (warp.error_covariance(points).diagonal() > LOCATED_UNITS**2))

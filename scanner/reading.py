@@ -1,0 +1,28 @@
+"""What the scanner gives for each sheet. Importing this loads no library."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from steamrollers.scorer.sheet import Outcome
+from steamrollers.templates.design import Design
+
+
+class Jpeg(Protocol):
+    """A picture's bytes, wherever they wait: in memory, or in a file such as a `Path`."""
+
+    def read_bytes(self) -> bytes: ...
+
+
+@dataclass(frozen=True, repr=False)
+class JpegInMemory:
+    content: bytes
+
+    def read_bytes(self) -> bytes:
+        return self.content
+
+
+@dataclass(frozen=True)
+class Reading:
+    outcome: Outcome
+    design: Design | None = None  # that the photographed sheet was printed in
+    jpeg: Jpeg | None = None  # the flattened sheet, covering its frame's picture area

@@ -1,0 +1,46 @@
+"""The places on a sheet that a doubt or a correction can be about."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from steamrollers.templates.board import COUNTS
+from steamrollers.templates.errors import MalformedError
+from steamrollers.templates.hexes import Edge, Hex
+
+
+@dataclass(frozen=True)
+class Engine:
+    box: int | None = None  # 1 to 6; None for the engine as a whole
+
+    def __str__(self) -> str:
+        return "engine"
+
+
+@dataclass(frozen=True)
+class Count:
+    name: str  # one of COUNTS
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class WholeSheet:
+    def __str__(self) -> str:
+        return "sheet"
+
+
+Place = Hex | Edge | Engine | Count | WholeSheet
+
+
+def parse_place(where: str, box: int | None = None) -> Place:
+    """The inverse of `str(place)`. A file may say anything: what names no place is the whole sheet."""
+    name = where.strip().lower()
+    if name == "engine":
+        return Engine(box)
+    if name in COUNTS:
+        return Count(name)
+    for parse in (Hex.parse, Edge.parse):
+        with suppress(MalformedError):
+            return parse(where)
+    return WholeSheet()

@@ -1,0 +1,61 @@
+"""Who is ahead: within a game, and over many."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from steamrollers.scorer.score import score
+from steamrollers.scorer.sheet import Sheet
+
+MOST_PLAYERS = 5
+
+
+class Standing(NamedTuple):
+    """What ranks a sheet. Each field breaks a tie in those before it."""
+
+    total: int
+    power: int
+    network: int
+
+
+class PlayerTotal(NamedTuple):
+    player: str
+    games: int
+    wins: int
+    total: int
+    provisional: bool
+
+
+def standing(sheet: Sheet) -> Standing:
+    points = score(sheet)
+    return Standing(points.total, sheet.power, points.network)
+
+
+def ranks(sheets: Sequence[Sheet]) -> list[int]:
+    """From 1, in the sheets' order. A shared place gives 1, 1, 3."""
+    standings = [standing(sheet) for sheet in sheets]
+    places: dict[Standing, int] = {}
+    for place, key in enumerate(sorted(standings, reverse=True), 1):
+        places.setdefault(key, place)
+    return [places[key] for key in standings]
+
+
+def name_key(player: str) -> str:
+    """Letter case and spacing do not tell names apart."""
+    return " ".join(player.casefold().split())
+
+
+def add_up(rows: Iterable[PlayerTotal]) -> list[PlayerTotal]:
+    """One row for each player, best first, under the first spelling of their name."""
+    totals: dict[str, PlayerTotal] = {}
+    for row in rows:
+        key = name_key(row.player)
+        if before := totals.get(key):
+            row = PlayerTotal(
+                before.player,
+                before.games + row.games,
+                before.wins + row.wins,
+                before.total + row.total,
+                before.provisional or row.provisional,
+            )
+        totals[key] = row
+    return sorted(totals.values(), key=lambda row: (-row.total, -row.wins))

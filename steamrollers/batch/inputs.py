@@ -1,0 +1,58 @@
+"""Turn what a user gave into the things to score."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from os.path import isdir  # unlike Path.is_dir, it never raises
+from pathlib import Path
+
+from steamrollers.batch.in_memory import content_of, name_of
+from steamrollers.options import as_path
+from steamrollers.scanner.pictures.file_types import FileType, type_of
+from steamrollers.scanner.pictures.picture import Source
+from steamrollers.scorer.sheet import Failure, Outcome
+from steamrollers.store.folders import ListedFile, files_in, folders_in, listed
+from steamrollers.templates.text_file import unreadable
+
+_EMPTY = Failure("This folder has nothing to score. Put photos, PDF scans or sheet files in it.")
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str  # its results' `source`
+    content: "Source | Outcome"  # a failure, if it is plain already that nothing can be read
+    file_type: FileType | None = None
+    path: Path | None = None  # None for what was given in memory
+    folder: Path | None = None  # its game, when games go by folder
+
+
+def gather(given: Iterable[object], save: Path | None = None) -> list[Input]:
+    """In the order given, and by name within a folder. Where the results are being saved is not searched."""
+    inputs = []
+    for number, value in enumerate(given, 1):
+        if not isinstance(value, str | os.PathLike):
+            content = content_of(value)
+            file_type = type_of(content) if isinstance(content, bytes) else None
+            inputs.append(Input(name_of(value, number), content, file_type))
+        elif isdir(path := as_path("An input", value)):
+            left_out = {save.resolve()} - {path.resolve()} if save else set()
+            inputs += list(_walk(path, left_out)) or [_failed_folder(path, _EMPTY)]
+        else:
+            inputs.append(_file(listed(path)))
+    return inputs
+
+
+def _file(file: ListedFile) -> Input:
+    return Input(str(file.path), file.failure or file.path, file.file_type, file.path, file.path.parent)
+
+
+def _failed_folder(folder: Path, failure: Failure) -> Input:
+    return Input(str(folder), failure, None, folder, folder)
+
+
+def _walk(top: Path, left_out: Collection[Path]) -> Iterator[Input]:
+    for folder in folders_in(top, left_out):
+        try:
+            yield from map(_file, files_in(folder))
+        except OSError as error:
+            yield _failed_folder(folder, Failure(str(unreadable(error))))

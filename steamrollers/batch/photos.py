@@ -1,0 +1,104 @@
+"""Read photos and scans, one page to a job."""
+
+import logging
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+
+from steamrollers.batch.executor import Executor, WorkerKilledError, WorkerLostError
+from steamrollers.scanner.pictures.picture import Source
+from steamrollers.scanner.reading import Reading
+from steamrollers.scorer.sheet import Failure
+from steamrollers.templates.errors import SteamrollersError
+
+CRASHED = Failure(
+    "The decoder crashed or hung on this file, which is probably damaged. Save it again as a JPEG."
+)
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class PageJob:
+    name: str
+    source: Source
+    page: int = 0
+    keeps_pictures: bool = False
+    keeps_steps: bool = False
+
+
+@dataclass(frozen=True)
+class PageReading:
+    readings: Sequence[Reading]
+    pages: int = 1  # in the whole file
+    steps: dict[str, bytes] = field(default_factory=dict)
+
+
+def read_photos(executor: Executor, jobs: Sequence[PageJob]) -> Iterator[Iterator[PageReading]]:
+    """Each file's pages, in order. A file's first page tells how many more there are to hand out."""
+
+    def pages_of(job: PageJob, first: PageReading) -> Iterator[PageReading]:
+        yield first
+        further = (replace(job, page=page) for page in range(1, first.pages))
+        for answer in executor.submit_each(read_page, further):
+            yield replace(_awaited(answer), pages=first.pages)
+
+    for job, answer in zip(jobs, executor.submit_each(read_page, jobs), strict=True):
+        yield pages_of(job, _awaited(answer))
+
+
+def _awaited(answer: Callable[[], PageReading]) -> PageReading:
+    try:
+        return answer()
+    except WorkerKilledError as error:
+        return PageReading([Reading(Failure(str(error)))])
+    except WorkerLostError as error:
+        log.info("%s", error)
+        return PageReading([Reading(CRASHED)])
+    except Exception as error:  # the job never began
+        return PageReading([Reading(_failure_from(error))])
+
+
+def read_page(job: PageJob) -> PageReading:
+    """It raises nothing, since one odd photo must not end a batch."""
+    log.info("reading %s", job.name)
+    pages, step_pictures = 1, dict[str, bytes]()
+    try:
+        _load_opencv_meanwhile()
+        from steamrollers.scanner.pictures.decode import decode, growing_sizes
+
+        picture = decode(job.source, job.page)
+        pages = picture.pages
+
+        from steamrollers.scanner.scan import Scanner
+        from steamrollers.scanner.steps import Steps
+
+        scanner = Scanner(keeps_pictures=job.keeps_pictures, steps=Steps(job.keeps_steps, step_pictures))
+        readings = scanner.scan(growing_sizes(job.source, job.page, picture))
+    except Exception as error:
+        readings = [Reading(_failure_from(error))]
+    return PageReading(readings, pages, step_pictures)
+
+
+def _failure_from(error: Exception) -> Failure:
+    log.info("failed", exc_info=error)
+    if isinstance(error, SteamrollersError):
+        return Failure(str(error))
+    if isinstance(error, ImportError):
+        return Failure(f"The reader cannot start ({error}). Install steamrollers again.")
+    return Failure(f"The reader broke down on this picture ({error!r}). Retake it, and please report this.")
+
+
+def _load_opencv_meanwhile() -> None:
+    """It takes as long to load as a photo takes to decode."""
+
+    def load() -> None:
+        with suppress(ImportError):  # the reading meets it again, and reports it
+            import_module("cv2")
+
+    if "cv2" not in sys.modules:
+        with suppress(RuntimeError):  # where there are no threads, it loads when it is needed
+            threading.Thread(target=load).start()

@@ -1,0 +1,83 @@
+"""Read every input, each by the means that suits it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from steamrollers.batch.executor import Executor, SerialExecutor
+from steamrollers.batch.inputs import Input
+from steamrollers.batch.photos import PageJob, PageReading, read_photos
+from steamrollers.batch.shelf import Shelf
+from steamrollers.scanner.pictures.file_types import FileType
+from steamrollers.scanner.reading import Reading
+from steamrollers.scorer.sheet import Failure, Sheet
+from steamrollers.scorer.sheet_file import parse_outcome
+from steamrollers.store.sheet_files import load_reading
+
+# These have one page, and decoders that browsers have hardened for decades. None is for pixels, and for files
+# that are refused unopened.
+_SAFE_IN_THIS_PROCESS = (FileType.JPEG, FileType.PNG, None)
+
+OnPage = Callable[[Input, int, PageReading], object]
+
+
+@dataclass(frozen=True)
+class InputSheet:
+    """One sheet of an input, or the failure that stands for it."""
+
+    input: Input
+    reading: Reading
+    page: int | None = None  # from 1, if its file has several
+    number: int | None = None  # from 1, if its page holds several
+
+
+def is_photo(entry: Input) -> bool:
+    return entry.file_type is not FileType.SHEET_FILE and not isinstance(entry.content, Sheet | Failure)
+
+
+def executor_for(photos: Sequence[Input], processes: int) -> Executor:
+    """Starting a process takes as long as reading a photo, so a lone ordinary one is read here."""
+    if len(photos) <= 1 and all(photo.file_type in _SAFE_IN_THIS_PROCESS for photo in photos):
+        return SerialExecutor()
+    from steamrollers.batch.worker_pool import WorkerPool
+
+    return WorkerPool(processes)
+
+
+def read_inputs(
+    inputs: Sequence[Input],
+    executor: Executor,
+    keep_pictures: bool = True,
+    keep_steps: bool = False,
+    on_page: OnPage = lambda *_: None,
+) -> Iterator[InputSheet]:
+    jobs = [_job(entry, keep_pictures, keep_steps) for entry in inputs if is_photo(entry)]
+    photos, shelf = read_photos(executor, jobs), Shelf()
+    for entry in inputs:
+        if not is_photo(entry):
+            yield InputSheet(entry, _typed_reading(entry))
+            continue
+        for page_number, page in enumerate(next(photos), 1):
+            on_page(entry, page_number, page)
+            for number, reading in enumerate(page.readings, 1):
+                yield InputSheet(
+                    entry,
+                    replace(reading, jpeg=reading.jpeg and shelf.keep(reading.jpeg)),
+                    page_number if page.pages > 1 else None,
+                    number if len(page.readings) > 1 else None,
+                )
+
+
+def _job(photo: Input, keep_pictures: bool, keep_steps: bool) -> PageJob:
+    assert not isinstance(photo.content, Sheet | Failure)
+    source = photo.content.absolute() if isinstance(photo.content, Path) else photo.content
+    return PageJob(photo.name, source, 0, keep_pictures, keep_steps)
+
+
+def _typed_reading(entry: Input) -> Reading:
+    if isinstance(entry.content, Path):
+        return load_reading(entry.content)
+    if isinstance(entry.content, bytes):
+        return Reading(parse_outcome(entry.content))
+    assert isinstance(entry.content, Sheet | Failure)
+    return Reading(entry.content)

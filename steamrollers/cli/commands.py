@@ -1,0 +1,139 @@
+"""The five commands. Heavy parts load inside the one that needs them."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import steamrollers
+from steamrollers import exit_status
+from steamrollers.cli.console import Commands, show, show_json, tell, with_standard_input
+from steamrollers.cli.options import (
+    DIE,
+    FILE,
+    FOLDER,
+    Choice,
+    difficulty_option,
+    fresh_option,
+    jobs_option,
+    json_option,
+    map_option,
+    roll_option,
+    verbose_option,
+)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(steamrollers.__version__)
+def cli() -> None:
+    """Print SteamRollers maps, photograph the finished sheets, get the scores."""
+
+
+@cli.command("print")
+@difficulty_option
+@roll_option
+@click.option("--seed", type=int, help="Make the rolls and fresh barriers repeatable.")
+@fresh_option
+@click.option("--players", type=click.IntRange(1, 5), default=4)
+@click.option("--games", type=click.IntRange(min=1), default=1)
+@map_option
+@click.option("--paper", type=Choice("a4", "letter", "a5"), default="a4")
+@click.option("--per-page", type=click.Choice([1, 2, 4]), default=2, help="Sheets on a page.")
+@click.option("--duplex", is_flag=True, help="Put every second game on the backs.")
+@click.option("--ink", type=Choice("colour", "grey", color="colour", gray="grey"), default="colour")
+@click.option("--tables", is_flag=True, help="Add a page with all twelve barrier sets.")
+@click.option("-o", "--output", type=FILE, default="steamrollers.pdf", help="The PDF to write.")
+@click.option("--layout", type=FILE, help="Also write where everything lies, as JSON.")
+@verbose_option
+def print_command(output: Path, **options: Any) -> None:
+    """Make a pad of blank sheets as a PDF."""
+    printed = steamrollers.print_pad(output, **options)
+    for note in (*printed.notes, f"Wrote {output}: {printed.summary}."):
+        tell(note)
+
+
+@cli.command("score")
+@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@json_option
+@click.option("--csv", type=FILE, help="Write a spreadsheet with a row for each sheet.")
+@click.option("--report", type=FILE, help="Write an HTML report that shows every reading.")
+@click.option("--save", type=FOLDER, help="Write a sheet file for each sheet, to correct by hand.")
+@click.option("--overwrite", is_flag=True, help="Let --save replace files that were edited.")
+@click.option("--game-per", type=Choice("folder", "photo"), default="folder", help="Which sheets make a game.")
+@click.option("--debug", type=FOLDER, help="Write each step's picture here, to report a misread photo.")
+@jobs_option
+@verbose_option
+def score_command(inputs: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Score photos, PDF scans, sheet files and folders of them. An INPUT of - is standard input.
+
+    Exit status: 0 all ok, 1 something failed, 2 wrong usage, 3 something needs review.
+    """
+    from steamrollers.show.terminal import results_text
+
+    results = steamrollers.score(*with_standard_input(inputs), progress=True, pictures=False, **options)
+    if as_json:
+        show_json(results.to_data())
+    else:
+        show(results_text(results))
+    for warning in results.warnings:
+        tell(f"Warning: {warning}")
+    for error in results.write_errors:
+        tell(f"Error: {error}")
+    raise SystemExit(results.exit_status)
+
+
+@cli.command("serve")
+@click.option("--port", type=click.IntRange(0, 65535), default=8642, help="0 picks a free one.")
+@click.option("--lan", is_flag=True, help="Let phones on the home network in.")
+@click.option("--save", type=FOLDER, help="Where games are kept.  [default: your data folder]")
+@verbose_option
+def serve_command(port: int, lan: bool, save: Path | None) -> None:
+    """Score at the table, in a phone's browser."""
+    from steamrollers.web.serve import serve
+
+    serve(port, lan, save)
+
+
+@cli.command("routes")
+@click.argument("source", metavar="SHEET")
+@click.option("--from", "start", type=DIE, required=True, help="The city that holds the cube.")
+@click.option(
+    "--cube", type=Choice("yellow", "red", "blue", "purple", "green", "grey", gray="grey"), required=True
+)
+@click.option("--card", "cards", type=Choice("3b", "4a", "4b"), multiple=True, help="A card that you hold.")
+@json_option
+@verbose_option
+def routes_command(source: str, start: int, cube: str, cards: tuple[str, ...], as_json: bool) -> None:
+    """List every legal delivery of a cube on a sheet file or photo, longest first."""
+    from steamrollers.show.deliveries import routes_data, routes_text
+
+    sheet = steamrollers.read_sheet(*with_standard_input((source,)))
+    if as_json:
+        show_json(routes_data(steamrollers.routes(sheet, start, cube, cards)))
+    else:
+        show(routes_text(sheet, start, cube, cards))
+    for doubt in sheet.doubts:
+        tell(f"Check {doubt.where}: {doubt.why}")
+    raise SystemExit(exit_status.REVIEW if sheet.doubts else exit_status.OK)
+
+
+@cli.command("playtest")
+@map_option
+@difficulty_option
+@roll_option
+@fresh_option
+@click.option("--players", type=click.IntRange(2, 5), default=4)
+@click.option("--games", type=click.IntRange(min=1), default=400)
+@click.option("--seed", type=int, default=0)
+@jobs_option
+@json_option
+@verbose_option
+def playtest_command(as_json: bool, **options: Any) -> None:
+    """Let bots play whole games, to measure a map and its barriers."""
+    from steamrollers.show.study import study_text
+
+    study = steamrollers.playtest(progress=True, **options)
+    if as_json:
+        show_json(study.to_data())
+    else:
+        show(study_text(study))

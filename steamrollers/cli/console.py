@@ -1,0 +1,78 @@
+"""The standard streams: results on one, and messages, logs and errors on the other."""
+
+import io
+import json
+import logging
+import sys
+from typing import IO
+
+import click
+
+from steamrollers import __version__, exit_status
+from steamrollers.show.plain_text import safe
+from steamrollers.templates.errors import OptionError, SteamrollersError
+
+STANDARD_INPUT = "-"
+
+log = logging.getLogger("steamrollers")
+
+
+class Commands(click.Group):
+    """Turns errors into a message and an exit status."""
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except SteamrollersError as error:
+            log.info("stopped", exc_info=error)
+            tell(f"Error: {error}")
+            ctx.exit(error.exit_status)
+        except KeyboardInterrupt:
+            tell("Stopped.")
+            ctx.exit(exit_status.INTERRUPTED)
+
+
+def show(text: str) -> None:
+    click.echo(text)
+
+
+def show_json(data: object) -> None:
+    show(json.dumps(data, indent=1))
+
+
+def tell(message: str) -> None:
+    click.echo("\n".join(map(safe, message.split("\n"))), err=True)
+
+
+class _Teller(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(self.format(record))
+
+
+def log_steps(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+        from platform import python_version
+
+        log.addHandler(_Teller())
+        log.setLevel(logging.INFO)
+        libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "pillow", "zxing-cpp"))
+        log.info("steamrollers %s on %s, Python %s, %s", __version__, sys.platform, python_version(), libraries)
+
+
+def with_standard_input(names: tuple[str, ...]) -> list[str | IO[bytes]]:
+    """The names, with `-` replaced by what is piped in."""
+    if STANDARD_INPUT not in names:
+        return list(names)
+    if names.count(STANDARD_INPUT) > 1:
+        raise OptionError("Standard input can be read only once. Give - once.")
+    if sys.stdin is None or sys.stdin.isatty():
+        raise OptionError("Nothing is piped in for -. Add, for example, < photo.jpg.")
+    piped = _Piped(io.FileIO(sys.stdin.fileno(), closefd=False))
+    return [piped if name == STANDARD_INPUT else name for name in names]
+
+
+class _Piped(io.BufferedReader):
+    """Standard input, under the name that the user gave it."""
+
+    name = STANDARD_INPUT

@@ -1,0 +1,1 @@
+"""Results for people and programs: words, tables, JSON and pictures."""

@@ -1,0 +1,37 @@
+"""Results as the JSON that other programs rely on. Keys may be added, but never changed."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from steamrollers.scorer.sheet_file import sheet_to_data
+
+if TYPE_CHECKING:
+    from steamrollers.results import Game, Result, Results
+
+
+def of_result(result: "Result") -> dict[str, Any]:
+    return {
+        "source": result.source,
+        "game": result.game,
+        "status": result.status,
+        "error": result.error,
+        "sheet": sheet_to_data(result.sheet) if result.sheet else None,
+        "doubts": [doubt.to_data() for doubt in result.doubts],
+        "score": asdict(result.score) if result.score else None,
+        "rank": result.rank,
+        "number": result.number,
+        "page": result.page,
+    }
+
+
+def of_game(game: "Game") -> dict[str, Any]:
+    return {"game": game.name, "provisional": game.provisional, "warnings": list(game.warnings)}
+
+
+def of_results(results: "Results") -> dict[str, Any]:
+    return {
+        "format": 1,
+        "results": [of_result(result) for result in results],
+        "games": [of_game(game) for game in results.games],
+        "players": [row._asdict() for row in results.players],
+    }

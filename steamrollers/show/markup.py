@@ -1,0 +1,51 @@
+"""The template engine for the report and the web pages. It escapes by default."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from steamrollers.scorer.places import parse_place
+from steamrollers.show import breakdown
+from steamrollers.show.overlay import Stroke, overlay_of
+from steamrollers.show.plain_text import counted
+from steamrollers.templates.geometry import Rect
+from steamrollers.templates.hexes import Point
+from steamrollers.templates.shapes import Colour, hex_code
+
+HTML = Path(__file__).with_name("html")
+
+
+def _css(colour: Colour | None) -> str:
+    return hex_code(colour) if colour else "none"
+
+
+def _pairs(points: Iterable[Point]) -> str:
+    return " ".join(f"{x:.2f},{y:.2f}" for x, y in points)
+
+
+def _path(strokes: Iterable[Stroke]) -> str:
+    return "".join(
+        f"M{_pairs(s.points[:1])}{'Q' if s.is_curved else 'L'}{_pairs(s.points[1:])}" for s in strokes
+    )
+
+
+def _view(rect: Rect) -> str:
+    return " ".join(f"{n:.2f}" for n in rect)
+
+
+@cache
+def environment(*more_folders: Path) -> Environment:
+    engine = Environment(
+        loader=FileSystemLoader([HTML, *more_folders]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    engine.globals.update(
+        overlay_of=overlay_of, parts=breakdown.parts, link_text=breakdown.link_text, counted=counted
+    )
+    engine.filters.update(pairs=_pairs, path=_path, css=_css, view=_view, place=parse_place)
+    return engine

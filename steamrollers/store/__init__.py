@@ -1,0 +1,1 @@
+"""Files on disk: safe writes, and saved games."""

@@ -1,0 +1,85 @@
+"""`Design`: the one value that says what is printed where. Printer, reader and overlays know no other.
+
+Lengths are in units, y down from the frame's top left corner. A unit is about a millimetre on half an A4 page.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple, Self
+
+from steamrollers.templates.board import Blank
+from steamrollers.templates.geometry import MapLayout, Rect
+from steamrollers.templates.shapes import Shape
+
+
+class Marker(NamedTuple):
+    rect: Rect
+    pattern: int  # its 4 x 4 inner cells, row by row from the highest bit, 1 for white
+
+    @property
+    def cells(self) -> list[list[bool]]:
+        """Six rows of six cells, the black border included; True is white."""
+        bits = [bit == "1" for bit in f"{self.pattern:016b}"]
+        inner = [[False, *bits[start : start + 4], False] for start in range(0, 16, 4)]
+        return [[False] * 6, *inner, [False] * 6]
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """The part of a design that is the same whatever the map, and so is known before the code is read."""
+
+    width: float
+    height: float
+    picture_area: Rect  # what a flattened picture covers
+    map_area: Rect
+    name: Rect
+    notes: Rect
+    boxes: Mapping[str, tuple[Rect, ...]]  # the engine's and each count's, in marking order
+    wheels: tuple[Rect, ...]  # one by each engine box, which some players mark in its place
+    markers: tuple[Marker, ...]
+    code: Rect
+    art: Callable[[], Iterable[Shape]]
+
+
+@dataclass(frozen=True)
+class Design(ABC):
+    """One blank as it looks on paper. It is small, and is compared, hashed and pickled by value."""
+
+    blank: Blank
+
+    @property
+    @abstractmethod
+    def frame(self) -> Frame: ...
+
+    @property
+    @abstractmethod
+    def layout(self) -> MapLayout: ...
+
+    @abstractmethod
+    def map_art(self, colour: bool = True) -> Iterable[Shape]:
+        """The hexes, cities and towns, with the letters and numbers round them."""
+
+    @abstractmethod
+    def barrier_art(self) -> Iterable[Shape]: ...
+
+
+class PageFormat(Design):
+    """A design that we print, and that its code names. Each subclass is one numbered format."""
+
+    NUMBER: ClassVar[int]
+    FRAME: ClassVar[Frame]
+
+    @property
+    def frame(self) -> Frame:
+        return self.FRAME
+
+    @classmethod
+    @abstractmethod
+    def from_code(cls, code: bytes) -> Self: ...
+
+    @abstractmethod
+    def to_code(self) -> bytes: ...
+
+    @abstractmethod
+    def caption_art(self, game: str, map_name: str) -> Iterable[Shape]: ...

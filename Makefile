@@ -21,6 +21,7 @@ lint: .venv/tools
 	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml
 
 bench: .venv/product
+	$(BIN)/python -m compileall -q steamrollers templates scorer sheets scanner  # as an install does
 	$(BIN)/python -m benchmarks.speed
 
 accuracy: .venv/product

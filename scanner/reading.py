@@ -1,10 +1,12 @@
 """What the scanner gives for each sheet. Importing this loads no library."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from steamrollers.scorer.sheet import Outcome
-from steamrollers.templates.design import Design
+
+if TYPE_CHECKING:
+    from steamrollers.templates.design import Design
 
 
 class Jpeg(Protocol):
@@ -24,5 +26,5 @@ class JpegInMemory:
 @dataclass(frozen=True)
 class Reading:
     outcome: Outcome
-    design: Design | None = None  # that the photographed sheet was printed in
+    design: "Design | None" = None  # that the photographed sheet was printed in
     jpeg: Jpeg | None = None  # the flattened sheet, covering its frame's picture area

@@ -2,15 +2,13 @@
 
 import gc
 import io
-import os
 import sys
+
+from steamrollers.batch.tuning import tune_start
 
 
 def main() -> None:
-    os.environ.setdefault(
-        "OPENBLAS_NUM_THREADS", "1"
-    )  # our matrices are small, and its threads are slow to start
-    gc.set_threshold(50_000)  # loading libraries makes many objects and no garbage
+    tune_start()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no error

@@ -15,7 +15,7 @@ def read_sheet(source: Scorable) -> Sheet:
     """The only sheet in anything that `score` takes. Look at its `doubts` before trusting it."""
     first, *others = score(source, pictures=False)
     if others:
-        name = first.source if all(other.source == first.source for other in others) else source
+        name = first.source if all(other.source == first.source for other in others) else first.game
         raise SteamrollersError(f"{name} holds {1 + len(others)} sheets. Give a file or photo with just one.")
     if first.sheet is None:
         raise SteamrollersError(f"{first.source}: {first.error}")

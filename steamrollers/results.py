@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from steamrollers import exit_status
 from steamrollers.scanner.reading import Jpeg, Reading
@@ -19,7 +19,9 @@ from steamrollers.scorer.standings import PlayerTotal, add_up, ranks
 from steamrollers.show import json_data, remarks
 from steamrollers.show.breakdown import result_lines
 from steamrollers.show.plain_text import counted
-from steamrollers.templates.design import Design
+
+if TYPE_CHECKING:
+    from steamrollers.templates.design import Design
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,7 +33,7 @@ class Result:
     rank: int | None = None
     number: int | None = None  # among the sheets of its page, if that holds several
     page: int | None = None  # if its file has several
-    design: Design | None = field(default=None, compare=False)  # that the photographed sheet was printed in
+    design: "Design | None" = field(default=None, compare=False)  # of the photographed sheet
     jpeg: Jpeg | None = field(default=None, compare=False)  # the flattened sheet
 
     @classmethod

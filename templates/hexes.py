@@ -12,6 +12,8 @@ from steamrollers.templates.errors import MalformedError, quoted
 MAX_COLUMNS = MAX_ROWS = 12
 APOTHEM = math.sqrt(3) / 2  # centre to side, in radii
 
+_HEX_NAME = re.compile(r"\s*([A-Za-z])([1-9][0-9]?)\s*")
+
 Point = tuple[float, float]
 
 
@@ -47,7 +49,7 @@ class Hex(NamedTuple):
 
     @classmethod
     def parse(cls, text: object) -> "Hex":
-        match = re.fullmatch(r"\s*([A-Za-z])([1-9][0-9]?)\s*", text) if isinstance(text, str) else None
+        match = _HEX_NAME.fullmatch(text) if isinstance(text, str) else None
         if not match:
             raise MalformedError(f"{quoted(text)} is not a hex; write a letter and a number, such as C4")
         return cls(ord(match[1].upper()) - ord("A"), int(match[2]) - 1)
@@ -57,11 +59,16 @@ class Hex(NamedTuple):
 
     @cache  # noqa: B019 (there are few hexes)
     def neighbour(self, side: Side) -> "Hex":
-        across, down = (_STEPS_FROM_LOW_COLUMN if self.column % 2 else _STEPS_FROM_HIGH_COLUMN)[side]
+        across, down = self._steps[side]
         return Hex(self.column + across, self.row + down)
 
     def side_facing(self, other: "Hex") -> Side | None:
-        return next((side for side in SIDES if self.neighbour(side) == other), None)
+        step = other.column - self.column, other.row - self.row
+        return SIDES[self._steps.index(step)] if step in self._steps else None
+
+    @property
+    def _steps(self) -> tuple[tuple[int, int], ...]:
+        return _STEPS_FROM_LOW_COLUMN if self.column % 2 else _STEPS_FROM_HIGH_COLUMN
 
     @property
     def centre(self) -> Point:
@@ -126,7 +133,7 @@ PIECES = tuple(Piece(*pair) for pair in combinations(SIDES, 2))
 
 
 def _halves(text: object, what: str) -> list[str]:
-    halves = re.split("[-–]", text) if isinstance(text, str) else []
+    halves = text.replace("–", "-").split("-") if isinstance(text, str) else []
     if len(halves) != 2:
         raise MalformedError(f"{quoted(text)} is not {what}")
     return halves

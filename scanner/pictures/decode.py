@@ -28,6 +28,7 @@ _PILLOW_CLASSES = {
     FileType.AVIF: ("PIL.AvifImagePlugin", "AvifImageFile"),
     FileType.HEIF: ("pillow_heif", "HeifImageFile"),
 }
+BLOCK_BYTES = 8 << 20  # a whole photo in one call, during which another thread can load libraries
 _ORIENTATION_TAG = 0x0112
 _AGAIN = "Copy it from the phone or scanner again."
 
@@ -101,6 +102,7 @@ def _raster_page(file: BinaryIO, file_type: FileType, page: int, long_side: int)
     stored_side = max(image.size)
     shrink = max(1, stored_side // long_side)
     image.draft(None, (max(1, image.width // shrink), max(1, image.height // shrink)))
+    image.decodermaxblock = BLOCK_BYTES
     with _pillows_limit_lifted(image):
         image.load()
     return replace(_from_pixels(image, long_side, stored_side), pages=pages)

@@ -55,7 +55,7 @@ class BoxGroup:
         plain = (others.marked > 0) & (strokes > PLAIN_STROKE)
         if not plain.any() or plain.sum() < least_plain * (others.marked > 0).sum():
             return Scribbles(np.zeros_like(marks), np.zeros_like(marks))
-        heavy = self.ink > CANCELLING_INK * np.median(others.ink[plain])
+        heavy = self.ink > CANCELLING_INK * _median(others.ink[plain])
         scribble = self.content[:, columns.SCRIBBLE]
         suspect = marks & heavy & (scribble > SUSPECT_SCRIBBLE)
         sure = (plain.sum() > 1) | ((strokes[plain].min() > SURE_STROKE) & (scribble > SURE_SCRIBBLE))
@@ -66,6 +66,12 @@ class BoxGroup:
         if not len(numbers):
             return False
         return bool(numbers.mean() > SUSPECT_NUMBERS or (numbers > SURE_NUMBER).mean() > MOST_NUMBERS_SHARE)
+
+
+def _median(values: Array) -> float:
+    """numpy's own loads its masked arrays, which takes as long as reading all the boxes."""
+    ordered = np.sort(values)
+    return float(ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
 
 
 def box_groups(sheet: Separated, unseen: Array) -> dict[str, BoxGroup]:

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
 from os.path import isdir  # unlike Path.is_dir, it never raises
 from pathlib import Path
+from typing import NamedTuple
 
 from steamrollers.batch.in_memory import content_of, name_of
 from steamrollers.options import as_path
@@ -17,8 +17,7 @@ from steamrollers.templates.text_file import unreadable
 _EMPTY = Failure("This folder has nothing to score. Put photos, PDF scans or sheet files in it.")
 
 
-@dataclass(frozen=True)
-class Input:
+class Input(NamedTuple):
     name: str  # its results' `source`
     content: "Source | Outcome"  # a failure, if it is plain already that nothing can be read
     file_type: FileType | None = None

@@ -3,10 +3,10 @@
 import logging
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 from importlib import import_module
+from typing import NamedTuple
 
 from steamrollers.batch.executor import Executor, WorkerKilledError, WorkerLostError
 from steamrollers.scanner.pictures.picture import Source
@@ -17,12 +17,12 @@ from steamrollers.templates.errors import SteamrollersError
 CRASHED = Failure(
     "The decoder crashed or hung on this file, which is probably damaged. Save it again as a JPEG."
 )
+_SCANNER = "steamrollers.scanner.scan"
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class PageJob:
+class PageJob(NamedTuple):
     name: str
     source: Source
     page: int = 0
@@ -30,11 +30,10 @@ class PageJob:
     keeps_steps: bool = False
 
 
-@dataclass(frozen=True)
-class PageReading:
+class PageReading(NamedTuple):
     readings: Sequence[Reading]
     pages: int = 1  # in the whole file
-    steps: dict[str, bytes] = field(default_factory=dict)
+    steps: Mapping[str, bytes] = {}
 
 
 def read_photos(executor: Executor, jobs: Sequence[PageJob]) -> Iterator[Iterator[PageReading]]:
@@ -42,9 +41,9 @@ def read_photos(executor: Executor, jobs: Sequence[PageJob]) -> Iterator[Iterato
 
     def pages_of(job: PageJob, first: PageReading) -> Iterator[PageReading]:
         yield first
-        further = (replace(job, page=page) for page in range(1, first.pages))
+        further = (job._replace(page=page) for page in range(1, first.pages))
         for answer in executor.submit_each(read_page, further):
-            yield replace(_awaited(answer), pages=first.pages)
+            yield _awaited(answer)._replace(pages=first.pages)
 
     for job, answer in zip(jobs, executor.submit_each(read_page, jobs), strict=True):
         yield pages_of(job, _awaited(answer))
@@ -67,9 +66,9 @@ def read_page(job: PageJob) -> PageReading:
     log.info("reading %s", job.name)
     pages, step_pictures = 1, dict[str, bytes]()
     try:
-        _load_opencv_meanwhile()
         from steamrollers.scanner.pictures.decode import decode, growing_sizes
 
+        _load_the_scanner_meanwhile()
         picture = decode(job.source, job.page)
         pages = picture.pages
 
@@ -92,13 +91,13 @@ def _failure_from(error: Exception) -> Failure:
     return Failure(f"The reader broke down on this picture ({error!r}). Retake it, and please report this.")
 
 
-def _load_opencv_meanwhile() -> None:
-    """It takes as long to load as a photo takes to decode."""
+def _load_the_scanner_meanwhile() -> None:
+    """Loading takes longer than decoding a photo, and needs the other core."""
 
     def load() -> None:
         with suppress(ImportError):  # the reading meets it again, and reports it
-            import_module("cv2")
+            import_module(_SCANNER)
 
-    if "cv2" not in sys.modules:
+    if _SCANNER not in sys.modules:
         with suppress(RuntimeError):  # where there are no threads, it loads when it is needed
             threading.Thread(target=load).start()

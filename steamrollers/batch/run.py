@@ -1,8 +1,9 @@
 """Read every input, each by the means that suits it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from steamrollers.batch.executor import Executor, SerialExecutor
 from steamrollers.batch.inputs import Input
@@ -21,8 +22,7 @@ _SAFE_IN_THIS_PROCESS = (FileType.JPEG, FileType.PNG, None)
 OnPage = Callable[[Input, int, PageReading], object]
 
 
-@dataclass(frozen=True)
-class InputSheet:
+class InputSheet(NamedTuple):
     """One sheet of an input, or the failure that stands for it."""
 
     input: Input

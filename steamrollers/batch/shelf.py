@@ -4,8 +4,7 @@ import io
 import threading
 import weakref
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from steamrollers.scanner.reading import Jpeg, JpegInMemory
 
@@ -46,8 +45,7 @@ class Shelf:
         return _Shelved(self, start, len(content))
 
 
-@dataclass(frozen=True)
-class _Shelved:
+class _Shelved(NamedTuple):
     shelf: Shelf
     start: int
     length: int

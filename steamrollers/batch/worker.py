@@ -1,9 +1,8 @@
 """The program that `worker_pool` runs. It answers jobs until its input closes.
 
-It is run by its path, and imports nothing of ours until it has been told which copy of the package to load.
+It is run by its path, and imports nothing of ours until it has loaded the package that it lies in.
 """
 
-import gc
 import importlib.util
 import logging
 import os
@@ -50,15 +49,17 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that nothing a library prints gets among the replies
-    gc.disable()  # loading makes many objects and no garbage
     # Last, so that it finds what the parent would, but nothing of the user's hides a library.
     sys.path += [folder for folder in sys.argv[1:] if folder not in sys.path]
     _load_our_package()
+    from steamrollers.batch.tuning import keep_freed_memory, tune_start
+
+    tune_start()
+    keep_freed_memory()
     with suppress(EOFError, BrokenPipeError):
         while True:
             pickle.dump(_answer(*pickle.load(sys.stdin.buffer)), replies)
             replies.flush()
-            gc.enable()
 
 
 if __name__ == "__main__":

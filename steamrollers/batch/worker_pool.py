@@ -5,7 +5,6 @@ script, and never leave a caller waiting for one that has died.
 """
 
 import logging
-import os
 import pickle
 import signal
 import subprocess
@@ -22,13 +21,6 @@ from steamrollers.batch.executor import Answer, Executor, Job, WorkerKilledError
 PATIENCE_S = 180  # for one job
 DYING_S = 5
 _PROGRAM = Path(__file__).with_name("worker.py")
-_SETTINGS = {
-    "OPENBLAS_NUM_THREADS": "1",  # one process to a core
-    "OPENCV_FOR_THREADS_NUM": "1",
-    # Keep freed memory for the next photo: fresh pages cost a tenth of the reading time.
-    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
-}
 _KILLS = [-getattr(signal, name) for name in ("SIGKILL", "SIGTERM") if hasattr(signal, name)]
 
 log = logging.getLogger("steamrollers")
@@ -43,7 +35,6 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=None if is_verbose else subprocess.DEVNULL,  # decoders chatter there
-            env=os.environ | _SETTINGS,
         )
 
     @property

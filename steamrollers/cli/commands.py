@@ -7,6 +7,7 @@ import click
 
 import steamrollers
 from steamrollers import exit_status
+from steamrollers.batch.tuning import keep_freed_memory
 from steamrollers.cli.console import Commands, show, show_json, tell, with_standard_input
 from steamrollers.cli.options import (
     DIE,
@@ -70,6 +71,7 @@ def score_command(inputs: tuple[str, ...], as_json: bool, **options: Any) -> Non
     """
     from steamrollers.show.terminal import results_text
 
+    keep_freed_memory()
     results = steamrollers.score(*with_standard_input(inputs), progress=True, pictures=False, **options)
     if as_json:
         show_json(results.to_data())

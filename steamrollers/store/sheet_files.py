@@ -8,7 +8,6 @@ from steamrollers.scorer.sheet import Failure, Outcome, Sheet
 from steamrollers.scorer.sheet_file import outcome_bytes, parse_outcome
 from steamrollers.store.files import HIDDEN_FOLDER, write_file
 from steamrollers.templates.errors import SteamrollersError
-from steamrollers.templates.format1 import Format1
 from steamrollers.templates.text_file import read_small
 
 
@@ -27,6 +26,8 @@ def load_reading(path: Path) -> Reading:
     outcome, picture = load_outcome(path), picture_beside(path)
     if not os.path.isfile(picture):  # noqa: PTH113 (Path.is_file can raise)
         return Reading(outcome)
+    from steamrollers.templates.format1 import Format1
+
     return Reading(outcome, Format1(outcome.blank) if isinstance(outcome, Sheet) else None, picture.absolute())
 
 

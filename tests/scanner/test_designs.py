@@ -17,7 +17,7 @@ from steamrollers.templates.design import Marker
 from steamrollers.templates.format1 import Format1
 from steamrollers.templates.geometry import Rect, around
 from steamrollers.templates.shapes import BLACK, RULE, WHITE, Outline
-from tests.helpers import RULES_22
+from tests.helpers import RULES_22, marks
 
 SHEET = load_sheet(RULES_22)
 PATTERNS = (0x2A95, 0x34E2, 0x4D29, 0x58B6)
@@ -75,7 +75,7 @@ def photo_of_both(tmp_path):
 
 
 def test_a_second_design_is_printed_and_read_beside_the_first(photo_of_both, read_file):
-    assert read_file(photo_of_both, formats=[Upended, Format1]) == [SHEET, SHEET]
+    assert list(map(marks, read_file(photo_of_both, formats=[Upended, Format1]))) == [SHEET, SHEET]
 
 
 def test_the_overlay_follows_the_design_that_was_photographed():

@@ -1,8 +1,10 @@
 # Each target sets up what it needs in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
+# Without --prefer-binary, pip compiles the newest OpenCV where there is no wheel of it, as on macOS 14.
+INSTALL := pip install -q --prefer-binary
 
-.PHONY: demo test lint bench accuracy balance train
+.PHONY: demo test lowest lint bench accuracy balance train
 
 demo: .venv/product
 	$(BIN)/steamrollers print --difficulty medium --seed 1 -o pad.pdf
@@ -11,6 +13,12 @@ demo: .venv/product
 
 test: .venv/tools
 	$(BIN)/pytest -q -n auto --dist worksteal
+
+lowest:
+	$(PYTHON) -m venv --clear build/lowest
+	$(PYTHON) .ci/lowest.py > build/lowest/constraints.txt
+	build/lowest/bin/$(INSTALL) -c build/lowest/constraints.txt ".[test]"
+	build/lowest/bin/pytest -q -n auto --dist worksteal --ignore tests/web/browser --ignore tests/bots
 
 lint: .venv/tools
 	$(BIN)/ruff check .
@@ -31,7 +39,7 @@ balance: .venv/product
 	$(BIN)/python -m benchmarks.balance
 
 train: .venv/product
-	$(BIN)/pip install -q -e ".[train]"
+	$(BIN)/$(INSTALL) -e ".[train]"
 	$(BIN)/python -m training.samples build/training 200 40
 	$(BIN)/python -m training.train hex build/training --steps 33000
 	$(BIN)/python -m training.train box build/training --steps 30000
@@ -39,9 +47,9 @@ train: .venv/product
 
 .venv/product: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -e .
+	$(BIN)/$(INSTALL) -e .
 	touch $@
 
 .venv/tools: .venv/product
-	$(BIN)/pip install -q -e ".[dev]"
+	$(BIN)/$(INSTALL) -e ".[dev]"
 	touch $@

@@ -1,7 +1,8 @@
 """The legal deliveries of a cube on a sheet."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from numbers import Real
 
 from steamrollers.scorer.links import Link, find_links
 from steamrollers.scorer.sheet import Sheet
@@ -54,13 +55,14 @@ def reach(power: int, cards: Collection[str]) -> float:
     return float("inf") if "4a" in cards else power + ("4b" in cards)
 
 
-def routes(sheet: Sheet, start: int, cube: str, cards: Collection[str] = ()) -> list[Route]:
+def routes(sheet: Sheet, start: int, cube: str, cards: Iterable[str] = ()) -> list[Route]:
     """Every legal delivery of a cube from a city, longest first."""
     colour = cube_colour(cube)
-    if start not in DIE_FACES:
+    if not isinstance(start, Real) or start not in DIE_FACES:
         raise OptionError(f"There is no city {quoted(start)}. Use 1 to 6.")
-    if isinstance(cards, str) or not isinstance(cards, Collection):
+    if (isinstance(cards, str) and cards) or not isinstance(cards, Iterable):
         raise OptionError(f"cards cannot be {quoted(cards)}. Give a list, such as ['3b'].")
+    cards = list(cards)
     if unknown := [card for card in cards if card not in ROUTE_CARDS]:
         raise OptionError(f"Card {quoted(unknown[0])} does not change a route. Use {', '.join(ROUTE_CARDS)}.")
     found = (

@@ -80,7 +80,7 @@ def _with_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 def parse_sheet(data: object) -> Sheet:
     if not isinstance(data, Mapping):
-        raise MalformedError('This JSON is not a sheet file. Give an object such as {"deliveries": 13}.')
+        raise MalformedError('This is not a sheet file. Give an object such as {"deliveries": 13}.')
     if isinstance(data.get(FAILED_KEY), str):
         raise SteamrollersError(data[FAILED_KEY])
     problems = Problems()

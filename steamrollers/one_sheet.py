@@ -1,13 +1,11 @@
 """One sheet from a file, a photo or memory, and the deliveries that it allows."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 
-from steamrollers.options import check
 from steamrollers.scorer import routes as rules
 from steamrollers.scorer.routes import Route
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.scoring import Scorable, score
-from steamrollers.templates.board import DIE_FACES
 from steamrollers.templates.errors import SteamrollersError
 
 
@@ -22,7 +20,6 @@ def read_sheet(source: Scorable) -> Sheet:
     return first.sheet
 
 
-def routes(sheet: Scorable, start: int, cube: str, cards: Collection[str] = ()) -> list[Route]:
+def routes(sheet: Scorable, start: int, cube: str, cards: Iterable[str] = ()) -> list[Route]:
     """Every legal delivery of a cube from city `start`, longest first."""
-    check("start", start, DIE_FACES)
     return rules.routes(read_sheet(sheet), start, cube, cards)

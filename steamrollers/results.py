@@ -5,10 +5,10 @@ These are plain values. The rules behind them are in `scorer`, and their words a
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import Any, Literal, overload
 
 from steamrollers import exit_status
 from steamrollers.scanner.reading import Jpeg, Reading
@@ -20,9 +20,6 @@ from steamrollers.show import json_data, remarks
 from steamrollers.show.breakdown import result_lines
 from steamrollers.show.plain_text import counted
 
-if TYPE_CHECKING:
-    from steamrollers.templates.design import Design
-
 
 @dataclass(frozen=True, repr=False)
 class Result:
@@ -33,16 +30,26 @@ class Result:
     rank: int | None = None
     number: int | None = None  # among the sheets of its page, if that holds several
     page: int | None = None  # if its file has several
-    design: "Design | None" = field(default=None, compare=False)  # of the photographed sheet
-    jpeg: Jpeg | None = field(default=None, compare=False)  # the flattened sheet
+    # What it was read from. As no field, its picture stays out of `asdict` and of comparisons.
+    scanned: InitVar[Reading | None] = None
+
+    def __post_init__(self, scanned: Reading | None) -> None:
+        vars(self)["scanned"] = scanned
 
     @classmethod
     def of(
-        cls, source: str, game: str, reading: Reading, number: int | None = None, page: int | None = None
+        cls,
+        source: str,
+        game: str,
+        outcome: Reading | Sheet | str,
+        number: int | None = None,
+        page: int | None = None,
     ) -> "Result":
-        outcome = reading.outcome
-        sheet, error = (None, outcome.why) if isinstance(outcome, Failure) else (outcome, None)
-        return cls(source, game, sheet, error, None, number, page, reading.design, reading.jpeg)
+        if not isinstance(outcome, Reading):
+            outcome = Reading(Failure(outcome) if isinstance(outcome, str) else outcome)
+        read = outcome.outcome
+        sheet, error = (None, read.why) if isinstance(read, Failure) else (read, None)
+        return cls(source, game, sheet, error, None, number, page, outcome)
 
     def __repr__(self) -> str:
         points = f", total {self.score.total}, rank {self.rank}" if self.score else ""
@@ -50,7 +57,14 @@ class Result:
 
     @property
     def reading(self) -> Reading:
-        return Reading(self.sheet or Failure(str(self.error)), self.design, self.jpeg)
+        outcome = self.sheet or Failure(str(self.error))
+        scanned: Reading | None = vars(self).get("scanned")
+        return replace(scanned, outcome=outcome) if scanned else Reading(outcome)
+
+    @property
+    def jpeg(self) -> Jpeg | None:
+        """The flattened sheet."""
+        return self.reading.jpeg
 
     @property
     def status(self) -> Literal["ok", "review", "failed"]:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from os import PathLike
 from os.path import realpath
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, TypeAlias
+from typing import IO, Any, Protocol, TypeAlias
 
 from steamrollers.batch.inputs import Input, gather
 from steamrollers.batch.photos import PageReading
@@ -17,13 +17,16 @@ from steamrollers.scorer.sheet import Sheet
 from steamrollers.show.progress import progress_bar
 from steamrollers.templates.errors import OptionError, SteamrollersError
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-    from PIL.Image import Image
+
+class Pixels(Protocol):
+    """A Pillow image or a numpy array, named without loading either library."""
+
+    @property
+    def __array_interface__(self) -> Any: ...
+
 
 Scorable: TypeAlias = (
-    "str | PathLike[str] | bytes | bytearray | memoryview | IO[bytes] "
-    "| Image | NDArray[Any] | Sheet | Mapping[str, Any]"
+    str | PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | Pixels | Sheet | Mapping[str, Any]
 )
 IN_MEMORY = "(in memory)"  # the game of all inputs that are in no folder
 
@@ -51,7 +54,7 @@ def score(
     processes = process_count(jobs)
     csv, report = optional_path("csv", csv), optional_path("report", report)
     save, debug = optional_path("save", save), optional_path("debug", debug)
-    gathered = gather(inputs, save)
+    gathered = gather(inputs, [folder for folder in (save, debug) if folder])
     _check_outputs(gathered, [path for path in (csv, report) if path])
 
     write_errors: list[str] = []

@@ -35,5 +35,8 @@ class IllegalError(SteamrollersError):
 
 def quoted(value: object) -> str:
     """A user's value for a message: short, and with control characters escaped."""
-    text = repr(value)
+    try:
+        text = repr(value)
+    except (ValueError, RecursionError):  # a number of thousands of digits, or nesting without end
+        return "a value too long to show"
     return text if len(text) <= QUOTED_CHARACTERS else text[: QUOTED_CHARACTERS - 1] + "…"

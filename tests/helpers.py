@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -37,6 +38,11 @@ def write_sheet(path, **keys):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(keys))
     return path
+
+
+def copy_folder(source, target):
+    """By content alone: Wine lacks the call that copies a file with its attributes."""
+    return shutil.copytree(source, target, copy_function=shutil.copyfile)
 
 
 def marks(sheet):

@@ -26,6 +26,8 @@ SETTLED_UNITS = 1.5
 MOST_SURPRISE = 4.5  # standard deviations
 FEWEST_POINTS = 8
 MOST_ROUNDS = 7
+BORDER_PX = 3 * SEARCH_PX  # room for a tile that is expected far off, and sought further still
+LEAST_CURVATURE = 1e-3  # a flat top has no summit to divide by
 
 
 def align(grey: Pyramid, anchored: Warp, frame: Frame, design: Design | None = None) -> Warp:
@@ -56,8 +58,7 @@ def _without_outliers(warp: Warp) -> Warp:
 
 def _match(lines: Array, tiles: Sequence[Tile], covariance: Array) -> tuple[Array, bool]:
     """Each tile's (n, 2) shift in units, NaN where it was not found, and whether all were within reach."""
-    border = 3 * SEARCH_PX
-    padded = cv2.copyMakeBorder(lines, border, border, border, border, cv2.BORDER_CONSTANT)
+    padded = cv2.copyMakeBorder(lines, BORDER_PX, BORDER_PX, BORDER_PX, BORDER_PX, cv2.BORDER_CONSTANT)
     expected, shifts = np.zeros((len(tiles), 2)), np.full((len(tiles), 2), np.nan)
     tried = np.zeros(len(tiles), bool)
     for _ in tiles:
@@ -67,7 +68,9 @@ def _match(lines: Array, tiles: Sequence[Tile], covariance: Array) -> tuple[Arra
         if spread > MOST_SPREAD_UNITS or np.abs(expected[surest]).max() > SEARCH_PX / SCALE:
             return shifts, False
         tile, guess = tiles[surest], (expected[surest] * SCALE).round().astype(int)
-        found = _best_shift(padded, tile, tile.corner + border + guess, (spread + LEAST_SPREAD_UNITS) * SCALE)
+        found = _best_shift(
+            padded, tile, tile.corner + BORDER_PX + guess, (spread + LEAST_SPREAD_UNITS) * SCALE
+        )
         if found is not None:
             shifts[surest] = (guess + found) / SCALE
             expected, covariance = _kalman_update(expected, covariance, surest, shifts[surest])
@@ -98,4 +101,4 @@ def _best_shift(lines: Array, tile: Tile, corner: Array, spread_px: float) -> Ar
 
 def _summit(before: float, at: float, after: float) -> float:
     """Where a parabola through three samples peaks."""
-    return max(-1.0, min(1.0, (after - before) / max(2 * (2 * at - before - after), 1e-3)))
+    return max(-1.0, min(1.0, (after - before) / max(2 * (2 * at - before - after), LEAST_CURVATURE)))

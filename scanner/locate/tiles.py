@@ -19,6 +19,8 @@ LINE_PX = 7  # anything wider is not a printed line
 LINE_DARKNESS = 56  # darker is clipped, so that a felt-tip cannot outvote the print
 LEAST_DETAIL = 1.2  # the mean step between pixels, both ways; a tile with less could slide along its lines
 CODE_SLACK_UNITS = 1.5
+GRAIN_PX = (3, 3)  # smoothed away, so that noise does not brighten the paper
+PRINT_BLUR, MARK_BLUR = ((3, 3), 0.5), ((5, 5), 1)  # size and sigma, as a camera softens each
 MARK_INSET_UNITS, MARK_LEVEL = 0.6, 120  # how a filled-in box looks
 ABOVE_BOXES_SHARE = 0.7  # of a tile's height; one that reaches further into the rows is among them
 
@@ -42,7 +44,7 @@ class Tile:
 
 def lines_of(grey: Array, frame: Frame) -> Array:
     """Thin dark lines alone, on the tiles' canvas, without the code."""
-    paper = cv2.morphologyEx(cv2.blur(grey, (3, 3)), cv2.MORPH_CLOSE, np.ones((LINE_PX, LINE_PX), np.uint8))
+    paper = cv2.morphologyEx(cv2.blur(grey, GRAIN_PX), cv2.MORPH_CLOSE, np.ones((LINE_PX, LINE_PX), np.uint8))
     lines = np.minimum(cv2.bitwise_not(cv2.divide(grey, paper, scale=255)), LINE_DARKNESS)
     lines[Canvas(frame.picture_area, SCALE).window(frame.code.grown(CODE_SLACK_UNITS))] = 0
     return np.asarray(lines, np.float32)
@@ -54,11 +56,11 @@ def tiles_of(frame: Frame, design: Design | None) -> tuple[Tile, ...]:
     width, height = canvas.size
     darkness = expected_print(design) if design else expected_frame(frame)
     printed = cv2.resize(cv2.bitwise_not(darkness), canvas.size, interpolation=cv2.INTER_AREA)
-    lines = lines_of(cv2.GaussianBlur(printed, (3, 3), 0.5), frame)
+    lines = lines_of(cv2.GaussianBlur(printed, *PRINT_BLUR), frame)
     boxes = [box for name in COUNTS for box in frame.boxes[name]]
     for box in boxes:
         printed[canvas.window(box.grown(-MARK_INSET_UNITS))] = MARK_LEVEL
-    filled = lines_of(cv2.GaussianBlur(printed, (5, 5), 1), frame)
+    filled = lines_of(cv2.GaussianBlur(printed, *MARK_BLUR), frame)
     rows_of_boxes = around(boxes)
 
     tiles = []

@@ -2,6 +2,8 @@
 
 import io
 import logging
+import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -32,6 +34,7 @@ BLOCK_BYTES = 8 << 20  # a whole photo in one call, during which another thread 
 _ORIENTATION_TAG = 0x0112
 _AGAIN = "Copy it from the phone or scanner again."
 
+_warning_filters = threading.Lock()  # all threads share them
 log = logging.getLogger(__name__)
 
 
@@ -88,12 +91,20 @@ def _decoder_errors(subject: str) -> Iterator[None]:
         raise MalformedError(f"This {subject} is damaged or cut off. {_AGAIN}") from error
 
 
+@contextmanager
+def _without_warnings() -> Iterator[None]:
+    """Pillow warns of damaged metadata, which a calling program may have made an error."""
+    with _warning_filters, warnings.catch_warnings(action="ignore"):
+        yield
+
+
 def _raster_page(file: BinaryIO, file_type: FileType, page: int, long_side: int) -> Picture:
     module_name, class_name = _PILLOW_CLASSES[file_type]
     module = import_module(module_name)
     if file_type is FileType.HEIF:
         module.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
-    image = getattr(module, class_name)(file)
+    with _without_warnings():
+        image = getattr(module, class_name)(file)
     pages = image.n_frames if file_type is FileType.TIFF else 1
     check_pages(pages)
     if page:
@@ -133,7 +144,8 @@ def _from_pixels(image: Image.Image, long_side: int, stored_side: int) -> Pictur
 
 def _orientation(image: Image.Image) -> int:
     try:
-        value = image.getexif().get(_ORIENTATION_TAG)
+        with _without_warnings():
+            value = image.getexif().get(_ORIENTATION_TAG)
     except Exception:  # damaged metadata is no reason to refuse sound pixels
         return 1
     return value if isinstance(value, int) and 1 <= value <= 8 else 1
@@ -144,6 +156,8 @@ def _as_rgb(image: Image.Image) -> Image.Image:
         deep = image.convert("F")
         brightest: Any = deep.getextrema()[1] or 1
         image = deep.point(lambda level: level * (255 / brightest)).convert("L")
+    if image.mode == "La":  # convert() knows only this one way out of it
+        image = image.convert("LA")
     if image.has_transparency_data:
         layer, image = image.convert("RGBA"), Image.new("RGB", image.size, "white")
         image.paste(layer, mask=layer)

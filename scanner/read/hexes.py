@@ -21,6 +21,7 @@ from steamrollers.templates.hexes import SIDES, Edge, Hex, Piece
 SURE_PIECE = 0.93
 SURE_SIDE = 0.9
 SUSPECT = 0.3
+EVEN = 0.5
 SECOND_LOOK = 0.995
 LONE_MARK_LOG_ODDS = 1.5  # barriers and track come in numbers, so a faint one alone is less likely
 
@@ -44,7 +45,7 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
         if out or chance(scores[at][columns.HEX_HIDDEN]) > SUSPECT
     )
     walls = _walls([edge for edge in board.edges if edge not in blank.barriers], scores, hidden)
-    inked = frozenset(edge for edge, likely in walls.items() if likely > 0.5)
+    inked = frozenset(edge for edge, likely in walls.items() if likely > EVEN)
     tracks, questions = {}, []
     for at in scores:
         if at in board.cities:
@@ -78,14 +79,16 @@ def _scores(sheet: Separated) -> Array:
     if len(unsure):
         flips = ((True, False), (False, True), (True, True))
         views = [patches[unsure, :: -1 if down else 1, :: -1 if across else 1] for across, down in flips]
-        for flip, seen in zip(flips, np.split(logits("hex", np.concatenate(views), pen), 3), strict=True):
+        for flip, seen in zip(
+            flips, np.split(logits("hex", np.concatenate(views), pen), len(flips)), strict=True
+        ):
             pieces, sides = columns.mirrored(*flip)
             seen[:, columns.PIECE], seen[:, columns.INKED_SIDES] = (
                 seen[:, pieces],
                 seen[:, columns.INKED_SIDES][:, sides],
             )
             scores[unsure] += seen
-        scores[unsure] /= 4
+        scores[unsure] /= 1 + len(flips)
     if not scores[:, columns.PIECE].argmax(1).any():
         scores[:, columns.PIECE_CHOICES.index(None)] += LONE_MARK_LOG_ODDS
     return scores
@@ -135,11 +138,11 @@ def _walls(edges: list[Edge], scores: dict[Hex, Array], hidden: frozenset[Hex]) 
 def _wall_questions(walls: dict[Edge, float], has_printed: bool) -> Iterator[Question]:
     for edge, likely in walls.items():
         switched = [partial(_switched, edge=edge)]
-        if likely > 0.5 and (has_printed or likely < SURE_SIDE):
+        if likely > EVEN and (has_printed or likely < SURE_SIDE):
             why = "A barrier seems to be inked here" + ", beside the printed ones" * has_printed
             kind = DoubtKind.INKED if has_printed else DoubtKind.UNCLEAR
             yield Question(edge, kind, f"{why}. It was counted.", switched, "Without it")
-        elif 1 - SURE_SIDE < likely <= 0.5:
+        elif 1 - SURE_SIDE < likely <= EVEN:
             why = "Ink on this side may be a barrier. It was not counted."
             yield Question(edge, DoubtKind.UNCLEAR, why, switched, "With it")
 

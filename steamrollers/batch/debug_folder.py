@@ -11,7 +11,7 @@ from steamrollers.store.names import numbered, safe_stem
 
 def write_steps(root: Path, photo: Input, page_number: int, page: PageReading) -> None:
     """Always into a new folder, so that nothing is replaced, and no earlier run's picture misleads."""
-    name = safe_stem(photo.name) + (f"-p{page_number:03}" if page.pages > 1 else "")
+    name = (safe_stem(photo.name).lstrip("-") or "input") + (f"-p{page_number:03}" if page.pages > 1 else "")
     folder = next(root / free for free in numbered(name) if not (root / free).exists())
     for step, jpeg in page.steps.items():
         write_file(folder / step, jpeg)

@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Mapping
+from inspect import iscoroutinefunction
 from typing import Any
 
 from steamrollers.scanner.pictures.limits import MAX_FILE_BYTES, check_pixels
@@ -26,7 +27,7 @@ def name_of(value: object, number: int) -> str:
 def content_of(value: object) -> "Source | Outcome":
     """A wrong value raises. Bad bytes or pixels are like a bad file, and give a failure."""
     if isinstance(value, bytes | bytearray | memoryview):
-        return bytes(value)
+        return _from_buffer(value)
     if isinstance(value, Sheet):
         return checked(value)
     if isinstance(value, Mapping):
@@ -51,29 +52,48 @@ def _is_a(value: object, module: str, class_name: str) -> bool:
     return isinstance(value, getattr(sys.modules.get(module), class_name, ()))
 
 
+def _from_buffer(buffer: bytes | bytearray | memoryview) -> bytes:
+    try:
+        return bytes(buffer)
+    except ValueError as error:
+        raise OptionError("This memoryview has been released. Give its bytes.") from error
+
+
 def _from_file(file: Any) -> bytes | Failure:
     """From where it stands to its end, or to just past the limit. It is left open."""
     if isinstance(file, io.TextIOBase):
         raise OptionError('This file is open as text. Open it with "rb".')
+    if iscoroutinefunction(file.read):
+        raise OptionError("This file must be awaited. Give the bytes of `await file.read()`.")
     content = bytearray()
     try:
         while len(content) <= MAX_FILE_BYTES and (chunk := file.read(CHUNK_BYTES)):
             content += chunk
     except (TypeError, ValueError) as error:
         raise OptionError(f'This file gives no bytes ({error}). Give one that is open with "rb".') from error
-    except OSError as error:
+    except Exception as error:  # downloads and archives each have their own kind for a stream that breaks off
         return Failure(f"It could not be read to its end ({error}). Send it again.")
+    if not content and _has_been_read(file):
+        return Failure("This file has been read to its end already. Call seek(0) on it first.")
     return bytes(content)
 
 
+def _has_been_read(file: Any) -> bool:
+    try:
+        return bool(file.tell())
+    except (AttributeError, OSError):
+        return False
+
+
 def _from_image(image: Any) -> "Source | Failure":
+    """The frame that it stands at."""
     try:
         check_pixels(*image.size)
         copy: Source = image.copy()  # which loads it, and leaves the caller's alone
     except MalformedError as error:
         return Failure(str(error))
-    except Exception as error:  # decoders raise nearly every kind on damaged bytes
-        return Failure(f"This image is closed, damaged or cut off ({error}). Open it again, or give its bytes.")
+    except Exception:  # decoders raise nearly every kind on damaged bytes
+        return Failure("This image is closed, damaged or cut off. Open it again, or give its bytes.")
     return copy if min(image.size) else Failure("This image has no pixels. Give a photo of a sheet.")
 
 

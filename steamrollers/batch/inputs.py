@@ -11,6 +11,7 @@ from steamrollers.options import as_path
 from steamrollers.scanner.pictures.file_types import FileType, type_of
 from steamrollers.scanner.pictures.picture import Source
 from steamrollers.scorer.sheet import Failure, Outcome
+from steamrollers.store.files import real_path
 from steamrollers.store.folders import ListedFile, files_in, folders_in, listed
 from steamrollers.templates.text_file import unreadable
 
@@ -25,8 +26,8 @@ class Input(NamedTuple):
     folder: Path | None = None  # its game, when games go by folder
 
 
-def gather(given: Iterable[object], save: Path | None = None) -> list[Input]:
-    """In the order given, and by name within a folder. Where the results are being saved is not searched."""
+def gather(given: Iterable[object], written_to: Collection[Path] = ()) -> list[Input]:
+    """In the order given, and by name within a folder. Folders that are being written to are not searched."""
     inputs = []
     for number, value in enumerate(given, 1):
         if not isinstance(value, str | os.PathLike):
@@ -34,7 +35,7 @@ def gather(given: Iterable[object], save: Path | None = None) -> list[Input]:
             file_type = type_of(content) if isinstance(content, bytes) else None
             inputs.append(Input(name_of(value, number), content, file_type))
         elif isdir(path := as_path("An input", value)):
-            left_out = {save.resolve()} - {path.resolve()} if save else set()
+            left_out = {real_path(folder) for folder in written_to} - {real_path(path)}
             inputs += list(_walk(path, left_out)) or [_failed_folder(path, _EMPTY)]
         else:
             inputs.append(_file(listed(path)))

@@ -4,7 +4,7 @@ import logging
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import NamedTuple
 
@@ -68,8 +68,8 @@ def read_page(job: PageJob) -> PageReading:
     try:
         from steamrollers.scanner.pictures.decode import decode, growing_sizes
 
-        _load_the_scanner_meanwhile()
-        picture = decode(job.source, job.page)
+        with _loading_the_scanner():
+            picture = decode(job.source, job.page)
         pages = picture.pages
 
         from steamrollers.scanner.scan import Scanner
@@ -91,13 +91,20 @@ def _failure_from(error: Exception) -> Failure:
     return Failure(f"The reader broke down on this picture ({error!r}). Retake it, and please report this.")
 
 
-def _load_the_scanner_meanwhile() -> None:
+@contextmanager
+def _loading_the_scanner() -> Iterator[None]:
     """Loading takes longer than decoding a photo, and needs the other core."""
 
     def load() -> None:
         with suppress(ImportError):  # the reading meets it again, and reports it
             import_module(_SCANNER)
 
+    loader = threading.Thread(target=load)
     if _SCANNER not in sys.modules:
         with suppress(RuntimeError):  # where there are no threads, it loads when it is needed
-            threading.Thread(target=load).start()
+            loader.start()
+    try:
+        yield
+    finally:
+        if loader.is_alive():
+            loader.join()  # a program that forked during an import would hang

@@ -1,5 +1,6 @@
 """Read every input, each by the means that suits it."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -37,7 +38,10 @@ def is_photo(entry: Input) -> bool:
 
 def executor_for(photos: Sequence[Input], processes: int) -> Executor:
     """Starting a process takes as long as reading a photo, so a lone ordinary one is read here."""
-    if len(photos) <= 1 and all(photo.file_type in _SAFE_IN_THIS_PROCESS for photo in photos):
+    is_ordinary = all(photo.file_type in _SAFE_IN_THIS_PROCESS for photo in photos)
+    # A calling program may have told Pillow to fill up cut-off files with grey, which would hide marks.
+    is_lax = getattr(sys.modules.get("PIL.ImageFile"), "LOAD_TRUNCATED_IMAGES", False)
+    if len(photos) <= 1 and is_ordinary and not is_lax:
         return SerialExecutor()
     from steamrollers.batch.worker_pool import WorkerPool
 

@@ -3,6 +3,7 @@
 import io
 import json
 import logging
+import re
 import sys
 from typing import IO
 
@@ -51,12 +52,15 @@ class _Teller(logging.Handler):
 
 def log_steps(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
+        from importlib.metadata import distributions
         from platform import python_version
 
+        is_decoder = re.compile("numpy|opencv|pillow|pypdfium|zxing", re.IGNORECASE).match
         log.addHandler(_Teller())
         log.setLevel(logging.INFO)
-        libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "pillow", "zxing-cpp"))
+        libraries = ", ".join(
+            sorted(f"{d.name} {d.version}" for d in distributions() if is_decoder(d.name or ""))
+        )
         log.info("steamrollers %s on %s, Python %s, %s", __version__, sys.platform, python_version(), libraries)
 
 

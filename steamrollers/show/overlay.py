@@ -103,6 +103,8 @@ class Overlay:
 
     def outline(self, place: Place) -> tuple[Point, ...]:
         """Empty for the whole sheet, and for a place that is not on this map."""
+        if isinstance(place, Engine) and place.box:
+            return self.frame.boxes["engine"][place.box - 1].grown(0.9).corners
         if isinstance(place, Engine | Count):
             return around(self.frame.boxes[str(place)]).grown(1.2).corners
         if isinstance(place, Hex) and place in self.sheet.map.region_of:

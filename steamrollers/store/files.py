@@ -63,3 +63,8 @@ def _retried(action: Callable[[], object]) -> None:
             return
         time.sleep(pause)
     action()
+
+
+def real_path(path: str | Path) -> Path:
+    """Unlike `Path.resolve`, it raises nothing for links that lead in a circle."""
+    return Path(os.path.realpath(path))

@@ -8,6 +8,7 @@ from PIL import Image
 
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.patches import markable
+from steamrollers.scanner.read.view import view_of
 from steamrollers.scorer.doubts import doubt_from_words
 from steamrollers.scorer.sheet_file import load_sheet
 from steamrollers.templates.format1 import Format1
@@ -140,6 +141,16 @@ def test_hidden_boxes_at_the_end_of_a_count(networks):
     assert (marks(sheet), where) == (SHEET, "deliveries")
     assert why.startswith("Some boxes are covered")
     assert "If it is 14 to 15" in why
+
+
+def test_boxes_outside_the_picture_are_hidden_whatever_the_network_says(networks, monkeypatch):
+    def without_boxes(*arguments):
+        view = view_of(*arguments)
+        return replace(view, unseen_boxes=np.ones_like(view.unseen_boxes))
+
+    monkeypatch.setattr("steamrollers.scanner.scan.view_of", without_boxes)
+    hidden = {doubt.where for doubt in networks.read().doubts if doubt.kind == "hidden"}
+    assert hidden == {"engine", "deliveries", "bonus", "penalty"}
 
 
 def test_a_hidden_box_far_past_the_marks_is_no_doubt(networks):

@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import shutil
 from contextlib import suppress
 
@@ -26,7 +27,7 @@ def test_each_folder_is_a_game_and_litter_is_passed_over(night):
         (night / "one/circle").symlink_to(night)
     shutil.copy(RULES_22, night / "late/two/no-suffix")
     results = steamrollers.score(night)
-    assert [(r.game[len(str(night)) :], r.score.total, r.rank) for r in results] == [
+    assert [(r.game[len(str(night)) :].replace(os.sep, "/"), r.score.total, r.rank) for r in results] == [
         ("/late/two", 20, 2),
         ("/late/two", 22, 1),
         ("/one", 9, 2),

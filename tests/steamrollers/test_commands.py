@@ -1,7 +1,6 @@
 import json
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -11,7 +10,7 @@ import pytest
 from PIL import Image
 
 import steamrollers
-from tests.helpers import COMMAND, PHOTO_22, ROOT, RULES_22, TWO_ROUTES, run, write_sheet
+from tests.helpers import COMMAND, PHOTO_22, ROOT, RULES_22, TWO_ROUTES, copy_folder, run, write_sheet
 
 
 def test_every_example_photo_reads_ok():
@@ -156,7 +155,7 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_leaves_nothing(tmp_path):
 
 
 def test_the_readmes_python_example(tmp_path):
-    shutil.copytree(ROOT / "examples/photos", tmp_path / "examples/photos")
+    copy_folder(ROOT / "examples/photos", tmp_path / "examples/photos")
     (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)
     assert "rules-22.jpg ok 22" in subprocess.check_output(
         [sys.executable, "-c", code], cwd=tmp_path, text=True

@@ -1,16 +1,21 @@
 """The API as the author of a chat bot would use it."""
 
+import asyncio
 import copy
+import gzip
 import io
 import json
 import pickle
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import fields, replace
+from typing import get_type_hints
 
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageFile
 
 import steamrollers
 from steamrollers import Doubt, Sheet, SteamrollersError
@@ -90,6 +95,8 @@ def closed_file():
         lambda: steamrollers.score(np.zeros((9, 9, 2), np.uint8)),
         lambda: steamrollers.score(np.zeros((0, 9), np.uint8)),
         lambda: steamrollers.score({"deliveries": "many"}),
+        lambda: steamrollers.score({"deliveries": 10**5000}),
+        lambda: steamrollers.score(asyncio.StreamReader),
         lambda: steamrollers.score(SHEET, jobs="2"),
         lambda: steamrollers.score(SHEET, jobs=2.0),
         lambda: steamrollers.score(SHEET, csv=3),
@@ -203,3 +210,54 @@ def test_values_in_memory_are_saved_and_reported(tmp_path):
     steamrollers.score(PHOTO_22.read_bytes(), SHEET, save=tmp_path / "out", report=tmp_path / "report.html")
     assert [result.sheet for result in steamrollers.score(tmp_path / "out")] == [SHEET, SHEET]
     assert "data:image/jpeg" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_cut_off_photo_fails_though_the_program_lets_pillow_load_those(monkeypatch):
+    monkeypatch.setattr(ImageFile, "LOAD_TRUNCATED_IMAGES", True)
+    assert "cut off" in steamrollers.score(PHOTO_22.read_bytes()[:-30_000])[0].error
+
+
+@pytest.mark.filterwarnings("error")
+def test_damaged_metadata_is_no_error_and_no_warning():
+    photo = io.BytesIO()
+    Image.open(PHOTO_22).save(photo, "JPEG", quality=90, exif=b"Exif\0\0II*\0\x08\0\0\0\x05\0\x12\x01")
+    assert steamrollers.read_sheet(photo.getvalue()) == SHEET
+
+
+def test_no_thread_outlives_a_failed_reading():
+    program = "import steamrollers as s, threading; s.score(b'junk'); print(threading.active_count())"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "1"
+
+
+def test_a_stream_that_breaks_off_or_is_spent_says_so():
+    broken, spent = gzip.open(io.BytesIO(gzip.compress(PHOTO_22.read_bytes())[:9000])), VALUES["file"]()  # noqa: SIM115
+    spent.read()
+    cut, empty = steamrollers.score(broken, spent)
+    assert "to its end" in cut.error
+    assert "seek(0)" in empty.error
+
+
+def test_results_are_still_the_dataclasses_that_were_released():
+    (result,) = steamrollers.score(PHOTO_22)
+    assert [part.name for part in fields(result)] == [
+        "source",
+        "game",
+        "sheet",
+        "error",
+        "rank",
+        "number",
+        "page",
+    ]
+    assert replace(result, rank=9).picture() == result.picture()
+    assert steamrollers.Result.of("a", "b", SHEET).score.total == 22
+    assert steamrollers.Result.of("a", "b", "Lost.").error == "Lost."
+    assert steamrollers.routes(TWO_ROUTES, 1.0, "red", iter(["4a"])) == steamrollers.routes(
+        TWO_ROUTES, 1, "red", ["4a"]
+    )
+    for name in ("score", "read_sheet", "routes", "Result"):
+        assert get_type_hints(getattr(steamrollers, name))
+
+
+def test_debug_pictures_inside_the_folder_are_not_scored(tmp_path):
+    (tmp_path / "a.jpg").write_bytes(PHOTO_22.read_bytes())
+    assert [len(steamrollers.score(tmp_path, debug=tmp_path / "steps")) for _ in range(2)] == [1, 1]

@@ -11,7 +11,7 @@ from steamrollers.batch import worker_pool
 from steamrollers.batch.executor import SerialExecutor, WorkerLostError
 from steamrollers.batch.inputs import gather
 from steamrollers.batch.run import read_inputs
-from tests.helpers import PHOTO_22, ROOT, posix_only
+from tests.helpers import PHOTO_22, ROOT, copy_folder, posix_only
 
 
 @pytest.fixture
@@ -69,9 +69,9 @@ def test_both_executors_read_alike(two_photos):
 
 def test_a_backport_beside_our_package_does_not_hide_the_standard_library(tmp_path, two_photos):
     site = tmp_path / "site-packages"
-    shutil.copytree(ROOT / "steamrollers", site / "steamrollers")
+    copy_folder(ROOT / "steamrollers", site / "steamrollers")
     for room in ("templates", "scorer", "sheets", "scanner"):
-        shutil.copytree(ROOT / room, site / "steamrollers" / room)
+        copy_folder(ROOT / room, site / "steamrollers" / room)
     for backport in ("typing", "dataclasses", "pathlib", "enum"):
         (site / f"{backport}.py").write_text("raise ImportError('for Python 2')")
     for own in ("scanner", "sheets", "templates", "scorer", "playtest", "cv2"):

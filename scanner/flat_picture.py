@@ -1,10 +1,14 @@
 """A flattened sheet for people to look at: the light is evened out, but the tints stay."""
 
+import io
+
 import cv2
 import numpy as np
+from PIL import ExifTags, Image, ImageOps
 
 from steamrollers.scanner.canvas import Canvas
 from steamrollers.scanner.flatten import Pyramid, flattened
+from steamrollers.scanner.pictures.picture import Picture
 from steamrollers.scanner.read.separate import bare_paper
 from steamrollers.scanner.warp import Warp
 from steamrollers.templates.design import Frame
@@ -14,6 +18,7 @@ WIDER_THAN_A_CITY = np.ones((21, 21), np.uint8)
 DIMMEST_LIGHT = 20  # lifting anything darker would show only noise
 PAPER_WHITE = 252
 JPEG_QUALITY = 72
+SNAPSHOT_PX = 640
 
 
 def flat_jpeg(rgb: Pyramid, warp: Warp, frame: Frame) -> bytes:
@@ -28,3 +33,13 @@ def flat_jpeg(rgb: Pyramid, warp: Warp, frame: Frame) -> bytes:
     white = cv2.resize((light[..., None] * cast).clip(DIMMEST_LIGHT, 255).astype(np.uint8), flat.shape[1::-1])
     even = cv2.cvtColor(cv2.divide(flat, white, scale=PAPER_WHITE), cv2.COLOR_RGB2BGR)
     return cv2.imencode(".jpg", even, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
+
+
+def snapshot_jpeg(picture: Picture) -> bytes:
+    """A photo in which no sheet was found, small and the right way up, for people to know it by."""
+    image = Image.fromarray(picture.rgb)
+    image.thumbnail((SNAPSHOT_PX, SNAPSHOT_PX))
+    image.getexif()[ExifTags.Base.Orientation] = picture.orientation
+    jpeg = io.BytesIO()
+    ImageOps.exif_transpose(image).save(jpeg, "JPEG", quality=JPEG_QUALITY)
+    return jpeg.getvalue()

@@ -27,4 +27,4 @@ class JpegInMemory:
 class Reading:
     outcome: Outcome
     design: "Design | None" = None  # that the photographed sheet was printed in
-    jpeg: Jpeg | None = None  # the flattened sheet, covering its frame's picture area
+    jpeg: Jpeg | None = None  # the flattened sheet, covering its frame's picture area; or else the photo

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 import cv2
 
-from steamrollers.scanner.flat_picture import flat_jpeg
+from steamrollers.scanner.flat_picture import flat_jpeg, snapshot_jpeg
 from steamrollers.scanner.flatten import Pyramid, flattened
+from steamrollers.scanner.locate.align import align
 from steamrollers.scanner.locate.anchors import Sighting
 from steamrollers.scanner.locate.markers import find_sheets
 from steamrollers.scanner.locate.order import reading_order
@@ -58,7 +59,7 @@ class Scanner:
             if attempts and is_settled:
                 order = reading_order([attempt.warp for attempt in attempts], picture.orientation)
                 return [self._reading(rgb, attempts[n]) for n in order]
-        return [Reading(NO_SHEET)]
+        return [Reading(NO_SHEET, None, JpegInMemory(snapshot_jpeg(picture)) if self.keeps_pictures else None)]
 
     def _attempts(self, rgb: Pyramid, insist: bool) -> list[_Attempt]:
         """Unless it must `insist`, it tries nothing in a picture where a sheet is small."""
@@ -81,7 +82,9 @@ class Scanner:
         located = locate(grey, sighting, page_format)
         if isinstance(located, Failure):
             log.info("not located: %s", located.why)
-            return _Attempt(sighting, sighting.warp, located)
+            # Straightened as far as the frame allows, its picture can be matched with a retake's.
+            warp = align(grey, sighting.warp, sighting.frame) if self.keeps_pictures else sighting.warp
+            return _Attempt(sighting, warp, located)
         design, warp = located.design, located.warp
         log.info("located by %d points, at %.1f pixels a unit", len(warp.units), warp.px_per_unit)
         self.steps.aligned(rgb.image, warp)
@@ -96,7 +99,7 @@ class Scanner:
         return _Attempt(sighting, warp, outcome, design)
 
     def _reading(self, rgb: Pyramid, attempt: _Attempt) -> Reading:
-        if not (self.keeps_pictures and isinstance(attempt.outcome, Sheet)):
+        if not self.keeps_pictures:
             return Reading(attempt.outcome, attempt.design)
         jpeg = flat_jpeg(rgb, attempt.warp, attempt.sighting.frame)
         return Reading(attempt.outcome, attempt.design, JpegInMemory(jpeg))

@@ -21,6 +21,7 @@ class DoubtKind(StrEnum):
     UNLINKED = "unlinked"  # deliveries without a link
     TINY = "tiny"
     BLURRED = "blurred"
+    RETAKEN = "retaken"  # a new photo disagrees with a correction
     OTHER = "other"
 
 

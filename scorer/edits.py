@@ -1,23 +1,34 @@
 """One tap's change to a sheet.
 
-An edit names only what it changes, and is applied to the sheet as it then is on disk. So two phones
-never undo each other's work, and each edit's opposite is all that Undo needs.
+An edit names only what it changes, and is applied to the sheet as it then is on disk. It may also say what it
+expects to find there, as `was`, and then it never overwrites what someone else has changed since.
 """
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from steamrollers.scorer.doubts import Doubt
+from steamrollers.scorer.marks import Mark, mark_at, mark_words, place_words, with_mark, without_doubts_at
 from steamrollers.scorer.places import Count, Engine, Place
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.scorer.sheet_file import MAX_COUNT, parse_sheet, sheet_to_data
 from steamrollers.templates.board import COUNTS
-from steamrollers.templates.errors import MalformedError
+from steamrollers.templates.errors import MalformedError, SteamrollersError
 from steamrollers.templates.hexes import Edge, Hex, Piece
 
 MAX_NAME_CHARACTERS = 80
 Edit = dict[str, Any]
+
+
+class ChangedSinceError(SteamrollersError):
+    """An edit did not find what it expected."""
+
+
+class Corrected(NamedTuple):
+    sheet: Sheet
+    undo: list[Edit]
+    did: str = ""  # in words; empty if nothing changed
 
 
 def field(edit: Mapping[str, Any], name: str, kind: type) -> Any:
@@ -26,50 +37,84 @@ def field(edit: Mapping[str, Any], name: str, kind: type) -> Any:
     return edit[name]
 
 
-def corrected(sheet: Sheet, edit: Edit) -> tuple[Sheet, list[Edit]]:
-    """The changed sheet, without the doubts that the change settles, and the edits that would undo it."""
-    if edit.get("op") in ("confirm", "doubt"):
-        doubt = Doubt(field(edit, "where", str), field(edit, "why", str), edit.get("kind", ""), edit.get("box"))
-        return _with_doubt(sheet, doubt, edit["op"] == "doubt")
-    changed, before, place = _changed(sheet, edit)
-    settled = [doubt for doubt in sheet.doubts if doubt.place == place]
-    changed = replace(changed, doubts=tuple(doubt for doubt in sheet.doubts if doubt not in settled))
-    undo = [edit | before, *({"op": "doubt", **doubt.to_data()} for doubt in settled)]
-    return parse_sheet(sheet_to_data(changed)), undo  # by the same checks as any sheet file
+def as_name(text: str) -> str:
+    return text.encode(errors="replace").decode().strip()[:MAX_NAME_CHARACTERS].strip()
 
 
-def _with_doubt(sheet: Sheet, doubt: Doubt, present: bool) -> tuple[Sheet, list[Edit]]:
-    others = tuple(other for other in sheet.doubts if other != doubt)
-    stored = next((other for other in sheet.doubts if other == doubt), None)
-    undo = {"op": "doubt" if stored else "confirm", **(stored or doubt).to_data()}
-    return parse_sheet(sheet_to_data(replace(sheet, doubts=others + (doubt,) * present))), [undo]
+def undoing(edit: Edit, was: Mark, **opposite: object) -> Edit:
+    """The step that takes an edit back, as long as what it left is still there."""
+    return edit | opposite | {"was": was, "undoes": True}
 
 
-def _changed(sheet: Sheet, edit: Edit) -> tuple[Sheet, Edit, Place | None]:
-    """The sheet, the fields that would change it back, and the place that changed."""
+def is_made_already(edit: Edit, subject: str, now: Mark, wanted: Mark) -> bool:
+    """Two phones may make the same correction. Any other change since is a conflict, and raises."""
+    if edit.get("was", now) == now:
+        return False
+    if now == wanted and not edit.get("undoes"):
+        return True
+    raise ChangedSinceError(f"Someone has changed {subject} since, to {mark_words(now)}.")
+
+
+def corrected(sheet: Sheet, edit: Edit) -> Corrected:
+    """The changed sheet is without the doubts that the change settles."""
     match edit.get("op"):
-        case "track":
-            at, name = Hex.parse(edit.get("at")), field(edit, "piece", str)
-            return (
-                sheet.with_track(at, Piece.parse(name) if name else None),
-                {"piece": str(sheet.tracks.get(at, ""))},
-                at,
-            )
-        case "barrier":
-            edge = Edge.parse(edit.get("edge"))
-            barriers = sheet.barriers | {edge} if field(edit, "on", bool) else sheet.barriers - {edge}
-            return replace(sheet, barriers=barriers), {"on": edge in sheet.barriers}, edge
-        case "engine":
-            die = field(edit, "die", int)
-            engine = sheet.engine | {die} if field(edit, "on", bool) else sheet.engine - {die}
-            return replace(sheet, engine=engine), {"on": die in sheet.engine}, Engine(die)
-        case "count" if (name := edit.get("name")) in COUNTS:
-            count = min(max(getattr(sheet, name) + field(edit, "by", int), 0), MAX_COUNT)
-            return sheet.with_count(name, count), {"by": getattr(sheet, name) - count}, Count(name)
+        case "confirm" | "doubt":
+            return _with_doubt(sheet, edit)
         case "player":
-            return (
-                replace(sheet, player=field(edit, "name", str)[:MAX_NAME_CHARACTERS]),
-                {"name": sheet.player or ""},
-                None,
+            return _with_name(sheet, edit)
+        case "track":
+            name = field(edit, "piece", str)
+            return _with_mark(sheet, edit, Hex.parse(edit.get("at")), name and str(Piece.parse(name)), "piece")
+        case "barrier":
+            return _with_mark(sheet, edit, Edge.parse(edit.get("edge")), field(edit, "on", bool), "on")
+        case "engine":
+            return _with_mark(sheet, edit, Engine(field(edit, "die", int)), field(edit, "on", bool), "on")
+        case "count" if (name := edit.get("name")) in COUNTS:
+            start = field(edit, "was", int) if "was" in edit else getattr(sheet, name)
+            return _with_mark(
+                sheet, edit, Count(name), min(max(start + field(edit, "by", int), 0), MAX_COUNT), "by"
             )
     raise MalformedError("That is not a change that a sheet can take. Reload the page and try again.")
+
+
+def _with_mark(sheet: Sheet, edit: Edit, place: Place, wanted: Mark, key: str) -> Corrected:
+    """`key` is the field of the edit that gives the new mark."""
+    now, subject = mark_at(sheet, place), place_words(place)
+    if is_made_already(edit, subject, now, wanted):
+        return Corrected(sheet, [])
+    changed = _checked(without_doubts_at(with_mark(sheet, place, wanted), place))
+    back = int(now or 0) - int(wanted or 0) if isinstance(place, Count) else now
+    settled = [{"op": "doubt", **doubt.to_data()} for doubt in sheet.doubts if doubt.place == place]
+    if now != wanted:
+        did = f"{subject} from {mark_words(now)} to {mark_words(wanted)}"
+    else:
+        did = f"{subject} confirmed" if settled else ""
+    return Corrected(changed, [undoing(edit, wanted, **{key: back}), *settled], did)
+
+
+def _with_name(sheet: Sheet, edit: Edit) -> Corrected:
+    now, wanted = sheet.player or "", as_name(field(edit, "name", str))
+    if is_made_already(edit, "the name", now, wanted):
+        return Corrected(sheet, [])
+    did = "" if now == wanted else f"named “{wanted}”" if wanted else "name cleared"
+    return Corrected(replace(sheet, player=wanted or None), [undoing(edit, wanted, name=now)], did)
+
+
+def _with_doubt(sheet: Sheet, edit: Edit) -> Corrected:
+    doubt = Doubt(field(edit, "where", str), field(edit, "why", str), edit.get("kind", ""), edit.get("box"))
+    stored = next((other for other in sheet.doubts if other == doubt), None)
+    others = tuple(other for other in sheet.doubts if other != doubt)
+    is_raised = edit["op"] == "doubt"
+    changed = _checked(replace(sheet, doubts=(*others, doubt) if is_raised else others))
+    place = (changed.doubts[-1] if is_raised else stored or doubt).place
+    now, subject = mark_at(sheet, place), place_words(place)
+    if is_raised or stored:
+        is_made_already(edit, subject, now, None)
+    undo = undoing((stored or doubt).to_data(), now, op="doubt" if stored else "confirm")
+    did = "" if bool(stored) == is_raised else f"{subject} {'in doubt again' if is_raised else 'confirmed'}"
+    return Corrected(changed, [undo], did)
+
+
+def _checked(sheet: Sheet) -> Sheet:
+    """By the same checks as any sheet file."""
+    return parse_sheet(sheet_to_data(sheet))

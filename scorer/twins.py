@@ -4,6 +4,7 @@ from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import COUNTS
 
 FEW_PIECES = 4  # sheets with no more can nearly match by chance
+LEAST_SHARED_TRACK = 2 / 3
 
 
 def are_twins(one: Sheet, other: Sheet) -> bool:
@@ -14,3 +15,11 @@ def are_twins(one: Sheet, other: Sheet) -> bool:
     boxes = sum(getattr(one, name) != getattr(other, name) for name in ("engine", *COUNTS))
     may_be_misread = bool(one.doubts or other.doubts) and len(one.tracks) > FEW_PIECES
     return len(hexes) + boxes <= int(may_be_misread)
+
+
+def resemble(one: Sheet, other: Sheet) -> bool:
+    """Most of the track on one is on the other, as after a poor photo, or a few more rounds."""
+    shared = len(one.tracks.items() & other.tracks.items())
+    fewer, more = sorted((len(one.tracks), len(other.tracks)))
+    needed = LEAST_SHARED_TRACK * (fewer if fewer > FEW_PIECES else more)
+    return one.map.regions == other.map.regions and shared > 0 and shared >= needed

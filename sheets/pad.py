@@ -15,6 +15,17 @@ CUT_MARGIN_MM = 7.1
 MIN_HEX_RADIUS_MM = 5
 
 
+class TooSmallError(OptionError):
+    """It names a size that works, so that a form can word the remedy without flags."""
+
+    def __init__(self, cause: str, paper: str, per_page: int) -> None:
+        super().__init__(cause, paper, per_page)
+        self.cause, self.paper, self.per_page = cause, paper, per_page
+
+    def __str__(self) -> str:
+        return f"{self.cause} Use --paper {self.paper} --per-page {self.per_page}."
+
+
 class PlannedGame(NamedTuple):
     number: int
     design: PageFormat
@@ -89,7 +100,8 @@ def _check_size(design: PageFormat, paper: str, per_page: int) -> None:
     if (radius := radius_mm(paper, per_page)) < MIN_HEX_RADIUS_MM:
         sizes = ((name, count) for name in (paper, "a4") for count in (4, 2, 1))
         name, count = next(size for size in sizes if radius_mm(*size) >= MIN_HEX_RADIUS_MM)
-        raise OptionError(
+        cause = (
             f"At this size a hex's radius would be {int(radius * 10) / 10} mm, "
-            f"and under {MIN_HEX_RADIUS_MM} mm is too small to draw in. Use --paper {name} --per-page {count}."
+            f"and under {MIN_HEX_RADIUS_MM} mm is too small to draw in."
         )
+        raise TooSmallError(cause, name, count)

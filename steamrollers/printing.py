@@ -19,12 +19,14 @@ from steamrollers.sheets.pad import GRIDS, PAPERS_MM, Pad, PlannedGame, plan
 from steamrollers.sheets.pdf import render
 from steamrollers.show.layout_file import layout_data
 from steamrollers.show.plain_text import counted
-from steamrollers.store.files import write_file
+from steamrollers.store.files import real_path, write_file
+from steamrollers.store.outputs import LAYOUT, PAD, PAD_PICTURE, check_replaceable
 from steamrollers.templates.board import Blank
 from steamrollers.templates.errors import OptionError, quoted
 from steamrollers.templates.formats import PRINTED_FORMAT
 
 MAX_GAMES = 10_000
+_PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 _INKS = {"colour": True, "color": True, "grey": False, "gray": False}
 
 
@@ -52,7 +54,7 @@ def print_pad(
     tables: bool = False,
     layout: str | Path | None = None,
 ) -> Printed:
-    """Make players × games sheets, and write the PDF to `output` if one is given."""
+    """Make players × games sheets, and write the PDF to `output`; a .png or .jpg gets the first page."""
     check("players", players, range(1, 6))
     check("games", games, range(1, MAX_GAMES + 1))
     check("paper", paper, PAPERS_MM)
@@ -60,8 +62,8 @@ def print_pad(
     check("ink", ink, _INKS)
     check_seed(seed)
     output, layout = optional_path("output", output), optional_path("layout", layout)
-    if output and layout and output.resolve() == layout.resolve():
-        raise OptionError("The PDF and the layout file have the same name. Give each its own.")
+    picture_format = _PICTURE_FORMATS.get(output.suffix.lower()) if output else None
+    _check_outputs(output, layout, is_picture=bool(picture_format))
     board = chosen_map(map)
     check_barrier_options(board, difficulty, roll, fresh)
     if tables and not board.tables:
@@ -74,7 +76,11 @@ def print_pad(
         planned.append(PlannedGame(number, PRINTED_FORMAT(Blank(board, barriers)), difficulty, rolled))
     pad = plan(planned, players, paper, per_page, duplex)
     pdf = render(pad, _INKS[ink], tables)
-    if output is not None:
+    if output and picture_format:
+        from steamrollers.show.pad_picture import first_page
+
+        write_file(output, first_page(pdf, picture_format))
+    elif output:
         write_file(output, pdf)
     if layout is not None:
         write_file(layout, json.dumps(layout_data(pad, tables)))
@@ -83,7 +89,19 @@ def print_pad(
         f"{counted(len(planned), f'{difficulty} game')}, {counted(players * len(planned), 'sheet')} on {pages}"
     )
     ignored = difficulty == "easy" and bool(roll or fresh)
-    return Printed(pdf, summary, tuple(_notes(pad, ignored, len(planned) > games)))
+    notes = list(_notes(pad, ignored, len(planned) > games))
+    if picture_format and len(pad.pages) + tables > 1:
+        notes.append("The picture shows only the first page. Write a .pdf for all of them.")
+    return Printed(pdf, summary, tuple(notes))
+
+
+def _check_outputs(output: Path | None, layout: Path | None, is_picture: bool) -> None:
+    if output and layout and real_path(output) == real_path(layout):
+        raise OptionError("The PDF and the layout file have the same name. Give each its own.")
+    if output:
+        check_replaceable(output, PAD_PICTURE if is_picture else PAD)
+    if layout:
+        check_replaceable(layout, LAYOUT)
 
 
 def _notes(pad: Pad, barriers_ignored: bool, game_added: bool) -> Iterator[str]:

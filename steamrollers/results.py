@@ -4,11 +4,11 @@ These are plain values. The rules behind them are in `scorer`, and their words a
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, overload
+from typing import Any, Literal, NamedTuple, overload
 
 from steamrollers import exit_status
 from steamrollers.scanner.reading import Jpeg, Reading
@@ -105,10 +105,18 @@ class Result:
         return json_data.of_result(self)
 
 
+class GameFacts(NamedTuple):
+    """What a saved game knows beyond its sheets."""
+
+    waits_for: tuple[str, ...] = ()  # why it has no winner yet
+    compared: frozenset[frozenset[str]] = frozenset()  # pairs of files whose ink has been compared
+
+
 @dataclass(frozen=True, repr=False)
 class Game:
     name: str
     results: tuple[Result, ...]
+    facts: GameFacts = field(default_factory=GameFacts)
 
     def __repr__(self) -> str:
         return f"<Game {self.name!r}: {counted(len(self.results), 'result')}>"
@@ -120,7 +128,7 @@ class Game:
 
     @property
     def provisional(self) -> bool:
-        return any(result.status != "ok" for result in self.results)
+        return bool(self.facts.waits_for) or any(result.status != "ok" for result in self.results)
 
     @property
     def lacks_cards(self) -> bool:
@@ -132,7 +140,12 @@ class Game:
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
-        return tuple(remarks.warnings(self._read, len(self.results)))
+        sources = [result.source for result in self.standings]
+
+        def were_compared(*places: int) -> bool:
+            return frozenset(Path(sources[n]).name for n in places) in self.facts.compared
+
+        return (*self.facts.waits_for, *remarks.warnings(self._read, len(self.results), were_compared))
 
     @property
     def tie_breaks(self) -> list[str]:
@@ -159,9 +172,10 @@ class Results(Sequence[Result]):
     results: tuple[Result, ...]
     notes: list[str] = field(default_factory=list)  # about saving
     write_errors: list[str] = field(default_factory=list)
+    facts: Mapping[str, GameFacts] = field(default_factory=dict)  # by game
 
     @classmethod
-    def ranked(cls, unranked: Sequence[Result]) -> "Results":
+    def ranked(cls, unranked: Sequence[Result], facts: Mapping[str, GameFacts] | None = None) -> "Results":
         games: dict[str, dict[int, Sheet]] = defaultdict(dict)
         for n, result in enumerate(unranked):
             if result.sheet:
@@ -169,7 +183,8 @@ class Results(Sequence[Result]):
         places = {
             n: rank for game in games.values() for n, rank in zip(game, ranks([*game.values()]), strict=True)
         }
-        return cls(tuple(replace(result, rank=places.get(n)) for n, result in enumerate(unranked)))
+        results = tuple(replace(result, rank=places.get(n)) for n, result in enumerate(unranked))
+        return cls(results, facts=facts or {})
 
     @overload
     def __getitem__(self, index: int) -> Result: ...
@@ -189,7 +204,9 @@ class Results(Sequence[Result]):
         members = defaultdict(list)
         for result in self.results:
             members[result.game].append(result)
-        return tuple(Game(name, tuple(results)) for name, results in members.items())
+        return tuple(
+            Game(name, tuple(results), self.facts.get(name, GameFacts())) for name, results in members.items()
+        )
 
     def __repr__(self) -> str:
         return f"<Results: {counted(len(self), 'result')} in {counted(len(self.games), 'game')}>"

@@ -1,10 +1,11 @@
 """Score any mix of photos, scans, sheet files, folders and values in memory."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from os import PathLike
-from os.path import realpath
+from os.path import isdir, realpath
 from pathlib import Path
 from typing import IO, Any, Protocol, TypeAlias
 
@@ -12,9 +13,11 @@ from steamrollers.batch.inputs import Input, gather
 from steamrollers.batch.photos import PageReading
 from steamrollers.batch.run import InputSheet, executor_for, is_photo, read_inputs
 from steamrollers.options import check, optional_path, process_count
-from steamrollers.results import Result, Results
+from steamrollers.results import GameFacts, Result, Results
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.show.progress import progress_bar
+from steamrollers.store.files import HIDDEN_FOLDER, real_path, write_file
+from steamrollers.store.outputs import CSV, REPORT, check_replaceable
 from steamrollers.templates.errors import OptionError, SteamrollersError
 
 
@@ -55,33 +58,37 @@ def score(
     csv, report = optional_path("csv", csv), optional_path("report", report)
     save, debug = optional_path("save", save), optional_path("debug", debug)
     gathered = gather(inputs, [folder for folder in (save, debug) if folder])
-    _check_outputs(gathered, [path for path in (csv, report) if path])
+    _check_outputs(gathered, csv, report)
 
     write_errors: list[str] = []
     sheets = _read(
         gathered, processes, bool(pictures or report or save or debug), debug, progress, write_errors
     )
     game_of = _GameNames(game_per)
+    games: dict[str, list[InputSheet]] = defaultdict(list)
+    for sheet in sheets:
+        games[game_of(sheet.input)].append(sheet)
     results = Results.ranked(
-        [Result.of(s.input.name, game_of(s.input), s.reading, s.number, s.page) for s in sheets]
+        [Result.of(s.input.name, game_of(s.input), s.reading, s.number, s.page) for s in sheets],
+        {name: _facts(game) for name, game in games.items()},
     )
     results.write_errors = write_errors
 
     if csv:
         from steamrollers.show.spreadsheet import csv_text
-        from steamrollers.store.files import write_file
 
         with _noting(write_errors):
             write_file(csv, csv_text(results))
     if save:
-        from steamrollers.store.saving import save_results
+        from steamrollers.store.arrivals import Arrivals
+        from steamrollers.store.saving import save_games
 
-        with _noting(write_errors):
-            named = [Path(value) for value in inputs if isinstance(value, str | PathLike)]
-            results.notes += save_results(save, results, named, overwrite)
+        named = [Path(value) for value in inputs if isinstance(value, str | PathLike)]
+        arrivals = [Arrivals(name, game) for name, game in games.items()]
+        for said in save_games(save, arrivals, named, overwrite):
+            (write_errors if isinstance(said, SteamrollersError) else results.notes).append(str(said))
     if report:
         from steamrollers.show.report import report_html
-        from steamrollers.store.files import write_file
 
         with _noting(write_errors):
             write_file(report, report_html(results))
@@ -111,6 +118,21 @@ def _read(
         return list(read_inputs(inputs, executor, pictures, bool(debug), on_page))
 
 
+def _facts(game: Sequence[InputSheet]) -> GameFacts:
+    """A saved game that is scored as a whole still waits for what it waits for on the web page."""
+    folder = game[0].input.folder
+    if folder is None or not isdir(folder / HIDDEN_FOLDER):
+        return GameFacts()
+    from steamrollers.store.contents import Contents
+    from steamrollers.store.saved_game import facts_of
+
+    with suppress(OSError):
+        contents = Contents.load(folder)
+        if {sheet.name for sheet in contents.counted} == {Path(sheet.input.name).name for sheet in game}:
+            return facts_of(contents)
+    return GameFacts()
+
+
 @contextmanager
 def _noting(write_errors: list[str]) -> Iterator[None]:
     """A file that cannot be written must not cost the results, nor the other files."""
@@ -121,14 +143,16 @@ def _noting(write_errors: list[str]) -> Iterator[None]:
         write_errors.append(str(error))
 
 
-def _check_outputs(inputs: Sequence[Input], outputs: Sequence[Path]) -> None:
-    taken = {entry.path.resolve() for entry in inputs if entry.path and entry.file_type} if outputs else set()
-    for path in outputs:
-        if path.resolve() in taken:
+def _check_outputs(inputs: Sequence[Input], csv: Path | None, report: Path | None) -> None:
+    outputs = [(path, kind) for path, kind in ((csv, CSV), (report, REPORT)) if path]
+    taken = {real_path(entry.path) for entry in inputs if entry.path and entry.file_type} if outputs else set()
+    for path, kind in outputs:
+        if real_path(path) in taken:
             raise OptionError(
                 f"{path} is already an input or an output, and would be lost. Choose another name."
             )
-        taken.add(path.resolve())
+        check_replaceable(path, kind)
+        taken.add(real_path(path))
 
 
 class _GameNames:

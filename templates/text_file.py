@@ -1,6 +1,7 @@
 """Small text files as editors save them, and the checks that map and sheet files share."""
 
 import codecs
+import errno
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TypeVar
@@ -15,6 +16,8 @@ T = TypeVar("T")
 def unreadable(error: OSError) -> SteamrollersError:
     if isinstance(error, FileNotFoundError):
         return SteamrollersError("There is no such file or folder. Check the name and the path.")
+    if error.errno == errno.ENAMETOOLONG:
+        return SteamrollersError("Its path is too long to open. Move it nearer the top, or shorten its names.")
     return SteamrollersError(f"It cannot be opened ({error.strerror}). Check its path and permissions.")
 
 

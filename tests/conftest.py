@@ -34,3 +34,11 @@ def sabotage(tmp_path_factory, monkeypatch):
         monkeypatch.setenv("PYTHONPATH", str(folder))
 
     return arrange
+
+
+@pytest.fixture
+def quick_reader(monkeypatch):
+    """`score` reads each photo's bytes only once, and in this process."""
+    from tests.papers import RememberingExecutor
+
+    monkeypatch.setattr("steamrollers.scoring.executor_for", lambda *_: RememberingExecutor())

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import datetime
 from importlib import import_module
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -31,7 +32,7 @@ _PILLOW_CLASSES = {
     FileType.HEIF: ("pillow_heif", "HeifImageFile"),
 }
 BLOCK_BYTES = 8 << 20  # a whole photo in one call, during which another thread can load libraries
-_ORIENTATION_TAG = 0x0112
+_ORIENTATION_TAG, _CAMERA_TAGS, _TAKEN_TAG = 0x0112, 0x8769, 0x9003
 _AGAIN = "Copy it from the phone or scanner again."
 
 _warning_filters = threading.Lock()  # all threads share them
@@ -139,7 +140,8 @@ def _from_pixels(image: Image.Image, long_side: int, stored_side: int) -> Pictur
     rgb = _as_rgb(image)
     if (shrink := max(rgb.size) // long_side) > 1:
         rgb = rgb.reduce(shrink)
-    return Picture(np.asarray(rgb), _orientation(image), is_whole=max(rgb.size) == stored_side)
+    is_whole = max(rgb.size) == stored_side
+    return Picture(np.asarray(rgb), _orientation(image), is_whole=is_whole, taken=_taken(image))
 
 
 def _orientation(image: Image.Image) -> int:
@@ -149,6 +151,15 @@ def _orientation(image: Image.Image) -> int:
     except Exception:  # damaged metadata is no reason to refuse sound pixels
         return 1
     return value if isinstance(value, int) and 1 <= value <= 8 else 1
+
+
+def _taken(image: Image.Image) -> datetime | None:
+    try:
+        with _without_warnings():
+            written = image.getexif().get_ifd(_CAMERA_TAGS)[_TAKEN_TAG]
+        return datetime.fromisoformat(written[:19].replace(":", "-", 2))
+    except Exception:  # missing or damaged
+        return None
 
 
 def _as_rgb(image: Image.Image) -> Image.Image:

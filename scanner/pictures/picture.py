@@ -1,6 +1,7 @@
 """What the scanner takes, and what decoding makes of it. Importing this loads no library."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
@@ -21,3 +22,4 @@ class Picture:
     orientation: int = 1  # EXIF: how a viewer would turn it
     pages: int = 1  # in the whole file
     is_whole: bool = True  # there is no larger size to ask for
+    taken: datetime | None = None  # as the camera recorded it

@@ -16,5 +16,5 @@ def write_steps(root: Path, photo: Input, page_number: int, page: PageReading) -
     for step, jpeg in page.steps.items():
         write_file(folder / step, jpeg)
     for number, reading in enumerate(page.readings, 1):
-        if reading.jpeg:
+        if reading.jpeg and reading.design:
             write_file(folder / f"reading-{number}.png", reading_png(reading))

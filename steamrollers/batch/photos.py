@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from importlib import import_module
 from typing import NamedTuple
 
@@ -34,6 +35,7 @@ class PageReading(NamedTuple):
     readings: Sequence[Reading]
     pages: int = 1  # in the whole file
     steps: Mapping[str, bytes] = {}
+    taken: datetime | None = None
 
 
 def read_photos(executor: Executor, jobs: Sequence[PageJob]) -> Iterator[Iterator[PageReading]]:
@@ -64,13 +66,13 @@ def _awaited(answer: Callable[[], PageReading]) -> PageReading:
 def read_page(job: PageJob) -> PageReading:
     """It raises nothing, since one odd photo must not end a batch."""
     log.info("reading %s", job.name)
-    pages, step_pictures = 1, dict[str, bytes]()
+    pages, step_pictures, taken = 1, dict[str, bytes](), None
     try:
         from steamrollers.scanner.pictures.decode import decode, growing_sizes
 
         with _loading_the_scanner():
             picture = decode(job.source, job.page)
-        pages = picture.pages
+        pages, taken = picture.pages, picture.taken
 
         from steamrollers.scanner.scan import Scanner
         from steamrollers.scanner.steps import Steps
@@ -79,7 +81,7 @@ def read_page(job: PageJob) -> PageReading:
         readings = scanner.scan(growing_sizes(job.source, job.page, picture))
     except Exception as error:
         readings = [Reading(_failure_from(error))]
-    return PageReading(readings, pages, step_pictures)
+    return PageReading(readings, pages, step_pictures, taken)
 
 
 def _failure_from(error: Exception) -> Failure:

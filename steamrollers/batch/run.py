@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from steamrollers.scanner.pictures.file_types import FileType
 from steamrollers.scanner.reading import Reading
 from steamrollers.scorer.sheet import Failure, Sheet
 from steamrollers.scorer.sheet_file import parse_outcome
-from steamrollers.store.sheet_files import load_reading
+from steamrollers.store.saved_sheet import load_reading
 
 # These have one page, and decoders that browsers have hardened for decades. None is for pixels, and for files
 # that are refused unopened.
@@ -30,6 +31,7 @@ class InputSheet(NamedTuple):
     reading: Reading
     page: int | None = None  # from 1, if its file has several
     number: int | None = None  # from 1, if its page holds several
+    taken: datetime | None = None
 
 
 def is_photo(entry: Input) -> bool:
@@ -69,6 +71,7 @@ def read_inputs(
                     replace(reading, jpeg=reading.jpeg and shelf.keep(reading.jpeg)),
                     page_number if page.pages > 1 else None,
                     number if len(page.readings) > 1 else None,
+                    page.taken,
                 )
 
 

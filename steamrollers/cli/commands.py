@@ -43,7 +43,13 @@ def cli() -> None:
 @click.option("--duplex", is_flag=True, help="Put every second game on the backs.")
 @click.option("--ink", type=Choice("colour", "grey", color="colour", gray="grey"), default="colour")
 @click.option("--tables", is_flag=True, help="Add a page with all twelve barrier sets.")
-@click.option("-o", "--output", type=FILE, default="steamrollers.pdf", help="The PDF to write.")
+@click.option(
+    "-o",
+    "--output",
+    type=FILE,
+    default="steamrollers.pdf",
+    help="The PDF to write, or a .png of its first page.",
+)
 @click.option("--layout", type=FILE, help="Also write where everything lies, as JSON.")
 @verbose_option
 def print_command(output: Path, **options: Any) -> None:
@@ -88,12 +94,13 @@ def score_command(inputs: tuple[str, ...], as_json: bool, **options: Any) -> Non
 @click.option("--port", type=click.IntRange(0, 65535), default=8642, help="0 picks a free one.")
 @click.option("--lan", is_flag=True, help="Let phones on the home network in.")
 @click.option("--save", type=FOLDER, help="Where games are kept.  [default: your data folder]")
+@click.option("--no-browser", is_flag=True, help="Do not open the page in this computer's browser.")
 @verbose_option
-def serve_command(port: int, lan: bool, save: Path | None) -> None:
+def serve_command(port: int, lan: bool, save: Path | None, no_browser: bool) -> None:
     """Score at the table, in a phone's browser."""
     from steamrollers.web.serve import serve
 
-    serve(port, lan, save)
+    serve(port, lan, save, browser=not no_browser)
 
 
 @cli.command("routes")

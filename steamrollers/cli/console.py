@@ -3,14 +3,17 @@
 import io
 import json
 import logging
+import os
 import re
 import sys
-from typing import IO
+from contextlib import suppress
+from typing import IO, Any
 
 import click
 
 from steamrollers import __version__, exit_status
 from steamrollers.show.plain_text import safe
+from steamrollers.store.files import cannot_write
 from steamrollers.templates.errors import OptionError, SteamrollersError
 
 STANDARD_INPUT = "-"
@@ -20,6 +23,14 @@ log = logging.getLogger("steamrollers")
 
 class Commands(click.Group):
     """Turns errors into a message and an exit status."""
+
+    def main(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().main(*args, **options)
+        except OSError as error:  # click prints the help and the version itself
+            tell(f"Error: {error.strerror or error}. Check the disk, and any path that you gave.")
+            _drop_unwritten_output()
+            raise SystemExit(exit_status.FAILED) from None
 
     def invoke(self, ctx: click.Context) -> object:
         try:
@@ -33,8 +44,20 @@ class Commands(click.Group):
             ctx.exit(exit_status.INTERRUPTED)
 
 
-def show(text: str) -> None:
-    click.echo(text)
+def show(text: str, colour: bool | None = None) -> None:
+    try:
+        click.echo(text, color=colour)
+    except BrokenPipeError:
+        raise  # its reader has had enough, which click passes over quietly
+    except OSError as error:
+        _drop_unwritten_output()
+        raise cannot_write("Standard output", error) from error
+
+
+def _drop_unwritten_output() -> None:
+    """Python would try it once more on the way out, and complain."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def show_json(data: object) -> None:

@@ -1,11 +1,13 @@
 """What is said about a game. Each function takes its sheets with their labels, best first."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, pairwise
 
 from steamrollers.scorer.sheet import Sheet
-from steamrollers.scorer.standings import MOST_PLAYERS, standing
+from steamrollers.scorer.standings import MOST_PLAYERS, name_key, standing
 from steamrollers.scorer.twins import are_twins
+from steamrollers.show.plain_text import counted
 
 MOST_COMPARED = 60  # a folder with more is no game, and has been warned of already
 
@@ -16,17 +18,36 @@ def place_in_file(page: int | None, number: int | None) -> str:
     return (f", page {page}" if page else "") + (f", sheet {number}" if number else "")
 
 
-def warnings(read: Labelled, sheet_count: int) -> Iterator[str]:
-    """`sheet_count` includes those that failed."""
+def waits_for(sheets: int, players: int, refusals: int, unsure: Sequence[tuple[str, str]]) -> Iterator[str]:
+    """Why a saved game has no winner yet, whatever its sheets say. `players` is 0 if nobody has said."""
+    if sheets < players:
+        missing = players - sheets
+        yield f"{missing} of {counted(players, 'sheet')} {'is' if missing == 1 else 'are'} missing."
+    elif sheets > players > 0:
+        yield f"It has {sheets} sheets, but {counted(players, 'player')}."
+    if refusals:
+        yield f"{counted(refusals, 'photo')} could not be read, so a player may be missing."
+    for one, other in unsure:
+        yield f"{one} and {other} may be one piece of paper, photographed twice."
+
+
+def warnings(read: Labelled, sheet_count: int, were_compared: Callable[[int, int], bool]) -> Iterator[str]:
+    """`sheet_count` includes those that failed. Sheets whose ink was compared are not judged by their marks."""
     if sheet_count > MOST_PLAYERS:
         yield f"It has {sheet_count} sheets, but a game has at most five players. Keep each game apart."
     if len({sheet.map.regions for _, sheet in read}) > 1:
         yield "Its sheets have different maps. Check that they are from one game."
     elif len({sheet.barriers for _, sheet in read}) > 1:
         yield "Its sheets have different barriers. Check that they are from one game."
-    for (one, one_sheet), (other, other_sheet) in combinations(read[:MOST_COMPARED], 2):
-        if are_twins(one_sheet, other_sheet):
+    for first, second in combinations(range(min(len(read), MOST_COMPARED)), 2):
+        (one, one_sheet), (other, other_sheet) = read[first], read[second]
+        if are_twins(one_sheet, other_sheet) and not were_compared(first, second):
             yield f"{one} and {other} look like the same sheet photographed twice. If so, remove one."
+    names = [sheet.player for _, sheet in read if sheet.player]
+    spelt = {name_key(name): name for name in reversed(names)}
+    for key, sheets in Counter(map(name_key, names)).items():
+        if sheets > 1:
+            yield f"{sheets} sheets have the name {spelt[key]}. Rename one, or remove it if it is there twice."
 
 
 def tie_breaks(read: Labelled) -> Iterator[str]:

@@ -1,13 +1,15 @@
 """List folders, and the files in them that we read."""
 
+import errno
+import os
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from os.path import isdir  # unlike Path.is_dir, it never raises
 from pathlib import Path
 from typing import NamedTuple
 
 from steamrollers.scanner.pictures.file_types import SUFFIXES, FileType, type_of_file
 from steamrollers.scorer.sheet import Failure
+from steamrollers.store.files import real_path
 from steamrollers.templates.text_file import unreadable
 
 _LITTER = ("__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information")
@@ -30,7 +32,7 @@ def listed(path: Path) -> ListedFile:
 
 def files_in(folder: Path) -> list[ListedFile]:
     """Those of a type that we read, by their first bytes or their suffix."""
-    files = (listed(path) for path in _entries(folder) if not isdir(path))
+    files = (listed(folder / entry.name) for entry in entries_of(folder) if not is_folder(entry))
     return [file for file in files if file.file_type or file.path.suffix.lower() in SUFFIXES]
 
 
@@ -39,16 +41,23 @@ def folders_in(top: Path, skipped: Collection[Path] = ()) -> Iterator[Path]:
     waiting, visited = [top], set(skipped)
     while waiting:
         folder = waiting.pop()
-        if folder.resolve() not in visited:
-            visited.add(folder.resolve())
+        if (real := real_path(folder)) not in visited:
+            visited.add(real)
             yield folder
             with suppress(OSError):  # whoever lists its files reports this
-                waiting += reversed([path for path in _entries(folder) if isdir(path)])
+                waiting += reversed([folder / entry.name for entry in entries_of(folder) if is_folder(entry)])
 
 
-def is_passed_over(name: str) -> bool:
-    return name.startswith(".") or name in _LITTER
+def entries_of(folder: Path | str) -> list[os.DirEntry[str]]:
+    """By name, without hidden files and other programs' litter."""
+    with os.scandir(folder) as entries:
+        wanted = [entry for entry in entries if not (entry.name.startswith(".") or entry.name in _LITTER)]
+    return sorted(wanted, key=lambda entry: os.path.normcase(entry.name))
 
 
-def _entries(folder: Path) -> list[Path]:
-    return [path for path in sorted(folder.iterdir()) if not is_passed_over(path.name)]
+def is_folder(entry: os.DirEntry[str]) -> bool:
+    """Its parent knows, even where its own path is too long to open."""
+    try:
+        return entry.is_dir()
+    except OSError as error:
+        return error.errno == errno.ENAMETOOLONG

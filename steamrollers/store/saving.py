@@ -1,132 +1,230 @@
 """`score --save`: a sheet file for each result, in folders that mirror the games.
 
-Each game's hidden folder holds a record of what was written, which is how an edited file is recognised.
+Saving again updates what nobody has touched. What was corrected, removed, retaken or renamed stays so.
 """
 
-import hashlib
-import json
-import os
-from collections.abc import Sequence
-from contextlib import suppress
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from steamrollers.results import Result, Results
-from steamrollers.scorer.sheet_file import outcome_bytes
-from steamrollers.store.files import HIDDEN_FOLDER, cannot_write, write_file
-from steamrollers.store.names import numbered, safe_stem
-from steamrollers.store.sheet_files import delete_reading, save_reading
+from steamrollers.store.arrivals import Arrivals
+from steamrollers.store.change import Change, changing
+from steamrollers.store.files import is_read_only, real_path
+from steamrollers.store.papers import Likeness, admit, corrected_like, likeness
+from steamrollers.store.placing import Placer
+from steamrollers.store.records import Record, load_notes
+from steamrollers.store.saved_sheet import SavedSheet
+from steamrollers.templates.errors import SteamrollersError
 
-RECORD = "saved"
-
-
-def save_results(root: Path, results: Results, inputs: Sequence[str | Path], overwrite: bool) -> list[str]:
-    """Returns a note for each file that was kept because someone edited it."""
-    places = [Path(os.path.realpath(game.name)) for game in results.games]
-    given = [Path(os.path.realpath(name)) for name in inputs]
-    notes, taken = [], set[Path]()
-    try:
-        for game, place in zip(results.games, places, strict=True):
-            folder = _Folder.for_game(root / _mirrored(place, given), place, taken)
-            kept = folder.save(game.results, overwrite)
-            notes += [
-                f"{path} was edited, so it was kept as it is. Add --overwrite to replace it." for path in kept
-            ]
-    except OSError as error:
-        raise cannot_write(root, error) from None
-    return notes
+log = logging.getLogger(__name__)
 
 
-def _mirrored(game: Path, inputs: Sequence[Path]) -> Path:
-    """The game's path from the folder that was named down, or just its own name."""
-    above = min(
-        (path for path in inputs if game.is_relative_to(path)), key=lambda p: len(p.parts), default=game
-    )
-    return Path(*(part.lstrip(".") or "game" for part in game.relative_to(above.parent).parts or [""]))
+def save_games(
+    root: Path, games: Sequence[Arrivals], named: Sequence[Path], overwrite: bool
+) -> Iterator[str | SteamrollersError]:
+    """Gives notes on what was not simply saved, and the error of each game that could not be.
 
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-class _Folder:
-    """One saved game. `files` maps a file's name to its source, its place in that source, and its digest."""
-
-    def __init__(self, path: Path) -> None:
-        self.path, self.origin = path, ""
-        self.files: dict[str, dict[str, Any]] = {}
-        with suppress(
-            OSError, ValueError, KeyError, TypeError
-        ):  # without a record, every file counts as edited
-            record = json.loads((path / HIDDEN_FOLDER / RECORD).read_bytes())
-            self.origin, self.files = (
-                str(record["origin"]),
-                {
-                    name: {key: entry[key] for key in ("source", "place", "digest", "failed")}
-                    for name, entry in dict(record["files"]).items()
-                    if Path(name).name == name
-                },
-            )
-
-    @classmethod
-    def for_game(cls, wanted: Path, origin: Path, taken: set[Path]) -> "_Folder":
-        """Another game of the same name, from this run or an earlier one, keeps its folder."""
-        folders = (cls(wanted.with_name(name)) for name in numbered(wanted.name))
-        folder = next(f for f in folders if f.path not in taken and f._is_free_for(origin))
-        folder.origin = str(origin)
-        taken.add(folder.path)
-        return folder
-
-    def _is_free_for(self, origin: Path) -> bool:
-        return not self.path.is_file() and (self.origin in ("", str(origin)) or not Path(self.origin).exists())
-
-    def save(self, entries: Sequence[Result], overwrite: bool) -> list[Path]:
-        kept, written = [], set[str]()
+    `named` are the paths that the user gave.
+    """
+    placer = Placer(root, named)
+    inputs = {path for game in games for path in game.files}
+    for game in games:
         try:
-            for result in entries:
-                path = self.path / self._name(result, written)
-                written.add(path.name)
-                content = outcome_bytes(result.reading.outcome)
-                if not overwrite and self._is_edited(path) and path.read_bytes() != content:
-                    kept.append(path)
-                    continue
-                save_reading(path, result.reading)
-                self.files[path.name] = _identity(result) | {
-                    "digest": _digest(content),
-                    "failed": not result.sheet,
-                }
-            self._drop_outdated(written, {Path(result.source).name for result in entries})
-        finally:
-            write_file(
-                self.path / HIDDEN_FOLDER / RECORD, json.dumps({"origin": self.origin, "files": self.files})
+            yield from _save_game(game, placer, inputs, overwrite)
+        except SteamrollersError as error:
+            log.info("not saved", exc_info=error)
+            yield error
+
+
+def _save_game(game: Arrivals, placer: Placer, inputs: set[Path], overwrite: bool) -> list[str]:
+    for folder, is_new in placer.folders_for(game):
+        with changing(folder) as change:
+            if is_new and change.is_game:
+                continue  # another run has just taken it
+            notes = _Saving(change, game, inputs, overwrite).save()
+        if is_new and placer.was_taken(game):
+            other = placer.mirrored(game)
+            notes.append(
+                f"{game.name} shares no photo with {other}, so it is saved as a new game, in {folder}."
             )
-        return kept
-
-    def _name(self, result: Result, written: set[str]) -> str:
-        identity = _identity(result)
-        for name, entry in self.files.items():
-            if identity.items() <= entry.items() and name not in written:
-                return name
-        stem = safe_stem(result.source)
-        stem += (f"-p{result.page:03}" if result.page else "") + (f"-{result.number}" if result.number else "")
-        used = {name.casefold() for name in (*self.files, *written)}
-        return next(f"{name}.json" for name in numbered(stem) if f"{name}.json".casefold() not in used)
-
-    def _is_edited(self, path: Path) -> bool:
-        return path.exists() and _digest(path.read_bytes()) != self.files.get(path.name, {}).get("digest")
-
-    def _drop_outdated(self, written: set[str], sources: set[str]) -> None:
-        """Untouched readings that a new reading of their photo replaces, and failures whose photo is gone."""
-        for name, entry in list(self.files.items()):
-            gone = entry["failed"] and not (Path(self.origin) / entry["source"]).exists()
-            if (
-                name not in written
-                and (gone or entry["source"] in sources)
-                and not self._is_edited(self.path / name)
-            ):
-                delete_reading(self.path / name)
-                del self.files[name]
+        return notes
+    return []
 
 
-def _identity(result: Result) -> dict[str, Any]:
-    return {"source": Path(result.source).name, "place": result.place}
+class _Saving:
+    """One game's new readings, on their way into its folder."""
+
+    def __init__(self, change: Change, game: Arrivals, inputs: set[Path], overwrite: bool) -> None:
+        self._change, self._game, self._inputs, self._overwrite = change, game, inputs, overwrite
+        self._notes: list[str] = []
+        self._claimed: set[str] = set()  # the names that stand for this run's readings
+        self._papers_seen: set[str] = set()
+
+    def save(self) -> list[str]:
+        change, game = self._change, self._game
+        is_in_place = real_path(change.folder) == game.origin
+        sheets = [new for new in game.sheets if not (is_in_place and new.record.source in change.sheets)]
+        if not sheets:
+            return []
+        if change.notes.is_removed:
+            return [
+                f"The game in {change.folder} was removed, so nothing was saved there. Restore it in `serve`."
+            ]
+        if not change.is_game:
+            copied = load_notes(game.origin)
+            change.begin(game.played, title=copied.title, players=copied.players, no_cards=copied.no_cards)
+            change.note(asks_players=copied.asks_players)
+        change.origin = str(game.origin)
+        strangers = [new for new in sheets if not self._take_by_content(new)]
+        for new in [new for new in strangers if not self._take_by_name(new)]:
+            self._add(new)
+        self._drop_outdated()
+        return self._notes
+
+    def _unclaimed(self) -> dict[str, Record]:
+        return {name: r for name, r in self._change.ledger.files.items() if name not in self._claimed}
+
+    def _take_by_content(self, new: SavedSheet) -> bool:
+        """Whether this very photo was saved before, under whatever name."""
+        change, wanted = self._change, new.record
+
+        def preference(name: str) -> tuple[bool, bool]:
+            return records[name].source == wanted.source, name in change.sheets and not change.sheets[
+                name
+            ].is_removed
+
+        records = {
+            name: record
+            for name, record in self._unclaimed().items()
+            if wanted.photo
+            and (record.photo, record.place) == (wanted.photo, wanted.place)
+            # Typed files and empty ones can be alike without being one.
+            and (new.jpeg or record.source == wanted.source or record.source not in self._game.sources)
+        }
+        return bool(records) and self._take(max(records, key=preference), new)
+
+    def _take_by_name(self, new: SavedSheet) -> bool:
+        """Whether a file of its name was saved before, and has been changed or replaced since."""
+        counted = {sheet.name for sheet in self._change.counted}
+        for name, record in sorted(self._unclaimed().items(), key=lambda entry: entry[0] not in counted):
+            if (record.source, record.place) == (new.record.source, new.record.place) and self._take(name, new):
+                return True
+        for old in self._change.counted:  # the ledger may have been lost
+            if old.record == Record() and old.name == f"{new.name}.json" and old.outcome == new.outcome:
+                return self._take(old.name, new)
+        return False
+
+    def _take(self, name: str, new: SavedSheet) -> bool:
+        """False if what is saved under that name turns out to be another sheet."""
+        change = self._change
+        old = change.sheets.get(name)
+        record = old.record if old else change.fileless[name]
+        if _is_another(old, record, new):
+            return False
+        papers = set(record.papers or (name,))
+        if old and not old.is_removed:
+            self._update(old, new)
+        elif any(papers & set(other.papers) for other in change.counted):
+            if record.photo not in ("", new.record.photo):
+                return False  # a new photo, to be held against the retake
+        elif record.failed and new.sheet:
+            return False  # it was only the failure that the user did away with
+        elif not record.failed:
+            how = "removed, and stays so. Restore it" if old else "deleted, and stays so. Add its photo"
+            self._notes.append(f"{change.folder / name} was {how} in `serve`, if you want it.")
+        self._claimed.add(name)
+        self._papers_seen |= papers
+        return True
+
+    def _update(self, old: SavedSheet, new: SavedSheet) -> None:
+        change, path = self._change, self._change.path_of(old)
+        is_same_reading = old.outcome == new.outcome
+        if not new.sheet and (old.sheet or old.is_edited):
+            self._note_failure(new)
+        elif not is_same_reading and (is_read_only(path) or real_path(path) in self._inputs):
+            self._notes.append(f"{path} is read-only or an input, so it was kept as it is.")
+        elif new.sheet and not old.sheet and not old.is_edited:
+            del change.sheets[old.name]  # its paper may have come in by another photo meanwhile
+            self._admit(replace(new, name=old.name))
+        elif is_same_reading or not old.is_edited or self._overwrite:
+            self._replace(old, replace(new, content=old.content) if is_same_reading and old.is_edited else new)
+        elif new.jpeg and old.jpeg and old.record.photo not in ("", new.record.photo):
+            self._replace(old, corrected_like(old, new))
+            self._notes.append(f"{path} was read from a new photo, and has kept its corrections.")
+        else:
+            self._notes.append(f"{path} was edited, so it was kept as it is. Add --overwrite to replace it.")
+            change.put(old, photo=new.record.photo, source=new.record.source)
+
+    def _replace(self, old: SavedSheet, new: SavedSheet) -> None:
+        change, before = self._change, old.record
+        is_irreplaceable = old.is_edited or (old.sheet and before.photo not in ("", new.record.photo))
+        if is_irreplaceable and old.outcome != new.outcome:
+            copy = replace(old, name=change.free_name(old.stem), is_removed=True)
+            self._claimed.add(change.put(copy, source="", photo="", saved_as="", papers=old.papers).name)
+        jpeg = old.jpeg if old.jpeg and before.photo == new.record.photo else new.jpeg
+        known = {key: getattr(before, key) for key in ("saved_as", "papers", "maybe", "apart")}
+        change.put(replace(new, name=old.name, jpeg=jpeg), **known)
+
+    def _add(self, new: SavedSheet) -> None:
+        if not new.sheet and (covered := self._readings_within(new)):
+            self._claimed.update(covered)
+            self._note_failure(new)
+        else:
+            self._admit(replace(new, name=self._change.free_name(new.name)))
+
+    def _admit(self, new: SavedSheet) -> None:
+        admitted = admit(self._change, new, may_replace=self._is_outdated_by_a_retake)
+        self._claimed.update((new.name, admitted.sheet.name))
+        for old in admitted.replaced:
+            if old.sheet:
+                path = self._change.path_of(old)
+                self._notes.append(
+                    f"{new.record.source} is a new photo of {path}, and takes over its corrections."
+                )
+
+    def _is_outdated_by_a_retake(self, old: SavedSheet) -> bool:
+        """Two photos of one paper that both lie in the folder are both saved, and the game asks."""
+        return old.name not in self._claimed and real_path(self._change.path_of(old)) not in self._inputs
+
+    def _readings_within(self, failed: SavedSheet) -> list[str]:
+        """The sheets that were read before from the file or the page that has now failed as a whole."""
+        now = failed.record
+        return [
+            name
+            for name, record in self._unclaimed().items()
+            if not record.failed
+            and (record.source == now.source or (now.photo and record.photo == now.photo))
+            and f"{record.place},".startswith(f"{now.place},")
+        ]
+
+    def _note_failure(self, new: SavedSheet) -> None:
+        source = new.record.source + new.record.place
+        self._notes.append(f"{source} could not be read this time, so what was saved of it before is kept.")
+
+    def _drop_outdated(self) -> None:
+        """Untouched readings of a file that now gives others, and failures whose file is gone."""
+        change = self._change
+        for old in change.counted:
+            source = old.record.source
+            if not source or old.name in self._claimed or old.is_edited:
+                continue
+            if real_path(change.path_of(old)) in self._inputs or self._papers_seen & set(old.papers):
+                continue
+            is_read_now = source in self._game.sources
+            if old.sheet and is_read_now:
+                change.set_removed(old, True)
+                self._notes.append(f"{source} no longer shows the sheet {old.name}, which is now removed.")
+            elif not old.sheet and (is_read_now or not (self._game.origin / source).exists()):
+                del change.sheets[old.name]
+
+
+def _is_another(old: SavedSheet | None, record: Record, new: SavedSheet) -> bool:
+    """A camera uses a file's name again. A typed file is whatever its name says."""
+    if not (new.jpeg and new.sheet) or record.failed:
+        return False
+    if record.photo == new.record.photo and (not record.place or record.digest == new.record.digest):
+        return False  # but a later reader may number the sheets of one photo differently
+    if old is None:
+        return bool(record.photo) and record.digest != new.record.digest
+    return bool(old.sheet) and likeness(old, new) in (Likeness.OTHER, Likeness.COPY)

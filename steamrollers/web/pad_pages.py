@@ -7,7 +7,10 @@ import threading
 from flask import Blueprint, Response, request, send_file
 
 from steamrollers.options import check
-from steamrollers.printing import print_pad
+from steamrollers.printing import Printed, print_pad
+from steamrollers.sheets.pad import TooSmallError
+from steamrollers.show.plain_text import counted
+from steamrollers.templates.errors import OptionError
 from steamrollers.templates.map_file import BUILT_IN_MAPS
 from steamrollers.web.rendering import page
 
@@ -26,36 +29,45 @@ def form() -> str:
 @pad.get("/pad.pdf")
 def download() -> Response:
     with _one_at_a_time:
-        return send_file(
-            io.BytesIO(_pdf()), "application/pdf", as_attachment=True, download_name="steamrollers.pdf"
-        )
+        pdf = io.BytesIO(_printed().pdf)
+    return send_file(pdf, "application/pdf", as_attachment=True, download_name="steamrollers.pdf")
 
 
 @pad.get("/pad.png")
 def preview() -> Response:
-    import pypdfium2
+    from steamrollers.show.pad_picture import first_page
 
-    picture = io.BytesIO()
-    with _one_at_a_time, pypdfium2.PdfDocument(_pdf()) as document:
-        first = document[0]
-        first.render(scale=PREVIEW_PX / max(first.get_size())).to_pil().save(picture, "PNG")
-    return Response(picture.getvalue(), mimetype="image/png")
+    with _one_at_a_time:
+        return Response(first_page(_printed().pdf, long_side_px=PREVIEW_PX), mimetype="image/png")
 
 
-def _pdf() -> bytes:
+@pad.get("/pad.json")
+def advice() -> dict[str, object]:
+    with _one_at_a_time:
+        printed = _printed()
+    return {"summary": printed.summary, "notes": printed.notes}
+
+
+def _printed() -> Printed:
     asked = request.args
     games, board = asked.get("games", 1, int), asked.get("map", BUILT_IN_MAPS[0])
-    check("games", games, range(1, MOST_GAMES + 1))
+    check("The number of games", games, range(1, MOST_GAMES + 1))
     check("map", board, BUILT_IN_MAPS)  # never a path
-    return print_pad(
-        difficulty=asked.get("difficulty", "easy"),
-        players=asked.get("players", 4, int),
-        games=games,
-        map=board,
-        paper=asked.get("paper", "a4"),
-        per_page=asked.get("per_page", 2, int),
-        ink=asked.get("ink", "colour"),
-        seed=asked.get("seed", None, int),
-        fresh="fresh" in asked,
-        tables="tables" in asked,
-    ).pdf
+    difficulty = asked.get("difficulty", "easy")
+    try:
+        return print_pad(
+            difficulty=difficulty,
+            players=asked.get("players", 4, int),
+            games=games,
+            map=board,
+            paper=asked.get("paper", "a4"),
+            per_page=asked.get("per_page", 2, int),
+            duplex="duplex" in asked,
+            ink=asked.get("ink", "colour"),
+            seed=asked.get("seed", None, int),
+            fresh="fresh" in asked and difficulty != "easy",
+            tables="tables" in asked,
+        )
+    except TooSmallError as error:
+        sheets = counted(error.per_page, "sheet")
+        raise OptionError(f"{error.cause} Choose {error.paper.title()} with {sheets} on a page.") from error

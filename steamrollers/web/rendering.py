@@ -1,15 +1,45 @@
 """Fill in a page's template."""
 
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
-from flask import url_for
+from flask import Response, current_app, request, url_for
+from jinja2 import Environment
 
+from steamrollers.scorer.marks import mark_at
 from steamrollers.show.markup import environment
+from steamrollers.store.catalogue import Store
+from steamrollers.store.names import token
 from steamrollers.templates.map_file import BUILT_IN_MAPS
 
 PAGES = Path(__file__).with_name("pages")
 
 
+@cache
+def _engine() -> Environment:
+    engine = environment(PAGES)
+    engine.globals.update(url=url_for, asset=_asset, MAPS=BUILT_IN_MAPS, token=token, mark_at=mark_at)
+    return engine
+
+
+def _asset(name: str) -> str:
+    return url_for("site.asset", run=current_app.config["RUN"], name=name)
+
+
+def store() -> Store:
+    games: Store = current_app.config["STORE"]
+    return games
+
+
 def page(name: str, **values: object) -> str:
-    html = environment(PAGES).get_template(name).render(url=url_for, MAPS=BUILT_IN_MAPS, **values)
+    html = _engine().get_template(name).render(**values)
     return html.encode(errors="replace").decode()  # a file name may hold bytes that are not text
+
+
+def unless_unchanged(version: object, render: Callable[[], str]) -> Response:
+    """Open pages ask again every few seconds, so one that has not changed is not made again."""
+    tag = f"{current_app.config['RUN']}-{version}"
+    response = Response(status=304) if tag in request.if_none_match else Response(render())
+    response.set_etag(tag)
+    return response

@@ -1,36 +1,98 @@
 """Read an uploaded photo into a game."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import IO
+from typing import IO, NamedTuple
 
 from steamrollers.batch.executor import Executor
 from steamrollers.batch.inputs import gather
 from steamrollers.batch.run import read_inputs
-from steamrollers.scorer.edits import Edit
-from steamrollers.scorer.sheet import Failure, Sheet
-from steamrollers.store.saved_game import StoredGame
+from steamrollers.scorer.sheet import Failure
+from steamrollers.store.arrivals import Arrivals
+from steamrollers.store.change import Change
+from steamrollers.store.contents import GoneError
+from steamrollers.store.game_edits import REMOVED_GAME, Done, removal, restoral, set_refusal
+from steamrollers.store.names import token
+from steamrollers.store.papers import MOST_COMPARED, Likeness, admit, likeness
+from steamrollers.store.records import Record, Refusal
+from steamrollers.store.saved_sheet import SavedSheet
 from steamrollers.templates.errors import SteamrollersError
 
 
-def receive(
-    upload: IO[bytes], game: StoredGame, executor: Executor, replaces: str | None
-) -> tuple[list[str], list[Edit]]:
-    """The new sheets' ids, and the edits that would undo this.
+class Purpose(NamedTuple):
+    """What the phone says about its photo."""
 
-    A photo with nothing readable changes nothing, and raises. One unreadable sheet among good ones is kept as
-    failed, so that no player is left out.
+    replaces: str | None = None  # a sheet's id
+    answers: str | None = None  # a refusal's id
+    replaces_any: bool = False  # whether a paper that is known again is replaced, or added and asked about
+
+
+def read_upload(upload: IO[bytes], executor: Executor) -> list[SavedSheet]:
+    sheets = Arrivals("upload", list(read_inputs(gather([upload]), executor))).sheets
+    return [replace(sheet, record=replace(sheet.record, source="")) for sheet in sheets]
+
+
+def receive(change: Change, sheets: Sequence[SavedSheet], purpose: Purpose) -> Done | Failure:
+    """A photo with nothing readable is refused, and every phone is shown that.
+
+    One unreadable sheet among good ones is kept as failed, so that no player is left out.
     """
-    readings = [sheet.reading for sheet in read_inputs(gather([upload]), executor)]
-    first = readings[0].outcome
-    if isinstance(first, Failure) and not any(isinstance(reading.outcome, Sheet) for reading in readings):
-        raise SteamrollersError(first.why)
-    if replaces and len(readings) > 1:
+    if change.notes.is_removed:
+        raise GoneError(REMOVED_GAME)
+    done, first = Done(), sheets[0].outcome
+    if purpose.answers:
+        set_refusal(change, {"op": "refusal", "id": purpose.answers, "on": False}, done)
+    if isinstance(first, Failure) and not any(sheet.sheet for sheet in sheets):
+        _refuse(change, sheets[:MOST_COMPARED])
+        return first
+    retaken = _retaken(change, len(sheets), purpose)
+
+    def may_replace(old: SavedSheet) -> bool:
+        return purpose.replaces_any and old.name not in {sheet.name for sheet in done.sheets}
+
+    for new in sheets:
+        sheet, is_new, replaced = admit(change, replace(new, name=change.free_name()), may_replace, retaken)
+        if not is_new:
+            did = f"{sheet.label} was here already"
+        else:
+            did = f"{replaced[0].label} photographed again" if replaced else f"{sheet.label} added"
+        done.sheets.append(sheet)
+        done.undo += [*map(restoral, replaced), *([removal(sheet)] if is_new else [])]
+        done.did.append(did)
+        _close_refusals_of(change, new, done)
+    return done
+
+
+def _retaken(change: Change, sheet_count: int, purpose: Purpose) -> SavedSheet | None:
+    if not purpose.replaces or (sheet_count > 1 and purpose.replaces_any):
+        return None
+    if sheet_count > 1:
         raise SteamrollersError(
-            f"This photo shows {len(readings)} sheets. Retake it with only this player's in view."
+            f"This photo shows {sheet_count} sheets. Retake it with only this player's in view."
         )
-    with game.lock:
-        if replaces and isinstance(first, Sheet):
-            readings = [replace(readings[0], outcome=replace(first, player=game.entry(replaces).result.player))]
-        added = [game.add(reading) for reading in readings]
-        undo = game.apply([{"op": "remove", "sheet": replaces}] if replaces else [])
-    return added, undo + [{"op": "remove", "sheet": sheet_id} for sheet_id in added]
+    retaken = change.in_place_of(change.find(purpose.replaces))
+    if retaken is None and not purpose.replaces_any:
+        raise GoneError("This sheet has been removed.")
+    return retaken
+
+
+def _refuse(change: Change, sheets: Sequence[SavedSheet]) -> None:
+    refusals = {refusal.id: refusal for refusal in change.notes.refusals}
+    for sheet in sheets:
+        assert isinstance(sheet.outcome, Failure)
+        refusal = Refusal(
+            token(sheet.record.photo + sheet.record.place), sheet.outcome.why, True, bool(sheet.jpeg)
+        )
+        refusals[refusal.id] = refusal
+        if sheet.jpeg:
+            change.pictures[change.refusal_picture(refusal)] = sheet.jpeg
+    change.note(refusals=tuple(refusals.values()))
+
+
+def _close_refusals_of(change: Change, new: SavedSheet, done: Done) -> None:
+    """A refused photo is dealt with once its paper has come in."""
+    for refusal in change.open_refusals[-MOST_COMPARED:]:
+        refused = SavedSheet("", b"", Record(), change.refusal_picture(refusal))
+        is_same_file = refusal.id == token(new.record.photo)  # as when a worker was killed the first time
+        if is_same_file or likeness(refused, new) is Likeness.SAME:
+            set_refusal(change, {"op": "refusal", "id": refusal.id, "on": False}, done)

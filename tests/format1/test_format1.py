@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import steamrollers
-from steamrollers.store.saved_game import Store
+from steamrollers.store.catalogue import Store
 from steamrollers.templates.map_file import load_map
 
 HERE = Path(__file__).parent

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import steamrollers
-from tests.helpers import PHOTO_22, RULES_22, write_sheet
+from tests.helpers import PHOTO_22, ROOT, RULES_22, write_sheet
 
 
 @pytest.fixture
@@ -150,11 +150,12 @@ def test_a_folder_saved_within_the_input_is_not_scored_twice(night):
 def test_saving_again_drops_what_a_new_reading_outdates(tmp_path):
     photo = Image.open(PHOTO_22)
     (night := tmp_path / "night").mkdir()
+    shutil.copy(ROOT / "examples/photos/pencil.jpg", night)  # by which the folder is known again
     photo.save(night / "scan.pdf", save_all=True, append_images=[photo])
     (night / "broken.jpg").touch()
     steamrollers.score(night, save=tmp_path / "out")
     photo.save(night / "scan.pdf")
     (night / "broken.jpg").unlink()
     steamrollers.score(night, save=tmp_path / "out")
-    assert [result.status for result in steamrollers.score(tmp_path / "out")] == ["ok"]
-    assert len(list((tmp_path / "out").rglob("*.jpg"))) == 1
+    assert [result.status for result in steamrollers.score(tmp_path / "out")] == ["ok", "ok"]
+    assert not list((tmp_path / "out").rglob("broken*"))

@@ -14,7 +14,7 @@ from steamrollers.batch.executor import SerialExecutor
 from steamrollers.scorer.doubts import Doubt
 from steamrollers.scorer.edits import corrected
 from steamrollers.scorer.sheet_file import load_sheet, parse_sheet, sheet_to_data
-from steamrollers.store.saved_game import Store
+from steamrollers.store.catalogue import Store
 from steamrollers.templates.errors import SteamrollersError
 from steamrollers.web.app import create_app
 from tests.helpers import PHOTO_22, RULES_22, json_values, run
@@ -105,10 +105,10 @@ def test_refusals(server):
 def test_an_edit_settles_only_its_own_doubt_and_undoes_exactly(edit, where):
     other = {"where": "engine", "why": "Engine box 5 is unclear."}
     before = parse_sheet({"doubts": [other, {"where": where, "why": "Engine box 2 is unclear."}]})
-    sheet, undo = corrected(before, edit)
+    sheet, undo, _ = corrected(before, edit)
     assert sheet.doubts == (Doubt(**other),)
     for step in undo:
-        sheet, _ = corrected(sheet, step)
+        sheet = corrected(sheet, step).sheet
     assert sheet == before
 
 
@@ -130,14 +130,14 @@ def test_any_edit_is_refused_or_can_be_undone():
     def check(edit, data):
         spoilt = data.draw(st.dictionaries(st.sampled_from([*edit, "other"]), json_values, max_size=1))
         try:
-            sheet, undo = corrected(before, edit | spoilt)
+            sheet, undo, _ = corrected(before, edit | spoilt)
         except SteamrollersError:
             outcomes["refused"] += 1
             return
         outcomes["applied"] += 1
         assert parse_sheet(sheet_to_data(sheet)) == sheet
         for step in undo:
-            sheet, _ = corrected(sheet, step)
+            sheet = corrected(sheet, step).sheet
         assert sheet == before
 
     check()

@@ -1,80 +1,108 @@
-// Sends each tap to the server in order, and remembers how this phone would undo it.
+// Turns taps and typing into edits, each with what it expects to find, and shows them while they wait.
 
-import { explain, refresh, toast } from "./live.js";
+import { leaveFor, live } from "./live.js";
+import { outbox, post, postTyping, waiting } from "./outbox.js";
+import { shield } from "./steady.js";
+
+const SWITCHES = { engine: "aria-pressed", barrier: "aria-checked" };
+const IDENTITY = ["op", "sheet", "other", "id", "where", "why", "edge", "die", "by"]; // what tells controls apart
 
 export const game = document.querySelector("main").dataset.game;
-const undoButton = document.getElementById("undo");
-let queue = Promise.resolve();
-let waiting = 0;
+let newSheet; // the change whose sheet this page will open
 
-const history = () => JSON.parse(sessionStorage.getItem(game) ?? "[]");
-
-function keep(steps) {
-  sessionStorage.setItem(game, JSON.stringify(steps.slice(-200)));
-  undoButton.disabled = !steps.length;
+export function send(edit, label) {
+  return post({ game, edits: [edit], label });
 }
 
-export function remember(undo) {
-  keep([...history(), undo]);
+const all = (selector) => [...document.querySelectorAll(selector)];
+const countBeside = (control) => control.parentNode.querySelector("output");
+const playerCount = () => Number(document.querySelector('#players [aria-pressed="true"]')?.textContent ?? 0);
+
+function tap(control) {
+  const edit = JSON.parse(control.dataset.edit);
+  const { label } = control.dataset;
+  if (edit.op in SWITCHES) {
+    const was = control.getAttribute(SWITCHES[edit.op]) === "true";
+    send({ ...edit, was, on: !was }, `${label} ${was ? "off" : "on"}`);
+  } else if (edit.op === "count") {
+    const was = Number(countBeside(control).value);
+    send({ ...edit, was }, `${label} to ${Math.max(0, was + edit.by)}`);
+  } else if (edit.op === "players") {
+    send({ ...edit, was: playerCount() }, label);
+  } else {
+    shield(control);
+    const id = send({ ...edit, ...(control.form && Object.fromEntries(new FormData(control.form))) }, label);
+    if (edit.op === "add") newSheet = id;
+  }
 }
 
-async function post(edits) {
-  const response = await fetch(`${game}/edits`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(edits),
+function type(input) {
+  const name = input.value.trim();
+  const edits = [{ ...JSON.parse(input.dataset.types), name, was: input.defaultValue }];
+  if (name !== input.defaultValue) postTyping({ game, edits, field: input.id, label: `The name “${name}”` });
+}
+
+function controlsFor(edit) {
+  return all("[data-edit]").filter((control) => {
+    const own = JSON.parse(control.dataset.edit);
+    const keys = edit.op === "count" ? [...IDENTITY, "name"] : IDENTITY;
+    return keys.every((key) => own[key] === edit[key]);
   });
-  const answer = await response.json().catch(() => ({ error: "The server refused it. Scan its code again." }));
-  if (!response.ok) throw new Error(answer.error);
-  return answer.undo;
 }
 
-function inTurn(step) {
-  waiting += 1;
-  queue = queue
-    .then(step)
-    .catch((error) => toast(`Not saved. ${explain(error)}`))
-    .then(() => refresh().catch(() => {}))
-    .finally(() => (waiting -= 1));
-}
-
-export function send(edit) {
-  inTurn(async () => remember(await post([edit])));
-}
-
-undoButton.addEventListener("click", () =>
-  inTurn(async () => {
-    const last = history().at(-1);
-    if (!last) return;
-    try {
-      await post(last);
-      toast("Undone.");
-    } catch (error) {
-      if (!(error instanceof TypeError)) keep(history().slice(0, -1)); // refused, so it would never work
-      throw error;
+// The page shows a waiting edit as made, and marked as waiting. The next tap builds on it.
+function drawAhead(edit, field) {
+  const marked = [];
+  const input = field && document.getElementById(field);
+  if (input) {
+    input.defaultValue = edit.name;
+    marked.push(input);
+  }
+  if (edit.op === "track" && edit.sheet === document.querySelector("main").dataset.sheet) {
+    const hex = document.querySelector(`#map [data-place="${edit.at}"]`);
+    hex.dataset.piece = edit.piece;
+    marked.push(hex);
+  }
+  for (const control of controlsFor(edit)) {
+    if (edit.op in SWITCHES) {
+      control.setAttribute(SWITCHES[edit.op], edit.on);
+      marked.push(control);
+    } else if (edit.op === "count") {
+      countBeside(control).value = Math.max(0, edit.was + edit.by);
+      marked.push(countBeside(control));
+    } else if (edit.op === "players") {
+      control.setAttribute("aria-pressed", Number(control.textContent) === edit.count);
+      marked.push(control);
+    } else {
+      for (const button of control.parentNode.querySelectorAll("button")) button.disabled = true;
+      marked.push(control);
     }
-    keep(history().slice(0, -1));
-  }),
-);
+  }
+  for (const element of marked) element.classList.add("waiting");
+}
+
+function drawWaiting() {
+  for (const { game: its, edits, field, undoes } of waiting.read()) {
+    if (its === game && edits && !undoes) drawAhead(edits[0], field);
+  }
+  // Even in a field that has the focus: what was typed there is waiting or saved, so any difference is news.
+  for (const input of all("[data-types]")) if (input.value.trim() !== input.defaultValue) input.value = input.defaultValue;
+}
 
 document.addEventListener("click", (event) => {
   const control = event.target.closest("[data-edit]");
-  if (control) {
-    const edit = JSON.parse(control.dataset.edit);
-    // A second tap may come before the page is redrawn.
-    if ("on" in edit) control.dataset.edit = JSON.stringify({ ...edit, on: !edit.on });
-    send(edit);
-  }
-  const link = event.target.closest("a[href]");
-  if (link && waiting) {
-    event.preventDefault(); // leaving now would drop the taps that still wait
-    queue.then(() => location.assign(link.href));
-  }
+  if (!control) return;
+  event.preventDefault();
+  tap(control);
+});
+document.addEventListener("input", ({ target }) => target.dataset.types && type(target));
+document.addEventListener("keydown", ({ target, key }) => key === "Enter" && target.dataset.types && target.blur());
+
+outbox.addEventListener("answer", ({ detail: { item, reply } }) => {
+  if (item.id === newSheet && reply.isOk) leaveFor(reply.data.sheets[0]);
 });
 
-document.addEventListener("change", ({ target }) => {
-  if (target.dataset.player) send({ op: "player", sheet: target.dataset.player, name: target.value });
-});
-
-keep(history());
-addEventListener("pageshow", () => keep(history()));
+for (const input of all("[data-types]")) type(input); // typed before this script arrived
+outbox.addEventListener("change", drawWaiting);
+live.addEventListener("drawn", drawWaiting);
+drawWaiting();

@@ -1,4 +1,5 @@
 import { stayLive } from "./live.js";
+import "./tray.js";
 import "./uploads.js";
 
 stayLive();

@@ -1,70 +1,66 @@
-// Keeps the page as the server would draw it now, changing only what differs so that focus and typing survive.
+// Keeps the page as the server would draw it now. One request at a time, so that slow replies still arrive.
+
+import { holdPlaces, morph } from "./morph.js";
+import { Alarm, ask } from "./net.js";
+import { outbox } from "./outbox.js";
+import { fingerLifted, steadily } from "./steady.js";
 
 const POLL_MS = 2000;
-const OFFLINE = "The computer cannot be reached. Check the Wi-Fi, and that steamrollers serve is running.";
-let latest = 0;
+const alarm = new Alarm();
 let shown = "";
-let toastTimer;
+let isLeaving = false;
 
-export function toast(message) {
-  const box = document.getElementById("toast");
-  box.textContent = message;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (box.textContent = ""), 7000);
+// "looked" follows each reply, and "drawn" each drawing. `problem` says why the page cannot be drawn.
+export const live = Object.assign(new EventTarget(), { problem: "" });
+
+export function refresh() {
+  shown = ""; // what was drawn ahead of the server may have been refused
+  alarm.ring();
 }
 
-export function explain(error) {
-  return error instanceof TypeError ? OFFLINE : error.message;
+export function leaveFor(address, isInPlace) {
+  isLeaving = true;
+  if (isInPlace) location.replace(address);
+  else location.assign(address);
 }
 
-export async function refresh() {
-  const mine = ++latest;
-  const response = await fetch(location.pathname);
-  const html = await response.text();
-  if (mine !== latest) return;
-  if (response.redirected) return location.replace(response.url);
-  if (!response.ok || html === shown) return;
+const here = () => location.origin + location.pathname + location.search;
+
+// False if the reply is out of date already.
+async function look() {
+  const [address, answers] = [here(), outbox.answers];
+  const reply = await ask("GET", address);
+  await fingerLifted();
+  if (!reply || isLeaving) return true;
+  if (answers !== outbox.answers || address !== here()) return false;
+  live.problem = reply.isOk ? "" : reply.data.error;
+  if (reply.isOk && new URL(reply.address).pathname !== location.pathname) leaveFor(reply.address, true);
+  else if (reply.isOk && reply.text !== shown) draw(reply.text);
+  live.dispatchEvent(new Event("looked"));
+  return true;
+}
+
+function draw(html) {
   shown = html;
   const fresh = new DOMParser().parseFromString(html, "text/html");
-  for (const id of ["bar", "live"]) morph(document.getElementById(id), fresh.getElementById(id));
+  document.title = fresh.title;
+  steadily(() => {
+    holdPlaces(fresh);
+    for (const id of ["bar", "live"]) morph(document.getElementById(id), fresh.getElementById(id));
+    live.dispatchEvent(new Event("drawn"));
+  });
 }
 
-export function stayLive() {
-  const look = () => document.hidden || refresh().catch(() => {});
-  setInterval(look, POLL_MS);
-  addEventListener("pageshow", (event) => event.persisted && look());
-}
-
-function morph(old, fresh) {
-  if (old.nodeType !== Node.ELEMENT_NODE) {
-    if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
-    return;
+export async function stayLive() {
+  document.body.classList.add("ready");
+  outbox.addEventListener("answer", refresh);
+  addEventListener("storage", refresh);
+  document.addEventListener("visibilitychange", () => alarm.ring());
+  addEventListener("pageshow", () => {
+    isLeaving = false;
+    refresh();
+  });
+  for (;;) {
+    if (document.hidden || isLeaving || (await look())) await alarm.sleep(POLL_MS);
   }
-  if (old.hasAttribute("data-kept") && old.id === fresh.id) return;
-  if (old.tagName === "INPUT" && old.defaultValue !== fresh.defaultValue && old !== document.activeElement) {
-    old.value = fresh.value;
-  }
-  for (const { name } of [...old.attributes]) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
-  for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-
-  const wanted = [...fresh.childNodes];
-  const ids = new Set(wanted.map((node) => node.id).filter(Boolean));
-  let cursor = old.firstChild;
-  const dropCursor = () => {
-    const next = cursor.nextSibling;
-    cursor.remove();
-    cursor = next;
-  };
-  for (const node of wanted) {
-    const twin = node.id && [...old.children].find((child) => child.id === node.id);
-    while (twin && cursor && cursor !== twin && !ids.has(cursor.id)) dropCursor();
-    if (twin && twin !== cursor) cursor = old.insertBefore(twin, cursor);
-    if (cursor && cursor.nodeName === node.nodeName && cursor.id === node.id) {
-      morph(cursor, node);
-      cursor = cursor.nextSibling;
-    } else {
-      old.insertBefore(node, cursor);
-    }
-  }
-  while (cursor) dropCursor();
 }

@@ -1,27 +1,42 @@
 // Shows the first page of the pad as its options change.
 
-import { explain } from "./live.js";
+import { ask, OFFLINE } from "./net.js";
+import "./tray.js";
 
-const form = document.getElementById("pad");
-const preview = document.getElementById("preview");
-const refusal = document.getElementById("refusal");
+const RETRY_MS = 2000;
+const PRINTING_MS = 30_000; // inventing barriers for many games takes a while
+const [form, preview, refusal, advice] = ["pad", "preview", "refusal", "advice"].map((id) => document.getElementById(id));
+let retry;
 
-function settle(problem) {
+const options = () => String(new URLSearchParams(new FormData(form)));
+
+function settle(problem, words = "") {
   refusal.textContent = problem;
   refusal.hidden = !problem;
+  advice.textContent = words;
   preview.hidden = form.querySelector("button").disabled = Boolean(problem);
 }
 
-function update() {
-  preview.src = `${form.dataset.preview}?${new URLSearchParams(new FormData(form))}`;
+function tryAgainSoon() {
+  settle(`${OFFLINE} Trying again…`);
+  clearTimeout(retry);
+  retry = setTimeout(update, RETRY_MS);
 }
 
-preview.addEventListener("load", () => settle(""));
-preview.addEventListener("error", () =>
-  fetch(preview.src)
-    .then((response) => response.json())
-    .then((answer) => settle(answer.error))
-    .catch((error) => settle(explain(error))),
-);
-form.addEventListener("change", update);
-update();
+async function update() {
+  clearTimeout(retry);
+  const asked = options();
+  preview.classList.add("outdated");
+  const reply = await ask("GET", `${form.dataset.advice}?${asked}`, { workMs: PRINTING_MS });
+  if (asked !== options()) return;
+  if (!reply) return tryAgainSoon();
+  if (!reply.isOk) return settle(reply.data.error);
+  settle("", [`${reply.data.summary}.`, ...reply.data.notes].join(" "));
+  preview.src = `${form.dataset.preview}?${asked}`;
+}
+
+preview.addEventListener("load", () => preview.classList.remove("outdated"));
+preview.addEventListener("error", tryAgainSoon);
+form.addEventListener("input", update);
+// After Back, the browser fills the form in again without a word, and only then shows the page.
+addEventListener("pageshow", () => setTimeout(update));

@@ -2,6 +2,8 @@
 
 import { send } from "./edits.js";
 import { stayLive } from "./live.js";
+import { shield } from "./steady.js";
+import "./tray.js";
 import "./uploads.js";
 
 const main = document.querySelector("main");
@@ -15,11 +17,13 @@ function setMode(mode) {
 
 function pick(hex) {
   picker.dataset.at = hex.dataset.place;
+  picker.dataset.was = hex.dataset.piece;
   picker.querySelector("h2").textContent = `Track in ${hex.dataset.place}`;
   picker.querySelector(".close-up").setAttribute("viewBox", hex.dataset.view);
   for (const button of picker.querySelectorAll(".pieces button")) {
     button.setAttribute("aria-current", button.value === (hex.dataset.piece || "empty"));
   }
+  shield(picker);
   picker.showModal();
   picker.querySelector('[aria-current="true"]').focus();
 }
@@ -51,12 +55,14 @@ function moveFocus(from, [dx, dy]) {
 }
 
 picker.addEventListener("submit", ({ submitter: { value } }) => {
+  shield(document.body); // which the picker has covered
   if (value === "cancel") return;
-  send({ op: "track", sheet: main.dataset.sheet, at: picker.dataset.at, piece: value === "empty" ? "" : value });
+  const { at, was } = picker.dataset;
+  send({ op: "track", sheet: main.dataset.sheet, at, was, piece: value === "empty" ? "" : value }, `${at} to ${value}`);
 });
 
 document.addEventListener("click", ({ target }) => {
-  if (target === picker) picker.close();
+  if (target === picker && !picker.hasAttribute("data-shielded")) picker.querySelector('[value="cancel"]').click();
   if (target.matches("[data-piece]")) pick(target);
   if (target.dataset.go) goTo(target.dataset.go);
 });

@@ -1,64 +1,70 @@
-// Uploads photos, each with its own progress. A plain file input works without HTTPS.
+// Photos on their way, each with its progress. A plain file input works without HTTPS.
 
-import { game, remember } from "./edits.js";
-import { explain, refresh } from "./live.js";
+import { game } from "./edits.js";
+import { photos } from "./kept.js";
+import { connection, newKey } from "./net.js";
+import { notify, outbox, post, waiting } from "./outbox.js";
+import { steadily } from "./steady.js";
 
 const MAX_BYTES = 200_000_000;
-const TOO_LARGE = "It is over the limit of 200 MB. Save it smaller.";
-const list = document.getElementById("uploads");
+const finished = new Map(); // on this page, since photos were last chosen
+let keeping = Promise.resolve();
 
-function transfer(form, onProgress) {
-  return new Promise((resolve, reject) => {
-    const request = new XMLHttpRequest(); // fetch cannot report an upload's progress
-    request.open("POST", `${game}/photos`);
-    request.responseType = "json";
-    request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
-    request.onerror = () => reject(new TypeError());
-    request.onload = () => {
-      if (request.status === 200) resolve(request.response);
-      else if (request.status === 413) reject(new Error(TOO_LARGE));
-      else reject(new Error(request.response?.error ?? "The server refused it. Scan its code again."));
-    };
-    request.send(form);
-  });
+function rowFor(id) {
+  const list = document.getElementById("uploads");
+  const row = document.getElementById(`upload-${id}`) ?? list.appendChild(document.createElement("li"));
+  row.id = `upload-${id}`;
+  if (!row.firstChild) row.append(document.createElement("span"), document.createElement("progress"));
+  return row;
 }
 
-async function upload(file, replaces) {
-  const row = list.appendChild(document.createElement("li"));
-  const text = row.appendChild(document.createElement("span"));
-  const bar = row.appendChild(document.createElement("progress"));
-  bar.setAttribute("aria-label", `Upload of ${file.name}`);
-  text.textContent = `Sending ${file.name}…`;
-  const form = new FormData();
-  form.append("photo", file);
-  if (replaces) form.append("replaces", replaces);
-  try {
-    if (file.size > MAX_BYTES) throw new Error(TOO_LARGE);
-    const answer = await transfer(form, (share) => {
-      bar.value = share;
-      if (share < 1) return;
-      bar.removeAttribute("value");
-      text.textContent = `Reading ${file.name}…`;
-    });
-    remember(answer.undo);
-    const count = answer.sheets.length;
-    text.textContent = `✓ ${file.name}: ${count} sheet${count === 1 ? "" : "s"}`;
-    if (document.querySelector("main").dataset.sheet) location.replace(answer.sheets[0]);
-    else refresh().catch(() => {});
-  } catch (error) {
-    row.className = "error";
-    text.textContent = `${file.name} was not added. ${explain(error)}`;
+function showWaiting({ id, label }) {
+  const [text, bar] = rowFor(id).children;
+  const share = connection.isOffline ? undefined : outbox.progress.get(id);
+  const words = `${share === undefined ? "Waiting to send" : share < 1 ? "Sending" : "Reading"} ${label}…`;
+  if (text.textContent !== words) text.textContent = words;
+  bar.setAttribute("aria-label", `Upload of ${label}`);
+  if (share === 1) bar.removeAttribute("value");
+  else bar.value = share ?? 0;
+}
+
+function show() {
+  const list = document.getElementById("uploads");
+  if (!list) return;
+  const items = waiting.read().filter((item) => item.game === game && !item.edits);
+  const ids = [...finished.keys(), ...items.map(({ id }) => id)].map((id) => `upload-${id}`);
+  for (const row of [...list.children]) if (!ids.includes(row.id)) row.remove();
+  for (const [id, { words, isOk }] of finished) {
+    const row = rowFor(id);
+    row.className = isOk ? "" : "error";
+    if (row.textContent !== words) row.textContent = words;
   }
-  bar.remove();
+  items.forEach(showWaiting);
 }
 
 function uploadChosen(input) {
   if (!input.matches("[data-upload]") || !input.files.length) return;
-  for (const row of [...list.children]) if (!row.querySelector("progress")) row.remove();
-  for (const file of input.files) upload(file, input.dataset.replaces);
+  finished.clear();
+  const purpose = { replaces: input.dataset.replaces, answers: input.dataset.answers };
+  for (const file of input.files) {
+    if (file.size > MAX_BYTES) {
+      notify(`Not saved: ${file.name}. It is over the limit of 200 MB. Save it smaller.`);
+      continue;
+    }
+    const id = newKey();
+    keeping = keeping.then(() => photos.keep(id, file)).then(() => post({ id, game, purpose, label: file.name }));
+  }
   input.value = "";
-  list.scrollIntoView({ block: "nearest" });
 }
 
+outbox.addEventListener("answer", (event) => {
+  const { item, reply } = event.detail;
+  if (item.edits || item.game !== game) return;
+  const words = reply.isOk ? `✓ ${item.label}: ${reply.data.did}` : `${item.label} was not added. ${reply.data.error}`;
+  finished.set(item.id, { words, isOk: reply.isOk });
+  if (reply.data.is_shown && !document.querySelector("main").dataset.sheet) event.preventDefault();
+});
+outbox.addEventListener("change", () => steadily(show));
 document.addEventListener("change", ({ target }) => uploadChosen(target));
 document.querySelectorAll("[data-upload]").forEach(uploadChosen); // chosen before this script arrived
+show();

@@ -60,10 +60,12 @@ def test_from_upload_through_a_correction_to_the_standings_and_a_restart(server,
 
 def test_two_phones_enter_sheets_by_keyboard_and_tap_and_see_each_other(server, phone):
     first = phone(server.start().url)
+    first.get_by_text("2", exact=True).tap()
     button(first, "Start a game").tap()
     expect(button(first, "Enter a sheet by tapping")).to_be_visible()
     second = phone(first.url)
     button(first, "Enter a sheet by tapping").tap()
+    first.wait_for_selector(".ready #map")
     button(first, "B2, town: empty").focus()
     for piece, keys in (("NE-S", ["Enter"]), ("N-S", ["ArrowDown", " "])):
         for key in keys:

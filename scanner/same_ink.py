@@ -1,0 +1,66 @@
+"""How alike the pen strokes on two flattened sheets are.
+
+Two players can make the same marks, but not with the same strokes. So this tells a second photo of a piece of
+paper from a copy of it, and knows a sheet again that was too spoiled to read.
+"""
+
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from steamrollers.scanner.canvas import Array, Canvas
+from steamrollers.scanner.flat_picture import SCALE
+from steamrollers.templates.design import Design
+
+# Only places where nothing is printed are compared, since the print is the same on everyone's sheet.
+HEX_MIDDLE_RADII, TOWN_RADII = 0.62, 0.28
+BOX_LINE_UNITS, NAME_LINE_UNITS, NOTES_LINE_UNITS = 1, 2, 3.5
+STROKE_PX, SHADING_PX = 1.2, 5  # detail between these two sizes is ink; finer is noise, and coarser is light
+LEAST_INK = 2.0  # grey levels, as a root mean square; bare paper has less
+
+
+def ink_likeness(one: bytes, other: bytes, design: Design) -> float | None:
+    """The correlation of two JPEGs' ink, up to 1. None if either is not a flat sheet, or is next to blank."""
+    ink, other_ink = _ink(one, design), _ink(other, design)
+    return None if ink is None or other_ink is None else float(ink @ other_ink)
+
+
+@lru_cache(maxsize=32)
+def _ink(jpeg: bytes, design: Design) -> Array | None:
+    """A vector of length 1."""
+    area = design.frame.picture_area
+    grey = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE) if jpeg else None
+    if grey is None or grey.shape[::-1] != Canvas(area, SCALE).size:
+        return None
+    unprinted = _unprinted(design)
+    levels = cv2.resize(grey, Canvas(area).size, interpolation=cv2.INTER_AREA).astype(np.float32)
+    inside = unprinted > 0
+
+    def smoothed(sigma: float) -> Array:
+        """Without letting the print bleed in."""
+        weights = cv2.GaussianBlur(unprinted, (0, 0), sigma)
+        return np.asarray(cv2.GaussianBlur(levels * unprinted, (0, 0), sigma)[inside] / weights[inside])
+
+    ink = smoothed(SHADING_PX) - smoothed(STROKE_PX)
+    return ink / np.linalg.norm(ink) if np.sqrt(np.mean(ink**2)) >= LEAST_INK else None
+
+
+@lru_cache(maxsize=4)
+def _unprinted(design: Design) -> Array:
+    frame, layout, board = design.frame, design.layout, design.blank.map
+    canvas = Canvas(frame.picture_area)
+    mask = np.zeros(canvas.size[::-1], np.float32)
+    radius_px = layout.radius * canvas.px_per_unit
+    for at, centre in layout.centres.items():
+        middle = canvas.to_pixels(centre).round().astype(int).tolist()
+        if at not in board.cities:
+            cv2.circle(mask, middle, round(HEX_MIDDLE_RADII * radius_px), 1, cv2.FILLED)
+        if at in board.towns:
+            cv2.circle(mask, middle, round(TOWN_RADII * radius_px), 0, cv2.FILLED)
+    for boxes in frame.boxes.values():
+        for box in boxes:
+            mask[canvas.window(box.grown(-BOX_LINE_UNITS))] = 1
+    for space, line in ((frame.name, NAME_LINE_UNITS), (frame.notes, NOTES_LINE_UNITS)):
+        mask[canvas.window(space._replace(height=space.height - line))] = 1
+    return mask

@@ -1,0 +1,60 @@
+"""What a sheet shows at one place, whatever kind of place that is."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from steamrollers.scorer.places import Count, Engine, Place
+from steamrollers.scorer.sheet import Sheet
+from steamrollers.templates.board import COUNTS
+from steamrollers.templates.hexes import Edge, Hex, Piece
+
+Mark = str | bool | int | None  # a piece's name or "", on or off, or a count; None where there is no one mark
+
+
+def mark_at(sheet: Sheet, place: Place) -> Mark:
+    match place:
+        case Hex():
+            return str(sheet.tracks.get(place, ""))
+        case Edge():
+            return place in sheet.barriers
+        case Engine(box) if box is not None:
+            return box in sheet.engine
+        case Count(name):
+            return int(getattr(sheet, name))
+    return None
+
+
+def with_mark(sheet: Sheet, place: Place, mark: Mark) -> Sheet:
+    match place:
+        case Hex():
+            return sheet.with_track(place, Piece.parse(mark) if mark else None)
+        case Edge():
+            return replace(sheet, barriers=sheet.barriers | {place} if mark else sheet.barriers - {place})
+        case Engine(box) if box is not None:
+            return replace(sheet, engine=sheet.engine | {box} if mark else sheet.engine - {box})
+        case Count(name):
+            return sheet.with_count(name, int(mark or 0))
+    return sheet
+
+
+def without_doubts_at(sheet: Sheet, place: Place) -> Sheet:
+    return replace(sheet, doubts=tuple(doubt for doubt in sheet.doubts if doubt.place != place))
+
+
+def differences(one: Sheet, other: Sheet) -> Iterator[Place]:
+    yield from sorted({at for at, _ in one.tracks.items() ^ other.tracks.items()})
+    yield from sorted(one.barriers ^ other.barriers)
+    yield from map(Engine, sorted(one.engine ^ other.engine))
+    yield from (Count(name) for name in COUNTS if getattr(one, name) != getattr(other, name))
+
+
+def place_words(place: Place) -> str:
+    if isinstance(place, Engine) and place.box:
+        return f"engine box {place.box}"
+    return f"barrier {place}" if isinstance(place, Edge) else str(place)
+
+
+def mark_words(mark: Mark) -> str:
+    if isinstance(mark, bool):
+        return "on" if mark else "off"
+    return "empty" if mark == "" else str(mark)

@@ -1,0 +1,154 @@
+"""All that a game's folder holds at one moment. Reading it takes no lock, and never writes."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+
+from steamrollers.scanner.pictures.file_types import FileType
+from steamrollers.scorer.twins import resemble
+from steamrollers.store.files import HIDDEN_FOLDER
+from steamrollers.store.folders import files_in
+from steamrollers.store.names import natural_order
+from steamrollers.store.records import (
+    BIN,
+    LEDGER,
+    NOTES,
+    Ledger,
+    Notes,
+    Record,
+    Refusal,
+    load_ledger,
+    load_notes,
+)
+from steamrollers.store.saved_sheet import SavedSheet, picture_of, saved_content
+from steamrollers.templates.errors import SteamrollersError
+
+
+class GoneError(SteamrollersError):
+    """A game or sheet that is no longer there."""
+
+
+@dataclass
+class Contents:
+    folder: Path
+    notes: Notes = field(default_factory=Notes)
+    origin: str = ""
+    sheets: dict[str, SavedSheet] = field(default_factory=dict)  # the removed ones too
+    fileless: dict[str, Record] = field(default_factory=dict)  # deleted by hand, or never worth a file
+    hidden_names: frozenset[str] = frozenset()
+
+    @classmethod
+    def load(cls, folder: Path) -> "Contents":
+        hidden, ledger = folder / HIDDEN_FOLDER, load_ledger(folder)
+        names = frozenset(os.listdir(hidden) if os.path.isdir(hidden) else ())  # noqa: PTH208
+        contents = cls(folder, load_notes(folder), ledger.origin, {}, dict(ledger.files), names)
+        # Where the first release left one name in both places, the sheet that counts is the one that is seen.
+        paths = {path.name: path for place in (hidden / BIN, folder) for path in _sheet_files(place)}
+        for name, path in paths.items():
+            record = contents.fileless.pop(name, Record())
+            contents._take(SavedSheet(name, saved_content(path), record, is_removed=path.parent != folder))
+        contents._follow_renames()
+        return contents
+
+    @property
+    def counted(self) -> list[SavedSheet]:
+        return self._sorted(is_removed=False)
+
+    @property
+    def removed(self) -> list[SavedSheet]:
+        return self._sorted(is_removed=True)
+
+    @property
+    def is_game(self) -> bool:
+        return (
+            bool(self.counted)
+            or NOTES in self.hidden_names
+            or (LEDGER in self.hidden_names and bool(self.sheets))
+        )
+
+    @property
+    def ledger(self) -> Ledger:
+        known = {name: sheet.record for name, sheet in self.sheets.items() if sheet.record != Record()}
+        return Ledger(self.origin, self.fileless | known)
+
+    @property
+    def open_refusals(self) -> list[Refusal]:
+        return [refusal for refusal in self.notes.refusals if refusal.is_open]
+
+    @property
+    def played(self) -> datetime:
+        """The first release kept no date, so for its games the oldest file and the folder's name tell."""
+        with suppress(ValueError):
+            return datetime.fromisoformat(self.notes.played).replace(tzinfo=None)
+        hidden = (self.folder / HIDDEN_FOLDER / name for name in self.hidden_names)
+        oldest = datetime.now()
+        for path in (self.folder, *hidden, *(self.folder / name for name in self.sheets)):
+            with suppress(OSError, ValueError, OverflowError):
+                oldest = min(oldest, datetime.fromtimestamp(path.stat().st_mtime))
+        with suppress(ValueError):
+            if named := re.fullmatch(r"(\d{4}-\d\d-\d\d) game \d+", self.folder.name):
+                return datetime.combine(datetime.fromisoformat(named[1]), oldest.time())
+        return oldest
+
+    def path_of(self, sheet: SavedSheet) -> Path:
+        return (self.folder / HIDDEN_FOLDER / BIN if sheet.is_removed else self.folder) / sheet.name
+
+    def picture_path(self, sheet: SavedSheet) -> Path:
+        return picture_of(self.folder / Path(sheet.record.saved_as or sheet.name).name)
+
+    def refusal_picture(self, refusal: Refusal) -> Path:
+        return self.folder / HIDDEN_FOLDER / "refused" / f"{refusal.id}.jpg"
+
+    def find(self, sheet_id: str) -> SavedSheet:
+        for sheet in self.sheets.values():
+            if sheet.id == sheet_id:
+                return sheet
+        raise GoneError("This sheet's file has been deleted or renamed.")
+
+    def in_place_of(self, sheet: SavedSheet) -> SavedSheet | None:
+        """The sheet that counts for its piece of paper: itself, or a retake."""
+        if not sheet.is_removed:
+            return sheet
+        return next((other for other in self.counted if other.is_paper_of(sheet)), None)
+
+    def unsure_pairs(self) -> Iterator[tuple[SavedSheet, SavedSheet]]:
+        """An older and a newer sheet that both count, and may be one piece of paper."""
+        read = [sheet for sheet in self.counted if sheet.sheet]
+        for newer in read:
+            if suspected := set(newer.record.maybe) - set(newer.record.apart):
+                yield from ((old, newer) for old in read if old is not newer and suspected & set(old.papers))
+
+    def _sorted(self, is_removed: bool) -> list[SavedSheet]:
+        chosen = (sheet for sheet in self.sheets.values() if sheet.is_removed == is_removed)
+        return sorted(chosen, key=lambda sheet: natural_order(sheet.name))
+
+    def _take(self, sheet: SavedSheet) -> None:
+        picture = self.picture_path(sheet)
+        self.sheets[sheet.name] = replace(sheet, jpeg=picture) if picture.name in self.hidden_names else sheet
+
+    def _follow_renames(self) -> None:
+        """A file without a record, and a record without a file, are one sheet if their marks say so."""
+        for stranger in self.counted if self.fileless else ():
+            if stranger.record != Record():
+                continue
+            guesses = {name: replace(stranger, record=record) for name, record in self.fileless.items()}
+            exact = [name for name, guess in guesses.items() if not guess.is_edited]
+            alike = [name for name, guess in guesses.items() if _resembles_first_reading(guess)]
+            if len(names := exact[:1] or alike) == 1:
+                old = self.fileless.pop(names[0])
+                record = replace(old, saved_as=old.saved_as or names[0], papers=old.papers or (names[0],))
+                self._take(replace(stranger, record=record))
+
+
+def _resembles_first_reading(saved: SavedSheet) -> bool:
+    first_read = saved.first_read
+    return bool(first_read and saved.sheet and resemble(first_read, saved.sheet))
+
+
+def _sheet_files(folder: Path) -> list[Path]:
+    files = files_in(folder) if os.path.isdir(folder) else []
+    return [file.path for file in files if file.file_type is FileType.SHEET_FILE]

@@ -1,0 +1,132 @@
+"""Know a piece of paper again, so that it counts once in its game."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from enum import Enum, auto
+from typing import NamedTuple
+
+from steamrollers.scorer.retakes import carried_over, is_improved, with_name_and_cards
+from steamrollers.scorer.sheet import Sheet
+from steamrollers.scorer.twins import resemble
+from steamrollers.store.change import Change
+from steamrollers.store.saved_sheet import SavedSheet, saved_reading
+
+# In simulated photos, two of one paper have an ink likeness from 0.7 if both can be read, and a copy up to 0.2.
+SAME_INK, SIMILAR_INK = 0.6, 0.35
+MOST_COMPARED = 60  # a folder with more is no game
+
+
+class Likeness(Enum):
+    SAME = auto()
+    MAYBE = auto()
+    COPY = auto()  # the same marks, by another hand
+    OTHER = auto()
+
+
+class Admitted(NamedTuple):
+    sheet: SavedSheet  # that now counts for the paper
+    is_new: bool = True  # False if the game had as good a reading already
+    replaced: tuple[SavedSheet, ...] = ()
+
+
+def likeness(old: SavedSheet, new: SavedSheet) -> Likeness:
+    if not (old.jpeg or new.jpeg):
+        return Likeness.OTHER  # typed sheets are nobody's photo
+    read = [sheet for sheet in (old.sheet, new.sheet) if sheet]
+    looks_alike = _looks_alike(old, new)
+    is_same_view = new.record.photo and (old.record.photo, old.record.place) == (
+        new.record.photo,
+        new.record.place,
+    )
+    if is_same_view and (looks_alike or len(read) < 2 or old.record.digest == new.record.digest):
+        return Likeness.SAME
+    is_sure = len(read) == 2 and not any(sheet.doubts for sheet in (*read, old.first_read) if sheet)
+    if not read or (is_sure and not looks_alike):
+        return Likeness.OTHER
+    ink = _ink_likeness(old, new, read[0])
+    if ink is not None and ink >= SIMILAR_INK:
+        return Likeness.SAME if ink >= SAME_INK else Likeness.MAYBE
+    if looks_alike:
+        return Likeness.COPY if is_sure and ink is not None else Likeness.MAYBE
+    return Likeness.OTHER
+
+
+def _looks_alike(old: SavedSheet, new: SavedSheet) -> bool:
+    return any(new.sheet and sheet and resemble(sheet, new.sheet) for sheet in (old.sheet, old.first_read))
+
+
+def _ink_likeness(old: SavedSheet, new: SavedSheet, either: Sheet) -> float | None:
+    if not (old.jpeg and new.jpeg):
+        return None
+    from steamrollers.scanner.same_ink import ink_likeness
+
+    design = saved_reading(Sheet(either.map), old.jpeg).design
+    assert design
+    try:
+        return ink_likeness(old.jpeg.read_bytes(), new.jpeg.read_bytes(), design)
+    except OSError:
+        return None
+
+
+def admit(
+    change: Change,
+    new: SavedSheet,
+    may_replace: Callable[[SavedSheet], bool],
+    retakes: SavedSheet | None = None,
+) -> Admitted:
+    """Add a sheet, or let it take the place of its paper's. Where that is not plain, the game will ask.
+
+    `retakes` is the sheet that the user says it replaces.
+    """
+    others = [*change.removed[-MOST_COMPARED:], *change.counted[-MOST_COMPARED:]]
+    verdicts = {other.name: likeness(other, new) for other in others}
+    same = [other for other in others if verdicts[other.name] is Likeness.SAME]
+    standing = [*{sheet.name: sheet for other in same if (sheet := change.in_place_of(other))}.values()]
+    replaceable = sorted(filter(may_replace, standing), key=lambda sheet: sheet.sheet is None)
+    old = retakes or next(iter(replaceable), None)
+    failed_before = [sheet for sheet in replaceable if new.sheet and not sheet.sheet and sheet != old]
+    for sheet in failed_before:
+        change.set_removed(sheet, True)
+    if old:
+        merged = corrected_like(old, new, old in standing or verdicts.get(old.name) is Likeness.MAYBE)
+        if not retakes and not _is_better(merged, old):
+            # On record without a file, so that its photo is known if it is saved again.
+            change.fileless[new.name] = replace(new.record, digest="", read={}, papers=old.papers)
+            return Admitted(old, False, tuple(failed_before))
+        change.set_removed(old, True)
+        new = change.put(merged, papers=old.papers, maybe=old.record.maybe, apart=old.record.apart)
+    elif same and not standing:
+        new = change.put(new, papers=same[-1].papers)  # restoring the removed one will then swap them
+
+    def papers(*wanted: Likeness) -> tuple[str, ...]:
+        alike = (other for other in others if verdicts[other.name] in wanted and not other.is_paper_of(new))
+        return tuple(paper for other in alike for paper in other.papers)
+
+    maybe = (*new.record.maybe, *papers(Likeness.SAME, Likeness.MAYBE))
+    new = change.put(new, maybe=maybe, apart=(*new.record.apart, *papers(Likeness.COPY)))
+    return Admitted(new, True, (old, *failed_before) if old else tuple(failed_before))
+
+
+def corrected_like(old: SavedSheet, new: SavedSheet, is_same_paper: bool = True) -> SavedSheet:
+    if not (old.sheet and new.sheet):
+        return new
+    if not old.jpeg and (is_same_paper or not old.sheet.tracks):  # every typed mark is a correction
+        return new.with_sheet(carried_over(Sheet(old.sheet.map, old.sheet.barriers), old.sheet, new.sheet))
+    if is_same_paper:
+        return new.with_sheet(carried_over(old.first_read, old.sheet, new.sheet))
+    return new.with_sheet(with_name_and_cards(old.sheet, new.sheet))
+
+
+def _is_better(new: SavedSheet, old: SavedSheet) -> bool:
+    """A failure never replaces a reading, nor anything that was edited."""
+    return new.sheet is not None and (old.sheet is None or is_improved(old.sheet, new.sheet))
+
+
+def merge(change: Change, older: SavedSheet, newer: SavedSheet) -> SavedSheet:
+    """Two sheets that a user says are one paper become a third, so that both can be restored as they were."""
+    merged = replace(corrected_like(older, newer), name=change.free_name())
+    for sheet in (older, newer):
+        change.set_removed(sheet, True)
+    one, other = older.record, newer.record
+    papers, apart = (*older.papers, *newer.papers), (*one.apart, *other.apart)
+    return change.put(merged, saved_as="", papers=papers, maybe=(*one.maybe, *other.maybe), apart=apart)

@@ -1,0 +1,78 @@
+// Requests that never hang, and whether the computer is answering.
+
+export const OFFLINE = "The computer cannot be reached. Check the Wi-Fi, and that steamrollers serve is running.";
+export const root = document.body.dataset.root;
+export const connection = Object.assign(new EventTarget(), { isOffline: false });
+
+const LEAST_PATIENCE_MS = 6000;
+const MOST_PATIENCE_MS = 90_000;
+const PATIENCE_IN_REPLIES = 3; // a slow connection must not be taken for a lost one
+let lastReplyMs = 0;
+
+function setOffline(isOffline) {
+  if (connection.isOffline === isOffline) return;
+  connection.isOffline = isOffline;
+  connection.dispatchEvent(new Event("change"));
+}
+
+// Gives the reply, or null if none came. fetch cannot report an upload's progress, so this uses XMLHttpRequest.
+export function ask(method, address, { body, key, workMs = 0, onProgress } = {}) {
+  const request = new XMLHttpRequest();
+  const patienceMs = Math.min(MOST_PATIENCE_MS, Math.max(LEAST_PATIENCE_MS, PATIENCE_IN_REPLIES * lastReplyMs));
+  let timer;
+  let heardAt;
+  const waitAfresh = () => {
+    heardAt = performance.now();
+    clearTimeout(timer);
+    timer = setTimeout(() => request.abort(), patienceMs + workMs);
+  };
+  return new Promise((resolve) => {
+    request.open(method, address);
+    if (key) request.setRequestHeader("Idempotency-Key", key);
+    if (typeof body === "string") request.setRequestHeader("Content-Type", "application/json");
+    if (onProgress) {
+      request.upload.onprogress = (event) => {
+        waitAfresh();
+        onProgress(event.loaded / event.total);
+      };
+    }
+    request.onloadend = () => {
+      clearTimeout(timer);
+      if (!workMs) lastReplyMs = performance.now() - heardAt;
+      setOffline(!request.status);
+      resolve(request.status ? replyOf(request) : null);
+    };
+    waitAfresh();
+    request.send(body);
+  });
+}
+
+function replyOf({ status, responseText: text, responseURL: address }) {
+  let data;
+  try {
+    data = JSON.parse(text);
+  } catch {
+    data = { error: status === 403 ? "The address has changed. Scan the code again." : `It answered ${status}.` };
+  }
+  return { isOk: status === 200, status, text, address, data };
+}
+
+export function newKey() {
+  return [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(36)).join("");
+}
+
+// A pause that something may cut short.
+export class Alarm {
+  #wake = () => {};
+
+  sleep(ms) {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, ms);
+      this.#wake = () => resolve(clearTimeout(timer));
+    });
+  }
+
+  ring() {
+    this.#wake();
+  }
+}

@@ -1,0 +1,43 @@
+from dataclasses import replace
+
+import pytest
+
+from steamrollers.scorer.doubts import Doubt
+from steamrollers.scorer.retakes import carried_over, is_improved
+from steamrollers.scorer.sheet_file import load_sheet
+from tests.helpers import RULES_22
+
+READ = load_sheet(RULES_22)
+UNCLEAR = (Doubt("deliveries", "It is unclear."),)
+
+
+@pytest.mark.parametrize(
+    ("corrected", "retaken", "kept", "kinds"),
+    [(13, 15, 15, []), (14, 13, 14, []), (14, 14, 14, []), (14, 16, 14, ["retaken"])],
+    ids=["marked since", "misread again", "now read right", "disputed"],
+)
+def test_a_count_that_was_read_as_13(corrected, retaken, kept, kinds):
+    merged = carried_over(READ, replace(READ, deliveries=corrected), replace(READ, deliveries=retaken))
+    assert (merged.deliveries, [doubt.kind for doubt in merged.doubts]) == (kept, kinds)
+
+
+def test_a_settled_doubt_stays_settled_and_an_open_one_open():
+    doubtful = replace(READ, doubts=UNCLEAR)
+    assert carried_over(doubtful, READ, doubtful) == READ
+    assert carried_over(doubtful, doubtful, doubtful) == doubtful
+
+
+def test_without_the_first_reading_cards_are_kept_and_other_differences_are_asked():
+    merged = carried_over(None, replace(READ, bonus=3, deliveries=14), READ)
+    assert (merged.bonus, merged.deliveries, [doubt.where for doubt in merged.doubts]) == (
+        3,
+        14,
+        ["deliveries"],
+    )
+
+
+def test_a_poorer_photo_is_no_improvement():
+    doubtful = replace(READ, deliveries=9, doubts=UNCLEAR)
+    assert not is_improved(READ, doubtful)
+    assert is_improved(doubtful, READ)
+    assert is_improved(READ, replace(READ, deliveries=14))

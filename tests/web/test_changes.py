@@ -1,0 +1,266 @@
+"""Undo, retakes, refusals and repeated requests, as the server sees them."""
+
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+
+import steamrollers
+from steamrollers.store.saved_game import SavedGame
+from steamrollers.templates.hexes import Hex
+from tests.helpers import ROOT, copy_folder, write_sheet
+from tests.papers import drawn, owner, photo, tablecloth
+from tests.phones import Table
+
+
+@pytest.fixture
+def table(tmp_path):
+    return Table(tmp_path / "games")
+
+
+@pytest.fixture
+def ann(table):
+    table.upload(photo("ann"))
+    return table.ids[0]
+
+
+def owners(table):
+    return sorted(owner(sheet) if sheet else "failed" for sheet in table.sheets)
+
+
+def test_undoing_a_tables_photo_stops_at_anyones_correction(table):
+    undo = table.upload(photo("ann", "bob")).json["undo"]
+    correction = table.edit("count", table.ids[1], name="bonus", by=2)
+    refused = table.send(undo)
+    assert (refused.status_code, owners(table)) == (409, ["ann", "bob"])
+    assert "corrected Sheet 2" in refused.json["error"]
+    table.send(correction)
+    redo = table.send(undo).json["undo"]
+    assert owners(table) == []
+    table.send(redo)
+    assert owners(table) == ["ann", "bob"]
+
+
+@pytest.mark.parametrize(
+    ("op", "mine", "theirs"),
+    [
+        ("count", {"name": "bonus", "by": 1}, {"name": "bonus", "by": 3}),
+        ("track", {"at": "A1", "piece": "N-S"}, {"at": "A1", "piece": "NE-S"}),
+        ("barrier", {"edge": "A1-A2", "on": True}, {"edge": "A1-A2", "on": False}),
+        ("player", {"name": "Ann"}, {"name": "Anna"}),
+        ("title", {"name": "Friday"}, {"name": "Saturday"}),
+        ("players", {"count": 3}, {"count": 4}),
+    ],
+)
+def test_undo_stops_only_at_a_later_change_to_the_same_thing(table, ann, op, mine, theirs):
+    start = table.sheets[0], table.game.notes
+    undo, later = table.edit(op, ann, **mine), table.edit(op, ann, **theirs)
+    table.edit("count", ann, name="penalty", by=1)
+    before = table.game.version
+    assert (table.send(undo).status_code, table.game.version) == (409, before)
+    assert [table.send(steps).status_code for steps in (later, undo)] == [200, 200]
+    assert (replace(table.sheets[0], penalty=0), table.game.notes) == start
+
+
+def test_two_phones_that_make_one_correction_make_it_once(table, ann):
+    one_more = {"op": "count", "sheet": ann, "name": "bonus", "by": 1, "was": 0}
+    first, second = table.send([one_more]).json, table.send([one_more]).json
+    assert (first["did"], second["did"], second["undo"]) == ("Sheet 1: bonus from 0 to 1", "", [])
+    assert table.send([one_more | {"by": 2}]).status_code == 409
+    assert table.sheets[0].bonus == 1
+
+
+def test_a_list_of_edits_is_applied_whole_or_not_at_all(table, ann):
+    edits = [
+        {"op": "player", "sheet": ann, "name": "Ann"},
+        {"op": "engine", "sheet": ann, "die": 9, "on": True},
+    ]
+    assert (table.send(edits).status_code, table.sheets) == (400, [drawn("ann")])
+
+
+def test_a_repeated_request_applies_once_even_after_a_restart(table, ann):
+    key = {"Idempotency-Key": "k"}
+    replies = []
+    for _ in range(2):
+        replies.append(
+            (
+                table.send([{"op": "count", "sheet": ann, "name": "bonus", "by": 1}], "k").json,
+                table.upload(photo("bob"), "k", retakes="").json,
+                table.client.post(f"{table.url}/sheets", headers=key).location,
+                table.client.post("/games", headers=key).location,
+            )
+        )
+        table.restart()
+    assert replies[0] == replies[1]
+    assert ([sheet.bonus for sheet in table.sheets], len(table.store.games())) == ([1, 0, 0], 2)
+
+
+def test_photographing_again_keeps_every_correction_and_can_be_undone(table, ann):
+    table.edit("count", ann, name="bonus", by=4)
+    table.edit("track", ann, at=str(min(drawn("ann").tracks)), piece="")
+    table.edit("player", ann, name="Ann")
+    corrected = table.sheets
+    for take in (2, 1):
+        undo = table.upload(photo("ann", take=take), replaces=table.ids[0]).json["undo"]
+        assert table.sheets == corrected
+    assert [step["op"] for step in undo] == ["restore", "remove"]
+    assert (table.send(undo).status_code, table.sheets) == (200, corrected)
+
+
+def test_an_edit_and_an_open_page_follow_their_sheet_to_its_retake(table, ann):
+    (retake,) = table.upload(photo("ann", take=2), replaces=ann).json["sheets"]
+    table.edit("count", ann, name="bonus", by=1, was=0)
+    assert table.sheets[0].bonus == 1
+    assert table.client.get(f"{table.url}/sheets/{ann}").location == retake
+
+
+def test_another_paper_in_a_sheets_place_gets_only_its_name_and_cards(table, ann):
+    table.edit("count", ann, name="bonus", by=4)
+    table.edit("count", ann, name="deliveries", by=1)
+    table.upload(photo("bob"), replaces=ann)
+    assert table.sheets == [replace(drawn("bob"), bonus=4)]
+
+
+def test_the_main_button_knows_a_paper_again_also_within_a_table(table, ann):
+    table.edit("count", ann, name="bonus", by=4)
+    assert "here already" in table.upload(photo("ann", take=2)).json["did"]
+    table.upload(photo("ann", "bob"))
+    table.upload(photo("bob"))
+    assert table.sheets == [replace(drawn("ann"), bonus=4), drawn("bob")]
+    assert not table.game.game.warnings
+
+
+def test_the_same_marks_in_another_hand_are_another_player(table, ann):
+    table.upload(photo("copycat"))
+    assert (table.sheets, table.game.game.warnings) == ([drawn("ann")] * 2, ())
+
+
+def test_a_retake_replaces_a_failed_row_and_a_failure_replaces_nothing(table):
+    table.upload(photo("ann", "bob!"))
+    assert owners(table) == ["ann", "failed"]
+    assert table.client.get(f"{table.url}/sheets/{table.ids[1]}.jpg").mimetype == "image/jpeg"
+    table.upload(photo("ann!", "bob"))
+    assert owners(table) == ["ann", "bob"]
+
+
+@pytest.mark.parametrize(("answer", "left"), [("merge", 1), ("apart", 2)])
+def test_a_sheet_that_was_typed_in_and_then_photographed_is_asked_about(table, answer, left):
+    table.upload(json.dumps(replace(drawn("ann"), bonus=2, player="Ann").to_data()).encode())
+    table.upload(photo("ann"))
+    older, newer = table.ids
+    assert ("one piece of paper, twice?" in table.words, table.game.is_decided) == (True, False)
+    undo = table.edit(answer, newer, other=older, on=True)
+    assert (len(table.ids), table.game.is_decided, table.sheets[0].player) == (left, True, "Ann")
+    assert table.sheets[0].bonus == 2
+    table.send(undo)
+    assert (table.ids, table.game.is_decided) == ([older, newer], False)
+
+
+def test_restoring_a_sheet_never_counts_its_paper_twice(table, ann):
+    undo = table.edit("remove", ann)
+    table.upload(photo("ann", take=2))
+    assert table.send(undo).status_code == 409
+    table.edit("restore", ann)
+    assert table.ids == [ann]
+
+
+def test_nobody_wins_until_all_are_in(tmp_path):
+    table = Table(tmp_path, players="")
+    table.upload(photo("ann", "bob"))
+    for players, words in ((0, "leads"), (3, "1 of 3 sheets is missing"), (1, "2 sheets, but 1 player")):
+        table.edit("players", count=players)
+        assert (words in table.words, "wins" in table.words.replace("nobody wins", "")) == (True, False)
+    assert steamrollers.score(tmp_path).games[0].provisional
+    table.edit("players", count=2)
+    assert " wins " in table.words
+
+
+@pytest.mark.parametrize("how", ["dismissed", "answered", "photographed again"])
+def test_a_refusal_stays_until_someone_deals_with_it(table, how):
+    table.upload(photo("ann", "cy"))
+    for _ in range(2):
+        assert table.upload(photo("bob!") if how == "photographed again" else tablecloth()).status_code == 400
+    table.restart()
+    table.upload(photo("ann"))
+    (refusal,) = table.game.contents.open_refusals
+    assert ("could not be read" in table.words, " leads " in table.words) == (True, True)
+    assert table.client.get(f"{table.url}/refusals/{refusal.id}.jpg").mimetype == "image/jpeg"
+    if how == "dismissed":
+        table.edit("refusal", id=refusal.id, on=False)
+    else:
+        table.upload(photo("bob"), answers=refusal.id if how == "answered" else "")
+    assert " wins " in table.words
+
+
+def test_a_removed_game_counts_nowhere_and_comes_back_as_it_was(table, ann):
+    table.upload(photo("bob"))
+    table.edit("remove", ann)
+    table.edit("remove_game", on=True)
+    assert "nothing to score" in steamrollers.score(table.root)[0].error
+    assert table.upload(photo("cy")).status_code == 404
+    table.edit("remove_game", on=False)
+    assert owners(table) == ["bob"]
+
+
+def test_a_new_game_never_takes_a_deleted_ones_address(table):
+    shutil.rmtree(table.game.contents.folder)
+    assert table.client.post("/games").location != table.url
+    assert table.client.get(table.url).status_code == 404
+
+
+def test_downloads_are_named_after_their_game(table, ann):
+    table.edit("title", name='Zoë/Bob: "final"')
+    named = table.client.get(f"{table.url}/results.csv").headers["Content-Disposition"]
+    assert "Zo%C3%AB%20-%20Bob_%20_final_.csv" in named
+
+
+def test_two_players_of_one_name_get_a_warning(tmp_path):
+    for stem, name in (("a", "Ann Lee"), ("b", "ann  lee")):
+        write_sheet(tmp_path / f"{stem}.json", player=name)
+    assert "2 sheets have the name Ann Lee" in steamrollers.score(tmp_path).warnings[0]
+
+
+def test_a_poll_that_finds_no_change_scores_and_draws_nothing(table, ann, monkeypatch):
+    tags = {
+        page: table.client.get(page).headers["ETag"] for page in ("/", table.url, f"{table.url}/sheets/{ann}")
+    }
+
+    def statuses():
+        return [
+            table.client.get(page, headers={"If-None-Match": tag}).status_code for page, tag in tags.items()
+        ]
+
+    with monkeypatch.context() as patch:
+        patch.delattr(SavedGame, "results")
+        patch.delattr("steamrollers.web.game_pages.page")
+        assert statuses() == [304] * 3
+    write_sheet(table.game.contents.folder / "Sheet 1.json", deliveries=7)
+    table.store.sweep()
+    assert statuses() == [200] * 3
+
+
+def test_the_home_page_is_paged_and_searched(tmp_path):
+    for n in range(40):
+        write_sheet(tmp_path / f"game #{n}/a.json", player="Zoë" if n == 7 else "Bob")
+    client = Table(tmp_path).client
+    pages = ("/", "/?page=2", "/?page=9", "/?q=ZOË", "/?q=bob+game+%2339", "/?q=<b>")
+    assert [client.get(page).text.count('class="card game"') for page in pages] == [30, 10, 0, 1, 1, 0]
+
+
+def test_a_game_of_the_first_release_keeps_its_address_and_takes_its_requests(tmp_path):
+    table = Table(copy_folder(ROOT / "tests/format1/saved", tmp_path / "saved"))
+    assert table.url == "/games/e9c653f4bbc13d81"
+    (named, failed), before = table.ids, table.sheets
+    table.edit("track", named, at="A1", piece="N-S")
+    table.edit("count", named, name="bonus", by=2)
+    table.edit("remove", failed)
+    assert Hex.parse("A1") in table.sheets[0].tracks
+    doubts = [{"op": "doubt", "sheet": named, "where": d.where, "why": d.why} for d in before[0].doubts]
+    undo_that_a_phone_kept = [
+        {"op": "restore", "sheet": failed},
+        {"op": "count", "sheet": named, "name": "bonus", "by": -2},
+        {"op": "track", "sheet": named, "at": "A1", "piece": str(before[0].tracks.get(Hex.parse("A1"), ""))},
+        *doubts,
+    ]
+    assert (table.send(undo_that_a_phone_kept).status_code, table.sheets) == (200, before)

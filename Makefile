@@ -34,6 +34,7 @@ bench: .venv/product
 
 accuracy: .venv/product
 	$(BIN)/python -m benchmarks.accuracy
+	$(BIN)/python -m benchmarks.same_paper
 
 balance: .venv/product
 	$(BIN)/python -m benchmarks.balance

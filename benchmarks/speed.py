@@ -10,6 +10,8 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from benchmarks.home_page import FEW_GAMES, MANY_GAMES, measure_home_page
+
 PHOTOS, FEW, MANY, ROUNDS, GAMES = 10, 20, 200, 7, 600
 PRODUCT = [str(Path(sys.executable).with_name("steamrollers"))]
 SHEET_FILE = Path(__file__).parents[1] / "examples/files/rules-22.json"
@@ -37,11 +39,11 @@ def cost(command: Sequence[object]) -> Cost:
 
 
 def row(work: str, figure: str, target: str, detail: str = "") -> None:
-    print(f"{work:<50}{figure:>10}   {target:<12}{detail}", flush=True)
+    print(f"{work:<52}{figure:>10}   {target:<12}{detail}", flush=True)
 
 
 def ratio(work: str, seconds: float, against: float, target: str) -> None:
-    row(work, f"{seconds / against:.2f}×", target, f"{seconds * 1000:.0f} ms against {against * 1000:.0f} ms")
+    row(work, f"{seconds / against:.2f}×", target, f"{seconds * 1000:.4g} ms against {against * 1000:.4g} ms")
 
 
 def measure(folder: Path) -> None:
@@ -86,6 +88,11 @@ def measure(folder: Path) -> None:
     row("memory for the same", f"{many.mebibytes / few.mebibytes:.2f}×", "1×", f"{many.mebibytes:.0f} MiB")
     seconds = cost([*PRODUCT, "playtest", "--games", GAMES, "--jobs", 2]).seconds
     row("four-player bot games a second, on two cores", f"{GAMES / seconds:.0f}", "≥ 50")
+
+    home = measure_home_page(PRODUCT, SHEET_FILE, folder)
+    ratio(f"home page of {MANY_GAMES} games, against {FEW_GAMES}", home.many, home.few, "≤ 10×")
+    ratio("a poll that finds no change there, against the same", home.idle_poll, home.few, "≤ 1×")
+    row("until it serves a file that was edited by hand", f"{home.hand_edit:.1f} s", "≤ 3 s")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from steamrollers.scorer.twins import resemble
 from steamrollers.store.change import Change
 from steamrollers.store.saved_sheet import SavedSheet, saved_reading
 
-# In simulated photos, two of one paper have an ink likeness from 0.7 if both can be read, and a copy up to 0.2.
+# Lower ones ask less often, and take a copy for a retake sooner. `benchmarks.same_paper` measures both sides.
 SAME_INK, SIMILAR_INK = 0.6, 0.35
 MOST_COMPARED = 60  # a folder with more is no game
 

@@ -68,6 +68,23 @@ def test_edits_at_once_lose_nothing(server):
     assert steamrollers.score(server.folder)[0].score.total == 23
 
 
+def test_two_servers_on_one_folder_lose_no_tap(server):
+    second = type(server)(server.folder)
+    game = post_for_address(server.start(), "/games")
+    sheet = post_for_address(server, f"{game}/sheets").rpartition("/")[2]
+    body = json.dumps([{"op": "count", "sheet": sheet, "name": "bonus", "by": 1}])
+
+    def tap(either):
+        return ask(either, "POST", f"{game}/edits", body, Content_Type="application/json").status
+
+    try:
+        with ThreadPoolExecutor(6) as phones:
+            assert set(phones.map(tap, [server, second.start()] * 50)) == {200}
+    finally:
+        second.kill()
+    assert steamrollers.read_sheet(server.folder).bonus == 100
+
+
 def test_only_requests_with_the_key_from_our_own_pages_get_anything(server):
     home = urlsplit(server.start("--lan").url).path
     assert ask(server, "GET", home).status == 200

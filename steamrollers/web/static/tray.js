@@ -1,15 +1,17 @@
 // The strip at the foot of the screen: what is saved, waiting or offline, what was refused, and Undo.
 
+import { KeptList } from "./kept.js";
 import { live } from "./live.js";
 import { connection } from "./net.js";
 import { notices, outbox, post, undos, waiting } from "./outbox.js";
 import { shield, steadily } from "./steady.js";
 
+const UNDONE_MS = 30_000;
 const game = document.querySelector("main").dataset.game;
 const [tray, list, state, undoable, undo] = ["tray", "notices", "state", "undoable", "undo"].map((id) =>
   document.getElementById(id),
 );
-let lastWord = "✓ Saved";
+const undone = new KeptList("undone"); // an undo may lead to another page, which must still tell of it
 let offered;
 
 function stateNow(items) {
@@ -20,7 +22,12 @@ function stateNow(items) {
   if (items.length && outbox.trouble) return ["offline", `${some} not saved yet. ${outbox.trouble}`];
   if (items.length) return ["waiting", `Saving ${some}…`];
   if (live.problem) return ["offline", live.problem];
-  return notices.read().length ? ["offline", "See the message above"] : ["saved", lastWord];
+  return notices.read().length ? ["offline", "See the message above"] : ["saved", lastWord()];
+}
+
+function lastWord() {
+  const [last] = undone.read();
+  return last && last.game === game && Date.now() - last.at < UNDONE_MS ? `✓ Undone: ${last.label}` : "✓ Saved";
 }
 
 function setText(element, text) {
@@ -68,7 +75,7 @@ list.addEventListener("click", ({ target }) => {
 });
 
 outbox.addEventListener("answer", ({ detail: { item, reply } }) => {
-  lastWord = reply.isOk && item.undoes ? `✓ Undone: ${item.label}` : "✓ Saved";
+  undone.update(() => (reply.isOk && item.undoes ? [{ game: item.game, label: item.label, at: Date.now() }] : []));
 });
 outbox.addEventListener("change", () => steadily(show));
 connection.addEventListener("change", show);

@@ -4,6 +4,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.web.browser.wifi import Wifi
+
 expect.set_options(timeout=30_000)
 
 
@@ -19,9 +21,9 @@ def browser():
 
 
 @pytest.fixture
-def phone(browser):
-    """Opens an address on a new phone. Any script error fails the test."""
-    contexts, errors = [], []
+def phone(browser, server):
+    """Opens an address on a new phone, through its own `wifi`. Any script error fails the test."""
+    contexts, errors, links = [], [], []
 
     def open_page(url):
         contexts.append(
@@ -30,10 +32,15 @@ def phone(browser):
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error))
         page.on("console", lambda message: "Content Security" in message.text and errors.append(message.text))
-        page.goto(url)
+        page.wifi = Wifi(server)
+        links.append(page.wifi)
+        page.goto(page.wifi.address(url))
         return page
 
     yield open_page
     for context in contexts:
         context.close()
+    for wifi in links:
+        wifi.shutdown()
+        wifi.server_close()
     assert not errors

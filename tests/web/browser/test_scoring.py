@@ -5,18 +5,7 @@ from playwright.sync_api import expect
 
 import steamrollers
 from tests.helpers import PHOTO_22, ROOT, write_sheet
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def totals(page):
-    return page.locator("#standings .sum")
-
-
-def fits_the_phone(page):
-    return page.evaluate("document.documentElement.scrollWidth") <= 360
+from tests.web.browser.screen import button, fits_the_phone, totals
 
 
 def test_from_upload_through_a_correction_to_the_standings_and_a_restart(server, phone, tmp_path):

@@ -1,0 +1,36 @@
+"""What a person looks at, and does, on a phone's page."""
+
+from playwright.sync_api import expect
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def totals(page):
+    return page.locator("#standings .sum")
+
+
+def bonus(page):
+    return page.get_by_role("status", name="Bonus")
+
+
+def fits_the_phone(page):
+    return page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def expect_saved(page):
+    expect(page.locator("#tray")).to_have_attribute("data-state", "saved")
+
+
+def choose(field, content, name="photo.jpg"):
+    field.set_input_files({"name": name, "mimeType": "image/jpeg", "buffer": content})
+
+
+def double_tap(page, control):
+    """The second tap lands on whatever is there by then."""
+    control.tap(trial=True)
+    box = control.bounding_box()
+    for pause_ms in (200, 0):
+        page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        page.wait_for_timeout(pause_ms)

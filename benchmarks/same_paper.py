@@ -41,9 +41,8 @@ def measure(folder: Path) -> None:
     print(f"{'A sheet, against':<22}{'same':>6}{'maybe':>7}{'unlike':>8}   ink likeness")
     for pair, values in found.items():
         same, unlike = sum(v >= SAME_INK for v in values), sum(v < SIMILAR_INK for v in values)
-        print(
-            f"{pair:<22}{same:>6}{len(values) - same - unlike:>7}{unlike:>8}   {min(values):.2f} to {max(values):.2f}"
-        )
+        span = f"{min(values):.2f} to {max(values):.2f}"
+        print(f"{pair:<22}{same:>6}{len(values) - same - unlike:>7}{unlike:>8}   {span}")
 
 
 if __name__ == "__main__":

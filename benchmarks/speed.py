@@ -43,7 +43,7 @@ def row(work: str, figure: str, target: str, detail: str = "") -> None:
 
 
 def ratio(work: str, seconds: float, against: float, target: str) -> None:
-    row(work, f"{seconds / against:.2f}×", target, f"{seconds * 1000:.4g} ms against {against * 1000:.4g} ms")
+    row(work, f"{seconds / against:.2f}×", target, f"{seconds * 1000:.1f} ms against {against * 1000:.1f} ms")
 
 
 def measure(folder: Path) -> None:

@@ -8,12 +8,14 @@ LEAST_SHARED_TRACK = 2 / 3
 
 
 def are_twins(one: Sheet, other: Sheet) -> bool:
-    """Alike, but for one misread mark if either has a doubt."""
+    """Alike, but for one misread mark if either has a doubt, and for cards, which are often tapped in."""
     if not one.tracks or (one.player and other.player and one.player != other.player):
         return False
     hexes = {at for at, _ in one.tracks.items() ^ other.tracks.items()}
-    boxes = sum(getattr(one, name) != getattr(other, name) for name in ("engine", *COUNTS))
-    may_be_misread = bool(one.doubts or other.doubts) and len(one.tracks) > FEW_PIECES
+    is_full = len(one.tracks) > FEW_PIECES
+    compared = ("engine", "deliveries") if is_full else ("engine", *COUNTS)
+    boxes = sum(getattr(one, name) != getattr(other, name) for name in compared)
+    may_be_misread = bool(one.doubts or other.doubts) and is_full
     return len(hexes) + boxes <= int(may_be_misread)
 
 

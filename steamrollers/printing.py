@@ -27,6 +27,7 @@ from steamrollers.templates.formats import PRINTED_FORMAT
 
 MAX_GAMES = 10_000
 _PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
+_OTHER_PICTURES = (".avif", ".bmp", ".gif", ".heic", ".svg", ".tif", ".tiff", ".webp")
 _INKS = {"colour": True, "color": True, "grey": False, "gray": False}
 
 
@@ -98,6 +99,8 @@ def print_pad(
 def _check_outputs(output: Path | None, layout: Path | None, is_picture: bool) -> None:
     if output and layout and real_path(output) == real_path(layout):
         raise OptionError("The PDF and the layout file have the same name. Give each its own.")
+    if output and output.suffix.lower() in _OTHER_PICTURES:
+        raise OptionError(f"A pad cannot be written as {output.suffix}. Name it .pdf, .png or .jpg.")
     if output:
         check_replaceable(output, PAD_PICTURE if is_picture else PAD)
     if layout:

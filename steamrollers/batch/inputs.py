@@ -11,8 +11,7 @@ from steamrollers.options import as_path
 from steamrollers.scanner.pictures.file_types import FileType, type_of
 from steamrollers.scanner.pictures.picture import Source
 from steamrollers.scorer.sheet import Failure, Outcome
-from steamrollers.store.beside import each_sheet_once
-from steamrollers.store.files import real_path
+from steamrollers.store.files import HIDDEN_FOLDER, real_path
 from steamrollers.store.folders import ListedFile, files_in, folders_in, listed
 from steamrollers.templates.text_file import unreadable
 
@@ -51,9 +50,18 @@ def _failed_folder(folder: Path, failure: Failure) -> Input:
     return Input(str(folder), failure, None, folder, folder)
 
 
+def _files_to_score(folder: Path) -> list[ListedFile]:
+    files = files_in(folder)
+    if isdir(folder / HIDDEN_FOLDER) and any(file.file_type is not FileType.SHEET_FILE for file in files):
+        from steamrollers.store.beside import each_sheet_once
+
+        return each_sheet_once(folder, files)
+    return files
+
+
 def _walk(top: Path, left_out: Collection[Path]) -> Iterator[Input]:
     for folder in folders_in(top, left_out):
         try:
-            yield from map(_file, each_sheet_once(folder, files_in(folder)))
+            yield from map(_file, _files_to_score(folder))
         except OSError as error:
             yield _failed_folder(folder, Failure(str(unreadable(error))))

@@ -2,32 +2,26 @@
 
 from pathlib import Path
 
-from steamrollers.scanner.pictures.file_types import FileType
-from steamrollers.store.files import real_path
+from steamrollers.store.contents import Contents
 from steamrollers.store.folders import ListedFile
-from steamrollers.store.records import file_digest, load_ledger
+from steamrollers.store.records import file_digest
 
 
 def each_sheet_once(folder: Path, files: list[ListedFile]) -> list[ListedFile]:
-    """A photo's sheet files stand for it, with their corrections. One that only failed is tried again."""
-    photos = [file.path for file in files if file.file_type is not FileType.SHEET_FILE]
-    ledger = load_ledger(folder) if photos else None
-    if not (ledger and ledger.files):
-        return files
+    """A photo's sheet files stand for it, with their corrections.
+
+    It is read again if they have been deleted, or if it only failed.
+    """
+    saved = Contents.load(folder)
+    repeats = {record.photo for record in saved.fileless.values() if not record.digest}  # of a saved paper
     left_out = set()
-    is_own_origin = ledger.origin == str(real_path(folder))
-    for photo in photos:
+    for photo in (file.path for file in files if file.path.name not in saved.sheets):
         content = file_digest(photo)
-        named = {name: record for name, record in ledger.files.items() if record.source == photo.name}
-        # The first release kept no digests of photos.
-        saved = [record for record in ledger.files.values() if content and record.photo == content]
-        saved += [record for record in named.values() if is_own_origin and not record.photo]
-        untouched = {name for name, record in named.items() if file_digest(folder / name) == record.digest}
-        is_typed_over = any(
-            (folder / name).exists() for name, r in named.items() if r.failed and name not in untouched
-        )
-        if is_typed_over or not all(record.failed for record in saved):
+        named = [sheet for sheet in saved.sheets.values() if sheet.record.source == photo.name]
+        own = [sheet for sheet in saved.sheets.values() if content and sheet.record.photo == content]
+        own += [sheet for sheet in named if not sheet.record.photo]  # the first release kept no digests
+        if content in repeats or any(sheet.sheet or sheet.is_edited or sheet.is_removed for sheet in own):
             left_out.add(photo.name)
         else:
-            left_out |= untouched
+            left_out |= {sheet.name for sheet in named if sheet.record.failed and not sheet.is_edited}
     return [file for file in files if file.path.name not in left_out]

@@ -117,10 +117,15 @@ class Contents:
 
     def unsure_pairs(self) -> Iterator[tuple[SavedSheet, SavedSheet]]:
         """An older and a newer sheet that both count, and may be one piece of paper."""
-        read = [sheet for sheet in self.counted if sheet.sheet]
+        read, asked = [sheet for sheet in self.counted if sheet.sheet], set[frozenset[str]]()
         for newer in read:
-            if suspected := set(newer.record.maybe) - set(newer.record.apart):
-                yield from ((old, newer) for old in read if old is not newer and suspected & set(old.papers))
+            suspected = set(newer.record.maybe) - set(newer.record.apart)
+            for older in read if suspected else ():
+                pair = frozenset((older.name, newer.name))
+                is_answered = pair in asked or not set(older.record.apart).isdisjoint(newer.papers)
+                if older is not newer and suspected & set(older.papers) and not is_answered:
+                    asked.add(pair)
+                    yield older, newer
 
     def _sorted(self, is_removed: bool) -> list[SavedSheet]:
         chosen = (sheet for sheet in self.sheets.values() if sheet.is_removed == is_removed)

@@ -62,7 +62,7 @@ class Drafts:
             raise SteamrollersError(f"{path} is read-only, so it was left as it is. Make it writable first.")
         with writing(path):
             target = real_path(path)
-            target.parent.mkdir(parents=True, exist_ok=True)
+            _make_folder(target.parent)
             draft = target.with_name(f".{os.urandom(6).hex()}.part")
             self._waiting.append((draft, path))
             with draft.open("wb") as file:
@@ -94,9 +94,13 @@ def cannot_write(path: Path | str, error: OSError) -> DiskError:
 
 def make_folder(path: Path) -> None:
     with writing(path):
-        with suppress(FileNotFoundError):
-            path.stat()  # which names a link that leads in a circle, as mkdir would not
-        real_path(path).mkdir(parents=True, exist_ok=True)
+        _make_folder(real_path(path))
+
+
+def _make_folder(path: Path) -> None:
+    with suppress(FileNotFoundError):
+        path.stat()  # which names a link that leads in a circle, as mkdir would not
+    path.mkdir(parents=True, exist_ok=True)
 
 
 def is_read_only(path: Path) -> bool:

@@ -14,7 +14,7 @@ from steamrollers.scorer.standings import MOST_PLAYERS
 from steamrollers.show.plain_text import counted
 from steamrollers.store.change import Change
 from steamrollers.store.contents import GoneError
-from steamrollers.store.papers import merge
+from steamrollers.store.papers import compare_restored, merge
 from steamrollers.store.saved_sheet import SavedSheet
 from steamrollers.templates.errors import SteamrollersError
 from steamrollers.templates.map_file import BUILT_IN_MAPS, built_in_map
@@ -117,6 +117,8 @@ def _displace_retakes(change: Change, edit: Edit, done: Done) -> None:
             if edit.get("undoes"):
                 raise ChangedSinceError(f"Someone has photographed {sheet.label} again since.")
             _remove(change, {"sheet": other.id}, done)
+    if not (sheet.is_removed or edit.get("undoes")):
+        compare_restored(change, sheet)
 
 
 def _merge(change: Change, edit: Edit, done: Done) -> None:

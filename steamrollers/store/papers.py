@@ -34,19 +34,20 @@ def likeness(old: SavedSheet, new: SavedSheet) -> Likeness:
         return Likeness.OTHER  # typed sheets are nobody's photo
     read = [sheet for sheet in (old.sheet, new.sheet) if sheet]
     looks_alike = _looks_alike(old, new)
-    is_same_view = new.record.photo and (old.record.photo, old.record.place) == (
-        new.record.photo,
-        new.record.place,
+    is_same_view = (
+        new.record.photo and old.record.photo == new.record.photo and old.record.place == new.record.place
     )
     if is_same_view and (looks_alike or len(read) < 2 or old.record.digest == new.record.digest):
         return Likeness.SAME
-    is_sure = len(read) == 2 and not any(sheet.doubts for sheet in (*read, old.first_read) if sheet)
+    is_typed_over = bool(old.sheet) and old.record.failed  # perhaps with nothing but its counts
+    has_doubts = any(sheet.doubts for sheet in (*read, old.first_read) if sheet)
+    is_sure = len(read) == 2 and not (has_doubts or is_typed_over)
     if not read or (is_sure and not looks_alike):
         return Likeness.OTHER
     ink = _ink_likeness(old, new, read[0])
     if ink is not None and ink >= SIMILAR_INK:
         return Likeness.SAME if ink >= SAME_INK else Likeness.MAYBE
-    if looks_alike:
+    if looks_alike or (is_typed_over and ink is None and new.jpeg):
         return Likeness.COPY if is_sure and ink is not None else Likeness.MAYBE
     return Likeness.OTHER
 
@@ -81,36 +82,51 @@ def admit(
     others = [*change.removed[-MOST_COMPARED:], *change.counted[-MOST_COMPARED:]]
     verdicts = {other.name: likeness(other, new) for other in others}
     same = [other for other in others if verdicts[other.name] is Likeness.SAME]
-    standing = [*{sheet.name: sheet for other in same if (sheet := change.in_place_of(other))}.values()]
-    replaceable = sorted(filter(may_replace, standing), key=lambda sheet: sheet.sheet is None)
-    old = retakes or next(iter(replaceable), None)
-    failed_before = [sheet for sheet in replaceable if new.sheet and not sheet.sheet and sheet != old]
-    for sheet in failed_before:
-        change.set_removed(sheet, True)
+    replaceable = [sheet for sheet in same if not sheet.is_removed and may_replace(sheet)]
+    old = retakes or min(replaceable, key=lambda sheet: sheet.sheet is None, default=None)
+    replaced = [sheet for sheet in replaceable if new.sheet and not sheet.sheet and sheet != old]
+    for failed in replaced:
+        change.set_removed(failed, True)
+
     if old:
-        merged = corrected_like(old, new, old in standing or verdicts.get(old.name) is Likeness.MAYBE)
+        is_alike = verdicts.get(old.name) in (Likeness.SAME, Likeness.MAYBE)
+        merged = corrected_like(old, new, is_alike)
         if not retakes and not _is_better(merged, old):
             # On record without a file, so that its photo is known if it is saved again.
             change.fileless[new.name] = replace(new.record, digest="", read={}, papers=old.papers)
-            return Admitted(old, False, tuple(failed_before))
-        change.set_removed(old, True)
-        new = change.put(merged, papers=old.papers, maybe=old.record.maybe, apart=old.record.apart)
-    elif same and not standing:
+            return Admitted(old, False, tuple(replaced))
+        replaced.insert(0, change.set_removed(old, True))
+        new = change.put(merged)
+        if is_alike or not (old.sheet and old.jpeg):  # otherwise it is plainly another paper
+            new = change.put(new, papers=old.papers, maybe=old.record.maybe, apart=old.record.apart)
+    elif same and not any(map(change.in_place_of, same)):
         new = change.put(new, papers=same[-1].papers)  # restoring the removed one will then swap them
+    for other in others:
+        new = _with_verdict(new, other, verdicts[other.name])
+    return Admitted(change.put(new), True, tuple(replaced))
 
-    def papers(*wanted: Likeness) -> tuple[str, ...]:
-        alike = (other for other in others if verdicts[other.name] in wanted and not other.is_paper_of(new))
-        return tuple(paper for other in alike for paper in other.papers)
 
-    maybe = (*new.record.maybe, *papers(Likeness.SAME, Likeness.MAYBE))
-    new = change.put(new, maybe=maybe, apart=(*new.record.apart, *papers(Likeness.COPY)))
-    return Admitted(new, True, (old, *failed_before) if old else tuple(failed_before))
+def compare_restored(change: Change, restored: SavedSheet) -> None:
+    """Nothing may link it to its retake, as in a game of the first release."""
+    for other in change.counted[-MOST_COMPARED:]:
+        if not other.is_paper_of(restored) and set(restored.record.apart).isdisjoint(other.papers):
+            change.put(_with_verdict(other, restored, likeness(restored, other)))
+
+
+def _with_verdict(sheet: SavedSheet, other: SavedSheet, verdict: Likeness) -> SavedSheet:
+    if verdict is Likeness.OTHER or other.is_paper_of(sheet):
+        return sheet
+    record = sheet.record
+    if verdict is Likeness.COPY:
+        return replace(sheet, record=replace(record, apart=tuple(sorted({*record.apart, *other.papers}))))
+    return replace(sheet, record=replace(record, maybe=tuple(sorted({*record.maybe, *other.papers}))))
 
 
 def corrected_like(old: SavedSheet, new: SavedSheet, is_same_paper: bool = True) -> SavedSheet:
     if not (old.sheet and new.sheet):
         return new
-    if not old.jpeg and (is_same_paper or not old.sheet.tracks):  # every typed mark is a correction
+    is_typed = old.record.failed or not old.jpeg
+    if is_typed and (is_same_paper or not old.sheet.tracks):  # every typed mark is a correction
         return new.with_sheet(carried_over(Sheet(old.sheet.map, old.sheet.barriers), old.sheet, new.sheet))
     if is_same_paper:
         return new.with_sheet(carried_over(old.first_read, old.sheet, new.sheet))
@@ -118,7 +134,7 @@ def corrected_like(old: SavedSheet, new: SavedSheet, is_same_paper: bool = True)
 
 
 def _is_better(new: SavedSheet, old: SavedSheet) -> bool:
-    """A failure never replaces a reading, nor anything that was edited."""
+    """A failure never replaces anything."""
     return new.sheet is not None and (old.sheet is None or is_improved(old.sheet, new.sheet))
 
 

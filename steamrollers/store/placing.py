@@ -44,9 +44,13 @@ class Placer:
         """The folder of the game that it continues, or else free ones; each with whether it is new."""
         if self._is_saved_already(game):
             return
-        if folder := self._in_place(game) or self._continued(game) or self._beside_its_photos(game):
+        if folder := self._in_place(game):
+            yield folder, False
+        if folder := self._continued(game) or self._beside_its_photos(game):
             self._taken.add(real_path(folder))
             yield folder, False
+        if game.files and not any(map(os.path.lexists, game.files)):
+            return  # a mistyped name is no game
         wanted = self.mirrored(game)
         for folder in (wanted.with_name(name) for name in numbered(wanted.name)):
             if real_path(folder) in self._taken or os.path.isfile(folder):  # noqa: PTH113
@@ -96,7 +100,9 @@ class Placer:
         with suppress(OSError):
             is_namesake = re.compile(re.escape(wanted.name) + r"(-\d+)?").fullmatch
             namesakes = sorted(path for path in wanted.parent.iterdir() if is_namesake(path.name))
-        photos = {sheet.record.photo for sheet in game.sheets if sheet.jpeg}
+        photos = {
+            key for sheet in game.sheets if sheet.jpeg for key in (sheet.record.photo, sheet.record.source)
+        }
         others = [
             folder
             for folder, (origin, saved) in self._saved_before.items()
@@ -106,10 +112,10 @@ class Placer:
 
     @cached_property
     def _saved_before(self) -> dict[Path, tuple[str, set[str]]]:
-        """Each saved game's origin, and its photos' digests."""
+        """Each saved game's origin, and its photos' digests; or their names, from the first release."""
         ledgers = ((folder, load_ledger(folder)) for folder in folders_in(self._root))
         return {
-            folder: (ledger.origin, {record.photo for record in ledger.files.values() if record.photo})
+            folder: (ledger.origin, {record.photo or record.source for record in ledger.files.values()})
             for folder, ledger in ledgers
             if ledger.origin
         }

@@ -4,6 +4,7 @@ Saving again updates what nobody has touched. What was corrected, removed, retak
 """
 
 import logging
+import os.path
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -44,10 +45,8 @@ def _save_game(game: Arrivals, placer: Placer, inputs: set[Path], overwrite: boo
                 continue  # another run has just taken it
             notes = _Saving(change, game, inputs, overwrite).save()
         if is_new and placer.was_taken(game):
-            other = placer.mirrored(game)
-            notes.append(
-                f"{game.name} shares no photo with {other}, so it is saved as a new game, in {folder}."
-            )
+            cause = f"{game.name} shares no unchanged photo or file with {placer.mirrored(game)}"
+            notes.append(f"{cause}, so it is saved as a new game, in {folder}.")
         return notes
     return []
 
@@ -73,13 +72,17 @@ class _Saving:
             ]
         if not change.is_game:
             copied = load_notes(game.origin)
-            change.begin(game.played, title=copied.title, players=copied.players, no_cards=copied.no_cards)
-            change.note(asks_players=copied.asks_players)
+            refusals = tuple(replace(refusal, has_picture=False) for refusal in copied.refusals)
+            change.notes = replace(copied, refusals=refusals, request="", is_removed=False, removed_with=())
+            change.begin(game.played)
         change.origin = str(game.origin)
         strangers = [new for new in sheets if not self._take_by_content(new)]
         for new in [new for new in strangers if not self._take_by_name(new)]:
             self._add(new)
         self._drop_outdated()
+        for older, newer in change.unsure_pairs():
+            pair = f"{older.name} and {newer.name} in {change.folder}"
+            self._notes.append(f"{pair} may be one piece of paper. Delete one, or answer that in `serve`.")
         return self._notes
 
     def _unclaimed(self) -> dict[str, Record]:
@@ -87,12 +90,10 @@ class _Saving:
 
     def _take_by_content(self, new: SavedSheet) -> bool:
         """Whether this very photo was saved before, under whatever name."""
-        change, wanted = self._change, new.record
+        counted, wanted = {sheet.name for sheet in self._change.counted}, new.record
 
         def preference(name: str) -> tuple[bool, bool]:
-            return records[name].source == wanted.source, name in change.sheets and not change.sheets[
-                name
-            ].is_removed
+            return records[name].source == wanted.source, name in counted
 
         records = {
             name: record
@@ -124,6 +125,8 @@ class _Saving:
             return False
         papers = set(record.papers or (name,))
         if old and not old.is_removed:
+            if self._is_input(old) and new.sheet and new.jpeg:
+                return False  # a new photo beside it: if it is a retake, the input is set aside whole
             self._update(old, new)
         elif any(papers & set(other.papers) for other in change.counted):
             if record.photo not in ("", new.record.photo):
@@ -142,7 +145,7 @@ class _Saving:
         is_same_reading = old.outcome == new.outcome
         if not new.sheet and (old.sheet or old.is_edited):
             self._note_failure(new)
-        elif not is_same_reading and (is_read_only(path) or real_path(path) in self._inputs):
+        elif not is_same_reading and (is_read_only(path) or self._is_input(old)):
             self._notes.append(f"{path} is read-only or an input, so it was kept as it is.")
         elif new.sheet and not old.sheet and not old.is_edited:
             del change.sheets[old.name]  # its paper may have come in by another photo meanwhile
@@ -185,7 +188,10 @@ class _Saving:
 
     def _is_outdated_by_a_retake(self, old: SavedSheet) -> bool:
         """Two photos of one paper that both lie in the folder are both saved, and the game asks."""
-        return old.name not in self._claimed and real_path(self._change.path_of(old)) not in self._inputs
+        return old.name not in self._claimed
+
+    def _is_input(self, old: SavedSheet) -> bool:
+        return real_path(self._change.path_of(old)) in self._inputs
 
     def _readings_within(self, failed: SavedSheet) -> list[str]:
         """The sheets that were read before from the file or the page that has now failed as a whole."""
@@ -203,20 +209,19 @@ class _Saving:
         self._notes.append(f"{source} could not be read this time, so what was saved of it before is kept.")
 
     def _drop_outdated(self) -> None:
-        """Untouched readings of a file that now gives others, and failures whose file is gone."""
+        """Untouched readings of a file that now gives others; and failures and repeats whose file is gone."""
         change = self._change
         for old in change.counted:
             source = old.record.source
-            if not source or old.name in self._claimed or old.is_edited:
+            is_wanted = old.name in self._claimed or old.is_edited or self._papers_seen & set(old.papers)
+            if not source or is_wanted or self._is_input(old):
                 continue
-            if real_path(change.path_of(old)) in self._inputs or self._papers_seen & set(old.papers):
-                continue
-            is_read_now = source in self._game.sources
-            if old.sheet and is_read_now:
+            is_read_now, is_gone = source in self._game.sources, not os.path.lexists(self._game.origin / source)
+            if not old.sheet and (is_read_now or is_gone):
+                del change.sheets[old.name]
+            elif is_read_now or (is_gone and any(old in pair for pair in change.unsure_pairs())):
                 change.set_removed(old, True)
                 self._notes.append(f"{source} no longer shows the sheet {old.name}, which is now removed.")
-            elif not old.sheet and (is_read_now or not (self._game.origin / source).exists()):
-                del change.sheets[old.name]
 
 
 def _is_another(old: SavedSheet | None, record: Record, new: SavedSheet) -> bool:

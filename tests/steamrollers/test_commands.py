@@ -50,6 +50,8 @@ def test_the_breakdown_names_links_and_missing_cards_and_keeps_names_as_text(tmp
     [
         ("score missing.jpg", 1, "no such file"),
         ("score", 2, "Missing argument"),
+        ("print -o pad.svg", 2, ".png"),
+        ("score mistyped --save out", 1, "no such file"),
         ("print --players 6", 2, "range"),
         ("print --difficulty hard --fresh --roll 2", 2, "only one"),
         ("print --map missing.toml", 1, "no such file"),

@@ -142,6 +142,9 @@ def test_a_second_photo_beside_the_first_leaves_the_game_undecided(night, out):
     (game,) = steamrollers.score(out).games
     assert game.provisional
     assert ["may be one piece of paper" in warning for warning in game.warnings] == [True]
+    (night / "again.jpg").unlink()
+    steamrollers.score(night, save=out)
+    assert players(out) == [["ann", "bob"]]
 
 
 def test_another_sheet_under_an_old_name_costs_no_correction(night, out):
@@ -267,3 +270,61 @@ def test_damaged_records_cost_no_sheet(night, out, junk):
     assert table.send([{"op": "player", "sheet": table.ids[0], "name": "Ann"}], key="k").status_code == 200
     steamrollers.score(night, save=out)
     assert players(out) == [["ann", "bob"]]
+
+
+def test_a_renamed_folder_continues_its_game(night, out, either_release, tmp_path):
+    steamrollers.score(night.rename(tmp_path / "friday"), save=out)
+    assert players(out) == [["ann", "bob"]]
+
+
+def test_a_saved_game_and_its_photos_in_one_run_make_no_copy(night, out):
+    steamrollers.score(out, night, save=out)
+    assert players(out) == [["ann", "bob"]]
+
+
+def test_a_retake_beside_its_sheet_file_takes_over(tmp_path):
+    night = fill(tmp_path / "night", a=photo("ann"), b=photo("bob"))
+    steamrollers.score(night, save=tmp_path)
+    correct(night / "b.json", bonus=3)
+    corrected = (night / "b.json").read_bytes()
+    steamrollers.score(fill(night, b=photo("bob", take=2)), save=tmp_path)
+    assert [(owner(result.sheet), result.sheet.bonus) for result in steamrollers.score(night)] == [
+        ("ann", 0),
+        ("bob", 3),
+    ]
+    assert corrected in files(night).values()
+    (night / "a.json").unlink()
+    assert players(night) == [["ann", "bob"]]
+
+
+def test_a_first_release_game_beside_its_photos_counts_once_wherever_it_moves(tmp_path):
+    night = fill(tmp_path / "night", a=photo("ann"))
+    steamrollers.score(night, save=tmp_path)
+    as_the_first_release_saved(night)
+    assert players(night.rename(tmp_path / "friday")) == [["ann"]]
+
+
+@pytest.mark.parametrize("is_found", [True, False])
+def test_a_failure_that_was_typed_over_and_then_retaken(night, out, is_found):
+    steamrollers.score(fill(night, c=photo("cy!") if is_found else b""), save=out)
+    write_sheet(out / "night/c.json", player="Cy", bonus=3)
+    (night / "c.jpg").unlink()
+    steamrollers.score(fill(night, again=photo("cy")), save=out)
+    (game,) = steamrollers.score(out).games
+    assert (len(game.results), game.provisional) == ((3, False) if is_found else (4, True))
+    assert [result.sheet.bonus for result in game.results if result.player] == [3]
+
+
+def test_restoring_what_the_first_release_retook_is_asked_about(night, out):
+    table = Table(out)
+    old = table.ids[0]
+    table.upload(photo("ann", take=2), replaces=old)
+    (out / "night/.steamrollers/saved").unlink()
+    table.edit("restore", old)
+    assert "one piece of paper, twice?" in table.words
+
+
+def test_a_copy_of_a_game_waits_for_the_same_photo(night, out, tmp_path):
+    Table(out).upload(photo("cy!"))
+    steamrollers.score(out, save=tmp_path / "copy")
+    assert steamrollers.score(tmp_path / "copy").games[0].provisional

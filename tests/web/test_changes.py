@@ -122,6 +122,15 @@ def test_another_paper_in_a_sheets_place_gets_only_its_name_and_cards(table, ann
     assert table.sheets == [replace(drawn("bob"), bonus=4)]
 
 
+@pytest.mark.parametrize("first", ["ann", "ann!"])
+def test_a_mistaken_retake_that_is_undone_ties_no_papers_together(table, first):
+    table.upload(photo("cy", first))
+    before = owners(table)
+    table.send(table.upload(photo("bob"), replaces=table.ids[1]).json["undo"])
+    table.upload(photo("bob"))
+    assert (owners(table), table.game.game.warnings) == (sorted([*before, "bob"]), ())
+
+
 def test_the_main_button_knows_a_paper_again_also_within_a_table(table, ann):
     table.edit("count", ann, name="bonus", by=4)
     assert "here already" in table.upload(photo("ann", take=2)).json["did"]

@@ -2,6 +2,7 @@
 
 import { game } from "./edits.js";
 import { photos } from "./kept.js";
+import { leaveFor } from "./live.js";
 import { connection, newKey } from "./net.js";
 import { notify, outbox, post, waiting } from "./outbox.js";
 import { steadily } from "./steady.js";
@@ -62,7 +63,11 @@ outbox.addEventListener("answer", (event) => {
   if (item.edits || item.game !== game) return;
   const words = reply.isOk ? `✓ ${item.label}: ${reply.data.did}` : `${item.label} was not added. ${reply.data.error}`;
   finished.set(item.id, { words, isOk: reply.isOk });
-  if (reply.data.is_shown && !document.querySelector("main").dataset.sheet) event.preventDefault();
+  const { sheet } = document.querySelector("main").dataset;
+  if (reply.isOk && sheet && item.purpose.replaces === sheet && reply.data.sheets.length === 1) {
+    leaveFor(reply.data.sheets[0], true);
+  }
+  if (reply.data.is_shown && !sheet) event.preventDefault(); // the game's page has a card for it
 });
 outbox.addEventListener("change", () => steadily(show));
 document.addEventListener("change", ({ target }) => uploadChosen(target));

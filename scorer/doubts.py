@@ -22,6 +22,7 @@ class DoubtKind(StrEnum):
     TINY = "tiny"
     BLURRED = "blurred"
     RETAKEN = "retaken"  # a new photo disagrees with a correction
+    UNFINISHED = "unfinished"  # someone is still tapping it in
     OTHER = "other"
 
 

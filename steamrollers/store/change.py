@@ -2,13 +2,15 @@
 
 import json
 import os
+import re
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -57,7 +59,15 @@ class Change(Contents):
 
     def free_name(self, stem: str | None = None) -> str:
         """`Sheet 1.json` and so on, unless a stem is given. No name is ever used twice."""
-        stems: Iterable[str] = numbered(stem) if stem else (f"Sheet {n}" for n in count(1))
+        return self._first_free(numbered(stem) if stem else (f"Sheet {n}" for n in count(1)))
+
+    def retake_name(self, old: SavedSheet) -> str:
+        """`Sheet 2b.json` follows `Sheet 2.json`, so that people still know which it is."""
+        first = re.sub(r"(?<=\d)[b-z]$", "", old.stem)
+        lettered = (first + letter for letter in ascii_lowercase[1:] if first[-1].isdigit())
+        return self._first_free(chain(lettered, numbered(first)))
+
+    def _first_free(self, stems: Iterable[str]) -> str:
         pictures = (name for name in self.hidden_names if name.endswith(".jpg"))
         used = {Path(name).stem.casefold() for name in (*self.sheets, *self.fileless, *pictures)}
         names = (f"{stem}.json" for stem in stems if stem.casefold() not in used)

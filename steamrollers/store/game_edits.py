@@ -7,6 +7,7 @@ from random import Random
 from steamrollers.options import barriers_for, check, check_barrier_options
 from steamrollers.scanner.reading import Reading
 from steamrollers.scorer import edits as rules
+from steamrollers.scorer.doubts import Doubt, DoubtKind
 from steamrollers.scorer.edits import ChangedSinceError, Edit, as_name, corrected, is_made_already, undoing
 from steamrollers.scorer.marks import Mark
 from steamrollers.scorer.sheet import Failure, Sheet
@@ -19,6 +20,7 @@ from steamrollers.store.saved_sheet import SavedSheet
 from steamrollers.templates.errors import SteamrollersError
 from steamrollers.templates.map_file import BUILT_IN_MAPS, built_in_map
 
+UNFINISHED = Doubt("sheet", "It is being entered by tapping, and may lack marks.", DoubtKind.UNFINISHED)
 REMOVED_GAME = "This game has been removed. Restore it first."
 
 
@@ -28,6 +30,7 @@ class Done:
 
     undo: list[Edit] = field(default_factory=list)
     did: list[str] = field(default_factory=list)  # in words
+    notes: list[str] = field(default_factory=list)  # what else the user should know
     sheets: list[SavedSheet] = field(default_factory=list)  # that it added
 
     def add(self, did: str, *undo: Edit) -> None:
@@ -41,7 +44,7 @@ def removal(sheet: SavedSheet) -> Edit:
 
 
 def restoral(sheet: SavedSheet) -> Edit:
-    return {"op": "restore", "sheet": sheet.id, "undoes": True}
+    return undoing({"op": "restore", "sheet": sheet.id}, sheet.state)
 
 
 def apply_edits(change: Change, edits: Sequence[Edit]) -> Done:
@@ -86,17 +89,23 @@ def _add(change: Change, edit: Edit, done: Done) -> None:
         board, roll = built_in_map(name), int(digit) if digit.isdecimal() and len(digit) == 1 else None
         check_barrier_options(board, difficulty, roll, fresh=False)
         blank = Sheet(board, barriers_for(board, difficulty, roll, False, Random())[0])
+    if edit.get("unfinished"):
+        blank = replace(blank, doubts=(UNFINISHED,))
     added = change.put(SavedSheet.of(change.free_name(), Reading(blank)))
     done.sheets.append(added)
     done.add(f"{added.label} added, to enter by tapping", removal(added))
+
+
+def _check_unchanged(sheet: SavedSheet, edit: Edit) -> None:
+    if edit.get("was", sheet.state) != sheet.state:
+        raise ChangedSinceError(f"Someone has corrected {sheet.label} since.")
 
 
 def _remove(change: Change, edit: Edit, done: Done) -> None:
     sheet = _sheet(change, edit)
     if sheet.is_removed and (edit.get("undoes") or change.in_place_of(sheet)):
         raise ChangedSinceError(f"Someone has removed {sheet.label} since, or photographed it again.")
-    if edit.get("was", sheet.state) != sheet.state:
-        raise ChangedSinceError(f"Someone has corrected {sheet.label} since.")
+    _check_unchanged(sheet, edit)
     if not sheet.is_removed:
         change.set_removed(sheet, True)
         done.add(f"{sheet.label} removed", restoral(sheet))
@@ -104,6 +113,7 @@ def _remove(change: Change, edit: Edit, done: Done) -> None:
 
 def _restore(change: Change, edit: Edit, done: Done) -> None:
     sheet = _sheet(change, edit)
+    _check_unchanged(sheet, edit)
     if sheet.is_removed:
         change.set_removed(sheet, False)
         done.add(f"{sheet.label} restored", removal(sheet))

@@ -9,6 +9,7 @@ from steamrollers.scorer.retakes import carried_over, is_improved, with_name_and
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.scorer.twins import resemble
 from steamrollers.store.change import Change
+from steamrollers.store.names import token
 from steamrollers.store.saved_sheet import SavedSheet, saved_reading
 
 # Lower ones ask less often, and take a copy for a retake sooner. `benchmarks.same_paper` measures both sides.
@@ -77,13 +78,17 @@ def admit(
 ) -> Admitted:
     """Add a sheet, or let it take the place of its paper's. Where that is not plain, the game will ask.
 
-    `retakes` is the sheet that the user says it replaces.
+    `retakes` is the sheet that the user says it replaces. A sheet without a name is given one.
     """
-    others = [*change.removed[-MOST_COMPARED:], *change.counted[-MOST_COMPARED:]]
+    removed = [sheet for sheet in change.removed if sheet.sheet]
+    others = [*removed[-MOST_COMPARED:], *change.counted[-MOST_COMPARED:]]
     verdicts = {other.name: likeness(other, new) for other in others}
     same = [other for other in others if verdicts[other.name] is Likeness.SAME]
     replaceable = [sheet for sheet in same if not sheet.is_removed and may_replace(sheet)]
+    if retakes not in replaceable and any(sheet.sheet for sheet in replaceable):
+        retakes = None  # the wrong player's paper was picked up
     old = retakes or min(replaceable, key=lambda sheet: sheet.sheet is None, default=None)
+    new = replace(new, name=new.name or (change.retake_name(old) if old else change.free_name()))
     replaced = [sheet for sheet in replaceable if new.sheet and not sheet.sheet and sheet != old]
     for failed in replaced:
         change.set_removed(failed, True)
@@ -93,7 +98,8 @@ def admit(
         merged = corrected_like(old, new, is_alike)
         if not retakes and not _is_better(merged, old):
             # On record without a file, so that its photo is known if it is saved again.
-            change.fileless[new.name] = replace(new.record, digest="", read={}, papers=old.papers)
+            repeat = f"repeat-{token(new.record.photo + new.record.place)}"
+            change.fileless[repeat] = replace(new.record, digest="", read={}, papers=old.papers)
             return Admitted(old, False, tuple(replaced))
         replaced.insert(0, change.set_removed(old, True))
         new = change.put(merged)
@@ -140,7 +146,7 @@ def _is_better(new: SavedSheet, old: SavedSheet) -> bool:
 
 def merge(change: Change, older: SavedSheet, newer: SavedSheet) -> SavedSheet:
     """Two sheets that a user says are one paper become a third, so that both can be restored as they were."""
-    merged = replace(corrected_like(older, newer), name=change.free_name())
+    merged = replace(corrected_like(older, newer), name=change.retake_name(older))
     for sheet in (older, newer):
         change.set_removed(sheet, True)
     one, other = older.record, newer.record

@@ -82,8 +82,14 @@ class SavedGame:
         return self.notes.asks_players and not self.notes.players
 
     @property
+    def lacks_cards(self) -> bool:
+        return self.game.lacks_cards and not self.notes.no_cards
+
+    @property
     def is_decided(self) -> bool:
-        return not (self.game.provisional or self.lacks_player_count)
+        """Only a game that was started on the page waits for its answers; nobody may ever open the others."""
+        is_asking = self.lacks_player_count or (self.notes.asks_players and self.lacks_cards)
+        return not (self.game.provisional or is_asking)
 
     def entry(self, sheet: SavedSheet) -> Entry:
         return next(entry for entry in self.entries if entry.saved.name == sheet.name)

@@ -80,4 +80,4 @@ def _reply(game_id: str, done: Done | Failure) -> Reply:
     if isinstance(done, Failure):
         return {"error": done.why, "is_shown": True}  # on the game's page, to every phone
     sheets = [url_for("site.sheet", game_id=game_id, sheet_id=sheet.id) for sheet in done.sheets]
-    return {"sheets": sheets, "undo": done.undo, "did": ". ".join(done.did)}
+    return {"sheets": sheets, "undo": done.undo, "did": ". ".join(done.did), "notes": done.notes}

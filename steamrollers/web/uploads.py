@@ -13,7 +13,7 @@ from steamrollers.store.change import Change
 from steamrollers.store.contents import GoneError
 from steamrollers.store.game_edits import REMOVED_GAME, Done, removal, restoral, set_refusal
 from steamrollers.store.names import token
-from steamrollers.store.papers import MOST_COMPARED, Likeness, admit, likeness
+from steamrollers.store.papers import MOST_COMPARED, Admitted, Likeness, admit, likeness
 from steamrollers.store.records import Record, Refusal
 from steamrollers.store.saved_sheet import SavedSheet
 from steamrollers.templates.errors import SteamrollersError
@@ -40,9 +40,9 @@ def receive(change: Change, sheets: Sequence[SavedSheet], purpose: Purpose) -> D
     if change.notes.is_removed:
         raise GoneError(REMOVED_GAME)
     done, first = Done(), sheets[0].outcome
-    if purpose.answers:
-        set_refusal(change, {"op": "refusal", "id": purpose.answers, "on": False}, done)
+    answered = {"op": "refusal", "id": purpose.answers or "", "on": False}
     if isinstance(first, Failure) and not any(sheet.sheet for sheet in sheets):
+        set_refusal(change, answered, done)  # the new refusal takes its place
         _refuse(change, sheets[:MOST_COMPARED])
         return first
     retaken = _retaken(change, len(sheets), purpose)
@@ -51,16 +51,29 @@ def receive(change: Change, sheets: Sequence[SavedSheet], purpose: Purpose) -> D
         return purpose.replaces_any and old.name not in {sheet.name for sheet in done.sheets}
 
     for new in sheets:
-        sheet, is_new, replaced = admit(change, replace(new, name=change.free_name()), may_replace, retaken)
-        if not is_new:
-            did = f"{sheet.label} was here already"
-        else:
-            did = f"{replaced[0].label} photographed again" if replaced else f"{sheet.label} added"
-        done.sheets.append(sheet)
-        done.undo += [*map(restoral, replaced), *([removal(sheet)] if is_new else [])]
-        done.did.append(did)
+        _report(change, admit(change, replace(new, name=""), may_replace, retaken), done)
         _close_refusals_of(change, new, done)
+    if done.undo:  # a photo that adds nothing does not bring the missing player
+        set_refusal(change, answered, done)
     return done
+
+
+def _report(change: Change, admitted: Admitted, done: Done) -> None:
+    sheet, is_new, replaced = admitted
+    done.sheets.append(sheet)
+    done.undo += [*map(restoral, replaced), *([removal(sheet)] if is_new else [])]
+    if not is_new:
+        done.notes.append(f"{sheet.label} was here already")
+        done.did += [f"{failed.label} removed" for failed in replaced]
+    elif replaced:
+        how = "photographed again" if sheet.is_paper_of(replaced[0]) else "replaced by another piece of paper"
+        done.did.append(f"{replaced[0].label} {how}")
+    else:
+        done.did.append(f"{sheet.label} added")
+        corrected = [old.label for old in change.removed if old.is_paper_of(sheet) and old.is_edited]
+        done.notes += [f"To get its earlier corrections back, restore {label}" for label in corrected[-1:]]
+    if is_new and not sheet.sheet:
+        done.notes.append(f"{sheet.label} could not be read")
 
 
 def _retaken(change: Change, sheet_count: int, purpose: Purpose) -> SavedSheet | None:

@@ -34,7 +34,7 @@ def test_a_doubt_of_the_first_release_gets_its_kind_and_place_from_its_words(whe
 
 def test_an_engine_tap_settles_the_doubt_about_its_box_by_place_and_not_by_words():
     doubts = [Doubt.about(Engine(box), DoubtKind.UNCLEAR, f"Look at the {box}.").to_data() for box in (2, 5)]
-    sheet, undo = corrected(Sheet.from_data({"doubts": doubts}), {"op": "engine", "die": 2, "on": True})
+    sheet, undo, _ = corrected(Sheet.from_data({"doubts": doubts}), {"op": "engine", "die": 2, "on": True})
     assert [doubt.place for doubt in sheet.doubts] == [Engine(5)]
     for step in undo:
         sheet, _ = corrected(sheet, step)

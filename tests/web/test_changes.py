@@ -131,9 +131,22 @@ def test_a_mistaken_retake_that_is_undone_ties_no_papers_together(table, first):
     assert (owners(table), table.game.game.warnings) == (sorted([*before, "bob"]), ())
 
 
+def test_picking_up_another_rows_paper_replaces_nobody(table):
+    table.upload(photo("ann", "bob"))
+    table.upload(photo("ann"), replaces=table.ids[1])
+    assert table.sheets == [drawn("ann"), drawn("bob")]
+
+
+def test_a_player_whose_failed_row_was_given_to_another_can_still_come_in(table):
+    table.upload(photo("ann", "bob!"))
+    table.upload(photo("cy"), replaces=table.ids[1])
+    table.upload(photo("bob"))
+    assert (owners(table), table.game.game.warnings) == (["ann", "bob", "cy"], ())
+
+
 def test_the_main_button_knows_a_paper_again_also_within_a_table(table, ann):
     table.edit("count", ann, name="bonus", by=4)
-    assert "here already" in table.upload(photo("ann", take=2)).json["did"]
+    assert table.upload(photo("ann", take=2)).json["notes"] == ["Sheet 1 was here already"]
     table.upload(photo("ann", "bob"))
     table.upload(photo("bob"))
     assert table.sheets == [replace(drawn("ann"), bonus=4), drawn("bob")]
@@ -167,8 +180,9 @@ def test_a_sheet_that_was_typed_in_and_then_photographed_is_asked_about(table, a
 
 
 def test_restoring_a_sheet_never_counts_its_paper_twice(table, ann):
+    table.edit("player", ann, name="Ann")
     undo = table.edit("remove", ann)
-    table.upload(photo("ann", take=2))
+    assert "restore Ann" in table.upload(photo("ann", take=2)).json["notes"][0]
     assert table.send(undo).status_code == 409
     table.edit("restore", ann)
     assert table.ids == [ann]
@@ -182,6 +196,8 @@ def test_nobody_wins_until_all_are_in(tmp_path):
         assert (words in table.words, "wins" in table.words.replace("nobody wins", "")) == (True, False)
     assert steamrollers.score(tmp_path).games[0].provisional
     table.edit("players", count=2)
+    assert " leads " in table.words
+    table.edit("no_cards", on=True)
     assert " wins " in table.words
 
 
@@ -191,7 +207,7 @@ def test_a_refusal_stays_until_someone_deals_with_it(table, how):
     for _ in range(2):
         assert table.upload(photo("bob!") if how == "photographed again" else tablecloth()).status_code == 400
     table.restart()
-    table.upload(photo("ann"))
+    table.upload(photo("ann"), answers=table.game.contents.open_refusals[0].id)
     (refusal,) = table.game.contents.open_refusals
     assert ("could not be read" in table.words, " leads " in table.words) == (True, True)
     assert table.client.get(f"{table.url}/refusals/{refusal.id}.jpg").mimetype == "image/jpeg"

@@ -1,6 +1,7 @@
 // Turns taps and typing into edits, each with what it expects to find, and shows them while they wait.
 
 import { leaveFor, live } from "./live.js";
+import { newKey } from "./net.js";
 import { outbox, post, postTyping, waiting } from "./outbox.js";
 import { shield } from "./steady.js";
 
@@ -8,6 +9,7 @@ const SWITCHES = { engine: "aria-pressed", barrier: "aria-checked" };
 const IDENTITY = ["op", "sheet", "other", "id", "where", "why", "edge", "die", "by"]; // what tells controls apart
 
 export const game = document.querySelector("main").dataset.game;
+let visit = newKey(); // all that is typed in one visit to a field is undone together
 let newSheet; // the change whose sheet this page will open
 
 export function send(edit, label) {
@@ -39,7 +41,7 @@ function tap(control) {
 function type(input) {
   const name = input.value.trim();
   const edits = [{ ...JSON.parse(input.dataset.types), name, was: input.defaultValue }];
-  if (name !== input.defaultValue) postTyping({ game, edits, field: input.id, label: `The name “${name}”` });
+  if (name !== input.defaultValue) postTyping({ game, edits, field: input.id, visit, label: `The name “${name}”` });
 }
 
 function controlsFor(edit) {
@@ -83,19 +85,24 @@ function drawAhead(edit, field) {
 
 function drawWaiting() {
   for (const { game: its, edits, field, undoes } of waiting.read()) {
-    if (its === game && edits && !undoes) drawAhead(edits[0], field);
+    if (its !== game) continue;
+    if (edits && !undoes) drawAhead(edits[0], field);
+    // A name changes no score. Anything else may change the winner.
+    if (!field) for (const verb of all("[data-for-now]")) verb.textContent = verb.dataset.forNow;
   }
   // Even in a field that has the focus: what was typed there is waiting or saved, so any difference is news.
   for (const input of all("[data-types]")) if (input.value.trim() !== input.defaultValue) input.value = input.defaultValue;
 }
 
 document.addEventListener("click", (event) => {
+  if (event.target.closest('a[href^="#"], [data-go]')) shield(document.querySelector("main")); // it jumps
   const control = event.target.closest("[data-edit]");
   if (!control) return;
   event.preventDefault();
   tap(control);
 });
 document.addEventListener("input", ({ target }) => target.dataset.types && type(target));
+document.addEventListener("focusin", () => (visit = newKey()));
 document.addEventListener("keydown", ({ target, key }) => key === "Enter" && target.dataset.types && target.blur());
 
 outbox.addEventListener("answer", ({ detail: { item, reply } }) => {

@@ -1,5 +1,6 @@
 // Starting a game once, however often it is asked for, and searching as one types.
 
+import { KeptList } from "./kept.js";
 import { leaveFor, refresh, stayLive } from "./live.js";
 import { ask, newKey, OFFLINE } from "./net.js";
 import "./tray.js";
@@ -8,6 +9,8 @@ const RETRY_MS = 1500;
 const start = document.getElementById("start");
 const [button, problem] = [start.querySelector("button"), start.querySelector(".error")];
 const search = document.getElementById("search");
+const title = start.querySelector('[name="title"]');
+const draft = new KeptList("title"); // of the game that is not yet started
 let key = newKey();
 
 function complain(words) {
@@ -25,15 +28,19 @@ start.addEventListener("submit", async (event) => {
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
   complain(reply.isOk ? "" : reply.data.error);
-  if (reply.isOk) leaveFor(reply.address);
-  else button.disabled = false;
+  button.disabled = reply.isOk;
+  if (!reply.isOk) return;
+  draft.update(() => []);
+  leaveFor(reply.address);
 });
+title.addEventListener("input", () => draft.update(() => [title.value]));
+title.value ||= draft.read()[0] ?? "";
 
 addEventListener("pageshow", ({ persisted }) => {
   if (!persisted) return;
   button.disabled = false;
   key = newKey();
-  start.reset();
+  if (!draft.read().length) start.reset();
 });
 
 search.addEventListener("submit", (event) => event.preventDefault());

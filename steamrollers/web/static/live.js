@@ -34,8 +34,9 @@ async function look() {
   if (!reply || isLeaving) return true;
   if (answers !== outbox.answers || address !== here()) return false;
   live.problem = reply.isOk ? "" : reply.data.error;
-  if (reply.isOk && new URL(reply.address).pathname !== location.pathname) leaveFor(reply.address, true);
-  else if (reply.isOk && reply.text !== shown) draw(reply.text);
+  const hasMoved = new URL(reply.address).pathname !== location.pathname;
+  if (reply.isOk && hasMoved && !document.querySelector("dialog[open]")) leaveFor(reply.address, true);
+  if (reply.isOk && !hasMoved && reply.text !== shown) draw(reply.text);
   live.dispatchEvent(new Event("looked"));
   return true;
 }

@@ -5,9 +5,12 @@ export const root = document.body.dataset.root;
 export const connection = Object.assign(new EventTarget(), { isOffline: false });
 
 const LEAST_PATIENCE_MS = 6000;
-const MOST_PATIENCE_MS = 90_000;
+const MOST_PATIENCE_MS = 15_000;
 const PATIENCE_IN_REPLIES = 3; // a slow connection must not be taken for a lost one
+const CHECK_MS = 500;
 let lastReplyMs = 0;
+
+const patienceMs = () => Math.min(MOST_PATIENCE_MS, Math.max(LEAST_PATIENCE_MS, PATIENCE_IN_REPLIES * lastReplyMs));
 
 function setOffline(isOffline) {
   if (connection.isOffline === isOffline) return;
@@ -18,31 +21,25 @@ function setOffline(isOffline) {
 // Gives the reply, or null if none came. fetch cannot report an upload's progress, so this uses XMLHttpRequest.
 export function ask(method, address, { body, key, workMs = 0, onProgress } = {}) {
   const request = new XMLHttpRequest();
-  const patienceMs = Math.min(MOST_PATIENCE_MS, Math.max(LEAST_PATIENCE_MS, PATIENCE_IN_REPLIES * lastReplyMs));
-  let timer;
-  let heardAt;
-  const waitAfresh = () => {
-    heardAt = performance.now();
-    clearTimeout(timer);
-    timer = setTimeout(() => request.abort(), patienceMs + workMs);
-  };
+  let heardAt = performance.now();
+  // Asked anew each time, so that a stalled request is given up as soon as others are quick again.
+  const timer = setInterval(() => performance.now() - heardAt > patienceMs() + workMs && request.abort(), CHECK_MS);
   return new Promise((resolve) => {
     request.open(method, address);
     if (key) request.setRequestHeader("Idempotency-Key", key);
     if (typeof body === "string") request.setRequestHeader("Content-Type", "application/json");
     if (onProgress) {
       request.upload.onprogress = (event) => {
-        waitAfresh();
+        heardAt = performance.now();
         onProgress(event.loaded / event.total);
       };
     }
     request.onloadend = () => {
-      clearTimeout(timer);
+      clearInterval(timer);
       if (!workMs) lastReplyMs = performance.now() - heardAt;
       setOffline(!request.status);
       resolve(request.status ? replyOf(request) : null);
     };
-    waitAfresh();
     request.send(body);
   });
 }

@@ -34,14 +34,14 @@ export function post(item) {
 // Typing in one field is one change, for as long as it has not been sent.
 export function postTyping(item) {
   const last = waiting.read().findLast((other) => other.edits);
-  const isUnsent = last && last.game === item.game && last.field === item.field && !last.isSent;
+  const isUnsent = last && last.visit === item.visit && !last.isSent;
   if (isUnsent) waiting.drop(last.id);
   const edits = isUnsent ? [{ ...item.edits[0], was: last.edits[0].was }] : item.edits;
   post({ ...item, edits, notBefore: Date.now() + TYPING_PAUSE_MS });
 }
 
-export function notify(text) {
-  if (!notices.read().some((notice) => notice.text === text)) notices.add({ id: newKey(), text }, MOST_NOTICES);
+export function notify(text, id = newKey()) {
+  if (!notices.read().some((notice) => notice.text === text)) notices.add({ id, text }, MOST_NOTICES);
   announce();
 }
 
@@ -90,16 +90,25 @@ function finish(item, reply) {
   if (!item.edits) photos.drop(item.id);
   if (item.undoes) undos.drop(item.undoes);
   else if (reply.isOk && reply.data.did && reply.data.undo.length) remember(item, reply.data);
+  const count = countOf(item);
+  if (count) notices.drop(count);
   const answer = new CustomEvent("answer", { detail: { item, reply }, cancelable: true });
   const needsNotice = outbox.dispatchEvent(answer) && !reply.isOk; // unless the page shows it in its own way
-  if (needsNotice) notify(`${item.undoes ? "Not undone" : "Not saved"}: ${item.label}. ${reply.data.error}`);
+  if (needsNotice) notify(`${item.undoes ? "Not undone" : "Not saved"}: ${item.label}. ${reply.data.error}`, count);
 }
 
-function remember({ id, game, field }, { did, undo }) {
+function remember({ id, game, visit }, { did, undo }) {
   const last = undos.read().findLast((entry) => entry.game === game);
-  const isSameTyping = field && last?.field === field && last.undo[0].was === undo[0].name;
+  const isSameTyping = visit && last?.visit === visit && last.undo[0].was === undo[0].name;
   if (isSameTyping) undos.drop(last.id);
-  undos.add({ id, game, field, did, undo: isSameTyping ? [{ ...undo[0], name: last.undo[0].name }] : undo }, MOST_UNDOS);
+  const steps = isSameTyping ? [{ ...undo[0], name: last.undo[0].name }] : undo;
+  const before = visit && steps[0].name ? `, in place of “${steps[0].name}”` : "";
+  undos.add({ id, game, visit, did: did + before, undo: steps }, MOST_UNDOS);
+}
+
+// Of several taps on one count, only the last one's fate is news.
+function countOf({ edits, undoes }) {
+  return edits?.[0].op === "count" && !undoes ? `${edits[0].sheet} ${edits[0].name}` : undefined;
 }
 
 function wake() {

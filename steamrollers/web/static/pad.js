@@ -26,6 +26,7 @@ function tryAgainSoon() {
 async function update() {
   clearTimeout(retry);
   const asked = options();
+  if (!form.checkValidity()) return settle(`Give a whole number of games, from 1 to ${form.games.max}.`);
   preview.classList.add("outdated");
   const reply = await ask("GET", `${form.dataset.advice}?${asked}`, { workMs: PRINTING_MS });
   if (asked !== options()) return;

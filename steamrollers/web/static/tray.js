@@ -36,7 +36,7 @@ function setText(element, text) {
 
 function showNotices() {
   const wanted = notices.read();
-  for (const row of [...list.children]) if (!wanted.some(({ id }) => id === row.dataset.id)) row.remove();
+  for (const row of [...list.children]) if (!wanted.some(({ text }) => text === row.firstChild.textContent)) row.remove();
   for (const { id, text } of wanted) {
     if ([...list.children].some((row) => row.dataset.id === id)) continue;
     const row = list.appendChild(document.createElement("li"));

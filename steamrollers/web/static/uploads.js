@@ -61,10 +61,12 @@ function uploadChosen(input) {
 outbox.addEventListener("answer", (event) => {
   const { item, reply } = event.detail;
   if (item.edits || item.game !== game) return;
-  const words = reply.isOk ? `✓ ${item.label}: ${reply.data.did}` : `${item.label} was not added. ${reply.data.error}`;
+  const { did, notes = [], error } = reply.data;
+  const said = `${notes.length ? "" : "✓ "}${item.label}: ${[did, ...notes].filter(Boolean).join(". ")}`;
+  const words = reply.isOk ? said : `${item.label} was not added. ${error}`;
   finished.set(item.id, { words, isOk: reply.isOk });
   const { sheet } = document.querySelector("main").dataset;
-  if (reply.isOk && sheet && item.purpose.replaces === sheet && reply.data.sheets.length === 1) {
+  if (did && sheet && item.purpose.replaces === sheet && reply.data.sheets.length === 1) {
     leaveFor(reply.data.sheets[0], true);
   }
   if (reply.data.is_shown && !sheet) event.preventDefault(); // the game's page has a card for it

@@ -69,6 +69,10 @@ def test_two_phones_enter_sheets_by_keyboard_and_tap_and_see_each_other(server, 
     expect(second.locator("#standings")).to_contain_text("Sheet 2 has the stronger engine")
     expect(second.get_by_text("Does anyone hold cards?")).to_be_visible()
     button(first, "Bonus: one more").tap()
+    button(first, "It is finished").tap()
+    expect(second.locator(".doubt")).to_have_count(1)
+    expect(second.locator(".winner")).to_contain_text("Sheet 1 leads")
+    button(second, "It is finished").tap()
     expect(second.locator(".winner")).to_contain_text("Sheet 1 wins")
     expect(second.get_by_text("Does anyone hold cards?")).to_be_hidden()
 

@@ -94,9 +94,9 @@ def test_retakes_keep_corrections_and_count_each_paper_once(both, table):
     expect(two.locator(".status.failed")).to_have_count(0)
     expect(one.get_by_label("Photograph again")).to_have_attribute("capture", "environment")
     choose(one.get_by_label("Photograph again"), photo("ann", take=2))
-    expect(one.locator("#heading")).to_contain_text("Sheet 4")
+    expect(one.locator("#heading")).to_contain_text("Sheet 1b")
     expect(bonus(one)).to_have_text("1")
-    assert table.sheets == [drawn("bob"), replace(drawn("ann"), bonus=1)]
+    assert table.sheets == [replace(drawn("ann"), bonus=1), drawn("bob")]
 
     choose(two.get_by_label("Choose photos"), json.dumps(drawn("bob").to_data()).encode(), "bob.json")
     expect(two.locator(".winner")).to_contain_text("lead")
@@ -139,7 +139,7 @@ def test_a_double_tap_does_one_thing(both, table):
     double_tap(one, button(one, "N-S"))
     expect_saved(one)
     expect(one.locator("#picker")).to_be_hidden()
-    assert [(len(sheet.doubts), len(sheet.tracks)) for sheet in table.sheets] == [(0, 1), (2, 0)]
+    assert [(len(sheet.doubts), len(sheet.tracks)) for sheet in table.sheets] == [(1, 1), (2, 0)]
 
     two.get_by_role("link", name="All games").tap()
     two.wifi.replies_to_drop = 1
@@ -204,10 +204,44 @@ def test_what_waits_outlasts_back_and_reload_and_says_so(both, table, ann):
     one.go_back()
     one.reload()
     one.get_by_role("link", name="Game").tap()
-    expect(two.get_by_label("Name on Sheet 2")).to_have_value("Ann Lee")
+    expect(two.get_by_label("Name on Sheet 1b")).to_have_value("Ann Lee")
     expect_saved(one)
     expect(one.locator("#notices li")).to_have_count(0)
     assert table.sheets == [replace(drawn("ann"), bonus=2, player="Ann Lee")]
+
+
+def test_a_name_is_undone_a_visit_at_a_time(both, ann):
+    one, two = both()
+    for name in ("Ann", "Annabel"):
+        one.get_by_label("Name on Sheet 1").fill(name)
+        one.keyboard.press("Enter")
+        expect(two.get_by_label("Name on Sheet 1")).to_have_value(name)
+    expect(one.locator("#undoable")).to_contain_text("“Annabel”, in place of “Ann”")
+    button(one, UNDO).tap()
+    expect(two.get_by_label("Name on Sheet 1")).to_have_value("Ann")
+
+
+def test_nobody_wins_on_a_phone_that_holds_a_change(both, table):
+    table.upload(photo("ann", "bob"))
+    one, two = both()
+    button(one, "2 players").tap(trial=True)
+    expect(one.locator(".winner")).to_contain_text("wins")
+    one.wifi.is_down = True
+    choose(one.get_by_label("Take a photo"), photo("cy"))
+    expect(one.locator(".winner")).to_contain_text("leads")
+    one.wifi.is_down = False
+    expect(totals(two)).to_have_count(3)
+
+
+def test_the_place_that_a_tap_jumps_to_takes_no_second_tap(both, table):
+    write_sheet(table.game.contents.folder / "a.json", doubts=[{"where": "bonus", "why": "Smudged."}])
+    one, _ = both(table.ids[0])
+    button(one, "Correct it").tap(trial=True)
+    jump = (
+        "more => { document.querySelector('[data-go]').click(); return getComputedStyle(more).pointerEvents }"
+    )
+    assert button(one, "Bonus: one more").evaluate(jump) == "none"
+    expect(bonus(one)).to_be_in_viewport()
 
 
 def test_slow_replies_still_arrive_and_a_field_shows_a_later_change(both, table, ann):

@@ -37,5 +37,5 @@ def test_an_engine_tap_settles_the_doubt_about_its_box_by_place_and_not_by_words
     sheet, undo, _ = corrected(Sheet.from_data({"doubts": doubts}), {"op": "engine", "die": 2, "on": True})
     assert [doubt.place for doubt in sheet.doubts] == [Engine(5)]
     for step in undo:
-        sheet, _ = corrected(sheet, step)
+        sheet = corrected(sheet, step).sheet
     assert {doubt.place for doubt in sheet.doubts} == {Engine(2), Engine(5)}

@@ -96,7 +96,7 @@ def _with_name(sheet: Sheet, edit: Edit) -> Corrected:
     now, wanted = sheet.player or "", as_name(field(edit, "name", str))
     if is_made_already(edit, "the name", now, wanted):
         return Corrected(sheet, [])
-    did = "" if now == wanted else f"named “{wanted}”" if wanted else "name cleared"
+    did = "" if now == wanted else f"named “{wanted}”" if wanted else "left without a name"
     return Corrected(replace(sheet, player=wanted or None), [undoing(edit, wanted, name=now)], did)
 
 

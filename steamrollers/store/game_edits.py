@@ -75,8 +75,8 @@ def _correct(change: Change, edit: Edit, done: Done) -> None:
     sheet, undo, did = corrected(saved.outcome, edit)
     if sheet != saved.outcome:
         change.put(saved.with_sheet(sheet))
-    whose = saved.stem if edit["op"] == "player" else saved.label
-    done.add(did and f"{whose}: {did}", *(step | {"sheet": saved.id} for step in undo))
+    whose = saved.stem if edit["op"] == "player" else f"{saved.label}:"
+    done.add(did and f"{whose} {did}", *(step | {"sheet": saved.id} for step in undo))
 
 
 def _add(change: Change, edit: Edit, done: Done) -> None:

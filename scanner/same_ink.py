@@ -26,7 +26,7 @@ def ink_likeness(one: bytes, other: bytes, design: Design) -> float | None:
     return None if ink is None or other_ink is None else float(ink @ other_ink)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def _ink(jpeg: bytes, design: Design) -> Array | None:
     """A vector of length 1."""
     area = design.frame.picture_area

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from steamrollers.scorer.doubts import Doubt, DoubtKind
-from steamrollers.scorer.marks import differences, mark_at, mark_words, with_mark, without_doubts_at
+from steamrollers.scorer.marks import Mark, differences, mark_at, mark_words, with_mark, without_doubts_at
 from steamrollers.scorer.places import Count, Place
 from steamrollers.scorer.sheet import Sheet
 
@@ -11,7 +11,10 @@ CARDS = (Count("bonus"), Count("penalty"))
 
 
 def carried_over(first_read: Sheet | None, old: Sheet, new: Sheet) -> Sheet:
-    """`old` is `first_read` with its corrections. Where that is not known, any of its marks may be one."""
+    """`old` is `first_read` with its corrections. Where that is not known, any of its marks may be one.
+
+    Marks are added to paper, and seldom leave it. One that the new photo lacks is kept, with a doubt.
+    """
     if old.map.regions != new.map.regions:
         return with_name_and_cards(old, new)
     merged = replace(new, player=old.player or new.player)
@@ -21,17 +24,30 @@ def carried_over(first_read: Sheet | None, old: Sheet, new: Sheet) -> Sheet:
             merged = without_doubts_at(merged, doubt.place)
     for place in differences(old, new):
         kept, seen = mark_at(old, place), mark_at(new, place)
-        if first_read:
-            read = mark_at(first_read, place)
-        else:
-            read = kept if _is_doubted(old, place) else 0 if place in CARDS else None
-        if kept == read:
+        read = _as_first_read(first_read, old, place)
+        if kept != read:
+            is_disputed = seen != read
+        elif _is_doubted(old, place) or _is_added(kept, seen):
             continue
+        else:
+            is_disputed = not _is_doubted(new, place)
         merged = without_doubts_at(with_mark(merged, place, kept), place)
-        if seen != read:
+        if is_disputed:
             why = f"The new photo reads {mark_words(seen)} here. It was left at {mark_words(kept)}, as before."
             merged = replace(merged, doubts=(*merged.doubts, Doubt.about(place, DoubtKind.RETAKEN, why)))
     return merged
+
+
+def _as_first_read(first_read: Sheet | None, old: Sheet, place: Place) -> Mark:
+    if first_read:
+        return mark_at(first_read, place)
+    if _is_doubted(old, place):  # a correction would have settled it
+        return mark_at(old, place)
+    return 0 if place in CARDS else None
+
+
+def _is_added(before: Mark, now: Mark) -> bool:
+    return not before or (isinstance(before, int) and isinstance(now, int) and now > before)
 
 
 def with_name_and_cards(old: Sheet, new: Sheet) -> Sheet:
@@ -42,10 +58,9 @@ def with_name_and_cards(old: Sheet, new: Sheet) -> Sheet:
 
 
 def is_improved(old: Sheet, merged: Sheet) -> bool:
-    """Whether the new photo surely shows something else, or leaves fewer doubts."""
-    changed = [place for place in differences(old, merged) if not _is_doubted(merged, place)]
+    """Whether the new photo shows more, disputes a mark, or leaves fewer doubts."""
     disputes = any(doubt.kind is DoubtKind.RETAKEN and doubt not in old.doubts for doubt in merged.doubts)
-    return bool(changed) or disputes or len(merged.doubts) < len(old.doubts)
+    return any(differences(old, merged)) or disputes or len(merged.doubts) < len(old.doubts)
 
 
 def _is_doubted(sheet: Sheet, place: Place) -> bool:

@@ -25,3 +25,9 @@ def resemble(one: Sheet, other: Sheet) -> bool:
     fewer, more = sorted((len(one.tracks), len(other.tracks)))
     needed = LEAST_SHARED_TRACK * (fewer if fewer > FEW_PIECES else more)
     return one.map.regions == other.map.regions and shared > 0 and shared >= needed
+
+
+def may_be_earlier(one: Sheet, other: Sheet) -> bool:
+    """One has too little track to tell by, and all of it is on the other. Or neither has any."""
+    fewer, more = sorted((one.tracks, other.tracks), key=len)
+    return len(fewer) <= FEW_PIECES and fewer.items() <= more.items() and bool(fewer) == bool(more)

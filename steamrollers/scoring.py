@@ -68,25 +68,26 @@ def score(
     games: dict[str, list[InputSheet]] = defaultdict(list)
     for sheet in sheets:
         games[game_of(sheet.input)].append(sheet)
-    results = Results.ranked(
-        [Result.of(s.input.name, game_of(s.input), s.reading, s.number, s.page) for s in sheets],
-        {name: _facts(game) for name, game in games.items()},
-    )
-    results.write_errors = write_errors
-
-    if csv:
-        from steamrollers.show.spreadsheet import csv_text
-
-        with _noting(write_errors):
-            write_file(csv, csv_text(results))
+    facts, notes = {name: _facts(game) for name, game in games.items()}, []
     if save:
         from steamrollers.store.arrivals import Arrivals
         from steamrollers.store.saving import save_games
 
         named = [Path(value) for value in inputs if isinstance(value, str | PathLike)]
         arrivals = [Arrivals(name, game) for name, game in games.items()]
-        for said in save_games(save, arrivals, named, overwrite):
-            (write_errors if isinstance(said, SteamrollersError) else results.notes).append(str(said))
+        for name, saved in zip(games, save_games(save, arrivals, named, overwrite), strict=True):
+            facts[name] = facts[name]._replace(waits_for=(*facts[name].waits_for, *saved.twice))
+            notes += saved.notes
+            write_errors += [saved.error] if saved.error else []
+    unranked = [Result.of(s.input.name, game_of(s.input), s.reading, s.number, s.page) for s in sheets]
+    results = Results.ranked(unranked, facts)
+    results.notes, results.write_errors = notes, write_errors
+
+    if csv:
+        from steamrollers.show.spreadsheet import csv_text
+
+        with _noting(write_errors):
+            write_file(csv, csv_text(results))
     if report:
         from steamrollers.show.report import report_html
 

@@ -15,7 +15,7 @@ from simulator.hand import Hand
 from simulator.paper import PENS, Paper
 from steamrollers.batch.executor import SerialExecutor
 from steamrollers.templates.board import Blank
-from steamrollers.templates.format1.layout import CODE
+from steamrollers.templates.format1.layout import BOXES, CODE
 from tests.helpers import CLASSIC, SMALL_PHOTO
 
 SEEDS = {"ann": 3, "bob": 5, "cy": 8, "copycat": 9}
@@ -30,11 +30,15 @@ def drawn(player):
 
 @cache
 def _paper(name):
-    """With a ! after the player's name, a thumb covers the code."""
+    """With a ! after the player's name, a thumb covers the code; with a +, five card points were marked."""
     if name.endswith("!"):
         spoiled = copy.deepcopy(_paper(name[:-1]))
         spoiled.place("thumb", np.array(CODE.centre))
         return spoiled
+    if name.endswith("+"):
+        later = copy.deepcopy(_paper(name[:-1]))
+        later.write(Hand(CLASSIC, np.random.default_rng(0)).boxes("cross", BOXES["bonus"][:5]), PENS["blue"])
+        return later
     rng = np.random.default_rng(SEEDS[name])
     paper, hand = Paper(Blank(CLASSIC), rng), Hand(CLASSIC, rng)
     hand.mark = hand.engine_mark = "cross"

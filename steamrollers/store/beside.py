@@ -13,7 +13,9 @@ def each_sheet_once(folder: Path, files: list[ListedFile]) -> list[ListedFile]:
     It is read again if they have been deleted, or if it only failed.
     """
     saved = Contents.load(folder)
-    repeats = {record.photo for record in saved.fileless.values() if not record.digest}  # of a saved paper
+    repeats = {
+        record.photo for record in saved.fileless.values() if record.is_repeat and saved.has_paper(record)
+    }
     left_out = set()
     for photo in (file.path for file in files if file.path.name not in saved.sheets):
         content = file_digest(photo)

@@ -115,6 +115,9 @@ class Contents:
             return sheet
         return next((other for other in self.counted if other.is_paper_of(sheet)), None)
 
+    def has_paper(self, record: Record) -> bool:
+        return any(set(record.papers) & set(sheet.papers) for sheet in self.sheets.values())
+
     def unsure_pairs(self) -> Iterator[tuple[SavedSheet, SavedSheet]]:
         """An older and a newer sheet that both count, and may be one piece of paper."""
         read, asked = [sheet for sheet in self.counted if sheet.sheet], set[frozenset[str]]()

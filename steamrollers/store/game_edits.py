@@ -15,7 +15,7 @@ from steamrollers.scorer.standings import MOST_PLAYERS
 from steamrollers.show.plain_text import counted
 from steamrollers.store.change import Change
 from steamrollers.store.contents import GoneError
-from steamrollers.store.papers import compare_restored, merge
+from steamrollers.store.papers import compare_anew, merge
 from steamrollers.store.saved_sheet import SavedSheet
 from steamrollers.templates.errors import SteamrollersError
 from steamrollers.templates.map_file import BUILT_IN_MAPS, built_in_map
@@ -74,7 +74,9 @@ def _correct(change: Change, edit: Edit, done: Done) -> None:
         raise SteamrollersError(saved.outcome.why)
     sheet, undo, did = corrected(saved.outcome, edit)
     if sheet != saved.outcome:
-        change.put(saved.with_sheet(sheet))
+        changed = change.put(saved.with_sheet(sheet))
+        if UNFINISHED in saved.outcome.doubts and UNFINISHED not in sheet.doubts:
+            compare_anew(change, changed)
     whose = saved.stem if edit["op"] == "player" else f"{saved.label}:"
     done.add(did and f"{whose} {did}", *(step | {"sheet": saved.id} for step in undo))
 
@@ -128,7 +130,7 @@ def _displace_retakes(change: Change, edit: Edit, done: Done) -> None:
                 raise ChangedSinceError(f"Someone has photographed {sheet.label} again since.")
             _remove(change, {"sheet": other.id}, done)
     if not (sheet.is_removed or edit.get("undoes")):
-        compare_restored(change, sheet)
+        compare_anew(change, sheet)
 
 
 def _merge(change: Change, edit: Edit, done: Done) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from steamrollers.scorer.retakes import carried_over, is_improved, with_name_and_cards
 from steamrollers.scorer.sheet import Sheet
-from steamrollers.scorer.twins import resemble
+from steamrollers.scorer.twins import FEW_PIECES, may_be_earlier, resemble
 from steamrollers.store.change import Change
 from steamrollers.store.names import token
 from steamrollers.store.saved_sheet import SavedSheet, saved_reading
@@ -35,22 +35,29 @@ def likeness(old: SavedSheet, new: SavedSheet) -> Likeness:
         return Likeness.OTHER  # typed sheets are nobody's photo
     read = [sheet for sheet in (old.sheet, new.sheet) if sheet]
     looks_alike = _looks_alike(old, new)
-    is_same_view = (
-        new.record.photo and old.record.photo == new.record.photo and old.record.place == new.record.place
-    )
+    is_same_photo = bool(new.record.photo) and old.record.photo == new.record.photo
+    is_same_view = is_same_photo and old.record.place == new.record.place
     if is_same_view and (looks_alike or len(read) < 2 or old.record.digest == new.record.digest):
         return Likeness.SAME
-    is_typed_over = bool(old.sheet) and old.record.failed  # perhaps with nothing but its counts
-    has_doubts = any(sheet.doubts for sheet in (*read, old.first_read) if sheet)
-    is_sure = len(read) == 2 and not (has_doubts or is_typed_over)
-    if not read or (is_sure and not looks_alike):
+    marks_can_tell = _marks_can_tell(old) and _marks_can_tell(new)
+    if not read or (marks_can_tell and not looks_alike):
         return Likeness.OTHER
     ink = _ink_likeness(old, new, read[0])
     if ink is not None and ink >= SIMILAR_INK:
         return Likeness.SAME if ink >= SAME_INK else Likeness.MAYBE
-    if looks_alike or (is_typed_over and ink is None and new.jpeg):
-        return Likeness.COPY if is_sure and ink is not None else Likeness.MAYBE
-    return Likeness.OTHER
+    if looks_alike:
+        return Likeness.COPY if marks_can_tell and ink is not None else Likeness.MAYBE
+    is_typed_over = old.sheet and old.record.failed and new.jpeg and ink is None  # perhaps only its counts
+    is_begun = len(read) == 2 and not is_same_photo and may_be_earlier(*read)
+    return Likeness.MAYBE if is_typed_over or is_begun else Likeness.OTHER
+
+
+def _marks_can_tell(saved: SavedSheet) -> bool:
+    """It has plenty of track, and was read without a doubt."""
+    sheet, first_read = saved.sheet, saved.first_read
+    if sheet is None or saved.record.failed or len(sheet.tracks) <= FEW_PIECES:
+        return False
+    return not (sheet.doubts or (first_read and first_read.doubts))
 
 
 def _looks_alike(old: SavedSheet, new: SavedSheet) -> bool:
@@ -96,12 +103,14 @@ def admit(
     if old:
         is_alike = verdicts.get(old.name) in (Likeness.SAME, Likeness.MAYBE)
         merged = corrected_like(old, new, is_alike)
-        if not retakes and not _is_better(merged, old):
+        is_seen = old.sheet and any(other.record.photo == new.record.photo != "" for other in same)
+        if not retakes and (is_seen or not _is_better(merged, old)):
             # On record without a file, so that its photo is known if it is saved again.
             repeat = f"repeat-{token(new.record.photo + new.record.place)}"
             change.fileless[repeat] = replace(new.record, digest="", read={}, papers=old.papers)
             return Admitted(old, False, tuple(replaced))
-        replaced.insert(0, change.set_removed(old, True))
+        change.set_removed(old, True)
+        replaced.insert(0, old)
         new = change.put(merged)
         if is_alike or not (old.sheet and old.jpeg):  # otherwise it is plainly another paper
             new = change.put(new, papers=old.papers, maybe=old.record.maybe, apart=old.record.apart)
@@ -112,11 +121,11 @@ def admit(
     return Admitted(change.put(new), True, tuple(replaced))
 
 
-def compare_restored(change: Change, restored: SavedSheet) -> None:
-    """Nothing may link it to its retake, as in a game of the first release."""
+def compare_anew(change: Change, sheet: SavedSheet) -> None:
+    """For one that comes in without a photo: typed, or restored with nothing that links it to its retake."""
     for other in change.counted[-MOST_COMPARED:]:
-        if not other.is_paper_of(restored) and set(restored.record.apart).isdisjoint(other.papers):
-            change.put(_with_verdict(other, restored, likeness(restored, other)))
+        if not other.is_paper_of(sheet) and set(sheet.record.apart).isdisjoint(other.papers):
+            change.put(_with_verdict(other, sheet, likeness(sheet, other)))
 
 
 def _with_verdict(sheet: SavedSheet, other: SavedSheet, verdict: Likeness) -> SavedSheet:
@@ -132,7 +141,7 @@ def corrected_like(old: SavedSheet, new: SavedSheet, is_same_paper: bool = True)
     if not (old.sheet and new.sheet):
         return new
     is_typed = old.record.failed or not old.jpeg
-    if is_typed and (is_same_paper or not old.sheet.tracks):  # every typed mark is a correction
+    if is_typed and (is_same_paper or len(old.sheet.tracks) <= FEW_PIECES):  # every typed mark is a correction
         return new.with_sheet(carried_over(Sheet(old.sheet.map, old.sheet.barriers), old.sheet, new.sheet))
     if is_same_paper:
         return new.with_sheet(carried_over(old.first_read, old.sheet, new.sheet))

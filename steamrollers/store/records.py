@@ -30,6 +30,11 @@ class Record:
     maybe: tuple[str, ...] = ()  # papers that it may be too
     apart: tuple[str, ...] = ()  # papers that it looks like, and is not
 
+    @property
+    def is_repeat(self) -> bool:
+        """A further photo of a saved paper, which added nothing and got no file."""
+        return bool(self.photo) and not self.digest
+
 
 @dataclass(frozen=True)
 class Refusal:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from steamrollers.results import Game, GameFacts, Result, Results
+from steamrollers.scorer.standings import name_key
 from steamrollers.show import remarks
 from steamrollers.store.contents import Contents
 from steamrollers.store.names import token
@@ -89,7 +90,8 @@ class SavedGame:
     def is_decided(self) -> bool:
         """Only a game that was started on the page waits for its answers; nobody may ever open the others."""
         is_asking = self.lacks_player_count or (self.notes.asks_players and self.lacks_cards)
-        return not (self.game.provisional or is_asking)
+        names = [name_key(result.player) for result in self.results if result.player]
+        return not (self.game.provisional or is_asking or len(set(names)) < len(names))
 
     def entry(self, sheet: SavedSheet) -> Entry:
         return next(entry for entry in self.entries if entry.saved.name == sheet.name)

@@ -65,7 +65,7 @@ class SavedSheet:
     def is_edited(self) -> bool:
         return digest(self.content) != self.record.digest
 
-    @property
+    @cached_property
     def first_read(self) -> Sheet | None:
         """None for a corrected sheet of the first release, which kept no such thing."""
         with suppress(SteamrollersError):

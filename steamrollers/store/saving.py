@@ -6,49 +6,54 @@ Saving again updates what nobody has touched. What was corrected, removed, retak
 import logging
 import os.path
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from steamrollers.store.arrivals import Arrivals
 from steamrollers.store.change import Change, changing
-from steamrollers.store.files import is_read_only, real_path
+from steamrollers.store.files import HIDDEN_FOLDER, is_read_only, real_path
 from steamrollers.store.papers import Likeness, admit, corrected_like, likeness
 from steamrollers.store.placing import Placer
-from steamrollers.store.records import Record, load_notes
+from steamrollers.store.records import BIN, Record, load_notes
 from steamrollers.store.saved_sheet import SavedSheet
 from steamrollers.templates.errors import SteamrollersError
 
 log = logging.getLogger(__name__)
 
 
+@dataclass
+class Saved:
+    notes: list[str] = field(default_factory=list)  # on what was not simply saved
+    twice: list[str] = field(default_factory=list)  # on papers that this run's own results may count twice
+    error: str | None = None
+
+
 def save_games(
     root: Path, games: Sequence[Arrivals], named: Sequence[Path], overwrite: bool
-) -> Iterator[str | SteamrollersError]:
-    """Gives notes on what was not simply saved, and the error of each game that could not be.
-
-    `named` are the paths that the user gave.
-    """
+) -> Iterator[Saved]:
+    """One for each game, so that an error costs no other. `named` are the paths that the user gave."""
     placer = Placer(root, named)
     inputs = {path for game in games for path in game.files}
     for game in games:
         try:
-            yield from _save_game(game, placer, inputs, overwrite)
+            yield _save_game(game, placer, inputs, overwrite)
         except SteamrollersError as error:
             log.info("not saved", exc_info=error)
-            yield error
+            yield Saved(error=str(error))
 
 
-def _save_game(game: Arrivals, placer: Placer, inputs: set[Path], overwrite: bool) -> list[str]:
+def _save_game(game: Arrivals, placer: Placer, inputs: set[Path], overwrite: bool) -> Saved:
     for folder, is_new in placer.folders_for(game):
         with changing(folder) as change:
             if is_new and change.is_game:
                 continue  # another run has just taken it
-            notes = _Saving(change, game, inputs, overwrite).save()
+            saving = _Saving(change, game, inputs, overwrite)
+            saving.save()
         if is_new and placer.was_taken(game):
             cause = f"{game.name} shares no unchanged photo or file with {placer.mirrored(game)}"
-            notes.append(f"{cause}, so it is saved as a new game, in {folder}.")
-        return notes
-    return []
+            saving.notes.append(f"{cause}, so it is saved as a new game, in {folder}.")
+        return Saved(saving.notes, saving.twice)
+    return Saved()
 
 
 class _Saving:
@@ -56,20 +61,22 @@ class _Saving:
 
     def __init__(self, change: Change, game: Arrivals, inputs: set[Path], overwrite: bool) -> None:
         self._change, self._game, self._inputs, self._overwrite = change, game, inputs, overwrite
-        self._notes: list[str] = []
+        self.notes: list[str] = []
+        self.twice: list[str] = []
         self._claimed: set[str] = set()  # the names that stand for this run's readings
         self._papers_seen: set[str] = set()
 
-    def save(self) -> list[str]:
+    def save(self) -> None:
         change, game = self._change, self._game
         is_in_place = real_path(change.folder) == game.origin
         sheets = [new for new in game.sheets if not (is_in_place and new.record.source in change.sheets)]
         if not sheets:
-            return []
+            return
         if change.notes.is_removed:
-            return [
-                f"The game in {change.folder} was removed, so nothing was saved there. Restore it in `serve`."
-            ]
+            self.notes.append(
+                f"{change.folder} was removed, so nothing was saved there. Restore it in `serve`."
+            )
+            return
         if not change.is_game:
             copied = load_notes(game.origin)
             refusals = tuple(replace(refusal, has_picture=False) for refusal in copied.refusals)
@@ -82,8 +89,8 @@ class _Saving:
         self._drop_outdated()
         for older, newer in change.unsure_pairs():
             pair = f"{older.name} and {newer.name} in {change.folder}"
-            self._notes.append(f"{pair} may be one piece of paper. Delete one, or answer that in `serve`.")
-        return self._notes
+            said = self.twice if {older.name, newer.name} <= self._claimed else self.notes
+            said.append(f"{pair} may be one piece of paper. Delete one, or answer that in `serve`.")
 
     def _unclaimed(self) -> dict[str, Record]:
         return {name: r for name, r in self._change.ledger.files.items() if name not in self._claimed}
@@ -131,11 +138,14 @@ class _Saving:
         elif any(papers & set(other.papers) for other in change.counted):
             if record.photo not in ("", new.record.photo):
                 return False  # a new photo, to be held against the retake
+        elif record.is_repeat:
+            if not change.has_paper(record):
+                return False
         elif record.failed and new.sheet:
             return False  # it was only the failure that the user did away with
         elif not record.failed:
             how = "removed, and stays so. Restore it" if old else "deleted, and stays so. Add its photo"
-            self._notes.append(f"{change.folder / name} was {how} in `serve`, if you want it.")
+            self.notes.append(f"{change.folder / name} was {how} in `serve`, if you want it.")
         self._claimed.add(name)
         self._papers_seen |= papers
         return True
@@ -146,7 +156,7 @@ class _Saving:
         if not new.sheet and (old.sheet or old.is_edited):
             self._note_failure(new)
         elif not is_same_reading and (is_read_only(path) or self._is_input(old)):
-            self._notes.append(f"{path} is read-only or an input, so it was kept as it is.")
+            self.notes.append(f"{path} is read-only or an input, so it was kept as it is.")
         elif new.sheet and not old.sheet and not old.is_edited:
             del change.sheets[old.name]  # its paper may have come in by another photo meanwhile
             self._admit(replace(new, name=old.name))
@@ -154,9 +164,9 @@ class _Saving:
             self._replace(old, replace(new, content=old.content) if is_same_reading and old.is_edited else new)
         elif new.jpeg and old.jpeg and old.record.photo not in ("", new.record.photo):
             self._replace(old, corrected_like(old, new))
-            self._notes.append(f"{path} was read from a new photo, and has kept its corrections.")
+            self.notes.append(f"{path} was read from a new photo, and has kept its corrections.")
         else:
-            self._notes.append(f"{path} was edited, so it was kept as it is. Add --overwrite to replace it.")
+            self.notes.append(f"{path} was edited, so it was kept as it is. Add --overwrite to replace it.")
             change.put(old, photo=new.record.photo, source=new.record.source)
 
     def _replace(self, old: SavedSheet, new: SavedSheet) -> None:
@@ -179,10 +189,12 @@ class _Saving:
     def _admit(self, new: SavedSheet) -> None:
         admitted = admit(self._change, new, may_replace=self._is_outdated_by_a_retake)
         self._claimed.update((new.name, admitted.sheet.name))
+        if any(map(self._is_input, admitted.replaced if admitted.is_new else [admitted.sheet])):
+            self.twice.append(f"{new.record.source} shows a saved sheet again. Score the folder once more.")
         for old in admitted.replaced:
             if old.sheet:
                 path = self._change.path_of(old)
-                self._notes.append(
+                self.notes.append(
                     f"{new.record.source} is a new photo of {path}, and takes over its corrections."
                 )
 
@@ -206,7 +218,7 @@ class _Saving:
 
     def _note_failure(self, new: SavedSheet) -> None:
         source = new.record.source + new.record.place
-        self._notes.append(f"{source} could not be read this time, so what was saved of it before is kept.")
+        self.notes.append(f"{source} could not be read this time, so what was saved of it before is kept.")
 
     def _drop_outdated(self) -> None:
         """Untouched readings of a file that now gives others; and failures and repeats whose file is gone."""
@@ -219,9 +231,14 @@ class _Saving:
             is_read_now, is_gone = source in self._game.sources, not os.path.lexists(self._game.origin / source)
             if not old.sheet and (is_read_now or is_gone):
                 del change.sheets[old.name]
-            elif is_read_now or (is_gone and any(old in pair for pair in change.unsure_pairs())):
+            elif is_read_now or (is_gone and self._is_unwanted(old)):
                 change.set_removed(old, True)
-                self._notes.append(f"{source} no longer shows the sheet {old.name}, which is now removed.")
+                self.notes.append(f"{change.path_of(old)} is now removed, since {source} is changed or gone.")
+
+    def _is_unwanted(self, old: SavedSheet) -> bool:
+        """It was a second photo, or the copy of a sheet that has been removed from its own game."""
+        was_removed = os.path.lexists(self._game.origin / HIDDEN_FOLDER / BIN / old.record.source)
+        return was_removed or any(old in pair for pair in self._change.unsure_pairs())
 
 
 def _is_another(old: SavedSheet | None, record: Record, new: SavedSheet) -> bool:

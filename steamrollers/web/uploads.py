@@ -7,6 +7,7 @@ from typing import IO, NamedTuple
 from steamrollers.batch.executor import Executor
 from steamrollers.batch.inputs import gather
 from steamrollers.batch.run import read_inputs
+from steamrollers.scorer.doubts import Doubt, DoubtKind
 from steamrollers.scorer.sheet import Failure
 from steamrollers.store.arrivals import Arrivals
 from steamrollers.store.change import Change
@@ -17,6 +18,12 @@ from steamrollers.store.papers import MOST_COMPARED, Admitted, Likeness, admit, 
 from steamrollers.store.records import Record, Refusal
 from steamrollers.store.saved_sheet import SavedSheet
 from steamrollers.templates.errors import SteamrollersError
+
+SWAPPED = Doubt(
+    "sheet",
+    "This is not the paper that it replaced. Check that its name and cards belong to it.",
+    DoubtKind.RETAKEN,
+)
 
 
 class Purpose(NamedTuple):
@@ -51,11 +58,24 @@ def receive(change: Change, sheets: Sequence[SavedSheet], purpose: Purpose) -> D
         return purpose.replaces_any and old.name not in {sheet.name for sheet in done.sheets}
 
     for new in sheets:
-        _report(change, admit(change, replace(new, name=""), may_replace, retaken), done)
+        admitted = admit(change, replace(new, name=""), may_replace, retaken)
+        _report(change, _doubted_if_swapped(change, admitted, new) if purpose.replaces_any else admitted, done)
         _close_refusals_of(change, new, done)
     if done.undo:  # a photo that adds nothing does not bring the missing player
         set_refusal(change, answered, done)
     return done
+
+
+def _doubted_if_swapped(change: Change, admitted: Admitted, new: SavedSheet) -> Admitted:
+    """One player's name or cards may now be on another's paper."""
+    saved, sheet = admitted.sheet, admitted.sheet.sheet
+    if not (admitted.is_new and admitted.replaced) or saved.is_paper_of(admitted.replaced[0]):
+        return admitted
+    if sheet is None or sheet == new.sheet:
+        return admitted
+    return admitted._replace(
+        sheet=change.put(saved.with_sheet(replace(sheet, doubts=(*sheet.doubts, SWAPPED))))
+    )
 
 
 def _report(change: Change, admitted: Admitted, done: Done) -> None:

@@ -5,6 +5,7 @@ import pytest
 from steamrollers.scorer.doubts import Doubt
 from steamrollers.scorer.retakes import carried_over, is_improved
 from steamrollers.scorer.sheet_file import load_sheet
+from steamrollers.scorer.twins import may_be_earlier
 from tests.helpers import RULES_22
 
 READ = load_sheet(RULES_22)
@@ -13,8 +14,8 @@ UNCLEAR = (Doubt("deliveries", "It is unclear."),)
 
 @pytest.mark.parametrize(
     ("corrected", "retaken", "kept", "kinds"),
-    [(13, 15, 15, []), (14, 13, 14, []), (14, 14, 14, []), (14, 16, 14, ["retaken"])],
-    ids=["marked since", "misread again", "now read right", "disputed"],
+    [(13, 15, 15, []), (14, 13, 14, []), (14, 14, 14, []), (14, 16, 14, ["retaken"]), (13, 9, 13, ["retaken"])],
+    ids=["marked since", "misread again", "now read right", "disputed", "an older photo"],
 )
 def test_a_count_that_was_read_as_13(corrected, retaken, kept, kinds):
     merged = carried_over(READ, replace(READ, deliveries=corrected), replace(READ, deliveries=retaken))
@@ -38,6 +39,16 @@ def test_without_the_first_reading_cards_are_kept_and_other_differences_are_aske
 
 def test_a_poorer_photo_is_no_improvement():
     doubtful = replace(READ, deliveries=9, doubts=UNCLEAR)
-    assert not is_improved(READ, doubtful)
-    assert is_improved(doubtful, READ)
-    assert is_improved(READ, replace(READ, deliveries=14))
+    assert not is_improved(READ, carried_over(READ, READ, doubtful))
+    assert is_improved(doubtful, carried_over(doubtful, doubtful, READ))
+
+
+def test_new_marks_count_though_they_are_in_doubt():
+    later = replace(READ, deliveries=18, doubts=UNCLEAR)
+    assert (carried_over(READ, READ, later), is_improved(READ, later)) == (later, True)
+
+
+def test_a_sheet_that_is_just_begun_may_be_a_fuller_one():
+    begun = replace(READ, tracks=dict([*READ.tracks.items()][:2]))
+    blank = replace(READ, tracks={})
+    assert [may_be_earlier(sheet, READ) for sheet in (begun, blank, READ)] == [True, False, False]

@@ -328,3 +328,30 @@ def test_a_copy_of_a_game_waits_for_the_same_photo(night, out, tmp_path):
     Table(out).upload(photo("cy!"))
     steamrollers.score(out, save=tmp_path / "copy")
     assert steamrollers.score(tmp_path / "copy").games[0].provisional
+
+
+@pytest.mark.parametrize("is_in_place", [True, False])
+def test_a_run_that_ranks_one_paper_twice_is_provisional(tmp_path, out, is_in_place):
+    night = fill(tmp_path / "night", a=photo("ann"), b=photo("bob"))
+    root = tmp_path if is_in_place else out
+    assert not steamrollers.score(night, save=root).games[0].provisional
+    assert steamrollers.score(fill(night, later=photo("ann+")), save=root).games[0].provisional
+
+
+def test_a_second_photo_counts_once_the_first_and_its_sheet_are_deleted(tmp_path):
+    night = fill(tmp_path / "night", a=photo("ann"), b=photo("bob"))
+    steamrollers.score(night, save=tmp_path)
+    steamrollers.score(fill(night, again=photo("ann", take=2)), save=tmp_path)
+    assert players(night) == [["ann", "bob"]]
+    for name in ("a.jpg", "a.json"):
+        (night / name).unlink()
+    steamrollers.score(night, save=tmp_path)
+    assert (players(night), (night / "again.json").exists()) == ([["ann", "bob"]], True)
+
+
+def test_a_copy_follows_a_removal(night, out, tmp_path):
+    steamrollers.score(out, save=tmp_path / "copy")
+    table = Table(out)
+    table.edit("remove", table.ids[0])
+    steamrollers.score(out, save=tmp_path / "copy")
+    assert players(tmp_path / "copy") == [["bob"]]

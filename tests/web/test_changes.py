@@ -9,6 +9,7 @@ import pytest
 import steamrollers
 from steamrollers.store.saved_game import SavedGame
 from steamrollers.templates.hexes import Hex
+from steamrollers.web.uploads import SWAPPED
 from tests.helpers import ROOT, copy_folder, write_sheet
 from tests.papers import drawn, owner, photo, tablecloth
 from tests.phones import Table
@@ -119,7 +120,7 @@ def test_another_paper_in_a_sheets_place_gets_only_its_name_and_cards(table, ann
     table.edit("count", ann, name="bonus", by=4)
     table.edit("count", ann, name="deliveries", by=1)
     table.upload(photo("bob"), replaces=ann)
-    assert table.sheets == [replace(drawn("bob"), bonus=4)]
+    assert table.sheets == [replace(drawn("bob"), bonus=4, doubts=(SWAPPED,))]
 
 
 @pytest.mark.parametrize("first", ["ann", "ann!"])
@@ -142,6 +143,34 @@ def test_a_player_whose_failed_row_was_given_to_another_can_still_come_in(table)
     table.upload(photo("cy"), replaces=table.ids[1])
     table.upload(photo("bob"))
     assert (owners(table), table.game.game.warnings) == (["ann", "bob", "cy"], ())
+
+
+def test_an_older_photo_never_takes_marks_away_in_silence(table, ann):
+    table.upload(photo("ann+"))
+    table.upload(photo("ann"))
+    assert table.sheets == [replace(drawn("ann"), bonus=5)]
+    table.upload(photo("ann", take=2))
+    (sheet,) = table.sheets
+    assert (sheet.bonus, [doubt.where for doubt in sheet.doubts]) == (5, ["bonus"])
+
+
+def test_a_sheet_that_is_tapped_in_beside_its_photo_is_asked_about(table, ann):
+    table.edit("add", unfinished=True)
+    typed = table.ids[1]
+    table.send(
+        [
+            {"op": "track", "sheet": typed, "at": str(at), "piece": str(p)}
+            for at, p in drawn("ann").tracks.items()
+        ]
+    )
+    table.edit("confirm", typed, where="sheet", why=table.sheets[1].doubts[0].why)
+    assert "one piece of paper, twice?" in table.words
+
+
+def test_nobody_wins_while_a_name_is_there_twice(table):
+    table.upload(photo("ann", "bob"))
+    table.send([{"op": "player", "sheet": sheet, "name": "Ann"} for sheet in table.ids])
+    assert "Ann leads" in table.words
 
 
 def test_the_main_button_knows_a_paper_again_also_within_a_table(table, ann):

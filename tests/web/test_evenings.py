@@ -150,6 +150,7 @@ class Evening:
             assert corrections(kept[sheet_id]) == marks
 
 
+@pytest.mark.timeout(600)  # it opens many thousands of files, which is slow on Windows
 @pytest.mark.usefixtures("quick_reader")
 def test_nothing_confirmed_is_lost_and_no_paper_counts_twice(tmp_path):
     seen = Counter()

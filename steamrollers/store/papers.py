@@ -5,6 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
+from steamrollers.scorer.marks import differences
 from steamrollers.scorer.retakes import carried_over, is_improved, with_name_and_cards
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.scorer.twins import FEW_PIECES, may_be_earlier, resemble
@@ -103,8 +104,8 @@ def admit(
     if old:
         is_alike = verdicts.get(old.name) in (Likeness.SAME, Likeness.MAYBE)
         merged = corrected_like(old, new, is_alike)
-        is_seen = old.sheet and any(other.record.photo == new.record.photo != "" for other in same)
-        if not retakes and (is_seen or not _is_better(merged, old)):
+        is_seen = any(other.record.photo == new.record.photo != "" for other in same)
+        if not retakes and not _is_better(merged, old, is_seen):
             # On record without a file, so that its photo is known if it is saved again.
             repeat = f"repeat-{token(new.record.photo + new.record.place)}"
             change.fileless[repeat] = replace(new.record, digest="", read={}, papers=old.papers)
@@ -148,9 +149,11 @@ def corrected_like(old: SavedSheet, new: SavedSheet, is_same_paper: bool = True)
     return new.with_sheet(with_name_and_cards(old.sheet, new.sheet))
 
 
-def _is_better(new: SavedSheet, old: SavedSheet) -> bool:
-    """A failure never replaces anything."""
-    return new.sheet is not None and (old.sheet is None or is_improved(old.sheet, new.sheet))
+def _is_better(new: SavedSheet, old: SavedSheet, is_seen: bool) -> bool:
+    """A failure never replaces anything, and a photo that was seen before disputes nothing again."""
+    if new.sheet is None or old.sheet is None:
+        return new.sheet is not None
+    return any(differences(old.sheet, new.sheet)) if is_seen else is_improved(old.sheet, new.sheet)
 
 
 def merge(change: Change, older: SavedSheet, newer: SavedSheet) -> SavedSheet:

@@ -146,6 +146,7 @@ def test_a_player_whose_failed_row_was_given_to_another_can_still_come_in(table)
 
 
 def test_an_older_photo_never_takes_marks_away_in_silence(table, ann):
+    table.send(table.upload(photo("ann+")).json["undo"])
     table.upload(photo("ann+"))
     table.upload(photo("ann"))
     assert table.sheets == [replace(drawn("ann"), bonus=5)]

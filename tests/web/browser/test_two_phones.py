@@ -131,9 +131,10 @@ def test_a_double_tap_does_one_thing(both, table):
     expect(two.locator(".doubt")).to_have_count(2)
     expect(one.locator(".settled")).to_have_count(1)
 
-    one.wifi.delay_s = 0.4
+    one.wifi.delay_s = 1
     double_tap(one, button(one, "Enter a sheet by tapping"))
     expect(one.locator("#heading")).to_contain_text("Sheet 1")
+    one.wifi.delay_s = 0.1
     double_tap(one, button(one, "D4: empty"))
     expect(one.locator("#picker")).to_be_visible()
     double_tap(one, button(one, "N-S"))

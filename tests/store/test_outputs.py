@@ -5,6 +5,7 @@ import os
 import shutil
 import stat
 import subprocess
+from hashlib import sha256
 
 import pytest
 from PIL import Image
@@ -27,7 +28,8 @@ def desk(tmp_path):
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    """Digests, because pytest takes minutes to show how two photos differ."""
+    return {path.name: sha256(path.read_bytes()).hexdigest() for path in folder.iterdir()}
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from steamrollers.templates.board import COUNTS
 
 FEW_PIECES = 4  # sheets with no more can nearly match by chance
 LEAST_SHARED_TRACK = 2 / 3
+MOST_COMPARED = 60  # sheets; a folder with more is no game, and gets a warning of its own
 
 
 def are_twins(one: Sheet, other: Sheet) -> bool:

@@ -6,10 +6,8 @@ from itertools import combinations, pairwise
 
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.scorer.standings import MOST_PLAYERS, name_key, standing
-from steamrollers.scorer.twins import are_twins
+from steamrollers.scorer.twins import MOST_COMPARED, are_twins
 from steamrollers.show.plain_text import counted
-
-MOST_COMPARED = 60  # a folder with more is no game, and has been warned of already
 
 Labelled = Sequence[tuple[str, Sheet]]
 

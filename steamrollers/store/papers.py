@@ -8,14 +8,13 @@ from typing import NamedTuple
 from steamrollers.scorer.marks import differences
 from steamrollers.scorer.retakes import carried_over, is_improved, with_name_and_cards
 from steamrollers.scorer.sheet import Sheet
-from steamrollers.scorer.twins import FEW_PIECES, may_be_earlier, resemble
+from steamrollers.scorer.twins import FEW_PIECES, MOST_COMPARED, may_be_earlier, resemble
 from steamrollers.store.change import Change
 from steamrollers.store.names import token
 from steamrollers.store.saved_sheet import SavedSheet, saved_reading
 
 # Lower ones ask less often, and take a copy for a retake sooner. `benchmarks.same_paper` measures both sides.
 SAME_INK, SIMILAR_INK = 0.6, 0.35
-MOST_COMPARED = 60  # a folder with more is no game
 
 
 class Likeness(Enum):

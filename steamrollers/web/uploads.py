@@ -9,12 +9,13 @@ from steamrollers.batch.inputs import gather
 from steamrollers.batch.run import read_inputs
 from steamrollers.scorer.doubts import Doubt, DoubtKind
 from steamrollers.scorer.sheet import Failure
+from steamrollers.scorer.twins import MOST_COMPARED
 from steamrollers.store.arrivals import Arrivals
 from steamrollers.store.change import Change
 from steamrollers.store.contents import GoneError
 from steamrollers.store.game_edits import REMOVED_GAME, Done, removal, restoral, set_refusal
 from steamrollers.store.names import token
-from steamrollers.store.papers import MOST_COMPARED, Admitted, Likeness, admit, likeness
+from steamrollers.store.papers import Admitted, Likeness, admit, likeness
 from steamrollers.store.records import Record, Refusal
 from steamrollers.store.saved_sheet import SavedSheet
 from steamrollers.templates.errors import SteamrollersError

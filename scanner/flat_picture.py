@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
-from steamrollers.scanner.canvas import Canvas
+from steamrollers.scanner.canvas import Array, Canvas
 from steamrollers.scanner.flatten import Pyramid, flattened
 from steamrollers.scanner.pictures.picture import Picture
 from steamrollers.scanner.read.separate import bare_paper
@@ -31,8 +31,12 @@ def flat_jpeg(rgb: Pyramid, warp: Warp, frame: Frame) -> bytes:
     brightness = (paper / cast).max(2).astype(np.float32)
     light = cv2.GaussianBlur(cv2.morphologyEx(brightness, cv2.MORPH_CLOSE, WIDER_THAN_A_CITY), (0, 0), 1)
     white = cv2.resize((light[..., None] * cast).clip(DIMMEST_LIGHT, 255).astype(np.uint8), flat.shape[1::-1])
-    even = cv2.cvtColor(cv2.divide(flat, white, scale=PAPER_WHITE), cv2.COLOR_RGB2BGR)
-    return cv2.imencode(".jpg", even, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
+    return as_jpeg(cv2.divide(flat, white, scale=PAPER_WHITE), JPEG_QUALITY)
+
+
+def as_jpeg(rgb: Array, quality: int) -> bytes:
+    bgr = cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR)
+    return cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
 def snapshot_jpeg(picture: Picture) -> bytes:

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.flat_picture import as_jpeg
 from steamrollers.scanner.locate.anchors import Sighting
 from steamrollers.scanner.read.separate import Separated
 from steamrollers.scanner.warp import Warp
@@ -59,6 +60,4 @@ class Steps:
         self._add("expected-print", cv2.merge([cv2.max(ink, printed), unprinted, unprinted]))
 
     def _add(self, step: str, rgb: Array) -> None:
-        bgr = cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR)
-        jpeg = cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
-        self.pictures[f"{len(self.pictures) + 1:02}-{step}.jpg"] = jpeg
+        self.pictures[f"{len(self.pictures) + 1:02}-{step}.jpg"] = as_jpeg(rgb, JPEG_QUALITY)

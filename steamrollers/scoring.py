@@ -66,8 +66,11 @@ def score(
     )
     game_of = _GameNames(game_per)
     games: dict[str, list[InputSheet]] = defaultdict(list)
+    unranked = []
     for sheet in sheets:
-        games[game_of(sheet.input)].append(sheet)
+        name = game_of(sheet.input)
+        games[name].append(sheet)
+        unranked.append(Result.of(sheet.input.name, name, sheet.reading, sheet.number, sheet.page))
     facts, notes = {name: _facts(game) for name, game in games.items()}, []
     if save:
         from steamrollers.store.arrivals import Arrivals
@@ -79,7 +82,6 @@ def score(
             facts[name] = facts[name]._replace(waits_for=(*facts[name].waits_for, *saved.twice))
             notes += saved.notes
             write_errors += [saved.error] if saved.error else []
-    unranked = [Result.of(s.input.name, game_of(s.input), s.reading, s.number, s.page) for s in sheets]
     results = Results.ranked(unranked, facts)
     results.notes, results.write_errors = notes, write_errors
 

@@ -35,10 +35,8 @@ def serve(port: int, lan: bool, folder: Path | None, browser: bool) -> None:
         make_folder(root)
         key = lasting_key(root) if lan else None
         path = f":{listener.getsockname()[1]}/" + (f"{key}/" if key else "")
-        here, for_phones = (
-            f"http://{LOOPBACK}{path}",
-            [f"http://{host}{path}" for host in lan_addresses() if lan],
-        )
+        here = f"http://{LOOPBACK}{path}"
+        for_phones = [f"http://{host}{path}" for host in lan_addresses()] if lan else []
         store = Store(root)
         store.sweep()
         app = Guard(create_app(store, executor, for_phones), key)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
-from steamrollers.templates.design import Design, Frame
+from steamrollers.templates.design import USUAL_LOOK, Design, Frame
 from steamrollers.templates.shapes import Colour, Disc, Outline, Shape
 
 _FINE = 2 * PX_PER_UNIT  # OpenCV draws only whole widths, so draw large and shrink
@@ -35,7 +35,7 @@ def expected_frame(frame: Frame) -> Array:
 def _fine_frame(frame: Frame) -> Array:
     width, height = Canvas(frame.picture_area, _FINE).size
     fine = np.zeros((height, width), np.uint8)
-    _draw(fine, frame, frame.art())
+    _draw(fine, frame, frame.art(USUAL_LOOK))
     return fine
 
 
@@ -60,4 +60,6 @@ def _draw(image: Array, frame: Frame, shapes: Iterable[Shape]) -> None:
                 cv2.fillPoly(image, points, _darkness(shape.fill), shift=_FRACTION_BITS)
             if shape.stroke:
                 width = max(_THINNEST_PX, round(shape.width * _FINE - _OVERDRAWN_PX))
-                cv2.polylines(image, points, shape.closed, _darkness(shape.stroke), width, shift=_FRACTION_BITS)
+                # A camera blurs fine dashes into a paler line.
+                darkness = round(_darkness(shape.stroke) * (shape.dash[0] / sum(shape.dash) if shape.dash else 1))
+                cv2.polylines(image, points, shape.closed, darkness, width, shift=_FRACTION_BITS)

@@ -8,12 +8,12 @@ from PIL import ExifTags, Image, ImageOps
 
 from steamrollers.scanner.canvas import Array, Canvas
 from steamrollers.scanner.flatten import Pyramid, flattened
+from steamrollers.scanner.picture_format import SCALE
 from steamrollers.scanner.pictures.picture import Picture
 from steamrollers.scanner.read.separate import bare_paper
 from steamrollers.scanner.warp import Warp
 from steamrollers.templates.design import Frame
 
-SCALE = 6  # pixels a unit
 WIDER_THAN_A_CITY = np.ones((21, 21), np.uint8)
 DIMMEST_LIGHT = 20  # lifting anything darker would show only noise
 PAPER_WHITE = 252

@@ -17,7 +17,7 @@ TRUE_LIKENESS = 0.85
 VISIBLE_LIKENESS = 0.6
 USUAL_BLUR_UNITS = 0.2
 MOST_BLUR_UNITS = 0.62  # the networks saw nothing worse in training
-MOST_BLURRED_MARKERS = 2  # those at the far end of a tilted sheet may be
+MOST_BLURRED_SHARE = 0.25  # of the markers: those at the far end of a tilted sheet may be
 
 
 def is_true_marker(grey: Array, warp: Warp, frame: Frame, marker: Rect) -> bool:
@@ -31,7 +31,7 @@ def is_blurred(grey: Array, warp: Warp, frame: Frame) -> bool:
     for marker, _ in frame.markers:
         seen, limit = _seen(grey, warp, marker), _printed(frame, marker, MOST_BLUR_UNITS)
         blurred += _likeness(seen, limit) > VISIBLE_LIKENESS and _crispness(seen) < _crispness(limit)
-    return blurred > MOST_BLURRED_MARKERS
+    return blurred > MOST_BLURRED_SHARE * len(frame.markers)
 
 
 def _seen(grey: Array, warp: Warp, marker: Rect) -> Array:

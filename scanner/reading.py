@@ -26,5 +26,5 @@ class JpegInMemory:
 @dataclass(frozen=True)
 class Reading:
     outcome: Outcome
-    design: "Design | None" = None  # that the photographed sheet was printed in
+    design: "Design | None" = None  # that the sheet was printed in; a saved one leaves that to its picture
     jpeg: Jpeg | None = None  # the flattened sheet, covering its frame's picture area; or else the photo

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from steamrollers.scanner.canvas import Array, Canvas
-from steamrollers.scanner.flat_picture import SCALE
+from steamrollers.scanner.picture_format import SCALE
 from steamrollers.templates.design import Design
 
 # Only places where nothing is printed are compared, since the print is the same on everyone's sheet.

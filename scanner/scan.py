@@ -27,7 +27,7 @@ from steamrollers.templates.formats import READ_FORMATS
 ENOUGH_PX_PER_UNIT = 3.6
 NO_SHEET = Failure(
     "There is no sheet in this picture that can be made out. Photograph a sheet that steamrollers printed, "
-    "sharp, from above, with its black squares in view. The publisher's pad cannot be read."
+    "sharp, from above, with its corners and its QR code in view. The publisher's pad cannot be read."
 )
 
 log = logging.getLogger(__name__)
@@ -65,20 +65,19 @@ class Scanner:
         """Unless it must `insist`, it tries nothing in a picture where a sheet is small."""
         self.steps.decoded(rgb.image)
         grey = Pyramid(cv2.cvtColor(rgb.image, cv2.COLOR_RGB2GRAY))
-        sighted = {found: known for known in self.formats for found in find_sheets(grey.image, known.FRAME)}
+        sighted = find_sheets(grey.image, self.formats)
         log.info("sighted %d, with %s anchors", len(sighted), [len(found.anchors) for found in sighted])
         self.steps.sighted(rgb.image, sighted)
         if not insist and any(map(_is_coarse, sighted)):
             return []
         attempts: list[_Attempt] = []
-        for sighting, page_format in sighted.items():
+        for sighting in sighted:
             if not _is_explained(sighting, attempts) and is_credible(grey.image, sighting):
-                attempts.append(self._attempt(rgb, grey, sighting, page_format))
+                attempts.append(self._attempt(rgb, grey, sighting))
         return [a for a in attempts if isinstance(a.outcome, Sheet) or not _is_explained(a.sighting, attempts)]
 
-    def _attempt(
-        self, rgb: Pyramid, grey: Pyramid, sighting: Sighting, page_format: type[PageFormat]
-    ) -> _Attempt:
+    def _attempt(self, rgb: Pyramid, grey: Pyramid, sighting: Sighting) -> _Attempt:
+        page_format = next(known for known in self.formats if known.FRAME is sighting.frame)
         located = locate(grey, sighting, page_format)
         if isinstance(located, Failure):
             log.info("not located: %s", located.why)

@@ -1,4 +1,4 @@
-"""The embedded font, and what to do about characters that it lacks."""
+"""The embedded fonts, and what to do about characters that the plain one lacks."""
 
 from functools import cache
 
@@ -6,11 +6,12 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
 from steamrollers.sheets.fonts import font_file
+from steamrollers.templates.shapes import Face
 
 
 @cache
-def font(bold: bool = False) -> TTFont:
-    path = font_file(bold)
+def font(bold: bool = False, face: Face = "plain") -> TTFont:
+    path = font_file(bold, face)
     loaded = TTFont(path.stem, str(path))
     pdfmetrics.registerFont(loaded)
     return loaded

@@ -11,8 +11,9 @@ from steamrollers.templates.hexes import Point
 
 PAPERS_MM = {"a4": (210.0, 297.0), "letter": (215.9, 279.4), "a5": (148.0, 210.0)}
 GRIDS = {1: (1, 1), 2: (2, 1), 4: (2, 2)}  # sheets on a page: columns, rows
-CUT_MARGIN_MM = 7.1
-MIN_HEX_RADIUS_MM = 5
+# Common inkjets leave up to 14.5 mm blank along one of the paper's short edges, and drivers differ in which.
+SHORT_EDGE_MARGIN_MM, MARGIN_MM = 15, 5
+MIN_HEX_RADIUS_MM = 4.3
 
 
 class TooSmallError(OptionError):
@@ -37,16 +38,16 @@ class Slot(NamedTuple):
     """A cut sheet's place on its page, in millimetres."""
 
     rect: Rect
+    printable: Rect  # the part of it that any printer reaches
     frame: Frame
 
     @property
     def scale(self) -> float:
         """Millimetres in a layout unit."""
-        inside = self.rect.grown(-CUT_MARGIN_MM)
-        return min(inside.width / self.frame.width, inside.height / self.frame.height)
+        return min(self.printable.width / self.frame.width, self.printable.height / self.frame.height)
 
     def point(self, at: Point) -> Point:
-        x, y = self.rect.centre
+        x, y = self.printable.centre
         return x + (at[0] - self.frame.width / 2) * self.scale, y + (at[1] - self.frame.height / 2) * self.scale
 
     def area(self, rect: Rect) -> Rect:
@@ -84,13 +85,20 @@ def plan(
     return Pad(design, size, per_page, pages, duplex)
 
 
+def printable_area(size: Point) -> Rect:
+    width, height = size
+    across, down = (SHORT_EDGE_MARGIN_MM, MARGIN_MM) if width > height else (MARGIN_MM, SHORT_EDGE_MARGIN_MM)
+    return Rect(across, down, width - 2 * across, height - 2 * down)
+
+
 def _slots(frame: Frame, paper: str, per_page: int) -> tuple[Point, list[Slot]]:
     short, long = PAPERS_MM[paper]
     columns, rows = GRIDS[per_page]
     size = (long, short) if columns > rows else (short, long)
     width, height = size[0] / columns, size[1] / rows
     rects = (Rect(c * width, r * height, width, height) for r in range(rows) for c in range(columns))
-    return size, [Slot(rect, frame) for rect in rects]
+    reach = printable_area(size)
+    return size, [Slot(rect, rect.grown(-MARGIN_MM).within(reach), frame) for rect in rects]
 
 
 def _check_size(design: PageFormat, paper: str, per_page: int) -> None:

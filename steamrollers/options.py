@@ -5,10 +5,13 @@ from collections.abc import Collection
 from numbers import Integral
 from pathlib import Path
 from random import Random
+from urllib.parse import urlsplit
 
 from steamrollers.templates.board import DIE_FACES, DIFFICULTIES, Barriers, Map
 from steamrollers.templates.errors import OptionError, quoted
 from steamrollers.templates.map_file import load_map
+
+MOST_SITE_BYTES = 100  # any more, and its small code is too fine for a phone
 
 
 def check(name: str, value: object, allowed: Collection[object]) -> None:
@@ -27,6 +30,29 @@ def _is_one_of(value: object, allowed: Collection[object]) -> bool:
 def check_seed(seed: object) -> None:
     if not isinstance(seed, int | float | str | bytes | None):
         raise OptionError(f"seed cannot be {quoted(seed)}. Use a whole number.")
+
+
+def checked_site(site: object) -> str:
+    """A web address that a phone's camera will open. Without a scheme, it gets https."""
+    text = site.strip() if isinstance(site, str) else ""
+    address = text if "://" in text else f"https://{text}"
+    if not _is_web_address(address):
+        raise OptionError(f"site cannot be {quoted(site)}. Give a web address, such as https://example.org/score.")
+    if len(address.encode()) > MOST_SITE_BYTES:
+        raise OptionError(
+            f"The site's address is too long for its small code. Give one of up to {MOST_SITE_BYTES} characters."
+        )
+    return address
+
+
+def _is_web_address(address: str) -> bool:
+    try:
+        parts = urlsplit(address)
+        _ = parts.port  # raises unless it is a number
+    except ValueError:
+        return False
+    is_one_word = address.isprintable() and " " not in address
+    return is_one_word and parts.scheme in ("http", "https") and bool(parts.hostname) and not parts.username
 
 
 def as_path(name: str, value: object) -> Path:

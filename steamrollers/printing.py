@@ -11,6 +11,7 @@ from steamrollers.options import (
     check,
     check_barrier_options,
     check_seed,
+    checked_site,
     chosen_map,
     optional_path,
 )
@@ -22,13 +23,14 @@ from steamrollers.show.plain_text import counted
 from steamrollers.store.files import real_path, write_file
 from steamrollers.store.outputs import LAYOUT, PAD, PAD_PICTURE, check_replaceable
 from steamrollers.templates.board import Blank
+from steamrollers.templates.design import INKS, SIXTH_COLOURS, Look
 from steamrollers.templates.errors import OptionError, quoted
 from steamrollers.templates.formats import PRINTED_FORMAT
 
 MAX_GAMES = 10_000
 _PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 _OTHER_PICTURES = (".avif", ".bmp", ".gif", ".heic", ".svg", ".tif", ".tiff", ".webp")
-_INKS = {"colour": True, "color": True, "grey": False, "gray": False}
+_SPELLINGS = {"color": "colour", "gray": "grey"}
 
 
 @dataclass(frozen=True)
@@ -54,13 +56,17 @@ def print_pad(
     ink: str = "colour",
     tables: bool = False,
     layout: str | Path | None = None,
+    sixth: str = "purple",
+    site: str | None = None,
 ) -> Printed:
     """Make players × games sheets, and write the PDF to `output`; a .png or .jpg gets the first page."""
     check("players", players, range(1, 6))
     check("games", games, range(1, MAX_GAMES + 1))
     check("paper", paper, PAPERS_MM)
     check("per_page", per_page, GRIDS)
-    check("ink", ink, _INKS)
+    check("ink", ink, (*INKS, *_SPELLINGS))
+    check("sixth", sixth, SIXTH_COLOURS)
+    site = None if site is None else checked_site(site)
     check_seed(seed)
     output, layout = optional_path("output", output), optional_path("layout", layout)
     picture_format = _PICTURE_FORMATS.get(output.suffix.lower()) if output else None
@@ -76,7 +82,7 @@ def print_pad(
         barriers, rolled = barriers_for(board, difficulty, roll, fresh, rng)
         planned.append(PlannedGame(number, PRINTED_FORMAT(Blank(board, barriers)), difficulty, rolled))
     pad = plan(planned, players, paper, per_page, duplex)
-    pdf = render(pad, _INKS[ink], tables)
+    pdf = render(pad, Look(_SPELLINGS.get(ink, ink), sixth), tables, site)
     if output and picture_format:
         from steamrollers.show.pad_picture import first_page
 

@@ -4,13 +4,35 @@ Lengths are in units, y down from the frame's top left corner. A unit is about a
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Self
 
 from steamrollers.templates.board import Blank
 from steamrollers.templates.geometry import MapLayout, Rect
-from steamrollers.templates.shapes import Shape
+from steamrollers.templates.shapes import BLACK, WHITE, Colour, Outline, Shape
+
+INKS = ("colour", "grey", "saver")
+SIXTH_COLOURS = ("purple", "green")
+_SEAM = 0.02  # white cells overlap by this, so that no line shows between them
+
+
+class Look(NamedTuple):
+    """How a design is inked. Its code does not say, so the reader must cope with every look."""
+
+    ink: str = "colour"
+    sixth: str = "purple"  # the colour of region 6
+
+
+USUAL_LOOK = Look()
+
+
+class Caption(NamedTuple):
+    """The words that differ from sheet to sheet, in characters that the font has."""
+
+    game: str
+    map_name: str
+    player: str = ""
 
 
 class Marker(NamedTuple):
@@ -24,6 +46,14 @@ class Marker(NamedTuple):
         inner = [[False, *bits[start : start + 4], False] for start in range(0, 16, 4)]
         return [[False] * 6, *inner, [False] * 6]
 
+    def art(self, dark: Colour = BLACK) -> Iterator[Shape]:
+        left, top, width, _ = self.rect
+        size = width / 6
+        yield Outline(self.rect.corners, dark)
+        for row, cells in enumerate(self.cells):
+            for column in (column for column, is_white in enumerate(cells) if is_white):
+                yield Outline(Rect(left + column * size, top + row * size, size, size).grown(_SEAM).corners, WHITE)
+
 
 @dataclass(frozen=True, eq=False)
 class Frame:
@@ -36,10 +66,10 @@ class Frame:
     name: Rect
     notes: Rect
     boxes: Mapping[str, tuple[Rect, ...]]  # the engine's and each count's, in marking order
-    wheels: tuple[Rect, ...]  # one by each engine box, which some players mark in its place
+    wheels: tuple[Rect, ...]  # numbered ones by the engine boxes, which some players mark in their place
     markers: tuple[Marker, ...]
     code: Rect
-    art: Callable[[], Iterable[Shape]]
+    art: Callable[[Look], Iterable[Shape]]
 
 
 @dataclass(frozen=True)
@@ -57,11 +87,11 @@ class Design(ABC):
     def layout(self) -> MapLayout: ...
 
     @abstractmethod
-    def map_art(self, colour: bool = True) -> Iterable[Shape]:
+    def map_art(self, look: Look = USUAL_LOOK) -> Iterable[Shape]:
         """The hexes, cities and towns, with the letters and numbers round them."""
 
     @abstractmethod
-    def barrier_art(self) -> Iterable[Shape]: ...
+    def barrier_art(self, look: Look = USUAL_LOOK) -> Iterable[Shape]: ...
 
 
 class PageFormat(Design):
@@ -69,6 +99,7 @@ class PageFormat(Design):
 
     NUMBER: ClassVar[int]
     FRAME: ClassVar[Frame]
+    SITE_CODE: ClassVar[Rect | None] = None  # where the code of a web address goes
 
     @property
     def frame(self) -> Frame:
@@ -82,4 +113,8 @@ class PageFormat(Design):
     def to_code(self) -> bytes: ...
 
     @abstractmethod
-    def caption_art(self, game: str, map_name: str) -> Iterable[Shape]: ...
+    def caption_art(self, caption: Caption, look: Look) -> Iterable[Shape]: ...
+
+    def reader_art(self, site: str | None, look: Look) -> Iterable[Shape]:
+        """Says what reads the sheet."""
+        return ()

@@ -29,6 +29,13 @@ class Rect(NamedTuple):
     def grown(self, by: float) -> "Rect":
         return Rect(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
 
+    def within(self, other: "Rect") -> "Rect":
+        """The part that lies in the other."""
+        left, top = max(self.x, other.x), max(self.y, other.y)
+        right = min(self.x + self.width, other.x + other.width)
+        bottom = min(self.y + self.height, other.y + other.height)
+        return Rect(left, top, right - left, bottom - top)
+
 
 def bounds(points: Iterable[Point]) -> Rect:
     xs, ys = zip(*points, strict=True)

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from steamrollers.templates.hexes import Point
 
 Colour = tuple[float, float, float]  # RGB in 0..1
+Face = Literal["plain", "narrow", "poster"]  # only the plain one has the letters for users' text
 
 
 class Outline(NamedTuple):
@@ -13,6 +14,7 @@ class Outline(NamedTuple):
     stroke: Colour | None = None
     width: float = 0
     closed: bool = True
+    dash: tuple[float, float] | None = None  # the length of a dash, and of a gap
 
 
 class Disc(NamedTuple):
@@ -29,6 +31,7 @@ class Label(NamedTuple):
     align: Literal["left", "centre", "right"] = "left"
     bold: bool = False
     room: float | None = None  # the width to shrink into
+    face: Face = "plain"
 
 
 Shape = Outline | Disc | Label
@@ -41,8 +44,19 @@ def grey(level: float) -> Colour:
 BLACK, WHITE, DARK, SOFT, RULE = grey(0), grey(1), grey(0.18), grey(0.36), grey(0.48)
 
 
+def mixed(one: Colour, other: Colour, share: float) -> Colour:
+    """With that share of the other."""
+    red, green, blue = (a + (b - a) * share for a, b in zip(one, other, strict=True))
+    return red, green, blue
+
+
 def line(start: Point, end: Point, colour: Colour, width: float) -> Outline:
     return Outline((start, end), stroke=colour, width=width, closed=False)
+
+
+def from_hex_code(code: str) -> Colour:
+    red, green, blue = (byte / 255 for byte in bytes.fromhex(code.removeprefix("#")))
+    return red, green, blue
 
 
 def hex_code(colour: Colour) -> str:

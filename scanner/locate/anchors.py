@@ -20,6 +20,7 @@ SAME_PLACE_SIDES = 0.4  # two anchors nearer than this share of a side are one, 
 class Anchor:
     """A marker or the code, seen in the picture."""
 
+    frame: Frame
     rect: Rect  # where it is printed, which also says which one it is
     pixels: Array  # (4, 2), in the order of the rectangle's corners
 
@@ -36,8 +37,11 @@ class Anchor:
 class Sighting:
     """The anchors of one sheet."""
 
-    frame: Frame
     anchors: tuple[Anchor, ...]
+
+    @property
+    def frame(self) -> Frame:
+        return self.anchors[0].frame
 
     @cached_property
     def warp(self) -> Warp:

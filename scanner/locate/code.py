@@ -39,7 +39,7 @@ def read_code(grey: Pyramid, sighting: Sighting) -> Code | None:
                 corners = canvas.to_units(code.corners)
                 # The right way round, or the anchor that led here was a false one.
                 if np.abs(corners - printed.corners).max() < printed.width / 2:
-                    return Code(code.content, warp(corners))
+                    return code._replace(corners=warp(corners))
     return None
 
 

@@ -5,7 +5,6 @@ import numpy as np
 from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.locate.anchors import Anchor, Sighting, corners_of
 from steamrollers.scanner.warp import fit_plane, transformed
-from steamrollers.templates.design import Frame
 
 # How far an anchor may stray from what a sheet's other anchors predict. More of any joins more of a bent
 # or tilted sheet, but may take in a marker of the sheet next to it.
@@ -19,23 +18,23 @@ PAPER_MARGIN_UNITS = 3
 SURE_ANCHORS = 3  # enough to trust where a sheet's edges are
 
 
-def sort_into_sheets(anchors: list[Anchor], frame: Frame) -> list[Sighting]:
+def sort_into_sheets(anchors: list[Anchor]) -> list[Sighting]:
     """Those with most anchors come first."""
     left, sightings = list(anchors), list[Sighting]()
     while left:
-        largest = _largest_group(left, frame)
+        largest = _largest_group(left)
         left = [anchor for anchor in left if anchor not in largest]
         # A lone marker on another sheet is a misread one, or a pattern in that sheet's ink.
         if len(largest) > 1 or not any(_lies_on(largest[0], sighting) for sighting in sightings):
-            sightings.append(Sighting(frame, largest))
+            sightings.append(Sighting(largest))
     return sightings
 
 
-def _largest_group(anchors: list[Anchor], frame: Frame) -> tuple[Anchor, ...]:
+def _largest_group(anchors: list[Anchor]) -> tuple[Anchor, ...]:
     largest: tuple[Anchor, ...] = ()
     for seed in anchors:
-        largest = max(largest, _grown(seed, anchors), key=len)
-        if len(largest) >= min(len(anchors), len(frame.markers)):
+        largest = max(largest, _grown(seed, [a for a in anchors if a.frame is seed.frame]), key=len)
+        if len(largest) >= min(len(anchors), len(seed.frame.markers)):
             break
     return largest
 

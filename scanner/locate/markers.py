@@ -1,5 +1,6 @@
-"""Find a frame's ArUco markers in a picture."""
+"""Find the frames' ArUco markers in a picture."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import cv2
@@ -9,12 +10,12 @@ from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.locate.anchors import Anchor, Sighting, without_repeats
 from steamrollers.scanner.locate.grouping import sort_into_sheets
 from steamrollers.scanner.locate.qr import our_codes
-from steamrollers.templates.design import Frame
+from steamrollers.templates.design import Frame, PageFormat
 
 QUICK_LOOK_PX = 1000  # along the longer side
 SAFE_MARKER_PX = 21  # where markers are smaller, a quick look may have missed a whole sheet
 SMALLEST_PICTURE_PX = 32
-MOST_MISSED_MARKERS = 1  # of a sheet, without looking harder
+MOST_MISSED_SHARE = 1 / 8  # of a sheet's markers, without looking harder
 # The neighbourhood that tells black from white, in each look. A wider one copes with more blur.
 QUICK_WINDOW_PX, FINE_WINDOW_PX, BLURRED_WINDOW_PX = 15, 23, 31
 
@@ -26,29 +27,33 @@ _INNER_CELLS = 4
 _MIRRORED_CORNERS = [1, 0, 3, 2]
 
 
-def find_sheets(grey: Array, frame: Frame) -> list[Sighting]:
+def find_sheets(grey: Array, formats: Sequence[type[PageFormat]]) -> list[Sighting]:
     """Look at a small copy first, and harder only when that leaves anything open."""
+    frames = tuple(known.FRAME for known in formats)
     shrink = max(1, round(max(grey.shape) / QUICK_LOOK_PX))
-    anchors = _markers(grey, frame, shrink, QUICK_WINDOW_PX)
-    sightings = sort_into_sheets(anchors, frame)
+    anchors = _markers(grey, frames, shrink, QUICK_WINDOW_PX)
+    sightings = sort_into_sheets(anchors)
     if _are_complete(sightings) and min(anchor.side_px for anchor in anchors) >= SAFE_MARKER_PX * shrink:
         return sightings
 
-    finer = _markers(grey, frame, max(1, shrink // 2), FINE_WINDOW_PX)
+    finer = _markers(grey, frames, max(1, shrink // 2), FINE_WINDOW_PX)
     anchors = without_repeats([*finer, *anchors])
-    sightings = sort_into_sheets(anchors, frame)
+    sightings = sort_into_sheets(anchors)
     if _are_complete(sightings):
         return sightings
 
-    blurred = _markers(_crisper(grey), frame, shrink, BLURRED_WINDOW_PX)
+    anchors += _markers(_crisper(grey), frames, shrink, BLURRED_WINDOW_PX)
     # The code finds a sheet whose markers a printer has clipped.
-    codes = [Anchor(frame.code, code.corners) for code in our_codes(grey)]
-    return sort_into_sheets(without_repeats([*anchors, *blurred, *codes]), frame)
+    frame_of = {known.NUMBER: known.FRAME for known in formats}
+    for code in our_codes(grey):
+        if frame := frame_of.get(code.format_number):
+            anchors.append(Anchor(frame, frame.code, code.corners))
+    return sort_into_sheets(without_repeats(anchors))
 
 
 def _are_complete(sightings: list[Sighting]) -> bool:
-    missed = [len(sighting.frame.markers) - len(sighting.anchors) for sighting in sightings]
-    return bool(missed) and max(missed) <= MOST_MISSED_MARKERS
+    missed = [1 - len(sighting.anchors) / len(sighting.frame.markers) for sighting in sightings]
+    return bool(missed) and max(missed) <= MOST_MISSED_SHARE
 
 
 def _crisper(grey: Array) -> Array:
@@ -60,9 +65,9 @@ def _crisper(grey: Array) -> Array:
 
 
 @cache
-def _detector(frame: Frame, window_px: int) -> cv2.aruco.ArucoDetector:
+def _detector(frames: tuple[Frame, ...], window_px: int) -> cv2.aruco.ArucoDetector:
     """The dictionary holds each marker twice, the second time mirrored."""
-    patterns = [np.array(marker.cells, np.uint8)[1:-1, 1:-1] for marker in frame.markers]
+    patterns = [np.array(marker.cells, np.uint8)[1:-1, 1:-1] for frame in frames for marker in frame.markers]
     patterns += [pattern[:, ::-1] for pattern in patterns]
     words = [cv2.aruco.Dictionary.getByteListFromBits(np.ascontiguousarray(pattern)) for pattern in patterns]
     correctable_cells = 1
@@ -79,14 +84,14 @@ def _detector(frame: Frame, window_px: int) -> cv2.aruco.ArucoDetector:
     return cv2.aruco.ArucoDetector(dictionary, settings)
 
 
-def _markers(grey: Array, frame: Frame, shrink: int, window_px: int) -> list[Anchor]:
+def _markers(grey: Array, frames: tuple[Frame, ...], shrink: int, window_px: int) -> list[Anchor]:
     if min(grey.shape) < SMALLEST_PICTURE_PX * shrink:
         return []
     small = cv2.resize(grey, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
-    quads, numbers, _ = _detector(frame, window_px).detectMarkers(small)
-    anchors = []
+    quads, numbers, _ = _detector(frames, window_px).detectMarkers(small)
+    anchors, printed = [], [(frame, marker.rect) for frame in frames for marker in frame.markers]
     for quad, number in zip(quads, np.ravel(numbers) if len(quads) else (), strict=True):
-        mirrored, index = divmod(int(number), len(frame.markers))
+        mirrored, index = divmod(int(number), len(printed))
         corners = (quad.reshape(4, 2).astype(np.float64) + 0.5) * shrink - 0.5
-        anchors.append(Anchor(frame.markers[index].rect, corners[_MIRRORED_CORNERS] if mirrored else corners))
+        anchors.append(Anchor(*printed[index], corners[_MIRRORED_CORNERS] if mirrored else corners))
     return anchors

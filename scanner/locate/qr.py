@@ -6,12 +6,13 @@ import numpy as np
 import zxingcpp
 
 from steamrollers.scanner.canvas import Array
-from steamrollers.templates.code import is_sealed
+from steamrollers.templates.code import format_of
 
 
 class Code(NamedTuple):
     content: bytes
     corners: Array  # (4, 2) pixels, clockwise from the code's own top left
+    format_number: int
 
 
 def our_codes(grey: Array) -> list[Code]:
@@ -19,6 +20,6 @@ def our_codes(grey: Array) -> list[Code]:
     for found in zxingcpp.read_barcodes(grey, formats=zxingcpp.BarcodeFormat.QRCode, try_invert=False):
         at = found.position
         corners = [(point.x, point.y) for point in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]
-        if is_sealed(found.bytes):
-            codes.append(Code(found.bytes, np.array(corners) - 0.5))  # it counts from a pixel's corner
+        if number := format_of(found.bytes):
+            codes.append(Code(found.bytes, np.array(corners) - 0.5, number))  # it counts from a pixel's corner
     return codes

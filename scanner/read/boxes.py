@@ -39,7 +39,9 @@ def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
 
 def _engine(boxes: BoxGroup, wheels: BoxGroup) -> tuple[frozenset[int], list[Question]]:
     cancelled, suspect = boxes.scribbles(boxes)
-    by_wheel = (boxes.marked <= 0) & (wheels.marked > WHEEL_LOG_ODDS)
+    by_wheel = np.zeros(len(boxes.marked), bool)
+    if len(wheels.marked):
+        by_wheel = (boxes.marked <= 0) & (wheels.marked > WHEEL_LOG_ODDS)
     marked = (boxes.marked > 0) & ~cancelled | by_wheel
     questions = []
     for n, is_marked in enumerate(marked):

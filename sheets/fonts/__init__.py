@@ -1,7 +1,15 @@
-"""The one font, for PDFs and pictures alike."""
+"""The fonts, for PDFs and pictures alike."""
 
 from pathlib import Path
 
+from steamrollers.templates.shapes import Face
 
-def font_file(bold: bool = False) -> Path:
-    return Path(__file__).with_name("OpenSans-Bold.ttf" if bold else "OpenSans-Regular.ttf")
+_FILES: dict[Face, tuple[str, str]] = {  # regular, then bold
+    "plain": ("OpenSans-Regular", "OpenSans-Bold"),
+    "narrow": ("BarlowSemiCondensed-Medium", "BarlowSemiCondensed-Bold"),
+    "poster": ("Rye-Regular", "Rye-Regular"),
+}
+
+
+def font_file(bold: bool = False, face: Face = "plain") -> Path:
+    return Path(__file__).with_name(f"{_FILES[face][bold]}.ttf")

@@ -41,7 +41,14 @@ def cli() -> None:
 @click.option("--paper", type=Choice("a4", "letter", "a5"), default="a4")
 @click.option("--per-page", type=click.Choice([1, 2, 4]), default=2, help="Sheets on a page.")
 @click.option("--duplex", is_flag=True, help="Put every second game on the backs.")
-@click.option("--ink", type=Choice("colour", "grey", color="colour", gray="grey"), default="colour")
+@click.option(
+    "--ink",
+    type=Choice("colour", "grey", "saver", color="colour", gray="grey"),
+    default="colour",
+    help="saver leaves the regions white.",
+)
+@click.option("--sixth", type=Choice("purple", "green"), default="purple", help="The retail box has green cubes.")
+@click.option("--site", metavar="URL", help="Print this address and its QR code, to say where to score.")
 @click.option("--tables", is_flag=True, help="Add a page with all twelve barrier sets.")
 @click.option(
     "-o",

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from steamrollers.scanner.picture_format import format_of_picture
 from steamrollers.scanner.reading import Reading
 from steamrollers.scorer.links import Link, find_links
 from steamrollers.scorer.places import Count, Engine, Place
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import COUNTS
-from steamrollers.templates.design import Design, Frame
+from steamrollers.templates.design import USUAL_LOOK, Design, Frame
 from steamrollers.templates.formats import PRINTED_FORMAT
 from steamrollers.templates.geometry import MapLayout, Rect, around, bounds
 from steamrollers.templates.hexes import Edge, Hex, Point
@@ -47,8 +48,10 @@ class DrawnLink(NamedTuple):
 def overlay_of(reading: Reading) -> "Overlay":
     sheet = reading.outcome
     assert isinstance(sheet, Sheet)
-    design = replace(reading.design, blank=sheet.blank) if reading.design else PRINTED_FORMAT(sheet.blank)
-    return Overlay(sheet, design)
+    if reading.design:
+        return Overlay(sheet, replace(reading.design, blank=sheet.blank))
+    pictured = format_of_picture(reading.jpeg) if reading.jpeg else None
+    return Overlay(sheet, (pictured or PRINTED_FORMAT)(sheet.blank))
 
 
 @dataclass(frozen=True)
@@ -94,7 +97,7 @@ class Overlay:
     @property
     def blank_art(self) -> list[Shape]:
         """Stands in for the photo of a sheet that has none."""
-        return [*self.frame.art(), *self.design.map_art()]
+        return [*self.frame.art(USUAL_LOOK), *self.design.map_art()]
 
     @property
     def map_view(self) -> Rect:

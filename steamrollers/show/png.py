@@ -138,7 +138,7 @@ class _Layer:
         )
 
     def label(self, label: Label) -> None:
-        font = ImageFont.truetype(font_file(label.bold), label.size * self.SCALE)
+        font = ImageFont.truetype(font_file(label.bold, label.face), label.size * self.SCALE)
         if label.room and (width := font.getlength(label.text) / self.SCALE) > label.room:
             font = font.font_variant(size=font.size * label.room / width)
         self._pen.text(

@@ -11,7 +11,8 @@ from steamrollers.scorer.sheet import Sheet
 from steamrollers.scorer.twins import FEW_PIECES, MOST_COMPARED, may_be_earlier, resemble
 from steamrollers.store.change import Change
 from steamrollers.store.names import token
-from steamrollers.store.saved_sheet import SavedSheet, saved_reading
+from steamrollers.store.saved_sheet import SavedSheet
+from steamrollers.templates.board import Blank
 
 # Lower ones ask less often, and take a copy for a retake sooner. `benchmarks.same_paper` measures both sides.
 SAME_INK, SIMILAR_INK = 0.6, 0.35
@@ -67,12 +68,16 @@ def _looks_alike(old: SavedSheet, new: SavedSheet) -> bool:
 def _ink_likeness(old: SavedSheet, new: SavedSheet, either: Sheet) -> float | None:
     if not (old.jpeg and new.jpeg):
         return None
+    from steamrollers.scanner.picture_format import format_of_picture
     from steamrollers.scanner.same_ink import ink_likeness
 
-    design = saved_reading(Sheet(either.map), old.jpeg).design
-    assert design
+    old_format, new_format = format_of_picture(old.jpeg), format_of_picture(new.jpeg)
+    if not (old_format and new_format):
+        return None
+    if old_format is not new_format:
+        return 0
     try:
-        return ink_likeness(old.jpeg.read_bytes(), new.jpeg.read_bytes(), design)
+        return ink_likeness(old.jpeg.read_bytes(), new.jpeg.read_bytes(), old_format(Blank(either.map)))
     except OSError:
         return None
 

@@ -47,7 +47,7 @@ class SavedSheet:
 
     @property
     def reading(self) -> Reading:
-        return saved_reading(self.outcome, self.jpeg)
+        return Reading(self.outcome, None, self.jpeg)
 
     @property
     def stem(self) -> str:
@@ -100,15 +100,7 @@ def saved_content(path: Path) -> bytes:
         return outcome_bytes(Failure(str(error)))
 
 
-def saved_reading(outcome: Outcome, jpeg: Jpeg | None) -> Reading:
-    if not (jpeg and isinstance(outcome, Sheet)):
-        return Reading(outcome, None, jpeg)
-    from steamrollers.templates.format1 import Format1
-
-    return Reading(outcome, Format1(outcome.blank), jpeg)
-
-
 def load_reading(path: Path) -> Reading:
     """Any sheet file, with the picture that was saved with it."""
     picture = picture_of(path).absolute()
-    return saved_reading(parse_outcome(saved_content(path)), picture if os.path.isfile(picture) else None)  # noqa: PTH113
+    return Reading(parse_outcome(saved_content(path)), None, picture if os.path.isfile(picture) else None)  # noqa: PTH113

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Self
 
 from steamrollers.templates.code import seal, unseal
-from steamrollers.templates.design import Frame, PageFormat
+from steamrollers.templates.design import USUAL_LOOK, Caption, Frame, Look, PageFormat
 from steamrollers.templates.format1 import artwork, layout, payload
 from steamrollers.templates.geometry import MapLayout, fit_map
 from steamrollers.templates.shapes import Shape
@@ -23,7 +23,7 @@ class Format1(PageFormat):
         wheels=layout.WHEELS,
         markers=layout.MARKERS,
         code=layout.CODE,
-        art=artwork.frame_art,
+        art=lambda _look: artwork.frame_art(),
     )
 
     @classmethod
@@ -37,11 +37,11 @@ class Format1(PageFormat):
     def layout(self) -> MapLayout:
         return fit_map(self.blank.map, self.frame.map_area, layout.MAX_HEX_RADIUS)
 
-    def map_art(self, colour: bool = True) -> Iterable[Shape]:
-        return [*artwork.map_art(self.layout, colour), *artwork.coordinates_art(self.layout)]
+    def map_art(self, look: Look = USUAL_LOOK) -> Iterable[Shape]:
+        return [*artwork.map_art(self.layout, look.ink == "colour"), *artwork.coordinates_art(self.layout)]
 
-    def barrier_art(self) -> Iterable[Shape]:
+    def barrier_art(self, look: Look = USUAL_LOOK) -> Iterable[Shape]:
         return artwork.barrier_art(self.layout, self.blank.barriers)
 
-    def caption_art(self, game: str, map_name: str) -> Iterable[Shape]:
-        return artwork.caption_art(game, map_name)
+    def caption_art(self, caption: Caption, look: Look) -> Iterable[Shape]:
+        return artwork.caption_art(caption.game, caption.map_name)

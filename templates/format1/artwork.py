@@ -1,9 +1,9 @@
 """The look of a sheet. The reader expects every line and tint here; only labels may change freely."""
 
-import math
 from collections.abc import Iterator
 
 from steamrollers.templates.board import CITY_COLOURS, DIE_FACES, Barriers
+from steamrollers.templates.drawing import PIPS, rounded
 from steamrollers.templates.format1.layout import (
     BOXES,
     BOXES_IN_ROW,
@@ -49,14 +49,6 @@ CITY_TINTS: dict[int, Colour] = {
     4: grey(0.66),
     5: (0.47, 0.7, 0.95),
     6: (0.74, 0.58, 0.9),
-}
-_PIPS = {
-    1: [(0, 0)],
-    2: [(1, -1), (-1, 1)],
-    3: [(1, -1), (0, 0), (-1, 1)],
-    4: [(-1, -1), (1, -1), (-1, 1), (1, 1)],
-    5: [(-1, -1), (1, -1), (0, 0), (-1, 1), (1, 1)],
-    6: [(-1, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (1, 1)],
 }
 _SUMS = (
     ("Deliveries", "+"),
@@ -117,7 +109,7 @@ def coordinates_art(layout: MapLayout) -> Iterator[Shape]:
 def frame_art() -> Iterator[Shape]:
     """All that is the same on every sheet."""
     for marker in MARKERS:
-        yield from _marker(marker.rect, marker.cells)
+        yield from marker.art()
     yield Label("SteamRollers", (13, 4.6), 5.8, DARK, bold=True)
     baseline = NAME.y + NAME.height - 1
     yield Label("Name", (13, baseline), 2.6, SOFT)
@@ -137,29 +129,12 @@ def caption_art(game: str, map_name: str) -> Iterator[Shape]:
     yield Label(f"Map: {map_name}", (right, 183.4), 2.4, SOFT, "right", room=58)
 
 
-def _marker(marker: Rect, cells: list[list[bool]]) -> Iterator[Shape]:
-    yield Outline(marker.corners, BLACK)
-    size = marker.width / 6
-    for r, row in enumerate(cells):
-        for c in (c for c, white in enumerate(row) if white):
-            # A hair larger, so that no seam shows between white cells.
-            yield Outline(Rect(marker.x + c * size, marker.y + r * size, size, size).grown(0.02).corners, WHITE)
-
-
-def _rounded(rect: Rect, radius: float) -> tuple[Point, ...]:
-    return tuple(
-        (x + radius * math.cos(angle), y + radius * math.sin(angle))
-        for quarter, (x, y) in enumerate(rect.grown(-radius).corners)
-        for angle in (math.radians(180 + 90 * quarter + 22.5 * step) for step in range(5))
-    )
-
-
 def _city(centre: Point, radius: float, face: int) -> Iterator[Shape]:
     x, y, half = centre[0], centre[1] - 0.29 * radius, 0.35 * radius
     yield Outline(
-        _rounded(Rect(x - half, y - half, 2 * half, 2 * half), 0.3 * half), WHITE, DARK, 0.03 * radius
+        rounded(Rect(x - half, y - half, 2 * half, 2 * half), 0.3 * half), WHITE, DARK, 0.03 * radius
     )
-    for across, down in _PIPS[face]:
+    for across, down in PIPS[face]:
         yield Disc((x + 0.5 * half * across, y + 0.52 * half * down), 0.18 * half, BLACK)
     name = "purple/green" if face == 6 else CITY_COLOURS[face]
     yield Label(name, (x, y + 0.65 * radius), 0.26 * radius, BLACK, "centre", bold=True, room=1.3 * radius)
@@ -171,9 +146,9 @@ def _locomotive() -> Iterator[Shape]:
     for x, y, radius in ((109.6, 0.9, 0.85), (106.9, 1.1, 1.05), (103.7, 1.2, 0.8)):
         yield Disc((x, y), radius, grey(0.8))
     yield Outline(((113, 3.2), (112, 0.3), (116.6, 0.3), (115.6, 3.2)), DARK)
-    yield Outline(_rounded(Rect(91.5, 1.4, 5, 4), 1.7), body, DARK, 0.35)
+    yield Outline(rounded(Rect(91.5, 1.4, 5, 4), 1.7), body, DARK, 0.35)
     yield Outline(((117.6, 11.5), (119.6, 11.5), (122, 16.4), (117.6, 16.4)), body, DARK, 0.35)
-    yield Outline(_rounded(Rect(71, 3.1, 49.2, 8.6), 2.2), body, DARK, 0.35)
+    yield Outline(rounded(Rect(71, 3.1, 49.2, 8.6), 2.2), body, DARK, 0.35)
     yield Outline(Rect(65.6, 1.2, 8.4, 12).corners, body, DARK, 0.35)
     yield Outline(Rect(67.2, 2.9, 5.2, 4).corners, WHITE, DARK, 0.3)
     yield line((64.8, 1), (74.8, 1), DARK, 0.9)

@@ -1,0 +1,136 @@
+"""All that lies round the map: the border with its markers, the title, the train, the rules and the sums."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from steamrollers.templates.design import Caption, Look, Marker
+from steamrollers.templates.drawing import rounded
+from steamrollers.templates.format2.layout import BOXES, CODE, HEIGHT, MARKER_INSET, MARKERS, NAME, NOTES, SITE_CODE, WIDTH
+from steamrollers.templates.format2.palette import BODY, BRASS, Palette
+from steamrollers.templates.format2.rules import rules_art
+from steamrollers.templates.format2.train import locomotive
+from steamrollers.templates.format2.wagons import card_boxes, goods_train
+from steamrollers.templates.geometry import Rect
+from steamrollers.templates.shapes import WHITE, Colour, Label, Outline, Shape, line, mixed
+from steamrollers.templates.ticket import Ticket
+
+MAP_NAME_CHARACTERS = 32
+SAVED_FROM_WORDS = 0.25  # a share of their ink
+_SUMS = (
+    ("Deliveries", "boxes marked", "+"),
+    ("Links", "1 each, city to city", "+"),
+    ("Towns", "1 each, on links", "+"),
+    ("Engine", "1, 2 or 3", "+"),
+    ("Cards", "bonus − penalty", "="),
+    ("Total", "highest wins", ""),
+)
+
+
+def frame_art(look: Look) -> Iterator[Shape]:
+    palette = Palette(look)
+    for shape in _frame(palette):
+        if palette.saves_ink and isinstance(shape, Label):
+            yield shape._replace(colour=mixed(shape.colour, WHITE, SAVED_FROM_WORDS))
+        else:
+            yield shape
+
+
+def _frame(palette: Palette) -> Iterator[Shape]:
+    yield from _border(palette)
+    for marker in MARKERS:
+        yield from _corner_block(marker, palette)
+    yield from _title(palette)
+    yield from rules_art(palette)
+    yield from locomotive(palette)
+    yield from goods_train(palette)
+    yield from card_boxes(palette)
+    yield from _headings(palette)
+    yield from _sums(palette)
+
+
+def caption_art(caption: Caption, ticket: Ticket | None, palette: Palette) -> Iterator[Shape]:
+    map_name, right = caption.map_name, NAME.x + NAME.width
+    if len(map_name) > MAP_NAME_CHARACTERS:
+        map_name = map_name[: MAP_NAME_CHARACTERS - 1] + "…"
+    yield Label(f"{caption.game} · {map_name}", (right, 11.6), 2.3, palette.ink, "right", room=45)
+    if ticket:
+        yield Label(caption.player, (NAME.x + 0.5, NAME.y + 5.8), 4.4, palette.ink, bold=True, room=NAME.width - 1)
+
+
+def reader_art(site: str | None, palette: Palette) -> Iterator[Shape]:
+    right = SITE_CODE.x - 1.6 if site else SITE_CODE.x + SITE_CODE.width
+    last_box = BOXES["penalty"][-1]
+    room = right - last_box.x - 9.5
+
+    def words(text: str, baseline: float, bold: bool = False) -> Label:
+        return Label(text, (right, last_box.y + baseline), 2.3, palette.ink, "right", bold, room, "narrow")
+
+    if not site:
+        yield words("steamrollers scores this sheet from a photo.", 2)
+        yield words("Keep the four corners and the code in view.", 4.6)
+        return
+    yield words("Score it with steamrollers at", 2)
+    yield words(site.split("://")[-1].rstrip("/"), 4.6, bold=True)._replace(face="plain")
+
+
+def _border(palette: Palette) -> Iterator[Shape]:
+    """A double rule, whose inner line frames each marker as a corner block."""
+    whole = Rect(0, 0, WIDTH, HEIGHT)
+    yield Outline(rounded(whole.grown(-0.3), 1.6), None, palette.green, 0.15 if palette.saves_ink else 0.45)
+    for rect in (whole.grown(-1), *(marker.rect.grown(MARKER_INSET - 1) for marker in MARKERS)):
+        yield Outline(rounded(rect, 0.9), None, palette.paint(BRASS), 0.3)
+
+
+def _corner_block(marker: Marker, palette: Palette) -> Iterator[Shape]:
+    """The marker as an enamel tile. Its cells are rounded, where no detector looks."""
+    left, top, width, _ = marker.rect
+    size = width / 6
+    yield Outline(marker.rect.corners, palette.green)
+    for (row, column), (down, across) in product(product(range(1, 5), repeat=2), ((0, 0), (0, 1), (1, 0), (1, 1))):
+        covered = product(range(row, row + down + 1), range(column, column + across + 1))
+        if all(marker.cells[r][c] for r, c in covered):
+            block = Rect(left + column * size, top + row * size, (across + 1) * size, (down + 1) * size)
+            yield Outline(rounded(block, 0.36 * size), WHITE)
+
+
+def _title(palette: Palette) -> Iterator[Shape]:
+    """On a station's name board."""
+    board = Rect(12.8, 1.9, 55.4, 9.8)
+    yield Outline(rounded(board, 2.4), palette.wash(BODY), palette.green, 0.3)
+    yield Outline(rounded(board.grown(-0.7), 1.8), None, palette.paint(BRASS), 0.25)
+    place = board.centre[0], board.y + 7.5
+    yield Label("SteamRollers", place, 7.1, palette.on_green, "centre", room=board.width - 4, face="poster")
+    baseline = NAME.y + NAME.height - 0.4
+    yield _words("Name", (NAME.x - 6.6, baseline), palette.green, bold=True)
+    yield line((NAME.x, baseline), (NAME.x + NAME.width, baseline), palette.soft, 0.2)
+
+
+def _headings(palette: Palette) -> Iterator[Shape]:
+    left, top, _, _ = BOXES["deliveries"][0]
+    yield _words("Deliveries", (left, top - 1.2), palette.red, 3, bold=True)
+    yield _words("Mark one box for each point, in order.", (left + 13.6, top - 1.2), palette.ink)
+    top = BOXES["bonus"][0].y
+    yield _words("Cards", (left, top + 1.9), palette.red, 3, bold=True)
+    for n, words in enumerate(("At the end,", "one box for", "each point.")):
+        yield _words(words, (left, top + 4.6 + 2.3 * n), palette.ink, 2.1)
+    for name, sign, colour in (("bonus", "+", palette.green), ("penalty", "−", palette.red)):
+        x, y = BOXES[name][0].x - 4.2, BOXES[name][0].y
+        yield Label(sign, (x, y + 2.6), 4.4, colour, "centre", True, face="narrow")
+        yield Label(name, (x, y + 4.3), 2.1, colour, "centre", True, face="narrow")
+
+
+def _sums(palette: Palette) -> Iterator[Shape]:
+    gap = 3.2
+    width = (NOTES.width + gap) / len(_SUMS) - gap
+    bottom = NOTES.y + NOTES.height
+    for n, (title, hint, sign) in enumerate(_SUMS):
+        x = NOTES.x + n * (width + gap)
+        colour = palette.green if sign else palette.red
+        yield Outline(rounded(Rect(x, NOTES.y, width, NOTES.height), 1), None, colour, 0.2 if sign else 0.5)
+        yield Label(title, (x + 0.8, NOTES.y + 2.2), 2.1, colour, bold=True, face="narrow")
+        yield Label(hint, (x + width / 2, bottom + 2.5), 2.2, palette.ink, "centre", room=width + 2.4, face="narrow")
+        yield Label(sign, (x + width + gap / 2, bottom - 1.8), 4, palette.green, "centre", face="narrow")
+
+
+def _words(text: str, at: tuple[float, float], colour: Colour, size: float = 2.4, bold: bool = False) -> Label:
+    return Label(text, at, size, colour, bold=bold, face="narrow")

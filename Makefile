@@ -39,12 +39,10 @@ accuracy: .venv/product
 balance: .venv/product
 	$(BIN)/python -m benchmarks.balance
 
-train: .venv/product
-	$(BIN)/$(INSTALL) -e ".[train]"
-	$(BIN)/python -m training.samples build/training 200 40
-	$(BIN)/python -m training.train hex build/training --steps 33000
-	$(BIN)/python -m training.train box build/training --steps 30000
-	for name in hex box; do cp build/training/$$name.onnx scanner/models/$$name/weights.onnx; done
+train:
+	$(PYTHON) -m venv build/training/env
+	build/training/env/bin/$(INSTALL) -r training/requirements.txt -e .
+	OPENBLAS_NUM_THREADS=1 build/training/env/bin/python -m training build/training
 
 .venv/product: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,4 +1,4 @@
-"""How often simulated photos are read exactly, by condition."""
+"""How often simulated photos and scans are read exactly, by kind."""
 
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import click
 import cv2
@@ -13,45 +14,76 @@ import numpy as np
 
 import steamrollers
 from simulator.games import random_barriers, random_map
-from simulator.scenes import HARDSHIPS, make_photo
+from simulator.habits import DOUBTFUL_HABITS, HABITS
+from simulator.scenes import HARDSHIPS, SCANS, make_photo
+from steamrollers.scorer.marks import differences
+from steamrollers.scorer.places import WholeSheet
+from steamrollers.scorer.score import score
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import Blank
+from steamrollers.templates.design import PageFormat
+from steamrollers.templates.format1 import Format1
+from steamrollers.templates.formats import PRINTED_FORMAT
 
-COLUMNS = ("sheets", "exact", "silently wrong", "needless review", "failed")
-PHOTOS_OF = {"ordinary": 5, "hardship": len(HARDSHIPS), "table of five": 1, "own 12 × 12 map": 2}
+COLUMNS = ("sheets", "exact", "silently wrong", "needless review", "failed", "out of range")
 
 
-def trial(kind: str, seed: int) -> Counter[str]:
+class Kind(NamedTuple):
+    name: str
+    conditions: tuple[str, ...]  # one photo of each, in each repeat
+    sheets: int = 1
+    own_map: bool = False
+    page_format: type[PageFormat] = PRINTED_FORMAT
+
+
+KINDS = (
+    Kind("ordinary", ("",) * 5),
+    Kind("hardship", HARDSHIPS),
+    Kind("habit", tuple(HABITS)),
+    Kind("scan", SCANS),
+    Kind("table of five", ("",), sheets=5),
+    Kind("own 12 × 12 map", ("",) * 2, own_map=True),
+    Kind("format 1, hardship", HARDSHIPS, page_format=Format1),
+)
+
+
+def trial(kind: Kind, seed: int) -> Counter[str]:
     cv2.setNumThreads(1)
-    blank = None
-    if kind.startswith("own"):
+    blank, condition = None, kind.conditions[seed % len(kind.conditions)]
+    if kind.own_map:
         board = random_map(12, 12, rng := np.random.default_rng(seed))
         blank = Blank(board, random_barriers(board, 70, rng))
-    conditions = [HARDSHIPS[seed % len(HARDSHIPS)]] if kind == "hardship" else []
     with TemporaryDirectory() as folder:
         path = Path(folder) / "photo.jpg"
-        drawn = make_photo(path, seed, conditions, 5 if kind.startswith("table") else 1, blank)
-        outcomes = [result.reading.outcome for result in steamrollers.score(path, pictures=False)]
-    counts = Counter[str]()
-    for sheet, read in zip_longest(drawn, outcomes):
-        was_read = isinstance(read, Sheet)
-        exact, doubted = was_read and replace(read, doubts=()) == sheet, bool(getattr(read, "doubts", ()))
-        failed = read is not None and not was_read
-        verdicts = (True, exact, not (exact or doubted or failed), exact and doubted, failed)
-        counts.update(column for column, holds in zip(COLUMNS, verdicts, strict=True) if holds)
-    return counts
+        drawn = make_photo(path, seed, [condition], kind.sheets, blank, page_format=kind.page_format)
+        results = steamrollers.score(path, pictures=False)
+    pairs = zip_longest(drawn, results)
+    return Counter(column for pair in pairs for column in ("sheets", *_verdicts(*pair, condition)))
+
+
+def _verdicts(drawn: Sheet | None, result: steamrollers.Result | None, condition: str) -> list[str]:
+    if result and not result.sheet:
+        return ["failed"]
+    if not (drawn and result and result.sheet and result.total_range):
+        return ["silently wrong"]
+    if replace(result.sheet, doubts=()) == drawn:
+        return ["exact"] + ["needless review"] * (bool(result.doubts) and condition not in DOUBTFUL_HABITS)
+    doubted = {place for doubt in result.doubts for place in doubt.places}
+    is_silent = WholeSheet() not in doubted and not doubted.issuperset(differences(drawn, result.sheet))
+    is_in_range = result.total_range.lowest <= score(drawn).total <= result.total_range.highest
+    return ["silently wrong"] * is_silent + ["out of range"] * (not is_in_range)
 
 
 @click.command(help=__doc__)
-@click.option("--repeats", default=8, show_default=True, help="Photos of each hardship.")
+@click.option("--repeats", default=6, show_default=True, help="Photos of each condition.")
 @click.option("--seed", default=10_000, show_default=True)
 def main(repeats: int, seed: int) -> None:
-    click.echo(f"{'':18}" + "".join(f"{column:>17}" for column in COLUMNS))
+    click.echo(f"{'':20}" + "".join(f"{column:>17}" for column in COLUMNS))
     with ProcessPoolExecutor() as pool:
-        for kind, photos in PHOTOS_OF.items():
-            seeds = range(seed, seed := seed + photos * repeats)
+        for kind in KINDS:
+            seeds = range(seed, seed := seed + len(kind.conditions) * repeats)
             counts = sum(pool.map(trial, [kind] * len(seeds), seeds), Counter[str]())
-            click.echo(f"{kind:18}" + "".join(f"{counts[column]:17}" for column in COLUMNS))
+            click.echo(f"{kind.name:20}" + "".join(f"{counts[column]:17}" for column in COLUMNS))
 
 
 if __name__ == "__main__":

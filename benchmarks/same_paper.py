@@ -9,11 +9,12 @@ import numpy as np
 import steamrollers
 from simulator.camera import photograph
 from simulator.hand import Hand
-from simulator.paper import PENS, Paper
+from simulator.paper import Paper
+from simulator.pens import PENS
 from simulator.scenes import HARDSHIPS, any_blank, played, save, shot_for
 from steamrollers.scanner.same_ink import ink_likeness
-from steamrollers.store.papers import SAME_INK, SIMILAR_INK
-from steamrollers.templates.format1 import Format1
+from steamrollers.scorer.twins import SAME_INK, SIMILAR_INK
+from steamrollers.templates.formats import PRINTED_FORMAT
 
 SIZE = (1512, 2016)
 PAIRS = ("a second photo", "a blurred one", "one in glare", "a copy of its marks")
@@ -36,7 +37,7 @@ def measure(folder: Path) -> None:
         pictures = (steamrollers.score(path)[0].jpeg for path in paths)
         first, *others = (jpeg.read_bytes() if jpeg else b"" for jpeg in pictures)
         for pair, other in zip(PAIRS, others, strict=True):
-            found[pair].append(ink_likeness(first, other, Format1(blank)) or 0)
+            found[pair].append(ink_likeness(first, other, PRINTED_FORMAT(blank)) or 0)
 
     print(f"{'A sheet, against':<22}{'same':>6}{'maybe':>7}{'unlike':>8}   ink likeness")
     for pair, values in found.items():

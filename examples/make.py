@@ -7,7 +7,8 @@ import numpy as np
 from simulator.camera import Shot, photograph
 from simulator.games import finished_sheet
 from simulator.hand import Hand
-from simulator.paper import PENS, Paper
+from simulator.paper import Paper
+from simulator.pens import PENS
 from simulator.scenes import save
 from steamrollers.scorer.sheet_file import load_sheet
 from steamrollers.templates.board import Blank

@@ -1,4 +1,4 @@
-"""The lines of a blank sheet as they should appear on the canvas, without tints, labels or the code."""
+"""A blank sheet as it should appear on the canvas, without its tints or its code."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -8,26 +8,50 @@ import numpy as np
 
 from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.templates.design import USUAL_LOOK, Design, Frame
-from steamrollers.templates.shapes import Colour, Disc, Outline, Shape
+from steamrollers.templates.geometry import Rect
+from steamrollers.templates.shapes import Colour, Disc, Label, Outline, Shape
 
 _FINE = 2 * PX_PER_UNIT  # OpenCV draws only whole widths, so draw large and shrink
 _FRACTION_BITS = 3
 _OVERDRAWN_PX = 0.7  # OpenCV's lines come out wider than asked
 _THINNEST_PX = 2
+# A label stands as a grey block of about its size.
+_LABEL_DARKNESS, _LETTER_HEIGHT = 60, 0.74
+_FAINTEST_PRINT, _CODE_REACH_UNITS = 25, 0.7
+_PRINT_REACH = np.ones((7, 7), np.uint8)  # by blur, and by the warp's error
 
 
 @lru_cache(maxsize=16)
 def expected_print(design: Design) -> Array:
-    """(height, width) darkness in 0..255."""
-    lines = (shape for shape in design.map_art() if not isinstance(shape, Outline) or shape.stroke)
+    """(height, width) darkness in 0..255 of its lines and pictures."""
+    lines = (shape for shape in _map_shapes(design) if not isinstance(shape, Outline) or shape.stroke)
     fine = _fine_frame(design.frame).copy()
     _draw(fine, design.frame, [*lines, *design.barrier_art()])
     return _shrunk(fine, design.frame)
 
 
+@lru_cache(maxsize=16)
+def expected_with_labels(design: Design) -> Array:
+    canvas, lines = Canvas(design.frame.picture_area), expected_print(design)
+    labels = np.zeros_like(lines)
+    for shape in (*_frame_shapes(design.frame), *_map_shapes(design)):
+        if isinstance(shape, Label):
+            labels[canvas.window(_block(shape))] = _LABEL_DARKNESS
+    return cv2.max(lines, labels)
+
+
+@lru_cache(maxsize=16)
+def unprinted(design: Design) -> Array:
+    """1 where the paper is bare or only tinted, and 0 near any print."""
+    bare = (cv2.dilate(expected_with_labels(design), _PRINT_REACH) < _FAINTEST_PRINT).view(np.uint8)
+    for rect in (design.frame.code, *design.frame.varying):
+        bare[Canvas(design.frame.picture_area).window(rect.grown(_CODE_REACH_UNITS))] = 0
+    return bare
+
+
 @lru_cache(maxsize=4)
 def expected_frame(frame: Frame) -> Array:
-    """The same, with only what every sheet of that frame has."""
+    """The lines and pictures that every sheet of that frame has."""
     return _shrunk(_fine_frame(frame), frame)
 
 
@@ -35,8 +59,25 @@ def expected_frame(frame: Frame) -> Array:
 def _fine_frame(frame: Frame) -> Array:
     width, height = Canvas(frame.picture_area, _FINE).size
     fine = np.zeros((height, width), np.uint8)
-    _draw(fine, frame, frame.art(USUAL_LOOK))
+    _draw(fine, frame, _frame_shapes(frame))
     return fine
+
+
+@lru_cache(maxsize=4)
+def _frame_shapes(frame: Frame) -> tuple[Shape, ...]:
+    return tuple(frame.art(USUAL_LOOK))
+
+
+@lru_cache(maxsize=16)
+def _map_shapes(design: Design) -> tuple[Shape, ...]:
+    return tuple(design.map_art())
+
+
+def _block(label: Label) -> Rect:
+    width = label.width
+    left = label.at[0] - {"left": 0, "centre": width / 2, "right": width}[label.align]
+    height = _LETTER_HEIGHT * label.size
+    return Rect(left, label.at[1] - height, width, height)
 
 
 def _shrunk(fine: Array, frame: Frame) -> Array:
@@ -61,5 +102,7 @@ def _draw(image: Array, frame: Frame, shapes: Iterable[Shape]) -> None:
             if shape.stroke:
                 width = max(_THINNEST_PX, round(shape.width * _FINE - _OVERDRAWN_PX))
                 # A camera blurs fine dashes into a paler line.
-                darkness = round(_darkness(shape.stroke) * (shape.dash[0] / sum(shape.dash) if shape.dash else 1))
+                darkness = round(
+                    _darkness(shape.stroke) * (shape.dash[0] / sum(shape.dash) if shape.dash else 1)
+                )
                 cv2.polylines(image, points, shape.closed, darkness, width, shift=_FRACTION_BITS)

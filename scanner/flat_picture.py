@@ -10,7 +10,7 @@ from steamrollers.scanner.canvas import Array, Canvas
 from steamrollers.scanner.flatten import Pyramid, flattened
 from steamrollers.scanner.picture_format import SCALE
 from steamrollers.scanner.pictures.picture import Picture
-from steamrollers.scanner.read.separate import bare_paper
+from steamrollers.scanner.read.ink import bare_paper
 from steamrollers.scanner.warp import Warp
 from steamrollers.templates.design import Frame
 

@@ -1,4 +1,4 @@
-"""Which page format a kept picture shows. Each format's pictures have a size of their own, so no record is needed."""
+"""Which page format a kept picture shows. Each format's pictures have a size of their own."""
 
 import io
 from contextlib import suppress

@@ -3,10 +3,15 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
-from steamrollers.scorer.sheet import Outcome
+from steamrollers.scorer.sheet import Failure, Outcome
 
 if TYPE_CHECKING:
     from steamrollers.templates.design import Design
+
+BLANK_PAGE = Failure(
+    "There is no sheet in this picture: it is blank. Photograph or scan the side that was played on."
+)
+BACK_OF_A_SHEET = Failure("There is no sheet in this picture, only the back of one. Turn the paper over.")
 
 
 class Jpeg(Protocol):

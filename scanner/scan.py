@@ -2,14 +2,16 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 
+from steamrollers.scanner.blank_page import blankness
 from steamrollers.scanner.flat_picture import flat_jpeg, snapshot_jpeg
 from steamrollers.scanner.flatten import Pyramid, flattened
 from steamrollers.scanner.locate.align import align
 from steamrollers.scanner.locate.anchors import Sighting
+from steamrollers.scanner.locate.later import later_sheets
 from steamrollers.scanner.locate.markers import find_sheets
 from steamrollers.scanner.locate.order import reading_order
 from steamrollers.scanner.locate.sheet import is_credible, locate
@@ -21,10 +23,13 @@ from steamrollers.scanner.reading import JpegInMemory, Reading
 from steamrollers.scanner.steps import Steps
 from steamrollers.scanner.warp import Warp
 from steamrollers.scorer.sheet import Failure, Outcome, Sheet
+from steamrollers.templates.code import NewerCodeError
 from steamrollers.templates.design import Design, PageFormat
 from steamrollers.templates.formats import READ_FORMATS
 
 ENOUGH_PX_PER_UNIT = 3.6
+MOST_SHEETS = 20  # in one picture; any more are too small to read
+LATER_FORMAT = Failure(str(NewerCodeError()))
 NO_SHEET = Failure(
     "There is no sheet in this picture that can be made out. Photograph a sheet that steamrollers printed, "
     "sharp, from above, with its corners and its QR code in view. The publisher's pad cannot be read."
@@ -33,7 +38,7 @@ NO_SHEET = Failure(
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Attempt:
     sighting: Sighting
     warp: Warp
@@ -54,22 +59,26 @@ class Scanner:
         """
         for picture in sizes:
             rgb = Pyramid(picture.rgb)
-            attempts = self._attempts(rgb, insist=picture.is_whole)
+            self.steps.decoded(rgb.image)
+            grey = Pyramid(cv2.cvtColor(rgb.image, cv2.COLOR_RGB2GRAY))
+            sighted = find_sheets(grey.image, self.formats)
+            log.info("sighted %d, with %s anchors", len(sighted), [len(found.anchors) for found in sighted])
+            self.steps.sighted(rgb.image, sighted)
+            if refusal := blankness(grey.image, sighted) or _crowding(sighted):
+                return [self._refused(picture, refusal)]
+            if not picture.is_whole and any(map(_is_coarse, sighted)):
+                continue
+            attempts = self._with_later_formats(grey, self._attempts(rgb, grey, sighted))
             is_settled = picture.is_whole or all(isinstance(attempt.outcome, Sheet) for attempt in attempts)
             if attempts and is_settled:
                 order = reading_order([attempt.warp for attempt in attempts], picture.orientation)
                 return [self._reading(rgb, attempts[n]) for n in order]
-        return [Reading(NO_SHEET, None, JpegInMemory(snapshot_jpeg(picture)) if self.keeps_pictures else None)]
+        return [self._refused(picture, NO_SHEET)]
 
-    def _attempts(self, rgb: Pyramid, insist: bool) -> list[_Attempt]:
-        """Unless it must `insist`, it tries nothing in a picture where a sheet is small."""
-        self.steps.decoded(rgb.image)
-        grey = Pyramid(cv2.cvtColor(rgb.image, cv2.COLOR_RGB2GRAY))
-        sighted = find_sheets(grey.image, self.formats)
-        log.info("sighted %d, with %s anchors", len(sighted), [len(found.anchors) for found in sighted])
-        self.steps.sighted(rgb.image, sighted)
-        if not insist and any(map(_is_coarse, sighted)):
-            return []
+    def _refused(self, picture: Picture, failure: Failure) -> Reading:
+        return Reading(failure, None, JpegInMemory(snapshot_jpeg(picture)) if self.keeps_pictures else None)
+
+    def _attempts(self, rgb: Pyramid, grey: Pyramid, sighted: list[Sighting]) -> list[_Attempt]:
         attempts: list[_Attempt] = []
         for sighting in sighted:
             if not _is_explained(sighting, attempts) and is_credible(grey.image, sighting):
@@ -90,18 +99,40 @@ class Scanner:
 
         flat = flattened(rgb, warp)
         separated = separate(flat, design)
-        log.info("separated the ink, whose strength is %d", separated.pen)
+        log.info("separated the ink, whose strength is %d", separated.pen.strength)
         self.steps.separated(flat, separated)
 
         outcome = read_marks(separated, view_of(grey.image, warp, design))
         log.info("read %s", _summary(outcome))
         return _Attempt(sighting, warp, outcome, design)
 
+    def _with_later_formats(self, grey: Pyramid, attempts: list[_Attempt]) -> list[_Attempt]:
+        """A later format may have other markers, or ours with its code elsewhere. Its code alone tells."""
+        read = [attempt.warp for attempt in attempts if isinstance(attempt.outcome, Sheet)]
+        for sighting in later_sheets(grey.image, self.formats, read):
+            code = sighting.anchors[0].pixels
+            mistaken = [a for a in attempts if isinstance(a.outcome, Failure) and a.sighting.covers(code, 0)]
+            attempts = [attempt for attempt in attempts if attempt not in mistaken]
+            attempts.append(
+                replace(mistaken[0], outcome=LATER_FORMAT)
+                if mistaken
+                else _Attempt(sighting, sighting.warp, LATER_FORMAT)
+            )
+        return attempts
+
     def _reading(self, rgb: Pyramid, attempt: _Attempt) -> Reading:
         if not self.keeps_pictures:
             return Reading(attempt.outcome, attempt.design)
         jpeg = flat_jpeg(rgb, attempt.warp, attempt.sighting.frame)
         return Reading(attempt.outcome, attempt.design, JpegInMemory(jpeg))
+
+
+def _crowding(sighted: list[Sighting]) -> Failure | None:
+    if (count := sum(len(sighting.anchors) > 1 for sighting in sighted)) <= MOST_SHEETS:
+        return None
+    return Failure(
+        f"This picture shows about {count} sheets, over the limit of {MOST_SHEETS}. Take one of each table."
+    )
 
 
 def _is_coarse(sighting: Sighting) -> bool:

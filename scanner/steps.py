@@ -9,7 +9,7 @@ import numpy as np
 from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.flat_picture import as_jpeg
 from steamrollers.scanner.locate.anchors import Sighting
-from steamrollers.scanner.read.separate import Separated
+from steamrollers.scanner.read.separate import DARKEST, PRINTED, Separated
 from steamrollers.scanner.warp import Warp
 
 RED, BLUE = (230, 0, 0), (0, 90, 255)
@@ -52,7 +52,7 @@ class Steps:
         """The flat sheet, its ink alone, and the ink with the expected print over it in red."""
         if not self.wanted:
             return
-        darkest, _, _, printed = cv2.split(sheet.planes)
+        darkest, printed = sheet.planes[DARKEST], sheet.planes[PRINTED]
         ink = cv2.bitwise_not(darkest)
         unprinted = cv2.subtract(ink, printed)
         self._add("flat", flat)

@@ -1,11 +1,12 @@
 """What a reading is unsure of."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
-from steamrollers.scorer.places import Engine, Place, parse_place
+from steamrollers.scorer.places import Engine, Mark, Place, WholeSheet, parse_place, place_key
 
 
 class DoubtKind(StrEnum):
@@ -19,6 +20,7 @@ class DoubtKind(StrEnum):
     GAP = "gap"
     FULL = "full"  # no box is left
     UNLINKED = "unlinked"  # deliveries without a link
+    UNEXPLAINED = "unexplained"  # ink that makes no piece
     TINY = "tiny"
     BLURRED = "blurred"
     RETAKEN = "retaken"  # a new photo disagrees with a correction
@@ -26,26 +28,68 @@ class DoubtKind(StrEnum):
     OTHER = "other"
 
 
+# These say that something is amiss, but not how much.
+_UNBOUNDED = (DoubtKind.NUMBERS, DoubtKind.FULL, DoubtKind.UNLINKED)
+
+
 @dataclass(frozen=True)
 class Doubt:
-    """`where` and `why` alone tell two doubts apart; `kind` and `box` say the same to programs."""
+    """`where` and `why` alone tell two doubts apart; the rest says the same to programs."""
 
     where: str  # a hex, a barrier, "engine", "deliveries", "bonus", "penalty" or "sheet"
     why: str
     kind: DoubtKind = field(default=DoubtKind.OTHER, compare=False)
     box: int | None = field(default=None, compare=False)  # which of the engine's
+    also: tuple[str, ...] = field(default=(), compare=False)  # further places with the same cause
+    # The other marks that a place may bear. One that is covered, but not listed here, may bear any.
+    could_be: tuple[tuple[Place, tuple[Mark, ...]], ...] = field(default=(), compare=False, repr=False)
 
     @classmethod
-    def about(cls, place: Place, kind: DoubtKind, why: str) -> "Doubt":
-        return cls(str(place), why, kind, place.box if isinstance(place, Engine) else None)
+    def covering(
+        cls, places: Sequence[Place], kind: DoubtKind, why: str, could_be: Mapping[Place, Sequence[Mark]]
+    ) -> "Doubt":
+        first, *others = places
+        where, *also = dict.fromkeys(map(str, places))
+        # `also` can only say "engine", so its boxes are told here.
+        rivals: dict[Place, Sequence[Mark]] = {
+            place: (True, False) for place in others if isinstance(place, Engine) and place.box
+        }
+        listed = tuple((place, tuple(marks)) for place, marks in {**could_be, **rivals}.items())
+        return cls(where, why, kind, first.box if isinstance(first, Engine) else None, tuple(also), listed)
 
     @property
     def place(self) -> Place:
         return parse_place(self.where, self.box)
 
+    @property
+    def places(self) -> tuple[Place, ...]:
+        boxes = [place for place, _ in self.could_be if isinstance(place, Engine)]
+        places = [self.place, *(boxes if isinstance(self.place, Engine) else [])]
+        for place in map(parse_place, self.also):
+            places += boxes if boxes and place == Engine() else [place]
+        return tuple(dict.fromkeys(places))
+
+    @property
+    def is_bounded(self) -> bool:
+        """Whether it is known how much it can change."""
+        return self.kind not in _UNBOUNDED and not {WholeSheet(), Engine()} & set(self.places)
+
+    def without(self, settled: Place) -> "Doubt | None":
+        could_be = {place: marks for place, marks in self.could_be if place != settled}
+        if settled not in self.places:
+            return replace(self, could_be=tuple(could_be.items()))
+        left = [place for place in self.places if place != settled]
+        return Doubt.covering(left, self.kind, self.why, could_be) if left else None
+
     def to_data(self) -> dict[str, Any]:
-        data = {"where": self.where, "why": self.why, "kind": str(self.kind)}
-        return data if self.box is None else data | {"box": self.box}
+        data: dict[str, Any] = {"where": self.where, "why": self.why, "kind": str(self.kind)}
+        if self.box is not None:
+            data["box"] = self.box
+        if self.also:
+            data["also"] = list(self.also)
+        if self.could_be:
+            data["could_be"] = {place_key(place): list(marks) for place, marks in self.could_be}
+        return data
 
 
 # How release 1 worded each kind. Its files hold nothing else, so this list never changes. The first match wins.

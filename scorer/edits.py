@@ -8,11 +8,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from steamrollers.scorer.doubt_data import DOUBT_KEYS
 from steamrollers.scorer.doubts import Doubt
-from steamrollers.scorer.marks import Mark, mark_at, mark_words, place_words, with_mark, without_doubts_at
-from steamrollers.scorer.places import Count, Engine, Place
+from steamrollers.scorer.json_values import MAX_COUNT
+from steamrollers.scorer.marks import mark_at, mark_words, place_words, with_mark, without_doubts_at
+from steamrollers.scorer.places import Count, Engine, Mark, Place
 from steamrollers.scorer.sheet import Sheet
-from steamrollers.scorer.sheet_file import MAX_COUNT, parse_sheet, sheet_to_data
+from steamrollers.scorer.sheet_file import parse_sheet, sheet_to_data
 from steamrollers.templates.board import COUNTS
 from steamrollers.templates.errors import MalformedError, SteamrollersError
 from steamrollers.templates.hexes import Edge, Hex, Piece
@@ -84,7 +86,7 @@ def _with_mark(sheet: Sheet, edit: Edit, place: Place, wanted: Mark, key: str) -
         return Corrected(sheet, [])
     changed = _checked(without_doubts_at(with_mark(sheet, place, wanted), place))
     back = int(now or 0) - int(wanted or 0) if isinstance(place, Count) else now
-    settled = [{"op": "doubt", **doubt.to_data()} for doubt in sheet.doubts if doubt.place == place]
+    settled = [{"op": "doubt", **doubt.to_data()} for doubt in sheet.doubts if place in doubt.places]
     if now != wanted:
         did = f"{subject} from {mark_words(now)} to {mark_words(wanted)}"
     else:
@@ -101,18 +103,26 @@ def _with_name(sheet: Sheet, edit: Edit) -> Corrected:
 
 
 def _with_doubt(sheet: Sheet, edit: Edit) -> Corrected:
-    doubt = Doubt(field(edit, "where", str), field(edit, "why", str), edit.get("kind", ""), edit.get("box"))
+    named = {"where": field(edit, "where", str), "why": field(edit, "why", str)}
+    (doubt,) = parse_sheet({"doubts": [{key: edit[key] for key in DOUBT_KEYS if key in edit} | named]}).doubts
     stored = next((other for other in sheet.doubts if other == doubt), None)
     others = tuple(other for other in sheet.doubts if other != doubt)
     is_raised = edit["op"] == "doubt"
-    changed = _checked(replace(sheet, doubts=(*others, doubt) if is_raised else others))
-    place = (changed.doubts[-1] if is_raised else stored or doubt).place
+    changed = _checked(replace(sheet, doubts=_with_raised(sheet.doubts, doubt) if is_raised else others))
+    place = (doubt if is_raised else stored or doubt).place
     now, subject = mark_at(sheet, place), place_words(place)
     if is_raised or stored:
         is_made_already(edit, subject, now, None)
     undo = undoing((stored or doubt).to_data(), now, op="doubt" if stored else "confirm")
     did = "" if bool(stored) == is_raised else f"{subject} {'in doubt again' if is_raised else 'confirmed'}"
     return Corrected(changed, [undo], did)
+
+
+def _with_raised(doubts: tuple[Doubt, ...], raised: Doubt) -> tuple[Doubt, ...]:
+    """A doubt that corrections have partly settled is made whole again, and not added a second time."""
+    parts = [doubt for doubt in doubts if doubt.why == raised.why and set(doubt.places) & set(raised.places)]
+    whole = max([raised, *parts], key=lambda doubt: len(doubt.places))
+    return (*(doubt for doubt in doubts if doubt not in parts), whole)
 
 
 def _checked(sheet: Sheet) -> Sheet:

@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from steamrollers.scorer.places import Count, Engine, Place
+from steamrollers.scorer.places import Count, Engine, Mark, Place
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import COUNTS
 from steamrollers.templates.hexes import Edge, Hex, Piece
-
-Mark = str | bool | int | None  # a piece's name or "", on or off, or a count; None where there is no one mark
 
 
 def mark_at(sheet: Sheet, place: Place) -> Mark:
@@ -38,7 +36,8 @@ def with_mark(sheet: Sheet, place: Place, mark: Mark) -> Sheet:
 
 
 def without_doubts_at(sheet: Sheet, place: Place) -> Sheet:
-    return replace(sheet, doubts=tuple(doubt for doubt in sheet.doubts if doubt.place != place))
+    """A doubt that covers other places too goes on covering those."""
+    return replace(sheet, doubts=tuple(filter(None, (doubt.without(place) for doubt in sheet.doubts))))
 
 
 def differences(one: Sheet, other: Sheet) -> Iterator[Place]:

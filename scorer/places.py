@@ -1,5 +1,6 @@
 """The places on a sheet that a doubt or a correction can be about."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -31,13 +32,21 @@ class WholeSheet:
 
 
 Place = Hex | Edge | Engine | Count | WholeSheet
+Mark = str | bool | int | None  # a piece's name or "", on or off, or a count; None where there is no one mark
+
+
+def place_key(place: Place) -> str:
+    """Like `str(place)`, but it tells the engine's boxes apart."""
+    return f"engine {place.box}" if isinstance(place, Engine) and place.box else str(place)
 
 
 def parse_place(where: str, box: int | None = None) -> Place:
-    """The inverse of `str(place)`. A file may say anything: what names no place is the whole sheet."""
+    """The inverse of `place_key`. A file may say anything: what names no place is the whole sheet."""
     name = where.strip().lower()
     if name == "engine":
         return Engine(box)
+    if numbered := re.fullmatch("engine ([1-6])", name):
+        return Engine(int(numbered[1]))
     if name in COUNTS:
         return Count(name)
     for parse in (Hex.parse, Edge.parse):

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from steamrollers.scorer.doubts import Doubt, DoubtKind
-from steamrollers.scorer.marks import Mark, differences, mark_at, mark_words, with_mark, without_doubts_at
-from steamrollers.scorer.places import Count, Place
+from steamrollers.scorer.marks import differences, mark_at, mark_words, with_mark, without_doubts_at
+from steamrollers.scorer.places import Count, Mark, Place
 from steamrollers.scorer.sheet import Sheet
 
 CARDS = (Count("bonus"), Count("penalty"))
@@ -18,10 +18,10 @@ def carried_over(first_read: Sheet | None, old: Sheet, new: Sheet) -> Sheet:
     if old.map.regions != new.map.regions:
         return with_name_and_cards(old, new)
     merged = replace(new, player=old.player or new.player)
-    for doubt in new.doubts:
-        mark = mark_at(new, doubt.place)
-        if mark is not None and mark == mark_at(old, doubt.place) and not _is_doubted(old, doubt.place):
-            merged = without_doubts_at(merged, doubt.place)
+    for place in _doubted_places(new):
+        mark = mark_at(new, place)
+        if mark is not None and mark == mark_at(old, place) and not _is_doubted(old, place):
+            merged = without_doubts_at(merged, place)
     for place in differences(old, new):
         kept, seen = mark_at(old, place), mark_at(new, place)
         read = _as_first_read(first_read, old, place)
@@ -34,7 +34,8 @@ def carried_over(first_read: Sheet | None, old: Sheet, new: Sheet) -> Sheet:
         merged = without_doubts_at(with_mark(merged, place, kept), place)
         if is_disputed:
             why = f"The new photo reads {mark_words(seen)} here. It was left at {mark_words(kept)}, as before."
-            merged = replace(merged, doubts=(*merged.doubts, Doubt.about(place, DoubtKind.RETAKEN, why)))
+            dispute = Doubt.covering([place], DoubtKind.RETAKEN, why, {place: [seen]})
+            merged = replace(merged, doubts=(*merged.doubts, dispute))
     return merged
 
 
@@ -60,12 +61,16 @@ def with_name_and_cards(old: Sheet, new: Sheet) -> Sheet:
 def is_improved(old: Sheet, merged: Sheet) -> bool:
     """Whether the new photo shows more, disputes a mark, or leaves fewer doubts."""
     disputes = any(doubt.kind is DoubtKind.RETAKEN and doubt not in old.doubts for doubt in merged.doubts)
-    return any(differences(old, merged)) or disputes or len(merged.doubts) < len(old.doubts)
+    return any(differences(old, merged)) or disputes or len(_doubted_places(merged)) < len(_doubted_places(old))
 
 
 def _is_doubted(sheet: Sheet, place: Place) -> bool:
     """A doubt about the whole sheet or the whole engine covers each of its marks."""
     return any(
-        doubt.place == place or (mark_at(sheet, doubt.place) is None and doubt.where in ("sheet", str(place)))
-        for doubt in sheet.doubts
+        doubted == place or (mark_at(sheet, doubted) is None and str(doubted) in ("sheet", str(place)))
+        for doubted in _doubted_places(sheet)
     )
+
+
+def _doubted_places(sheet: Sheet) -> list[Place]:
+    return [place for doubt in sheet.doubts for place in doubt.places]

@@ -3,11 +3,11 @@
 import json
 from collections import Counter
 from collections.abc import Mapping
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from steamrollers.scorer.doubts import Doubt, DoubtKind, doubt_from_words
+from steamrollers.scorer.doubt_data import parse_doubts
+from steamrollers.scorer.json_values import MAX_COUNT, text_of, whole
 from steamrollers.scorer.sheet import Failure, Outcome, Sheet
 from steamrollers.templates.board import COUNTS, DIE_FACES, Map
 from steamrollers.templates.errors import IllegalError, MalformedError, SteamrollersError, quoted
@@ -23,10 +23,8 @@ from steamrollers.templates.map_file import (
 from steamrollers.templates.text_file import Problems, decode_text, read_text
 
 SHEET_FORMAT = 1
-MAX_COUNT = 9999
 MAX_DEPTH = 20
 KEYS = ("format", "map", "barriers", "tracks", "engine", *COUNTS, "player", "doubts")
-DOUBT_KEYS = ("where", "why", "kind", "box")
 FAILED_KEY = "failed"  # a saved stand-in for a photo that could not be read
 
 
@@ -94,7 +92,7 @@ def parse_sheet(data: object) -> Sheet:
     engine = _engine(keys.get("engine", []), problems)
     deliveries, bonus, penalty = (_count(name, keys.get(name, 0), problems) for name in COUNTS)
     player = _player(keys.get("player"), problems)
-    doubts = _doubts(keys.get("doubts", []), problems)
+    doubts = parse_doubts(keys.get("doubts", []), problems)
     if problems or board is None:
         raise IllegalError("The sheet", problems)
     return Sheet(board, barriers, tracks, engine, deliveries, bonus, penalty, player, doubts)
@@ -137,14 +135,8 @@ def file_text(data: dict[str, Any]) -> str:
     return "{\n" + ",\n".join(f'  "{key}": {shown(key, value)}' for key, value in data.items()) + "\n}\n"
 
 
-def _whole(value: object) -> int | None:
-    if isinstance(value, float) and value.is_integer():
-        return int(value)
-    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else None
-
-
 def _check_format(value: object, problems: Problems) -> None:
-    number = _whole(value)
+    number = whole(value)
     if number is not None and number > SHEET_FORMAT:
         problems.append(f"format: {quoted(number)} is newer than this release reads; upgrade steamrollers")
     elif number != SHEET_FORMAT:
@@ -188,7 +180,7 @@ def _tracks(value: object, board: Map | None, problems: Problems) -> dict[Hex, P
 def _engine(value: object, problems: Problems) -> frozenset[int]:
     marked: set[int] = set()
     for entry in problems.items("engine", value):
-        if (die := _whole(entry)) is None or die not in DIE_FACES:
+        if (die := whole(entry)) is None or die not in DIE_FACES:
             problems.append(f"engine: {quoted(entry)} is not a box; list the marked ones, from 1 to 6")
         elif die in marked:
             problems.append(f"engine: box {die} is given twice")
@@ -198,40 +190,15 @@ def _engine(value: object, problems: Problems) -> frozenset[int]:
 
 
 def _count(name: str, value: object, problems: Problems) -> int:
-    count = _whole(value)
+    count = whole(value)
     if count is None or not 0 <= count <= MAX_COUNT:
         problems.append(f"{name}: expected a whole number from 0 to {MAX_COUNT}, not {quoted(value)}")
     return count or 0
 
 
-def _text(value: str) -> str:
-    """JSON can spell half a surrogate pair, which no file or terminal can hold."""
-    return value.encode(errors="replace").decode()
-
-
 def _player(value: object, problems: Problems) -> str | None:
     if isinstance(value, str):
-        return _text(value).strip() or None
+        return text_of(value).strip() or None
     if value is not None:
         problems.append(f"player: expected a name in quotes, not {quoted(value)}")
     return None
-
-
-def _doubts(value: object, problems: Problems) -> tuple[Doubt, ...]:
-    doubts = []
-    for entry in problems.items("doubts", value):
-        keys = problems.table("doubts", entry, DOUBT_KEYS)
-        if isinstance(where := keys.get("where"), str) and isinstance(why := keys.get("why"), str):
-            doubts.append(_doubt(_text(where), _text(why), keys.get("kind"), keys.get("box"), problems))
-        elif isinstance(entry, dict):
-            problems.append("doubts: each needs a where and a why, both in quotes")
-    return tuple(doubts)
-
-
-def _doubt(where: str, why: str, kind: object, box: object, problems: Problems) -> Doubt:
-    """A kind that is missing, or that this release does not know, is taken from the words."""
-    if box is not None and _whole(box) not in DIE_FACES:
-        problems.append(f"doubts: {quoted(box)} is not an engine box; give one from 1 to 6")
-    worded = doubt_from_words(where, why)
-    known = (known for known in DoubtKind if known is not DoubtKind.OTHER and known == str(kind).lower())
-    return Doubt(where, why, next(known, worded.kind), _whole(box) or worded.box)

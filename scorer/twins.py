@@ -7,6 +7,10 @@ FEW_PIECES = 4  # sheets with no more can nearly match by chance
 LEAST_SHARED_TRACK = 2 / 3
 MOST_COMPARED = 60  # sheets; a folder with more is no game, and gets a warning of its own
 
+# Correlations of two photos' ink. Lower ones ask less often, and take a copy for a retake sooner.
+# `benchmarks.same_paper` measures both sides.
+SAME_INK, SIMILAR_INK = 0.6, 0.35
+
 
 def are_twins(one: Sheet, other: Sheet) -> bool:
     """Alike, but for one misread mark if either has a doubt, and for cards, which are often tapped in."""

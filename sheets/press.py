@@ -37,7 +37,7 @@ class Press:
         if key not in self._forms:
             self._forms[key] = f"F{len(self._forms)}"
             top_left, _, bottom_right, _ = self._form_area.corners
-            self.canvas.beginForm(self._forms[key], *top_left, *bottom_right)
+            self.canvas.beginForm(self._forms[key], *map(round, (*top_left, *bottom_right)))
             draw()
             self.canvas.endForm()
         self.canvas.doForm(self._forms[key])

@@ -5,14 +5,27 @@ from itertools import groupby
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
-from simulator.strokes import digit, fitted, length, mark, normals, pick, rounded, scribble, shaky, through
+from simulator.strokes import (
+    careless,
+    dashed,
+    digit,
+    fitted,
+    length,
+    mark,
+    normals,
+    pick,
+    rounded,
+    scribble,
+    shaky,
+    through,
+)
 from steamrollers.scanner.canvas import Array
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import COUNTS, Blank, Map
 from steamrollers.templates.design import PageFormat
-from steamrollers.templates.format1 import Format1
-from steamrollers.templates.format1.layout import WHEELS
+from steamrollers.templates.formats import PRINTED_FORMAT
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import APOTHEM, Edge, Hex, Piece, Side
 
@@ -20,10 +33,10 @@ MARKS = ("cross", "cross", "tick", "slash", "scribble", "circle")
 
 
 class Hand:
-    """One player's habits. `style` is plain, retraced, ties or rails."""
+    """One player's habits. `style` is plain, retraced, dashed, ties or rails."""
 
     def __init__(
-        self, board: Map, rng: Generator, style: str = "plain", page_format: type[PageFormat] = Format1
+        self, board: Map, rng: Generator, style: str = "plain", page_format: type[PageFormat] = PRINTED_FORMAT
     ) -> None:
         self.frame, self.layout = page_format.FRAME, page_format(Blank(board)).layout
         self.rng, self.style = rng, style
@@ -31,6 +44,10 @@ class Hand:
         self.curve = pick(["arc", "arc", "arc", "kink", "chord"], rng)
         self.mark = pick([*MARKS, "strike", "strike"], rng)
         self.engine_mark = pick(MARKS, rng)
+        self.carelessness = 0.0  # the share of pieces with a break or a hook
+        self.mark_size = 1.0  # as a share of the usual
+        self.most_offset = 0.3  # of a track's end from the middle of its side, in radii
+        self._mark_shape = pick([(1.0, 1.0), (rng.uniform(0.55, 1), 1.0), (1.0, rng.uniform(0.7, 1))], rng)
         self._enters_cities = rng.random() < 0.15
         self._crossings: dict[tuple[Hex, Side], float] = {}
 
@@ -51,9 +68,11 @@ class Hand:
 
     def track(self, at: Hex, piece: Piece, style: str | None = None) -> list[Array]:
         rng, radius, style = self.rng, self.layout.radius, style or self.style
-        line = self._centre_line(at, piece)
+        line = self.centre_line(at, piece)
         if style == "plain":
-            return [line]
+            return careless(line, 0.07 * radius, rng) if rng.random() < self.carelessness else [line]
+        if style == "dashed":
+            return dashed(line, rng.uniform(0.2, 0.35) * radius, rng)
         if style == "retraced":
             again = (line + rng.normal(0, 0.025 * radius, 2) for _ in range(rng.integers(1, 4)))
             return [line, *(shaky(stroke, 0.025 * radius, rng) for stroke in again)]
@@ -75,6 +94,46 @@ class Hand:
         legs = (middle + (ends - middle) * rng.uniform(0.75, 1.08, (2, 1)) for _ in range(passes))
         return [shaky(through(leg + rng.normal(0, spread, (2, 2)), 10), 0.015 * radius, rng) for leg in legs]
 
+    def fancy_barrier(self, edge: Edge, kind: str) -> list[Array]:
+        """A zigzag, as of mountains, or a row of crosses or of hatching."""
+        rng, radius = self.rng, self.layout.radius
+        spine = through(self.layout.edge(edge), int(rng.integers(7, 14)))
+        swing = normals(spine) * radius * rng.uniform(0.07, 0.16)
+        if kind == "zigzag":
+            return [
+                spine
+                + swing * (-1) ** np.arange(len(spine))[:, None]
+                + rng.normal(0, 0.015 * radius, spine.shape)
+            ]
+        if kind == "hatching":
+            return [spine, *(np.array([at - half, at + half]) for at, half in zip(spine, swing, strict=True))]
+        return [s for at in through(spine, 5)[1:-1] for s in self.sign("cross", at, rng.uniform(0.22, 0.32))]
+
+    def sign(self, kind: str, centre: ArrayLike, radii: float) -> list[Array]:
+        """A mark of that height anywhere on the map."""
+        size = radii * self.layout.radius * np.array([0.65 if kind == "digit" else 1, 1])
+        return fitted(mark(kind, self.rng), Rect(*(centre - size / 2), *size))
+
+    def note(self, at: Hex, track: Array | None, kind: str) -> list[Array]:
+        """A small number or tick, where the hex has room beside its track."""
+        rng, radius = self.rng, self.layout.radius
+        angles, reach = rng.uniform(0, 7, 6), rng.uniform(0 if track is None else 0.35, 0.58) * radius
+        spots = self.layout.centre(at) + reach * np.stack([np.cos(angles), np.sin(angles)], 1)
+        gaps = angles if track is None else np.linalg.norm(spots[:, None] - track, axis=2).min(1)
+        return self.sign(kind, spots[gaps.argmax()], rng.uniform(0.28, 0.58))
+
+    def struck_off(self, line: Array) -> list[Array]:
+        """Little crosses, slashes or a wiggle along a line that is not to count."""
+        rng, kind = self.rng, pick(["cross", "cross", "slashes", "wiggle"], self.rng)
+        part = line[int(rng.uniform(0.25, 0.5) * len(line)) : -2]
+        swing = normals(part) * self.layout.radius * rng.uniform(0.1, 0.2)
+        if kind == "wiggle":
+            return [part + swing * (-1) ** np.arange(len(part))[:, None]]
+        places = np.linspace(1, len(part) - 2, rng.integers(2, 4 + 2 * (kind == "slashes"))).astype(int)
+        if kind == "slashes":
+            return [np.array([part[n - 1] - swing[n], part[n + 1] + swing[n]]) for n in places]
+        return [stroke for n in places for stroke in self.sign("cross", part[n], rng.uniform(0.25, 0.42))]
+
     def scribble_out(self, at: Hex) -> list[Array]:
         size = self.layout.radius * self.rng.uniform(0.45, 0.8, 2)
         x, y = self.layout.centre(at) + self.rng.normal(0, 0.06 * self.layout.radius, 2) - size
@@ -94,9 +153,14 @@ class Hand:
         size = box.width * rng.uniform(0.55, 0.88 + 0.35 * self.sloppiness) * rng.uniform(0.92, 1.08, 2)
         if kind == "digit":
             size *= [rng.uniform(0.55, 1), 1]
+        elif kind != "scribble":
+            size *= self._mark_shape
         if kind == "circle" and box in (*self.frame.boxes["engine"], *self.frame.wheels):
-            size *= rng.uniform(1.3, 1.5) if box in WHEELS else rng.uniform(1, 1.2)
-        x, y = box.centre + box.width * rng.normal(0, 0.08 * self.sloppiness, 2).clip(-0.16, 0.16) - size / 2
+            size *= rng.uniform(1.3, 1.5) if box in self.frame.wheels else rng.uniform(1, 1.2)
+        size *= rng.uniform(0.2, 0.4) if kind == "dot" else self.mark_size
+        spare = np.maximum(box.width - size, 0) * rng.uniform(-0.25, 0.25, 2)
+        stray = box.width * rng.normal(0, 0.08 * self.sloppiness, 2).clip(-0.16, 0.16)
+        x, y = box.centre + spare + stray - size / 2
         return fitted(mark(kind, rng), Rect(x, y, *size))
 
     def _strikes(self, row: list[Rect]) -> list[Array]:
@@ -112,7 +176,7 @@ class Hand:
             lines.append(shaky(through(ends), 0.25 * self.sloppiness, rng))
         return lines
 
-    def _centre_line(self, at: Hex, piece: Piece) -> Array:
+    def centre_line(self, at: Hex, piece: Piece) -> Array:
         rng, radius = self.rng, self.layout.radius
         start, end = (self._end(at, side) for side in piece)
         centre = self.layout.centre(at) + rng.normal(0, 0.055 * radius, 2)
@@ -130,7 +194,7 @@ class Hand:
     def _end(self, at: Hex, side: Side) -> Array:
         """Where the pen starts or stops: off the middle of the side, short of it or beyond it."""
         rng, outward = self.rng, np.array(side.direction)
-        offset = float(np.clip(rng.normal(0, 0.14 * self.sloppiness), -0.3, 0.3))
+        offset = float(np.clip(rng.normal(0, 0.14 * self.sloppiness), -self.most_offset, self.most_offset))
         if (facing := (at.neighbour(side), side.opposite)) in self._crossings and rng.random() < 0.75:
             offset = -self._crossings[facing]
         self._crossings[at, side] = offset

@@ -1,7 +1,6 @@
 """One sheet seen flat: printed by the real printer, written on, and whatever lies on top of it."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -9,47 +8,28 @@ import pypdfium2
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from simulator.pens import Pen
 from simulator.strokes import pick, turn
 from steamrollers.scanner.canvas import Array
 from steamrollers.sheets.pad import PlannedGame, Slot, plan
 from steamrollers.sheets.pdf import render
 from steamrollers.templates.board import Blank
-from steamrollers.templates.design import PageFormat
-from steamrollers.templates.format1 import Format1
+from steamrollers.templates.design import USUAL_LOOK, Look, PageFormat
+from steamrollers.templates.formats import PRINTED_FORMAT
 from steamrollers.templates.geometry import Rect
-from steamrollers.templates.shapes import Colour
 
 PX_PER_UNIT = 8
-
-
-class Pen(NamedTuple):
-    colour: Colour
-    width_mm: float
-    opacity: float
-    grain: float
-
-
-PENS = {
-    "blue": Pen((0.13, 0.2, 0.58), 0.36, 0.85, 0.2),
-    "black": Pen((0.15, 0.15, 0.17), 0.36, 0.85, 0.2),
-    "red": Pen((0.85, 0.2, 0.22), 0.48, 0.85, 0.1),
-    "green": Pen((0.1, 0.55, 0.35), 0.48, 0.85, 0.1),
-    "felt-tip": Pen((0.1, 0.1, 0.12), 0.9, 0.95, 0.05),
-    "pencil": Pen((0.3, 0.3, 0.31), 0.55, 0.72, 0.3),
-    "faint-pencil": Pen((0.35, 0.35, 0.36), 0.4, 0.47, 0.35),
-    "dry-erase": Pen((0.1, 0.15, 0.45), 1.25, 0.7, 0.22),
-}
-EVERYDAY_PENS = ("blue", "black", "red", "green", "felt-tip", "pencil")
+MOST_FADED = 0.58  # of the lightest stroke of the most uneven hand
 
 
 @lru_cache(maxsize=8)
-def _printed(design: PageFormat, per_page: int, colour: bool) -> tuple[Array, Slot]:
+def _printed(design: PageFormat, per_page: int, look: Look) -> tuple[Array, Slot]:
     pad = plan(
         [PlannedGame(1, design, "hard" if design.blank.barriers else "easy", None)], 1, per_page=per_page
     )
     slot = pad.pages[0][0][0]
     px_per_mm = PX_PER_UNIT / slot.scale
-    page = pypdfium2.PdfDocument(render(pad, colour))[0].render(scale=px_per_mm * 25.4 / 72, rev_byteorder=True)
+    page = pypdfium2.PdfDocument(render(pad, look))[0].render(scale=px_per_mm * 25.4 / 72, rev_byteorder=True)
     width, height = (round(mm * px_per_mm) for mm in slot.rect[2:])
     return page.to_numpy()[:height, :width, :3].copy(), slot
 
@@ -67,10 +47,11 @@ class Paper:
         blank: Blank,
         rng: Generator,
         per_page: int = 2,
-        colour: bool = True,
-        page_format: type[PageFormat] = Format1,
+        look: Look = USUAL_LOOK,
+        page_format: type[PageFormat] = PRINTED_FORMAT,
     ) -> None:
-        printed, slot = _printed(page_format(blank), per_page, colour)
+        self.design = page_format(blank)
+        printed, slot = _printed(self.design, per_page, look)
         black = rng.uniform(0.03, 0.2)
         curve = black + (1 - black) * np.linspace(0, 1, 256) ** rng.uniform(0.7, 1.45)
         self.image: Array = cv2.LUT(printed, (255 * curve).astype(np.uint8))
@@ -86,18 +67,36 @@ class Paper:
         return np.asarray(np.round(((units + self.origin) * PX_PER_UNIT - 0.5) * 2**shift), np.int32)
 
     def write(self, strokes: list[Array], pen: Pen) -> None:
-        if not strokes:
-            return
+        if strokes:
+            y, x, passed = self._ink(strokes, pen)
+            self.image[y, x] = self.image[y, x] * passed
+
+    def ink_alone(self, strokes: list[Array], pen: Pen) -> Array:
+        """The strokes on white paper of this size."""
+        y, x, passed = self._ink(strokes, pen)
+        image = np.full_like(self.image, 255)
+        image[y, x] = 255 * passed
+        return image
+
+    def multiply(self, image: Array) -> None:
+        self.image = cv2.multiply(self.image, image, scale=1 / 255)
+
+    def _ink(self, strokes: list[Array], pen: Pen) -> tuple[Array, Array, Array]:
+        """The rows and columns that the strokes cover, and how much of each colour their ink lets pass."""
+        rng = self.rng
         cover: Array = np.zeros(self.covered.shape, np.uint8)
-        width = pen.width_mm * self.rng.uniform(0.75, 1.3) / self.mm_per_unit * PX_PER_UNIT
-        thickness = max(1, round(width - 1))
-        cv2.polylines(cover, [self.pixels(s, 4) for s in strokes], False, 255, thickness, cv2.LINE_AA, 4)
-        where = np.flatnonzero(cover > 0)
-        y, x = np.divmod(where, cover.shape[1])
-        pressure = smooth_noise((cover.shape[0] // 8 + 1, cover.shape[1] // 8 + 1), 5, self.rng)[y // 8, x // 8]
-        pressure = 1 + 0.14 * pressure + pen.grain * self.rng.standard_normal(len(where), np.float32)
-        ink = (cover.ravel()[where] * pressure * (pen.opacity * self.rng.uniform(0.85, 1.15) / 255)).clip(0, 1)
-        self.image[y, x] = self.image[y, x] * (1 - ink[:, None] * (1 - np.array(pen.colour)))
+        width = pen.width_mm * rng.uniform(0.75, 1.3) / self.mm_per_unit * PX_PER_UNIT
+        weights = 1 - MOST_FADED * pen.unevenness * rng.random(len(strokes)) ** 1.5
+        for n in np.argsort(weights):  # the heaviest last, since a later line replaces an earlier one
+            thickness = max(1, round(width * (1 + weights[n]) / 2 - 1))
+            line = [self.pixels(strokes[n], 4)]
+            cv2.polylines(cover, line, False, 255 * float(weights[n]), thickness, cv2.LINE_AA, 4)
+        y, x = np.divmod(np.flatnonzero(cover > 0), cover.shape[1])
+        swell = smooth_noise((cover.shape[0] // 4 + 1, cover.shape[1] // 4 + 1), rng.uniform(2, 12), rng)
+        grain = pen.grain * rng.standard_normal(len(y), np.float32)
+        pressure = 1 + (0.14 + 0.2 * pen.unevenness) * swell[y // 4, x // 4] + grain
+        ink = (cover[y, x] * pressure * (pen.opacity * rng.uniform(0.85, 1.15) / 255)).clip(0, 1)
+        return y, x, 1 - ink[:, None] * (1 - np.array(pen.colour, np.float32))
 
     def drain_colour(self) -> None:
         self.image = cv2.cvtColor(cv2.cvtColor(self.image, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
@@ -113,15 +112,29 @@ class Paper:
         self.image = cv2.cvtColor(copy, cv2.COLOR_GRAY2RGB)
 
     def show_through(self, back: Array, strength: float) -> None:
-        seen = cv2.convertScaleAbs(
-            cv2.blur(cv2.flip(back, 1), (6, 6)), alpha=strength, beta=255 * (1 - strength)
-        )
-        self.image = cv2.multiply(self.image, seen, scale=1 / 255)
+        blurred = cv2.GaussianBlur(cv2.flip(back, 1), (0, 0), self.rng.uniform(1.2, 2.8))
+        self.multiply(cv2.convertScaleAbs(blurred, alpha=strength, beta=255 * (1 - strength)))
 
-    def clip_margin(self, mm: float) -> None:
-        """A printer that cannot reach the edges."""
+    def smear(self, strokes: list[Array], pen: Pen) -> None:
+        """A hand drags wet ink to one side."""
+        rng, length = self.rng, int(self.rng.uniform(2, 6) * PX_PER_UNIT)
+        size = (length, int(rng.integers(3, 10)))[:: pick([1, 1, 1, -1], rng)]
+        anchor = tuple(pick([0, side - 1], rng) for side in size)
+        dragged = cv2.blur(cv2.bitwise_not(self.ink_alone(strokes, pen)), size, anchor=anchor)
+        self.multiply(cv2.bitwise_not(cv2.convertScaleAbs(dragged, alpha=rng.uniform(0.5, 1.5)).clip(0, 110)))
+
+    def tape_over(self, line: Array) -> None:
+        """Correction tape or fluid."""
+        shade = self.rng.uniform(238, 255) + self.rng.uniform(-5, 0, 3)
+        width = round(self.rng.uniform(2.5, 5) / self.mm_per_unit * PX_PER_UNIT)
+        cv2.polylines(self.image, [self.pixels(line)], False, shade.tolist(), width)
+
+    def clip_margin(self, mm: float, sides: str = "lrtb") -> None:
+        """A printer that cannot reach the left, right, top or bottom edge."""
         px = round(mm / self.mm_per_unit * PX_PER_UNIT)
-        self.image[:px] = self.image[-px:] = self.image[:, :px] = self.image[:, -px:] = 255
+        margins = {"l": np.s_[:, :px], "r": np.s_[:, -px:], "t": np.s_[:px, :], "b": np.s_[-px:, :]}
+        for side in sides:
+            self.image[margins[side]] = 255
 
     def shrink(self, factor: float) -> None:
         """As "fit to page" does. Call it after writing."""
@@ -136,7 +149,11 @@ class Paper:
         self.write([ring], Pen((0.75, 0.55, 0.3), self.rng.uniform(1.5, 4), self.rng.uniform(0.1, 0.35), 0.1))
 
     def crease(self, start: ArrayLike, end: ArrayLike) -> None:
-        self.write([np.array([start, end])], Pen((0.3, 0.3, 0.3), 0.45, self.rng.uniform(0.05, 0.2), 0.2))
+        """The lamp turns a flattened fold into a thin line, with some shade beside it."""
+        fold, depth = [np.array([start, end])], self.rng.uniform(0.08, 0.5)
+        self.write(fold, Pen((0.3, 0.3, 0.3), self.rng.uniform(0.3, 0.6), depth, 0.1))
+        shade = self.ink_alone(fold, Pen((0.3, 0.3, 0.3), 2, depth * self.rng.uniform(0, 0.3), 0))
+        self.multiply(cv2.blur(shade, (19, 19)))
 
     def place(self, thing: str, at: ArrayLike) -> None:
         """Lay a die, cube, coin, thumb, pen or card on the sheet."""
@@ -163,6 +180,6 @@ class Paper:
             shade = np.full(self.covered.shape, 255, np.uint8)
             cv2.fillPoly(shade, [self.pixels(outline + self.rng.normal(0, 1.2, 2))], self.rng.uniform(130, 240))
             soft = cv2.cvtColor(cv2.blur(shade, (17, 17)), cv2.COLOR_GRAY2RGB)
-            self.image = cv2.multiply(self.image, soft, scale=1 / 255)
+            self.multiply(soft)
         cv2.fillPoly(self.image, [self.pixels(outline)], colour.tolist())
         cv2.fillPoly(self.covered, [self.pixels(outline)], 255)

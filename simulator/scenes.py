@@ -4,26 +4,41 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 from PIL import Image
 
+from simulator import machines
 from simulator.camera import Shot, photograph
 from simulator.games import finished_sheet, random_barriers, random_tracks
+from simulator.habits import HABITS, Play
 from simulator.hand import Hand
-from simulator.paper import EVERYDAY_PENS, PENS, Paper
+from simulator.paper import Paper
+from simulator.pens import EVERYDAY_PENS, PENS
 from simulator.strokes import pick
 from steamrollers.scanner.canvas import Array
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import Blank
-from steamrollers.templates.format1.layout import HEIGHT, WIDTH
+from steamrollers.templates.design import SIXTH_COLOURS, Look, PageFormat
+from steamrollers.templates.formats import PRINTED_FORMAT
 from steamrollers.templates.map_file import built_in_map
 
 HARDSHIPS = (
     *("steep", "folded", "curled", "hard-shadow", "dim", "shaken", "chat-app", "faint-pencil", "erased"),
     *("laminated", "photocopy", "thumb", "quarter-page", "ties", "rails", "stained", "inked-barriers"),
 )
+SCANS = ("inkjet-margin", "creased", *machines.PRINTERS, *machines.SCANNERS)
 PHONE_SIZE = (3024, 4032)
+INKJET_MARGIN_MM = 14.5
+_PEN_FOR = {
+    "faint-pencil": "faint-pencil",
+    "erased": "pencil",
+    "laminated": "dry-erase",
+    "black-and-white": "black",  # pencil does not survive these three
+    "dithered": "felt-tip",
+    "scan-app": "blue",
+}
 
 
 def any_blank(rng: Generator) -> Blank:
@@ -31,27 +46,57 @@ def any_blank(rng: Generator) -> Blank:
     return Blank(board, pick([frozenset(), *(pick(sets, rng) for sets in board.tables.values())], rng))
 
 
-def played(blank: Blank, conditions: Collection[str], rng: Generator) -> tuple[Paper, Sheet]:
+def played(
+    blank: Blank, conditions: Collection[str], rng: Generator, page_format: type[PageFormat] = PRINTED_FORMAT
+) -> tuple[Paper, Sheet]:
     has = conditions.__contains__
-    paper = Paper(blank, rng, 4 if has("quarter-page") else 2, colour=rng.random() < 0.75)
+    look = Look(pick(["colour"] * 6 + ["grey", "saver"], rng), pick(SIXTH_COLOURS, rng))
+    paper = Paper(blank, rng, 4 if has("quarter-page") else 2, look, page_format)
     walls = random_barriers(blank.map, 12 * has("inked-barriers"), rng)
     sheet = finished_sheet(replace(blank, barriers=blank.barriers | walls), rng)
-    hand = Hand(blank.map, rng, next(filter(has, ("ties", "rails")), pick(["plain"] * 4 + ["retraced"], rng)))
-    needs = {"faint-pencil": "faint-pencil", "erased": "pencil", "laminated": "dry-erase"}
-    pen = PENS[next((name for condition, name in needs.items() if has(condition)), pick(EVERYDAY_PENS, rng))]
-    if has("photocopy"):
-        paper.photocopy()
-    if has("erased"):
-        rubbed = [s for at, piece in random_tracks(blank, 3, rng).items() for s in hand.track(at, piece)]
-        paper.write(rubbed, pen._replace(opacity=0.1))
-    paper.write(hand.fill_in(sheet) + [s for edge in sorted(walls) for s in hand.barrier(edge)], pen)
-    if has("stained"):
-        paper.stain(rng.uniform(0.3, 0.6, 2) * [WIDTH, HEIGHT])
-    if has("folded"):
-        paper.crease((-9, HEIGHT / 2), (WIDTH + 9, HEIGHT / 2))
-    if has("thumb"):
-        paper.place("thumb", rng.integers(2, size=2) * np.array([WIDTH, HEIGHT + 2]))
-    return paper, sheet
+    style = next(filter(has, ("ties", "rails")), pick(["plain"] * 4 + ["retraced"], rng))
+    pen = PENS[next((name for condition, name in _PEN_FOR.items() if has(condition)), pick(EVERYDAY_PENS, rng))]
+    play = Play(paper, Hand(blank.map, rng, style, page_format), pen, sheet, rng)
+    _before_the_game(play, conditions)
+    HABITS.get(next(filter(has, HABITS), ""), Play.fill_in)(play)
+    play.write([stroke for edge in sorted(walls) for stroke in play.hand.barrier(edge)])
+    _after_the_game(play, conditions)
+    return paper, play.sheet
+
+
+def _before_the_game(play: Play, conditions: Collection[str]) -> None:
+    for name in machines.PRINTERS.keys() & conditions:
+        play.paper.image = machines.PRINTERS[name](play.paper.image, play.rng)
+    if "inkjet-margin" in conditions:
+        play.paper.clip_margin(INKJET_MARGIN_MM, sides="l")
+    if "photocopy" in conditions:
+        play.paper.photocopy()
+    if "erased" in conditions:
+        rubbed = random_tracks(play.paper.design.blank, 3, play.rng)
+        strokes = [stroke for laid in rubbed.items() for stroke in play.hand.track(*laid)]
+        play.write(strokes, play.pen._replace(opacity=0.1))
+
+
+def _after_the_game(play: Play, conditions: Collection[str]) -> None:
+    paper, rng, width, height = play.paper, play.rng, play.hand.frame.width, play.hand.frame.height
+    if "stained" in conditions:
+        paper.stain(rng.uniform(0.3, 0.6, 2) * [width, height])
+    if "folded" in conditions or "creased" in conditions:
+        paper.crease((-20, height / 2), (width + 20, height / 2))
+    if "creased" in conditions:
+        paper.crease((rng.uniform(0.4, 0.5) * width, -20), (rng.uniform(0.4, 0.5) * width, height + 20))
+    if "thumb" in conditions:
+        paper.place("thumb", rng.integers(2, size=2) * np.array([width, height + 2]))
+
+
+def scan(paper: Paper, conditions: Collection[str], rng: Generator) -> Array:
+    """At 200 dpi, and a little askew."""
+    image = paper.image
+    for name in machines.SCANNERS.keys() & conditions:
+        image = machines.SCANNERS[name](image, rng)
+    height, width = image.shape[:2]
+    skew = cv2.getRotationMatrix2D((width / 2, height / 2), rng.uniform(-0.7, 0.7), 1)
+    return cv2.warpAffine(image, skew, (width, height), borderValue=(255, 255, 255))
 
 
 def shot_for(conditions: Collection[str], rng: Generator, size: tuple[int, int] = PHONE_SIZE) -> Shot:
@@ -88,11 +133,16 @@ def make_photo(
     sheets: int = 1,
     blank: Blank | None = None,
     size: tuple[int, int] = PHONE_SIZE,
+    page_format: type[PageFormat] = PRINTED_FORMAT,
 ) -> Sequence[Sheet]:
-    """Write a JPEG, and return its sheets in reading order."""
+    """Write a JPEG, and return its sheets in reading order. `conditions` are hardships, habits or scans."""
     rng = np.random.default_rng(seed)
-    blank = blank or (Blank(built_in_map("classic")) if "inked-barriers" in conditions else any_blank(rng))
-    papers, drawn = zip(*(played(blank, conditions, rng) for _ in range(sheets)), strict=True)
+    is_easy = not {"inked-barriers", "barriers-highlighted"}.isdisjoint(conditions)
+    blank = blank or (Blank(built_in_map("classic")) if is_easy else any_blank(rng))
+    papers, drawn = zip(*(played(blank, conditions, rng, page_format) for _ in range(sheets)), strict=True)
+    if not set(SCANS).isdisjoint(conditions):
+        save(scan(papers[0], conditions, rng), path)
+        return drawn
     shot = shot_for(conditions, rng, size)
     if sheets > 1:
         shot = replace(

@@ -97,8 +97,35 @@ def scribble(rng: Generator) -> list[Array]:
     return [shaky(ring * [0.45, 1] + drift, 0.15, rng) @ turn(rng.uniform(0, np.pi))]
 
 
+def ring(rng: Generator) -> Array:
+    """Left open or overlapping, and often lumpy, slanted, or drawn in towards its end."""
+    carelessness = rng.random()
+    sweep = rng.uniform(6 - 0.8 * carelessness, 6.8 + 2 * carelessness)
+    angles = rng.uniform(0, 7) + pick([-1, 1], rng) * np.linspace(0, sweep, 32)
+    radii = np.linspace(1, 1 + rng.normal(0, 0.2) * carelessness, len(angles))
+    points = radii[:, None] * np.stack(
+        [np.cos(angles), np.sin(angles) * rng.uniform(1 - 0.4 * carelessness, 1)], 1
+    )
+    return shaky(points, 0.05 + 0.12 * carelessness, rng) @ turn(rng.uniform(0, 7))
+
+
+def careless(line: Array, slip: float, rng: Generator) -> list[Array]:
+    """The pen is lifted on the way and set down a little off, or leaves a hook at the end."""
+    if rng.random() < 0.4:
+        return [np.concatenate([line, line[-1:] + rng.normal(0, 1.3 * slip, 2)])]
+    lifted = int(rng.uniform(0.25, 0.75) * len(line))
+    rest = line[lifted + rng.integers(-3, 3) :]
+    return [line[:lifted], rest + np.linspace(1, 0, len(rest))[:, None] * rng.normal(0, slip, 2)]
+
+
+def dashed(line: Array, period: float, rng: Generator) -> list[Array]:
+    dashes, share = max(3, round(length(line) / period)), rng.uniform(0.45, 0.8)
+    points = through(line, 10 * dashes - round(10 * (1 - share)))
+    return [points[start : start + round(10 * share)] for start in range(0, len(points) - 1, 10)]
+
+
 def mark(kind: str, rng: Generator) -> list[Array]:
-    """A cross, tick, slash, circle, scribble or digit, of any size."""
+    """A cross, tick, slash, circle, dot, star, scribble or digit, of any size."""
     if kind == "scribble":
         return scribble(rng)
     if kind == "digit" and rng.random() < 0.15:
@@ -106,10 +133,17 @@ def mark(kind: str, rng: Generator) -> list[Array]:
             s + np.array([1.3, 0]) for s in digit(int(rng.integers(10)), rng)
         ]
     if kind == "digit":
-        return digit(int(rng.integers(1, 10)), rng)
+        return digit(int(rng.integers(2, 10)), rng)  # a lone 1 is a slash
     if kind == "circle":
-        angles = rng.uniform(0, 7) + np.linspace(0, rng.uniform(5.8, 7.2), 24)
-        return [shaky(np.stack([np.cos(angles), np.sin(angles)], 1), 0.09, rng)]
+        return [ring(rng)]
+    if kind == "dot":
+        return [rng.normal(0, 1, (int(rng.integers(5, 14)), 2))]
+    if kind == "star":
+        return (
+            mark("cross", rng)
+            + mark("slash", rng)[:1]
+            + [np.array([[0, 0.5], [1, 0.5]]) @ turn(rng.normal(0, 0.3))]
+        )
     falling, rising = [(0.0, 0.0), (1, 1)], [(0.0, 1.0), (1, 0)]
     tick = [(0, rng.uniform(0.3, 0.8)), (rng.uniform(0.15, 0.45), 1), (1, 0)]
     legs = {"cross": [falling, rising], "slash": [pick([falling, rising], rng)], "tick": [tick]}[kind]
@@ -117,7 +151,10 @@ def mark(kind: str, rng: Generator) -> list[Array]:
     # Turned far enough, a cross is a plus and a slash is a tally stroke.
     axes = turn(rng.uniform(-0.85, 0.85) * sloppy * (0.4 if kind == "tick" else 1))
     ends = (leg + rng.normal(0, 0.12 if sloppy else 0.07, (len(leg), 2)) for leg in legs)
-    return [shaky(through(leg, 14), 0.04, rng) @ axes for leg in ends]
+    if kind == "cross" and rng.random() < 0.08:  # without lifting the pen
+        return [rounded(np.concatenate([leg[::way] for leg, way in zip(ends, (1, -1), strict=True)]), 1) @ axes]
+    bend = pick([0.03, 0.04, 0.09], rng)
+    return [shaky(through(rounded(leg, int(rng.random() < 0.3)), 14), bend, rng) @ axes for leg in ends]
 
 
 def fitted(strokes: list[Array], rect: Rect) -> list[Array]:

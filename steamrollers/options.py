@@ -37,10 +37,12 @@ def checked_site(site: object) -> str:
     text = site.strip() if isinstance(site, str) else ""
     address = text if "://" in text else f"https://{text}"
     if not _is_web_address(address):
-        raise OptionError(f"site cannot be {quoted(site)}. Give a web address, such as https://example.org/score.")
+        raise OptionError(
+            f"site cannot be {quoted(site)}. Give a web address, such as https://example.org/score."
+        )
     if len(address.encode()) > MOST_SITE_BYTES:
         raise OptionError(
-            f"The site's address is too long for its small code. Give one of up to {MOST_SITE_BYTES} characters."
+            f"The site's address is too long for its small code. Use at most {MOST_SITE_BYTES} characters."
         )
     return address
 

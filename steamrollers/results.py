@@ -13,12 +13,25 @@ from typing import Any, Literal, NamedTuple, overload
 from steamrollers import exit_status
 from steamrollers.scanner.reading import Jpeg, Reading
 from steamrollers.scorer.doubts import Doubt
+from steamrollers.scorer.ranges import Range, total_range
 from steamrollers.scorer.score import Score, score
 from steamrollers.scorer.sheet import Failure, Sheet
 from steamrollers.scorer.standings import PlayerTotal, add_up, ranks
 from steamrollers.show import json_data, remarks
 from steamrollers.show.breakdown import result_lines
 from steamrollers.show.plain_text import counted
+
+
+class Origin(NamedTuple):
+    """Which result is meant."""
+
+    source: str
+    page: int | None
+    number: int | None
+
+    @property
+    def label(self) -> str:
+        return self.source + remarks.place_in_file(self.page, self.number)
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,6 +45,7 @@ class Result:
     page: int | None = None  # if its file has several
     # What it was read from. As no field, its picture stays out of `asdict` and of comparisons.
     scanned: InitVar[Reading | None] = None
+    duplicate_of: Origin | None = None  # the result that counts for this piece of paper, if this one does not
 
     def __post_init__(self, scanned: Reading | None) -> None:
         vars(self)["scanned"] = scanned
@@ -78,6 +92,11 @@ class Result:
     def score(self) -> Score | None:
         return score(self.sheet) if self.sheet else None
 
+    @cached_property
+    def total_range(self) -> Range | None:
+        """The lowest and highest total, over all its doubts taken together."""
+        return total_range(self.sheet) if self.sheet else None
+
     @property
     def player(self) -> str | None:
         return self.sheet.player if self.sheet else None
@@ -86,6 +105,10 @@ class Result:
     def place(self) -> str:
         """Where in its file the sheet is, as words to follow the file's name."""
         return remarks.place_in_file(self.page, self.number)
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.source, self.page, self.number)
 
     @property
     def label(self) -> str:
@@ -103,6 +126,18 @@ class Result:
 
     def to_data(self) -> dict[str, Any]:
         return json_data.of_result(self)
+
+
+class Skipped(NamedTuple):
+    """A file in a folder, or a blank page, that got no result."""
+
+    source: str
+    why: str
+    page: int | None = None
+
+    @property
+    def label(self) -> str:
+        return self.source + remarks.place_in_file(self.page, None)
 
 
 class GameFacts(NamedTuple):
@@ -123,12 +158,13 @@ class Game:
 
     @property
     def standings(self) -> list[Result]:
-        """Best first, and the failed last."""
-        return sorted(self.results, key=lambda result: result.rank or len(self.results) + 1)
+        """Best first, and the failed last. A duplicate is no player."""
+        counted = (result for result in self.results if not result.duplicate_of)
+        return sorted(counted, key=lambda result: result.rank or len(self.results) + 1)
 
     @property
     def provisional(self) -> bool:
-        return bool(self.facts.waits_for) or any(result.status != "ok" for result in self.results)
+        return bool(self.facts.waits_for) or any(result.status != "ok" for result in self.standings)
 
     @property
     def lacks_cards(self) -> bool:
@@ -145,11 +181,28 @@ class Game:
         def were_compared(*places: int) -> bool:
             return frozenset(Path(sources[n]).name for n in places) in self.facts.compared
 
-        return (*self.facts.waits_for, *remarks.warnings(self._read, len(self.results), were_compared))
+        return (*self.facts.waits_for, *remarks.warnings(self._read, len(sources), were_compared))
 
     @property
     def tie_breaks(self) -> list[str]:
         return list(remarks.tie_breaks(self._read))
+
+    @property
+    def winner_is_sure(self) -> bool:
+        """Whether no way of settling its doubts could change who comes first."""
+        if not self.provisional:
+            return True
+        totals = [result.total_range for result in self.standings if result.total_range]
+        is_known = all(doubt.is_bounded for result in self.standings for doubt in result.doubts)
+        if self.facts.waits_for or len(totals) < len(self.standings) or not is_known:
+            return False
+        return all(other.highest < totals[0].lowest for other in totals[1:])
+
+    @property
+    def remarks(self) -> list[str]:
+        """What to say under its standings."""
+        is_reassuring = self.provisional and len(self.standings) > 1 and self.winner_is_sure
+        return self.tie_breaks + ["None of the doubts can change the winner."] * is_reassuring
 
     @property
     def players(self) -> list[PlayerTotal]:
@@ -158,7 +211,7 @@ class Game:
         return [
             PlayerTotal(result.player, 1, int(result.rank == 1), result.score.total, provisional)
             for result in self.results
-            if result.player and result.score
+            if result.player and result.score and not result.duplicate_of
         ]
 
     def to_data(self) -> dict[str, Any]:
@@ -173,16 +226,20 @@ class Results(Sequence[Result]):
     notes: list[str] = field(default_factory=list)  # about saving
     write_errors: list[str] = field(default_factory=list)
     facts: Mapping[str, GameFacts] = field(default_factory=dict)  # by game
+    skipped: list[Skipped] = field(default_factory=list)
 
     @classmethod
     def ranked(cls, unranked: Sequence[Result], facts: Mapping[str, GameFacts] | None = None) -> "Results":
         games: dict[str, dict[int, Sheet]] = defaultdict(dict)
         for n, result in enumerate(unranked):
-            if result.sheet:
+            if result.sheet and not result.duplicate_of:
                 games[result.game][n] = result.sheet
         places = {
             n: rank for game in games.values() for n, rank in zip(game, ranks([*game.values()]), strict=True)
         }
+        for n, result in enumerate(unranked):
+            if result.sheet and result.duplicate_of:
+                places[n] = ranks([result.sheet, *games[result.game].values()])[0]
         results = tuple(replace(result, rank=places.get(n)) for n, result in enumerate(unranked))
         return cls(results, facts=facts or {})
 

@@ -4,11 +4,15 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from os import PathLike
 from os.path import isdir, realpath
 from pathlib import Path
 from typing import IO, Any, Protocol, TypeAlias
 
+from steamrollers.batch.blank_pages import without_blank_pages
+from steamrollers.batch.duplicates import find_duplicates
+from steamrollers.batch.executor import Executor
 from steamrollers.batch.inputs import Input, gather
 from steamrollers.batch.photos import PageReading
 from steamrollers.batch.run import InputSheet, executor_for, is_photo, read_inputs
@@ -57,20 +61,18 @@ def score(
     processes = process_count(jobs)
     csv, report = optional_path("csv", csv), optional_path("report", report)
     save, debug = optional_path("save", save), optional_path("debug", debug)
-    gathered = gather(inputs, [folder for folder in (save, debug) if folder])
+    gathered, skipped = gather(inputs, [folder for folder in (save, debug) if folder])
     _check_outputs(gathered, csv, report)
 
     write_errors: list[str] = []
-    sheets = _read(
-        gathered, processes, bool(pictures or report or save or debug), debug, progress, write_errors
-    )
-    game_of = _GameNames(game_per)
-    games: dict[str, list[InputSheet]] = defaultdict(list)
-    unranked = []
-    for sheet in sheets:
-        name = game_of(sheet.input)
-        games[name].append(sheet)
-        unranked.append(Result.of(sheet.input.name, name, sheet.reading, sheet.number, sheet.page))
+    photos = [entry for entry in gathered if is_photo(entry)]
+    with executor_for(photos, processes) as executor:
+        log.info("inputs: %d, photos: %d, by %s", len(gathered), len(photos), type(executor).__name__)
+        pages = _read(
+            gathered, executor, bool(pictures or report or save or debug), debug, progress, write_errors
+        )
+        sheets, blank_pages = without_blank_pages(pages)
+        games, unranked = _in_games(sheets, _GameNames(game_per), executor)
     facts, notes = {name: _facts(game) for name, game in games.items()}, []
     if save:
         from steamrollers.store.arrivals import Arrivals
@@ -83,7 +85,7 @@ def score(
             notes += saved.notes
             write_errors += [saved.error] if saved.error else []
     results = Results.ranked(unranked, facts)
-    results.notes, results.write_errors = notes, write_errors
+    results.notes, results.write_errors, results.skipped = notes, write_errors, skipped + blank_pages
 
     if csv:
         from steamrollers.show.spreadsheet import csv_text
@@ -100,15 +102,13 @@ def score(
 
 def _read(
     inputs: Sequence[Input],
-    processes: int,
+    executor: Executor,
     pictures: bool,
     debug: Path | None,
     progress: bool,
     write_errors: list[str],
 ) -> list[InputSheet]:
-    photos = [entry for entry in inputs if is_photo(entry)]
-    with executor_for(photos, processes) as executor, progress_bar(len(photos), "files", progress) as advance:
-        log.info("inputs: %d, photos: %d, by %s", len(inputs), len(photos), type(executor).__name__)
+    with progress_bar(sum(map(is_photo, inputs)), "files", progress) as advance:
 
         def on_page(photo: Input, number: int, page: PageReading) -> None:
             advance(1 / page.pages)
@@ -119,6 +119,23 @@ def _read(
                     write_steps(debug, photo, number, page)
 
         return list(read_inputs(inputs, executor, pictures, bool(debug), on_page))
+
+
+def _in_games(
+    sheets: Sequence[InputSheet], game_of: "_GameNames", executor: Executor
+) -> tuple[dict[str, list[InputSheet]], list[Result]]:
+    """Each game's sheets, and a result for each sheet."""
+    numbers: dict[str, list[int]] = defaultdict(list)
+    results = []
+    for n, sheet in enumerate(sheets):
+        name = game_of(sheet.input)
+        numbers[name].append(n)
+        results.append(Result.of(sheet.input.name, name, sheet.reading, sheet.number, sheet.page))
+    games = {name: [sheets[n] for n in own] for name, own in numbers.items()}
+    for name, own in numbers.items():
+        for duplicate, best in find_duplicates(games[name], executor):
+            results[own[duplicate]] = replace(results[own[duplicate]], duplicate_of=results[own[best]].origin)
+    return games, results
 
 
 def _facts(game: Sequence[InputSheet]) -> GameFacts:

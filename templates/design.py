@@ -52,7 +52,9 @@ class Marker(NamedTuple):
         yield Outline(self.rect.corners, dark)
         for row, cells in enumerate(self.cells):
             for column in (column for column, is_white in enumerate(cells) if is_white):
-                yield Outline(Rect(left + column * size, top + row * size, size, size).grown(_SEAM).corners, WHITE)
+                yield Outline(
+                    Rect(left + column * size, top + row * size, size, size).grown(_SEAM).corners, WHITE
+                )
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +72,7 @@ class Frame:
     markers: tuple[Marker, ...]
     code: Rect
     art: Callable[[Look], Iterable[Shape]]
+    varying: tuple[Rect, ...] = ()  # where words and codes are printed that the sheet's code does not tell
 
 
 @dataclass(frozen=True)

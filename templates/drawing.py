@@ -82,6 +82,10 @@ def placed(shapes: Iterable[Shape], origin: Point, scale: float = 1) -> Iterator
         if isinstance(shape, Disc):
             yield shape._replace(centre=moved(shape.centre), radius=scale * shape.radius)
         elif isinstance(shape, Label):
-            yield shape._replace(at=moved(shape.at), size=scale * shape.size, room=shape.room and scale * shape.room)
+            yield shape._replace(
+                at=moved(shape.at), size=scale * shape.size, room=shape.room and scale * shape.room
+            )
         else:
-            yield Outline(tuple(map(moved, shape.points)), shape.fill, shape.stroke, scale * shape.width, shape.closed)
+            yield Outline(
+                tuple(map(moved, shape.points)), shape.fill, shape.stroke, scale * shape.width, shape.closed
+            )

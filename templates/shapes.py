@@ -1,11 +1,13 @@
 """Drawing instructions in layout units. The printer turns them into PDF, and the reader into pixels."""
 
+import math
 from typing import Literal, NamedTuple
 
 from steamrollers.templates.hexes import Point
 
 Colour = tuple[float, float, float]  # RGB in 0..1
 Face = Literal["plain", "narrow", "poster"]  # only the plain one has the letters for users' text
+_LETTER_WIDTHS = {"plain": 0.56, "narrow": 0.45, "poster": 0.64}  # in sizes
 
 
 class Outline(NamedTuple):
@@ -32,6 +34,11 @@ class Label(NamedTuple):
     bold: bool = False
     room: float | None = None  # the width to shrink into
     face: Face = "plain"
+
+    @property
+    def width(self) -> float:
+        """Roughly, for those who do not have the font."""
+        return min(len(self.text) * _LETTER_WIDTHS[self.face] * self.size, self.room or math.inf)
 
 
 Shape = Outline | Disc | Label

@@ -12,10 +12,11 @@ from PIL import Image
 from simulator.camera import Shot, photograph
 from simulator.games import finished_sheet
 from simulator.hand import Hand
-from simulator.paper import PENS, Paper
+from simulator.paper import Paper
+from simulator.pens import PENS
 from steamrollers.batch.executor import SerialExecutor
 from steamrollers.templates.board import Blank
-from steamrollers.templates.format1.layout import BOXES, CODE
+from steamrollers.templates.format2.layout import BOXES, CODE
 from tests.helpers import CLASSIC, SMALL_PHOTO
 
 SEEDS = {"ann": 3, "bob": 5, "cy": 8, "copycat": 9}

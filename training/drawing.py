@@ -1,134 +1,150 @@
-"""Sheets crowded with every kind of mark and mistake, each with its right answer."""
+"""Sheets crowded with every kind of mark, mistake and wear, each with its right answers."""
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
-from simulator.games import random_barriers, random_tracks
+from simulator import machines
+from simulator.games import finished_sheet, random_tracks
 from simulator.hand import MARKS, Hand
-from simulator.paper import PENS, Paper, Pen
-from simulator.strokes import fitted, mark, pick
+from simulator.paper import Paper
+from simulator.pens import EVERYDAY_PENS, PENS, Pen, highlighter
+from simulator.strokes import pick
 from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.patches import markable
-from steamrollers.templates.board import COUNTS, Blank
-from steamrollers.templates.format1 import Format1
-from steamrollers.templates.format1.layout import BOXES, HEIGHT, NAME, NOTES, WIDTH
-from steamrollers.templates.geometry import Rect
-from steamrollers.templates.hexes import PIECES, SIDES, Edge, Hex, Piece
+from steamrollers.templates.board import COUNTS
+from training.map_marks import WIDE_PEN_MM, MapMarks, any_pen
 
-UNKNOWN = -1  # an answer that training leaves alone
+_BOX_MARKS = (*MARKS, "circle", "tick", "digit", "digit", "dot", "star")
+_THINGS = ("die", "die", "die", "cube", "cube", "cube", "coin", "thumb", "pen", "card")
+_DARK_PENS = ("blue", "black", "felt-tip")  # others do not survive a black-and-white scan
+FAINT_INK = 0.19  # darkness times width
+PENCIL_GRAIN = 0.25  # and up
 
 
 @dataclass
 class Drawn:
-    paper: Paper
-    hexes: Array  # (hexes, 10): piece, scribbled, doubled, hidden, six inked sides
-    boxes: Array  # (boxes, 2): content, hidden
+    hexes: Array  # a row of answers for each
+    boxes: Array
+    is_faint: bool
 
 
-def draw(blank: Blank, per_page: int, colour: bool, rng: Generator) -> Drawn:
-    paper = Paper(blank, rng, per_page, colour)
-    if rng.random() < 0.15:
+def draw(paper: Paper, rng: Generator, needs_dark_pen: bool = False) -> Drawn:
+    _spoil_the_print(paper, rng)
+    hand = _any_hand(paper, rng)
+    pen = PENS[pick(_DARK_PENS, rng)] if needs_dark_pen else _pen_for(hand, paper, rng)
+    _wear(paper, hand, pen, rng)
+    is_unused = rng.random() < 0.06
+    marks = MapMarks(paper, hand, pen, rng)
+    marks.draw(0 if is_unused else rng.uniform(0.1, 0.85))
+    strokes, boxes = _box_marks(hand, is_unused, pen.width_mm > WIDE_PEN_MM, rng)
+    strokes += hand.writing(hand.frame.name) + hand.writing(hand.frame.notes)
+    paper.write(strokes, pen if needs_dark_pen or rng.random() < 0.94 else PENS[pick(EVERYDAY_PENS, rng)])
+    if rng.random() < 0.06:
+        paper.smear(marks.strokes + strokes, pen)
+    for _ in range(rng.integers(1, 5) * (rng.random() < 0.28)):
+        on_a_hex = pick(list(hand.layout.centres.values()), rng) + rng.normal(0, 1.5, 2)
+        paper.place(pick(_THINGS, rng), on_a_hex if rng.random() < 0.3 else _anywhere(hand, rng))
+    return Drawn(marks.answers, boxes, _is_faint(pen) or pen.unevenness > 0.6 or hand.mark_size < 1)
+
+
+def _anywhere(hand: Hand, rng: Generator) -> Array:
+    return rng.random(2) * [hand.frame.width, hand.frame.height]
+
+
+def _spoil_the_print(paper: Paper, rng: Generator) -> None:
+    if rng.random() < 0.08:
+        paper.image = pick(list(machines.PRINTERS.values()), rng)(paper.image, rng)
+    if rng.random() < 0.13:
         paper.drain_colour()
-    if rng.random() < 0.15:
+    if rng.random() < 0.1:
         paper.photocopy()
-    style = pick(["plain"] * 4 + ["retraced", "ties", "rails"], rng)
-    hand, pen = Hand(blank.map, rng, style), _any_pen(rng)
-    if style != "plain" or per_page == 4:  # nobody could read much more ink in so small a space
-        pen = pen._replace(width_mm=min(pen.width_mm, 0.11 * hand.layout.radius * paper.mm_per_unit))
-    _wear(paper, blank, hand, pen, rng)
-    blank_sheet = rng.random() < 0.09
-    hexes = _draw_map(paper, blank, hand, pen, 0 if blank_sheet else rng.uniform(0.1, 0.85), rng)
-    boxes = _draw_boxes(paper, hand, pen if rng.random() < 0.9 else _any_pen(rng), blank_sheet, rng)
-    for _ in range(rng.integers(1, 4) * (rng.random() < 0.3)):
-        paper.place(pick(["die"] * 3 + ["cube", "cube", "coin", "thumb", "pen", "card"], rng), _anywhere(rng))
-    return Drawn(paper, hexes, boxes)
-
-
-def _anywhere(rng: Generator) -> Array:
-    return rng.random(2) * [WIDTH, HEIGHT]
-
-
-def _any_pen(rng: Generator) -> Pen:
-    if rng.random() < 0.12:
-        colour = rng.permutation([rng.uniform(0.05, 0.3), rng.uniform(0.1, 0.7), rng.uniform(0.3, 0.95)])
-        return Pen(tuple(colour), rng.uniform(0.35, 1.5), rng.uniform(0.65, 1), 0.1)
-    return PENS[pick([*PENS, "pencil", "faint-pencil"], rng)]
-
-
-def _wear(paper: Paper, blank: Blank, hand: Hand, pen: Pen, rng: Generator) -> None:
-    """What is on the paper but must not count: rubbed-out marks, the print on the back, stains, creases."""
     if rng.random() < 0.3:
         paper.show_through(paper.image, rng.uniform(0.03, 0.14))
-    if rng.random() < (0.55 if pen.grain > 0.21 else 0.12):
-        ghosts = [s for at, piece in random_tracks(blank, 8, rng).items() for s in hand.track(at, piece)]
-        ghosts += hand.boxes(hand.mark, BOXES["deliveries"][rng.integers(60) :][:6])
-        smudge = pen.width_mm * rng.uniform(0.9, 1.5)
-        paper.write(ghosts, pen._replace(opacity=pen.opacity * rng.uniform(0.06, 0.24), width_mm=smudge))
-    if rng.random() < 0.08:
-        paper.stain(_anywhere(rng))
-    for _ in range(rng.integers(1, 4) * (rng.random() < 0.2)):
-        at, way = _anywhere(rng), np.array(pick([(300, 0), (0, 300), tuple(rng.normal(0, 300, 2))], rng))
+
+
+def _any_hand(paper: Paper, rng: Generator) -> Hand:
+    style = pick(["plain"] * 14 + ["retraced", "ties", "rails"] * 3 + ["dashed"], rng)
+    hand = Hand(paper.design.blank.map, rng, style, type(paper.design))
+    if rng.random() < 0.15:
+        hand.sloppiness, hand.most_offset = rng.uniform(1.1, 2), rng.uniform(0.3, 0.39)
+    hand.carelessness = pick([0, 0, 0.1, 0.4], rng)
+    if rng.random() < 0.12:
+        hand.mark_size = rng.uniform(0.4, 0.8)
+    return hand
+
+
+def _pen_for(hand: Hand, paper: Paper, rng: Generator) -> Pen:
+    radius_mm = hand.layout.radius * paper.mm_per_unit
+    if hand.style == "plain" and radius_mm > 7 and rng.random() < 0.07:
+        return highlighter(rng, WIDE_PEN_MM, 3.2)
+    pen = any_pen(rng)
+    pen = pen._replace(unevenness=rng.uniform(0.1, 0.3 if _is_faint(pen) else 1) * (rng.random() < 0.5))
+    if hand.style != "plain" or radius_mm < 7:  # nobody could read much more ink in so small a space
+        return pen._replace(width_mm=min(pen.width_mm, 0.12 * radius_mm))
+    return pen
+
+
+def _is_faint(pen: Pen) -> bool:
+    return pen.opacity * (1 - min(pen.colour)) * min(pen.width_mm, 0.5) < FAINT_INK
+
+
+def _wear(paper: Paper, hand: Hand, pen: Pen, rng: Generator) -> None:
+    """What is on the paper but must not count."""
+    blank, is_pencil = paper.design.blank, pen.grain >= PENCIL_GRAIN
+    other_hand = Hand(blank.map, rng, "plain", type(paper.design))
+
+    def stray_track(count: int) -> list[Array]:
+        return [other_hand.centre_line(at, piece) for at, piece in random_tracks(blank, count, rng).items()]
+
+    if rng.random() < (0.5 if is_pencil else 0.06):  # rubbed out
+        ghosts = stray_track(8) + hand.boxes(hand.mark, hand.frame.boxes["deliveries"][rng.integers(60) :][:6])
+        opacity, width = pen.opacity * rng.uniform(0.06, 0.22), pen.width_mm * rng.uniform(0.9, 1.5)
+        paper.write(ghosts, pen._replace(opacity=opacity, width_mm=width))
+    is_coloured = np.ptp(pen.colour) > 0.2
+    if not (is_pencil or _is_faint(pen)) and rng.random() < (
+        0.35 if is_coloured else 0.06
+    ):  # planned in pencil
+        opacity = rng.uniform(0.18, 0.5 if is_coloured else 0.3)
+        paper.write(stray_track(16), PENS["faint-pencil"]._replace(opacity=opacity))
+    if rng.random() < 0.18:  # the game on the back
+        strokes = other_hand.fill_in(finished_sheet(blank, rng))
+        strokes += other_hand.boxes(other_hand.mark, hand.frame.boxes["deliveries"][rng.integers(60) :])
+        marker = pick([PENS["felt-tip"], any_pen(rng)], rng)._replace(width_mm=rng.uniform(0.7, 1.4))
+        back = np.roll(
+            paper.ink_alone(strokes, marker), rng.integers(-40, 41, 2) * (rng.random() < 0.6), (0, 1)
+        )
+        paper.show_through(
+            cv2.flip(back, 1) if rng.random() < 0.3 else back,
+            rng.uniform(0.08, 0.16 if _is_faint(pen) else 0.3),
+        )
+    if rng.random() < 0.07:
+        paper.stain(_anywhere(hand, rng))
+    for _ in range(rng.integers(1, 4) * (rng.random() < 0.14)):
+        way = pick([*300 * np.eye(2), rng.normal(0, 300, 2)], rng) + rng.normal(0, 6, 2)
+        at = _anywhere(hand, rng)
         paper.crease(at - way, at + way)
-    if rng.random() < 0.3:  # where the pen rested
-        paper.write([_anywhere(rng) + rng.normal(0, 0.2, (2, 2)) for _ in range(12)], pen)
+    if rng.random() < 0.35:  # where the pen rested or slipped
+        slips = [_anywhere(hand, rng) + rng.normal(0, pick([0.1, 0.15, 0.25], rng), (2, 2)) for _ in range(14)]
+        paper.write(slips, pen._replace(width_mm=min(pen.width_mm, 0.5)))
 
 
-def _draw_map(paper: Paper, blank: Blank, hand: Hand, pen: Pen, crowding: float, rng: Generator) -> Array:
-    board = blank.map
-    tracks: dict[Hex, Piece] = (
-        random_tracks(blank, int(crowding * len(board.region_of)), rng) if crowding else {}
-    )
-    inked = random_barriers(board, int(rng.integers(5, 35)) * (crowding > 0 and rng.random() < 0.35), rng)
-    answers = np.zeros((len(board.region_of), 10), np.int8)
-    mistakes = 0.2 * (rng.random() < 0.4)
-    strokes, redrawn = [], []
-    for row, at in zip(answers, board.region_of, strict=True):
-        for side in SIDES:
-            edge = Edge.between(at, at.neighbour(side))
-            row[4 + side] = UNKNOWN if edge in blank.barriers else edge in inked
-        if (piece := tracks.get(at)) is None:
-            continue
-        strokes += hand.track(at, piece)
-        row[0] = columns.PIECE_CHOICES.index(piece)
-        if rng.random() >= mistakes:
-            continue
-        other = pick([p for p in PIECES if p != piece], rng)
-        if rng.random() < 0.45:
-            strokes += hand.track(at, other)
-            row[0], row[2] = UNKNOWN, 1
-            continue
-        row[0], row[1] = 0, 1
-        if rng.random() < 0.12:
-            size = hand.layout.radius * rng.uniform(0.3, 0.6)
-            strokes += fitted(mark("cross", rng), Rect(*hand.layout.centre(at), 0, 0).grown(size))
-            row[2] = UNKNOWN
-        else:
-            strokes += hand.scribble_out(at)
-        if rng.random() < 0.35:
-            redrawn += hand.track(at, other, "retraced")
-            row[0] = columns.PIECE_CHOICES.index(other)
-    paper.write(strokes + hand.writing(NAME) + hand.writing(NOTES), pen)
-    paper.write(redrawn, pen._replace(width_mm=pen.width_mm * 1.3) if rng.random() < 0.7 else _any_pen(rng))
-    wall_pen = pen if rng.random() < 0.75 else _any_pen(rng)
-    fewest = 1 if wall_pen.width_mm > 0.8 else 2
-    paper.write(
-        [s for edge in sorted(inked) for s in hand.barrier(edge, int(rng.integers(fewest, 6)))], wall_pen
-    )
-    return answers
-
-
-def _draw_boxes(paper: Paper, hand: Hand, pen: Pen, empty: bool, rng: Generator) -> Array:
+def _box_marks(hand: Hand, empty: bool, is_wide: bool, rng: Generator) -> tuple[list[Array], Array]:
     """Short runs with gaps between them, since a box is hardest to read at the end of a run."""
     answers, strokes = [], []
-    for name, boxes in markable(Format1.FRAME).items():
+    for name, boxes in markable(hand.frame).items():
         done, marked = 0, rng.random() < 0.5
-        empty = empty or (name == "wheels" and rng.random() < 0.6)
+        empty = empty or (name == "wheels" and (hand.mark_size < 1 or rng.random() < 0.6))
         while done < len(boxes):
             run = boxes[done : done + rng.integers(1, 9 if name in COUNTS else 3)]
-            kind = hand.mark if name in COUNTS and rng.random() < 0.5 else pick([*MARKS, "digit", "digit"], rng)
+            kind = hand.mark if name in COUNTS and rng.random() < 0.5 else pick(_BOX_MARKS, rng)
+            if name == "wheels":
+                kind = pick(MARKS, rng)
+            elif kind in ("digit", "scribble") and (is_wide or hand.mark_size < 1):
+                kind = "dot"  # neither could be told from one
             content = {"scribble": columns.SCRIBBLE, "digit": columns.NUMBER}.get(kind, columns.STROKE)
             if empty or not marked:
                 content = columns.EMPTY
@@ -137,6 +153,5 @@ def _draw_boxes(paper: Paper, hand: Hand, pen: Pen, empty: bool, rng: Generator)
             else:
                 strokes += hand.boxes(kind, run)
             answers += [(content, 0)] * len(run)
-            done, marked = done + len(run), not marked or rng.random() < 0.25
-    paper.write(strokes, pen)
-    return np.array(answers, np.int8)
+            done, marked = done + len(run), not marked or rng.random() < 0.1
+    return strokes, np.array(answers, np.int8)

@@ -1,75 +1,119 @@
-"""Make training patches: python -m training.samples FOLDER FIRST_SEED SHARDS
+"""Training patches. Drawn sheets are photographed or scanned, and pass through the scanner's own steps."""
 
-Drawn sheets are degraded as a phone and an imperfect flattening would leave them, and then pass through
-the scanner's own steps.
-"""
-
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
-import click
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from simulator import optics
 from simulator.games import random_barriers, random_map
-from simulator.paper import PX_PER_UNIT, Paper, smooth_noise
+from simulator.paper import Paper
 from simulator.strokes import pick
-from steamrollers.scanner.canvas import Array, Canvas
+from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.read.patches import box_patches, hex_patches, markable_centres
-from steamrollers.scanner.read.separate import separate
+from steamrollers.scanner.read.separate import PRINTED, Separated, separate
 from steamrollers.templates.board import Blank, Map
+from steamrollers.templates.design import SIXTH_COLOURS, Look, PageFormat
 from steamrollers.templates.format1 import Format1
-from training.drawing import UNKNOWN, draw
+from steamrollers.templates.format2 import Format2
+from steamrollers.templates.map_file import BUILT_IN_MAPS, built_in_map
+from training import answers
+from training.answers import UNKNOWN
+from training.capture import photographed, scanned
+from training.drawing import Drawn, draw
 
-BLANKS_IN_SHARD, SHEETS_OF_BLANK = 40, 5
-
-
-def photographed(paper: Paper, rng: Generator) -> tuple[Array, Array]:
-    """The flat canvas, and where on the paper nothing can be seen."""
-    shape = (paper.image.shape[0] // 4, paper.image.shape[1] // 4)
-    light = optics.room_light(shape, rng)
-    for _ in range(rng.integers(4)):
-        kind = pick(["phone", "fingers", "fingers", "half"], rng)
-        light *= optics.shadow(shape, kind, rng.uniform(0.15, 0.8), np.exp(rng.uniform(-1.2, 2.2)), rng)
-    light = np.maximum(light, 0.17)
-    hidden, sheen = paper.covered > 0, None
-    if rng.random() < 0.2:
-        sheen = optics.glare(shape, pick([0.3, 0.5, 0.7, 1.2, 3], rng), rng.uniform(0.03, 0.2), rng)
-        hidden |= cv2.resize(sheen, hidden.shape[::-1]) > 0.88
-    px_per_unit = rng.uniform(2.6, 6.5, 2) if rng.random() < 0.3 else np.full(2, rng.uniform(3.2, 6.5))
-    blur = rng.uniform(0.25, 0.65) if rng.random() < 0.12 else rng.uniform(0.05, 0.25)
-    shake = rng.uniform(0.4, 2) * (rng.random() < 0.15)
-    zoom = px_per_unit / PX_PER_UNIT
-    image = cv2.resize(cv2.GaussianBlur(paper.image, (3, 3), 0), None, fx=zoom[0], fy=zoom[1])
-    image = optics.blurred(optics.lit(image, light, sheen), blur * px_per_unit[0], shake * px_per_unit[0], rng)
-    image = optics.developed(image, rng.uniform(4, 11) if rng.random() < 0.2 else rng.uniform(0.5, 5), rng)
-    if rng.random() < 0.5:
-        saved = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 95))])[1]
-        image = np.asarray(cv2.imdecode(saved, cv2.IMREAD_COLOR))
-    canvas = Canvas(Format1.FRAME.picture_area)
-    width, height = canvas.size
-    drift = rng.uniform(0.03, 0.33)
-    units = canvas.to_units(np.stack(np.meshgrid(np.arange(width), np.arange(height)), -1))
-    maps = [
-        (units[..., n] + paper.origin[n] + drift * smooth_noise((height, width), 90, rng)) * px_per_unit[n]
-        - 0.5
-        for n in range(2)
-    ]
-    x, y = (axis.astype(np.float32) for axis in maps)
-    return cv2.remap(image, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), hidden
+BLANKS_IN_SHARD, SHEETS_OF_BLANK = 20, 10
+MOST_PATCHES = {"hex": 44, "box": 60}  # of a sheet
+_MAP_SIZES = [(7, 7)] * 7 + [(7, 6), (8, 6), (5, 5), (9, 8), (10, 10), (12, 12)]
+_SCANNERS = (
+    None,
+    "streaked",
+    "streaked",
+    "black-and-white",
+    "black-and-white",
+    "dithered",
+    "scan-app",
+    "scan-app",
+)
+_FORMATS: tuple[type[PageFormat], ...] = (Format1, Format2, Format2)
+SCANNED_SHARE, DIVIDED_SHARE = 0.14, 0.05
 
 
-def _mark_hidden(answers: Array, column: int, shares: list[float], most: float) -> None:
+def make_shard(seed: int) -> dict[str, Array]:
+    rng, rows = np.random.default_rng(seed), defaultdict(list)
+    for sheet, drawn in sheets(BLANKS_IN_SHARD, rng):
+        for kind, patches, right in (
+            ("hex", hex_patches(sheet), drawn.hexes),
+            ("box", box_patches(sheet), drawn.boxes),
+        ):
+            kept = rng.permutation(len(patches))[: MOST_PATCHES[kind]]
+            rows[f"{kind}_patches"].append(patches[kept])
+            rows[f"{kind}_answers"].append(right[kept])
+            rows[f"{kind}_pens"].append(np.tile(np.array(sheet.pen[:2], np.uint8), (len(kept), 1)))
+    return {name: np.concatenate(parts) for name, parts in rows.items()}
+
+
+def sheets(blanks: int, rng: Generator) -> Iterator[tuple[Separated, Drawn]]:
+    for _ in range(blanks):
+        board = _any_map(rng)
+        walls = int(rng.uniform(0.05, 0.3) * len(board.edges)) * (rng.random() < 0.55)
+        page_format = pick(_FORMATS, rng)
+        blank = Blank(board, random_barriers(board, walls, rng))
+        per_page = pick([1, 2, 2, 4] if page_format(blank).layout.radius > 7.5 else [1, 2], rng)
+        look = Look(pick(["colour"] * 6 + ["grey", "grey", "saver"], rng), pick(SIXTH_COLOURS, rng))
+        for _ in range(SHEETS_OF_BLANK):
+            yield _sheet(Paper(blank, rng, per_page, look, page_format), rng)
+
+
+def _sheet(paper: Paper, rng: Generator) -> tuple[Separated, Drawn]:
+    design, is_divided = paper.design, rng.random() < DIVIDED_SHARE
+    if is_divided:
+        _divide_the_print_out(paper, rng)
+    if rng.random() < SCANNED_SHARE:
+        scanner = pick(_SCANNERS, rng)
+        drawn = draw(paper, rng, needs_dark_pen=scanner not in (None, "streaked"))
+        flat, hidden = scanned(paper, scanner, rng)
+    else:
+        drawn = draw(paper, rng)
+        flat, hidden = photographed(paper, rng, drawn.is_faint)
+    layout = design.layout
+    shares = [_share(hidden, paper, at, 0.72 * layout.radius) for at in layout.centres.values()]
+    _mark_hidden(drawn.hexes, answers.HEX_HIDDEN, shares, 0.17)
+    shares = [_share(hidden, paper, at, 2.3) for at in markable_centres(design.frame)]
+    _mark_hidden(drawn.boxes, answers.BOX_HIDDEN, shares, 0.45)
+    sheet = separate(flat, design)
+    if is_divided:
+        sheet = replace(sheet, planes=(*sheet.planes[:PRINTED], np.zeros_like(sheet.planes[PRINTED])))
+    return sheet, drawn
+
+
+def _divide_the_print_out(paper: Paper, rng: Generator) -> None:
+    """A pad that we did not print is read with its blank divided out, which leaves only traces of its edges."""
+    blank = cv2.GaussianBlur(np.roll(paper.image, rng.integers(-1, 2, 2), (0, 1)), (0, 0), rng.uniform(0.4, 1))
+    left = rng.uniform(0.2, 0.7)
+    paper.image = cv2.convertScaleAbs(
+        cv2.divide(paper.image, blank, scale=255), alpha=left, beta=255 * (1 - left)
+    )
+
+
+def _mark_hidden(rows: Array, column: int, shares: list[float], most: float) -> None:
     share = np.array(shares)
-    answers[share > most] = UNKNOWN
-    answers[:, column] = np.where(share > most, 1, np.where(share > most / 5, UNKNOWN, 0))
+    rows[share > most] = UNKNOWN
+    rows[share > most / 5, column] = UNKNOWN
+    rows[share > most, column] = 1
 
 
 def _share(hidden: Array, paper: Paper, centre: tuple[float, float], reach: float) -> float:
     (left, top), (right, bottom) = paper.pixels(np.array(centre) + np.array([[-reach], [reach]]))
     return float(hidden[top:bottom:3, left:right:3].mean())
+
+
+def _any_map(rng: Generator) -> Map:
+    if rng.random() < 0.25:
+        return built_in_map(pick(BUILT_IN_MAPS, rng))
+    return _ragged(random_map(*pick(_MAP_SIZES, rng), rng), rng)
 
 
 def _ragged(board: Map, rng: Generator) -> Map:
@@ -80,52 +124,3 @@ def _ragged(board: Map, rng: Generator) -> Map:
     )
     lost = (hanging | {at for at in board.region_of if rng.random() < gaps}) - {*board.cities, *board.towns}
     return replace(board, regions=tuple(replace(region, hexes=region.hexes - lost) for region in board.regions))
-
-
-def make_shard(seed: int) -> dict[str, Array]:
-    rng = np.random.default_rng(seed)
-    rows: dict[str, list[Array]] = {}
-    for _ in range(BLANKS_IN_SHARD):
-        columns, lines = pick([(7, 7)] * 6 + [(7, 6), (8, 6), (8, 6), (5, 5), (9, 8), (10, 10), (12, 12)], rng)
-        board = _ragged(random_map(columns, lines, rng), rng)
-        walls = int(rng.uniform(0.05, 0.3) * len(board.edges)) * (rng.random() < 0.55)
-        design = Format1(Blank(board, random_barriers(board, walls, rng)))
-        blank, layout = design.blank, design.layout
-        per_page, colour = pick([1, 2, 2, 4] if layout.radius > 7.5 else [1, 2], rng), rng.random() < 0.8
-        for _ in range(SHEETS_OF_BLANK):
-            drawn = draw(blank, per_page, colour, rng)
-            flat, hidden = photographed(drawn.paper, rng)
-            shares = [_share(hidden, drawn.paper, at, 0.72 * layout.radius) for at in layout.centres.values()]
-            _mark_hidden(drawn.hexes, 3, shares, 0.17)
-            _mark_hidden(
-                drawn.boxes,
-                1,
-                [_share(hidden, drawn.paper, at, 2.3) for at in markable_centres(design.frame)],
-                0.45,
-            )
-            sheet = separate(flat, design)
-            for kind, patches, answers in (
-                ("hex", hex_patches(sheet), drawn.hexes),
-                ("box", box_patches(sheet), drawn.boxes),
-            ):
-                kept = rng.permutation(len(patches))[:64]
-                rows.setdefault(f"{kind}_patches", []).append(patches[kept])
-                rows.setdefault(f"{kind}_answers", []).append(answers[kept])
-                rows.setdefault(f"{kind}_pens", []).append(np.full(len(kept), sheet.pen, np.uint8))
-    return {name: np.concatenate(parts) for name, parts in rows.items()}
-
-
-@click.command(help=__doc__)
-@click.argument("folder", type=click.Path(path_type=Path))
-@click.argument("first_seed", type=int)
-@click.argument("shards", type=int)
-def main(folder: Path, first_seed: int, shards: int) -> None:
-    cv2.setNumThreads(1)
-    folder.mkdir(parents=True, exist_ok=True)
-    for seed in range(first_seed, first_seed + shards):
-        np.savez(folder / f"{seed}.npz", allow_pickle=False, **make_shard(seed))
-        click.echo(f"shard {seed}")
-
-
-if __name__ == "__main__":
-    main()

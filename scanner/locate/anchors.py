@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from steamrollers.scanner.canvas import Array
-from steamrollers.scanner.warp import Warp
+from steamrollers.scanner.warp import Warp, transformed
 from steamrollers.templates.design import Frame
 from steamrollers.templates.geometry import Rect
 
@@ -47,6 +47,18 @@ class Sighting:
     def warp(self) -> Warp:
         units, pixels = corners_of(self.anchors)
         return Warp(self.frame.picture_area, units, pixels, np.full(len(units), CORNER_ERROR_UNITS))
+
+    @property
+    def is_right_way_round(self) -> bool:
+        """As opposed to mirrored, which only markers can tell."""
+        markers = [anchor for anchor in self.anchors if anchor.rect != self.frame.code]
+        return len(markers) > 1 and cv2.contourArea(markers[0].pixels.astype(np.float32), oriented=True) > 0
+
+    def covers(self, pixels: Array, margin_units: float) -> bool:
+        """Whether the middle of these points lies on its sheet."""
+        x, y = transformed(pixels, np.linalg.inv(self.warp.plane)).mean(0)
+        width, height = self.frame.width, self.frame.height
+        return bool(-margin_units < x < width + margin_units and -margin_units < y < height + margin_units)
 
     def is_part_of(self, warp: Warp) -> bool:
         """Whether any of its anchors lies where another sheet's warp has the same one."""

@@ -13,7 +13,8 @@ SLACK_A_UNIT_AWAY = 0.36  # the prediction worsens with the distance from the ne
 SLACK_IN_SHAPE = 0.7  # as a share of the anchor's size
 
 UNITS_AWAY_A_MISFIT = 2000  # a slight price on distance, so that of two good fits the nearer joins first
-NO_FIT = 2  # any misfit from 1 up is refused
+FOLDED_MISFIT = 1.8  # between two groups that need each other; one anchor is refused from 1 up
+NO_FIT = 2
 PAPER_MARGIN_UNITS = 3
 SURE_ANCHORS = 3  # enough to trust where a sheet's edges are
 
@@ -21,29 +22,55 @@ SURE_ANCHORS = 3  # enough to trust where a sheet's edges are
 def sort_into_sheets(anchors: list[Anchor]) -> list[Sighting]:
     """Those with most anchors come first."""
     left, sightings = list(anchors), list[Sighting]()
+    groups: dict[
+        Anchor, tuple[Anchor, ...]
+    ] = {}  # what grew from each seed, for as long as all of that is left
     while left:
-        largest = _largest_group(left)
+        largest = _largest_group(left, groups)
         left = [anchor for anchor in left if anchor not in largest]
+        groups = {seed: group for seed, group in groups.items() if set(group).isdisjoint(largest)}
         # A lone marker on another sheet is a misread one, or a pattern in that sheet's ink.
         if len(largest) > 1 or not any(_lies_on(largest[0], sighting) for sighting in sightings):
             sightings.append(Sighting(largest))
-    return sightings
+    return _with_halves_joined(sightings)
 
 
-def _largest_group(anchors: list[Anchor]) -> tuple[Anchor, ...]:
-    largest: tuple[Anchor, ...] = ()
+def _with_halves_joined(sightings: list[Sighting]) -> list[Sighting]:
+    """A fold seen at a steep angle puts one half's markers far from where the other's predict them."""
+    joined: list[Sighting] = []
+    for part in sightings:
+        misfits = [_misfit_of_halves(whole, part) for whole in joined]
+        if misfits and min(misfits) < FOLDED_MISFIT:
+            best = int(np.argmin(misfits))
+            joined[best] = Sighting(joined[best].anchors + part.anchors)
+        else:
+            joined.append(part)
+    return joined
+
+
+def _misfit_of_halves(one: Sighting, other: Sighting) -> float:
+    places = {anchor.rect for anchor in (*one.anchors, *other.anchors)}
+    if (
+        one.frame is not other.frame
+        or len(places) < len(one.anchors) + len(other.anchors)
+        or len(other.anchors) < 2
+    ):
+        return NO_FIT
+    pairs = ((one, other), (other, one))
+    return min(float(_misfits(list(far.anchors), near.anchors).max()) for near, far in pairs)
+
+
+def _largest_group(anchors: list[Anchor], groups: dict[Anchor, tuple[Anchor, ...]]) -> tuple[Anchor, ...]:
     for seed in anchors:
-        largest = max(largest, _grown(seed, [a for a in anchors if a.frame is seed.frame]), key=len)
-        if len(largest) >= min(len(anchors), len(seed.frame.markers)):
-            break
-    return largest
+        if seed not in groups:
+            groups[seed] = _grown(seed, [anchor for anchor in anchors if anchor.frame is seed.frame])
+        if len(groups[seed]) >= min(len(anchors), len(seed.frame.markers)):
+            return groups[seed]
+    return max(groups.values(), key=len)
 
 
 def _lies_on(anchor: Anchor, sighting: Sighting) -> bool:
-    x, y = transformed(anchor.pixels, np.linalg.inv(sighting.warp.plane)).mean(0)
-    frame, margin = sighting.frame, PAPER_MARGIN_UNITS
-    is_inside = -margin < x < frame.width + margin and -margin < y < frame.height + margin
-    return bool(is_inside) and len(sighting.anchors) >= SURE_ANCHORS
+    return len(sighting.anchors) >= SURE_ANCHORS and sighting.covers(anchor.pixels, PAPER_MARGIN_UNITS)
 
 
 def _grown(seed: Anchor, anchors: list[Anchor]) -> tuple[Anchor, ...]:

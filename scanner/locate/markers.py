@@ -9,12 +9,14 @@ import numpy as np
 from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.locate.anchors import Anchor, Sighting, without_repeats
 from steamrollers.scanner.locate.grouping import sort_into_sheets
-from steamrollers.scanner.locate.qr import our_codes
+from steamrollers.scanner.locate.hollows import with_solid_finders
+from steamrollers.scanner.locate.qr import Code, our_codes
 from steamrollers.templates.design import Frame, PageFormat
 
 QUICK_LOOK_PX = 1000  # along the longer side
 SAFE_MARKER_PX = 21  # where markers are smaller, a quick look may have missed a whole sheet
 SMALLEST_PICTURE_PX = 32
+SCAN_APP_WHITE = 250
 MOST_MISSED_SHARE = 1 / 8  # of a sheet's markers, without looking harder
 # The neighbourhood that tells black from white, in each look. A wider one copes with more blur.
 QUICK_WINDOW_PX, FINE_WINDOW_PX, BLURRED_WINDOW_PX = 15, 23, 31
@@ -45,10 +47,15 @@ def find_sheets(grey: Array, formats: Sequence[type[PageFormat]]) -> list[Sighti
     anchors += _markers(_crisper(grey), frames, shrink, BLURRED_WINDOW_PX)
     # The code finds a sheet whose markers a printer has clipped.
     frame_of = {known.NUMBER: known.FRAME for known in formats}
-    for code in our_codes(grey):
+    for code in _codes(grey):
         if frame := frame_of.get(code.format_number):
             anchors.append(Anchor(frame, frame.code, code.corners))
     return sort_into_sheets(without_repeats(anchors))
+
+
+def _codes(grey: Array) -> list[Code]:
+    solid = with_solid_finders(grey) if np.median(grey[::16, ::16]) >= SCAN_APP_WHITE else None
+    return our_codes(grey) + (our_codes(solid) if solid is not None else [])
 
 
 def _are_complete(sightings: list[Sighting]) -> bool:

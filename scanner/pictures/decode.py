@@ -10,13 +10,22 @@ from dataclasses import replace
 from datetime import datetime
 from importlib import import_module
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from PIL import Image
 
-from steamrollers.scanner.pictures.file_types import HEAD_BYTES, FileType, type_of
+from steamrollers.scanner.pictures.file_types import (
+    HEAD_BYTES,
+    SAVE_AS,
+    FileType,
+    cannot_read,
+    other_picture_name,
+    type_of,
+)
 from steamrollers.scanner.pictures.limits import check_bytes, check_pages, check_pixels
 from steamrollers.scanner.pictures.picture import Picture, Source
+from steamrollers.scanner.pictures.pixels import as_rgb, with_square_pixels
+from steamrollers.scanner.pictures.tiff import index_of
 from steamrollers.templates.errors import MalformedError, SteamrollersError
 from steamrollers.templates.text_file import unreadable
 
@@ -29,6 +38,8 @@ _PILLOW_CLASSES = {
     FileType.WEBP: ("PIL.WebPImagePlugin", "WebPImageFile"),
     FileType.TIFF: ("PIL.TiffImagePlugin", "TiffImageFile"),
     FileType.AVIF: ("PIL.AvifImagePlugin", "AvifImageFile"),
+    FileType.BMP: ("PIL.BmpImagePlugin", "BmpImageFile"),
+    FileType.PNM: ("PIL.PpmImagePlugin", "PpmImageFile"),
     FileType.HEIF: ("pillow_heif", "HeifImageFile"),
 }
 BLOCK_BYTES = 8 << 20  # a whole photo in one call, during which another thread can load libraries
@@ -61,15 +72,17 @@ def decode(source: Source, page: int = 0, long_side: int = USUAL_PX) -> Picture:
 
 
 def _from_file(file: BinaryIO, page: int, long_side: int) -> Picture:
-    file_type, size = type_of(file.read(HEAD_BYTES)), file.seek(0, io.SEEK_END)
+    head, size = file.read(HEAD_BYTES), file.seek(0, io.SEEK_END)
     file.seek(0)
     if size == 0:
         raise MalformedError(f"The file is empty. {_AGAIN}")
     check_bytes(size)
-    if file_type in (None, FileType.SHEET_FILE):
-        raise MalformedError(
-            "This is not a picture, PDF or sheet file. Save the photo as JPEG, HEIC, AVIF, WebP, PNG or TIFF."
-        )
+    if kind := other_picture_name(head):
+        raise cannot_read(kind)
+    if (file_type := type_of(head)) is FileType.ZIP:
+        raise MalformedError("This is a ZIP archive. Send the photos that are in it.")
+    if file_type is None or file_type is FileType.SHEET_FILE:
+        raise MalformedError(f"This is not a picture, PDF or sheet file. {SAVE_AS}")
     with _decoder_errors(f"{file_type} file"):
         if file_type is FileType.PDF:
             return _pdf_page(file, page, long_side)
@@ -104,12 +117,13 @@ def _raster_page(file: BinaryIO, file_type: FileType, page: int, long_side: int)
     module = import_module(module_name)
     if file_type is FileType.HEIF:
         module.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+    index = index_of(file) if file_type is FileType.TIFF else None
+    file.seek(0)
     with _without_warnings():
         image = getattr(module, class_name)(file)
-    pages = image.n_frames if file_type is FileType.TIFF else 1
-    check_pages(pages)
-    if page:
-        image.seek(page)
+        if index:
+            image._frame_pos = index.offsets  # spares Pillow finding them; it would if this were renamed
+            image.seek(index.pages[page])
     check_pixels(*image.size)
     stored_side = max(image.size)
     shrink = max(1, stored_side // long_side)
@@ -117,7 +131,7 @@ def _raster_page(file: BinaryIO, file_type: FileType, page: int, long_side: int)
     image.decodermaxblock = BLOCK_BYTES
     with _pillows_limit_lifted(image):
         image.load()
-    return replace(_from_pixels(image, long_side, stored_side), pages=pages)
+    return replace(_from_pixels(image, long_side, stored_side), pages=len(index.pages) if index else 1)
 
 
 @contextmanager
@@ -137,11 +151,14 @@ def _pillows_limit_lifted(image: Image.Image) -> Iterator[None]:
 def _from_pixels(image: Image.Image, long_side: int, stored_side: int) -> Picture:
     import numpy as np  # late, so that decoding need not wait for it
 
-    rgb = _as_rgb(image)
-    if (shrink := max(rgb.size) // long_side) > 1:
-        rgb = rgb.reduce(shrink)
+    rgb = as_rgb(image, long_side)
     is_whole = max(rgb.size) == stored_side
-    return Picture(np.asarray(rgb), _orientation(image), is_whole=is_whole, taken=_taken(image))
+    return Picture(
+        np.asarray(with_square_pixels(rgb, image.info)),
+        _orientation(image),
+        is_whole=is_whole,
+        taken=_taken(image),
+    )
 
 
 def _orientation(image: Image.Image) -> int:
@@ -160,19 +177,6 @@ def _taken(image: Image.Image) -> datetime | None:
         return datetime.fromisoformat(written[:19].replace(":", "-", 2))
     except Exception:  # missing or damaged
         return None
-
-
-def _as_rgb(image: Image.Image) -> Image.Image:
-    if image.mode.startswith(("I", "F")):  # convert() would clip deep grey to white
-        deep = image.convert("F")
-        brightest: Any = deep.getextrema()[1] or 1
-        image = deep.point(lambda level: level * (255 / brightest)).convert("L")
-    if image.mode == "La":  # convert() knows only this one way out of it
-        image = image.convert("LA")
-    if image.has_transparency_data:
-        layer, image = image.convert("RGBA"), Image.new("RGB", image.size, "white")
-        image.paste(layer, mask=layer)
-    return image if image.mode == "RGB" else image.convert("RGB")
 
 
 def _pdf_page(file: BinaryIO, number: int, long_side: int) -> Picture:

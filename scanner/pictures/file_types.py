@@ -4,6 +4,7 @@ import re
 from enum import StrEnum
 from pathlib import Path
 
+from steamrollers.templates.errors import MalformedError
 from steamrollers.templates.text_file import encoding_of
 
 
@@ -14,14 +15,38 @@ class FileType(StrEnum):
     TIFF = "TIFF"
     AVIF = "AVIF"
     HEIF = "HEIF"
+    BMP = "BMP"
+    PNM = "PNM"
     PDF = "PDF"
+    ZIP = "ZIP"
     SHEET_FILE = "sheet file"
+    OTHER_PICTURE = "picture"  # of a kind that we can name, but not read
 
 
-HEAD_BYTES = 1024
-SUFFIXES = frozenset(
-    ".jpg .jpeg .jpe .jfif .mpo .heic .heif .hif .avif .webp .png .tif .tiff .pdf .json".split()  # noqa: SIM905
+HEAD_BYTES = 1032  # a PDF's header may begin anywhere in the first 1024
+SAVE_AS = "Save the photo as JPEG, HEIC, AVIF, WebP, PNG, TIFF or BMP."
+# A file with one of these that is of no known type is damaged, and so deserves a result.
+_SUFFIXES = frozenset(
+    (
+        *(".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".heic", ".heif", ".hif", ".avif", ".webp", ".png", ".tif"),
+        *(
+            ".tiff",
+            ".bmp",
+            ".pnm",
+            ".ppm",
+            ".pgm",
+            ".pbm",
+            ".pdf",
+            ".json",
+            ".zip",
+            ".gif",
+            ".jxl",
+            ".jp2",
+            ".psd",
+        ),
+    )
 )
+_RAW_SUFFIXES = (".arw", ".cr2", ".cr3", ".dng", ".nef", ".nrw", ".orf", ".pef", ".raf", ".raw", ".rw2", ".srw")
 _SIGNATURES = {
     FileType.JPEG: rb"\xff\xd8\xff",
     FileType.PNG: rb"\x89PNG",
@@ -29,21 +54,60 @@ _SIGNATURES = {
     FileType.TIFF: rb"II[*+]\0|MM\0[*+]",
     FileType.AVIF: rb"....ftyp(avi[fs]|m[is]f1.{4,24}avif)",
     FileType.HEIF: rb"....ftyp(hei[cxms]|hev[cxms]|m[is]f1)",
-    FileType.PDF: rb"(\xef\xbb\xbf)?[\s\0]*%PDF-",
+    FileType.BMP: rb"BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0",
+    FileType.PNM: rb"P[4-6]\s+(#[^\n]*\n\s*)*\d+\s+\d+\s",
+    FileType.ZIP: rb"PK(\x03\x04|\x05\x06)",
+}
+_OTHER_PICTURES = {
+    "JPEG XL": rb"\xff\x0a|\0\0\0\x0cJXL ",
+    "JPEG 2000": rb"\0\0\0\x0cjP  |\xff\x4f\xff\x51",
+    "JPEG XR": rb"II\xbc",
+    "GIF": rb"GIF8[79]a",
+    "Photoshop": rb"8BPS",
+    "DjVu": rb"AT&TFORM",
+    "OpenEXR": rb"\x76\x2f\x31\x01",
+    "QOI": rb"qoif",
+    "CR2 raw": rb"II\*\0....CR",
+    "CR3 raw": rb"....ftypcrx ",
+    "ORF raw": rb"IIR[OS]|MMOR",
+    "RW2 raw": rb"IIU\0",
+    "RAF raw": rb"FUJIFILMCCD-RAW",
 }
 
 
 def type_of(content: bytes) -> FileType | None:
     head = content[:HEAD_BYTES]
+    if other_picture_name(head):
+        return FileType.OTHER_PICTURE
     for file_type, signature in _SIGNATURES.items():
         if re.match(signature, head, re.DOTALL):
             return file_type
-    return FileType.SHEET_FILE if re.match(r'\s*\{\s*["}]', head.decode(encoding_of(head), "replace")) else None
+    if re.match(r'\s*\{\s*["}]', head.decode(encoding_of(head), "replace")):
+        return FileType.SHEET_FILE
+    return FileType.PDF if re.search(rb"\A(\xef\xbb\xbf)?[\s\0]*%PDF-|%PDF-\d\.\d", head) else None
+
+
+def type_of_named(head: bytes, suffix: str) -> FileType | None:
+    """By content; failing that, a `.json` file goes to the reader that can say what is wrong with it."""
+    return type_of(head) or (FileType.SHEET_FILE if suffix.lower() == ".json" else None)
 
 
 def type_of_file(path: Path) -> FileType | None:
-    """By content; failing that, a `.json` file goes to the reader that can say what is wrong with it."""
     with path.open("rb") as file:
-        return type_of(file.read(HEAD_BYTES)) or (
-            FileType.SHEET_FILE if path.suffix.lower() == ".json" else None
-        )
+        return type_of_named(file.read(HEAD_BYTES), path.suffix)
+
+
+def is_for_us(file_type: FileType | None, suffix: str) -> bool:
+    """Whether a file that was found in a folder gets a result. Many a document is a ZIP archive inside."""
+    is_named_so = suffix.lower() in _SUFFIXES or suffix.lower() in _RAW_SUFFIXES
+    return (is_named_so or not suffix) if file_type is FileType.ZIP else bool(file_type) or is_named_so
+
+
+def other_picture_name(head: bytes) -> str | None:
+    return next(
+        (name for name, signature in _OTHER_PICTURES.items() if re.match(signature, head, re.DOTALL)), None
+    )
+
+
+def cannot_read(kind: str) -> MalformedError:
+    return MalformedError(f"{kind[0].upper()}{kind[1:]} files cannot be read. {SAVE_AS}")

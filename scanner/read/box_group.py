@@ -7,13 +7,15 @@ import numpy as np
 
 from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.ink import BARE_INK
 from steamrollers.scanner.read.networks import chance, logits, softmax
 from steamrollers.scanner.read.patches import box_patches, markable
-from steamrollers.scanner.read.separate import BARE_INK, Separated
+from steamrollers.scanner.read.separate import DARKEST, PRINTED, Separated
 
 SURE_LOG_ODDS = 2.8
 GUESS_LOG_ODDS = 0.01  # a hidden box counts for so little that it only breaks ties
 INSIDE_PX = slice(8, -8)  # the part of a patch within the box's lines
+PRINT_IN_INK = 0.7  # how much of the expected print, such as a die's pips, shows as ink
 
 # Chances. Raising any of them gives fewer doubts, and more wrong readings.
 SUSPECT_HIDDEN = 0.4
@@ -82,7 +84,8 @@ def box_groups(sheet: Separated, unseen: Array) -> dict[str, BoxGroup]:
     any_mark = np.logaddexp.reduce(np.delete(content, columns.EMPTY, axis=1), axis=1)
     marked = any_mark - content[:, columns.EMPTY]
     marked[hidden] = GUESS_LOG_ODDS * (marked[hidden] - SURE_LOG_ODDS).clip(-1, 1)
-    ink = patches[:, INSIDE_PX, INSIDE_PX, 0].mean((1, 2)) - BARE_INK
+    inside = patches[..., INSIDE_PX, INSIDE_PX].mean((2, 3))
+    ink = inside[:, DARKEST] - BARE_INK - PRINT_IN_INK * inside[:, PRINTED]
     chances = softmax(content)
 
     groups, start = {}, 0

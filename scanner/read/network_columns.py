@@ -1,19 +1,24 @@
 """What each column of the two networks' output means."""
 
+from steamrollers.scanner.canvas import Array
 from steamrollers.templates.hexes import PIECES, SIDES, Piece
 
 # A hex: which piece (a softmax), then independent yes-or-no questions.
 PIECE_CHOICES = (None, *PIECES)
 PIECE = slice(0, 16)
-SCRIBBLED, DOUBLED, HEX_HIDDEN = 16, 17, 18
-INKED_SIDES = slice(19, 25)
-HEX_OUTPUTS = 25
+SCRIBBLED, DOUBLED, HEX_HIDDEN, STRAY = 16, 17, 18, 19
+INKED_SIDES = slice(20, 26)
+HEX_OUTPUTS = 26
+HEX_FLAGS = ("scribbled", "doubled", "hidden", "stray", *(f"inked {side.name}" for side in SIDES))
 
 # A box: what is in it (a softmax), then whether it is hidden.
 EMPTY, STROKE, SCRIBBLE, NUMBER = range(4)
 CONTENT = slice(0, 4)
 BOX_HIDDEN = 4
 BOX_OUTPUTS = 5
+CONTENTS, BOX_FLAGS = ("empty", "stroke", "scribble", "number"), ("hidden",)
+
+MIRRORS = ((True, False), (False, True), (True, True))  # across, down
 
 
 def mirrored(across: bool, down: bool) -> tuple[list[int], list[int]]:
@@ -21,3 +26,15 @@ def mirrored(across: bool, down: bool) -> tuple[list[int], list[int]]:
     sides = [SIDES[((3 - side if down else side) * (-1 if across else 1)) % 6] for side in SIDES]
     pieces = [piece and Piece.joining(sides[piece.one], sides[piece.other]) for piece in PIECE_CHOICES]
     return [PIECE_CHOICES.index(piece) for piece in pieces], [int(side) for side in sides]
+
+
+def mirror_images(patches: Array, across: bool, down: bool) -> Array:
+    return patches[..., :: -1 if down else 1, :: -1 if across else 1]
+
+
+def unmirrored(scores: Array, across: bool, down: bool) -> Array:
+    """What the scores of mirror images say of the hexes themselves."""
+    pieces, sides = mirrored(across, down)
+    restored = scores.copy()
+    restored[:, PIECE], restored[:, INKED_SIDES] = scores[:, pieces], scores[:, INKED_SIDES][:, sides]
+    return restored

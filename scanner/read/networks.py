@@ -10,6 +10,7 @@ import numpy as np
 
 from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.read.patches import network_input
+from steamrollers.scanner.read.pen import Pen
 
 NetworkName = Literal["hex", "box"]
 MODELS = Path(__file__).parents[1] / "models"
@@ -23,12 +24,12 @@ def _network(name: NetworkName) -> cv2.dnn.Net:
     return cv2.dnn.readNetFromONNX(np.fromfile(MODELS / name / "weights.onnx", np.uint8))
 
 
-def logits(name: NetworkName, patches: Array, pen: int) -> Array:
+def logits(name: NetworkName, patches: Array, pen: Pen) -> Array:
     """A row of log-odds for each patch, as `network_columns` names them."""
-    batch = network_input(patches, pen)
+    batch = network_input(patches, (pen.strength, pen.sharpness))
     with _one_at_a_time:
         network = _network(name)
-        network.setInput(batch)
+        network.setInput(batch.reshape(len(batch), 1, -1, batch.shape[-1]))  # the planes as one tall image
         return np.array(network.forward(), np.float64)
 
 

@@ -4,20 +4,23 @@ from collections.abc import Iterable
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
-from steamrollers.scanner.read.separate import BARE_INK, USUAL_LIGHT, Separated
+from steamrollers.scanner.read.ink import BARE_INK
+from steamrollers.scanner.read.separate import NO_HUE, USUAL_LIGHT, Separated
 from steamrollers.templates.design import Frame
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import Point
 
-HEX_PX, HEX_RADII_ACROSS = 48, 2.54
+HEX_PX, HEX_RADII_ACROSS = 56, 2.66
 BOX_PX = 32
 
 # The networks see each plane less its usual value, over its usual spread. They were trained with these numbers.
-# The planes: darkest ink, grey ink, light, expected print, and the logarithm of the pen's strength.
-PLANE_USUALS = np.array([BARE_INK, BARE_INK, USUAL_LIGHT, 0, 4.4], np.float32)
-PLANE_GAINS = np.array([1 / 48, 1 / 48, 1 / 64, 1 / 96, 1.5], np.float32)
+# Two level planes follow the separated sheet's: the logarithms of the pen's strength and sharpness.
+PLANE_NAMES = ("darkest", "grey", "hue", "thin", "light", "printed", "pen strength", "pen sharpness")
+PLANE_USUALS = np.array([BARE_INK, BARE_INK, NO_HUE, 5, USUAL_LIGHT, 0, 4.4, 4.0], np.float32)
+PLANE_GAINS = np.array([1 / 48, 1 / 48, 1 / 32, 1 / 32, 1 / 64, 1 / 96, 1.5, 1.5], np.float32)
 PEN_FLOOR = 10.0  # keeps the logarithm finite on a sheet with no ink
 
 
@@ -30,31 +33,36 @@ def markable_centres(frame: Frame) -> list[Point]:
 
 
 def hex_patches(sheet: Separated) -> Array:
-    """(hexes, 48, 48, 4), in the map's order."""
-    layout = sheet.design.layout
-    canvas = Canvas(sheet.design.frame.picture_area, HEX_PX / (HEX_RADII_ACROSS * layout.radius))
+    """(hexes, planes, size, size), in the map's order."""
+    layout, area = sheet.design.layout, sheet.design.frame.picture_area
+    canvas = Canvas(area, HEX_PX / (HEX_RADII_ACROSS * layout.radius))
     zoom = canvas.px_per_unit / PX_PER_UNIT
-    planes = cv2.resize(sheet.planes, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    lowest = max(y for _, y in layout.centres.values()) + HEX_RADII_ACROSS * layout.radius / 2
+    rows = round((lowest + 1 - area.y) * PX_PER_UNIT)
+    planes = [
+        cv2.resize(plane[:rows], None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA) for plane in sheet.planes
+    ]
     return _cut(planes, canvas, layout.centres.values(), HEX_PX)
 
 
 def box_patches(sheet: Separated) -> Array:
-    """(boxes, 32, 32, 4), in the order of `markable`."""
+    """(boxes, planes, size, size), in the order of `markable`."""
     frame = sheet.design.frame
     return _cut(sheet.planes, Canvas(frame.picture_area), markable_centres(frame), BOX_PX)
 
 
-def network_input(patches: Array, pen: Array | int) -> Array:
-    """(n, 5, size, size) floats near -1..1: the four planes, and the pen's strength as a fifth."""
-    count, size = patches.shape[:2]
-    batch = np.empty((count, len(PLANE_USUALS), size, size), np.float32)
-    batch[:, :-1] = patches.transpose(0, 3, 1, 2)
-    batch[:, -1] = np.log(np.reshape(pen, (-1, 1, 1)) + PEN_FLOOR)
+def network_input(patches: Array, pens: ArrayLike) -> Array:
+    """Floats near -1..1. `pens` is a strength and a sharpness: for each patch, or one pair for all."""
+    count, pictured, size, _ = patches.shape
+    batch = np.empty((count, len(PLANE_NAMES), size, size), np.float32)
+    batch[:, :pictured] = patches
+    batch[:, pictured:] = np.log(np.reshape(pens, (-1, 2, 1, 1)) + PEN_FLOOR)
     batch -= PLANE_USUALS[:, None, None]
     batch *= PLANE_GAINS[:, None, None]
     return batch
 
 
-def _cut(planes: Array, canvas: Canvas, centres: Iterable[Point], size: int) -> Array:
+def _cut(planes: Iterable[Array], canvas: Canvas, centres: Iterable[Point], size: int) -> Array:
     corners = (canvas.to_pixels(list(centres)) - (size - 1) / 2).round().astype(int)
-    return np.stack([planes[y : y + size, x : x + size] for x, y in corners])
+    stack = np.stack(list(planes))
+    return np.stack([stack[:, y : y + size, x : x + size] for x, y in corners.tolist()])

@@ -1,33 +1,54 @@
-"""What the reader is unsure of, and how it tells the player."""
+"""What the reader is unsure of, before it is put to the player as doubts."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from steamrollers.scorer.doubts import Doubt, DoubtKind
-from steamrollers.scorer.places import Place
-from steamrollers.scorer.score import score
-from steamrollers.scorer.sheet import Sheet
+from steamrollers.scorer.places import Mark, Place
+from steamrollers.templates.hexes import Point
 
-Change = Callable[[Sheet], Sheet]
+Rivals = Mapping[Place, Sequence[Mark]]  # the other marks that each place may bear
+
+ONE_PATCH_RADII = 2.1  # hidden places as near as this have one cause; neighbouring hexes are 1.73 apart
+PATCH_WHY = (
+    "This part of the sheet is covered, in glare or out of the picture. "
+    "Only marks that still show plainly were counted there."
+)
 
 
 @dataclass(frozen=True)
 class Question:
-    """A doubt before the whole sheet is known. `rivals` turn the best reading into the other likely ones."""
-
     place: Place
     kind: DoubtKind
     why: str
-    rivals: Sequence[Change] = ()
-    otherwise: str = "Read otherwise"
+    rivals: Rivals = field(default_factory=dict)  # without any, the place may bear anything
+    spots: Sequence[Point] = ()  # where on the sheet something hides it
 
-    def doubt(self, sheet: Sheet) -> Doubt:
-        if not self.rivals:
-            return Doubt.about(self.place, self.kind, self.why)
-        total, totals = score(sheet).total, [score(change(sheet)).total for change in self.rivals]
-        low, high = min(totals), max(totals)
-        if low == high:
-            effect = f"would still be {total}" if low == total else f"would be {low}, not {total}"
-        else:
-            effect = f"could be from {low} to {high}; as read it is {total}"
-        return Doubt.about(self.place, self.kind, f"{self.why} {self.otherwise}, the total {effect}.")
+
+def as_doubts(questions: Sequence[Question], hex_radius: float) -> Iterator[Doubt]:
+    """One cause is one doubt: a patch of glare, and not each hex under it."""
+    for patch in _patches([question for question in questions if question.spots], ONE_PATCH_RADII * hex_radius):
+        yield _doubt(patch, PATCH_WHY if len(patch) > 1 else patch[0].why)
+    yield from (_doubt([question], question.why) for question in questions if not question.spots)
+
+
+def _doubt(questions: Sequence[Question], why: str) -> Doubt:
+    rivals = {place: marks for question in questions for place, marks in question.rivals.items()}
+    return Doubt.covering([question.place for question in questions], questions[0].kind, why, rivals)
+
+
+def _patches(hidden: Sequence[Question], reach: float) -> Iterable[list[Question]]:
+    def touch(one: Question, other: Question) -> bool:
+        gaps = np.array(one.spots)[:, None] - np.array(other.spots)
+        return bool(np.linalg.norm(gaps, axis=2).min() < reach)
+
+    left = list(hidden)
+    while left:
+        patch = [left.pop(0)]
+        for member in patch:
+            near = [other for other in left if touch(member, other)]
+            left = [other for other in left if other not in near]
+            patch += near
+        yield sorted(patch, key=hidden.index)

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from steamrollers.scanner.read.boxes import read_boxes
 from steamrollers.scanner.read.hexes import read_hexes
-from steamrollers.scanner.read.questions import Question
+from steamrollers.scanner.read.questions import Question, Rivals, as_doubts
 from steamrollers.scanner.read.separate import Separated
 from steamrollers.scanner.read.view import View
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.links import find_links
 from steamrollers.scorer.places import Count, WholeSheet
+from steamrollers.scorer.ranges import weightiest_first
 from steamrollers.scorer.sheet import Failure, Outcome, Sheet
 
 MOST_HIDDEN_SHARE = 0.3
@@ -30,17 +31,23 @@ def read_marks(separated: Separated, view: View) -> Outcome:
     sheet = Sheet(blank.map, blank.barriers | hexes.inked, hexes.tracks, boxes.engine)
     for name, count in boxes.counts.items():
         sheet = sheet.with_count(name, count)
-    questions = [*hexes.questions, *boxes.questions, *_questions_on_the_whole(sheet, view)]
-    return replace(sheet, doubts=tuple(question.doubt(sheet) for question in questions))
+    on_the_whole = _questions_on_the_whole(sheet, view, {**hexes.runners_up, **boxes.runners_up})
+    doubts = as_doubts([*hexes.questions, *boxes.questions, *on_the_whole], separated.design.layout.radius)
+    return replace(sheet, doubts=weightiest_first(replace(sheet, doubts=tuple(doubts))))
 
 
-def _questions_on_the_whole(sheet: Sheet, view: View) -> Iterator[Question]:
+def _questions_on_the_whole(sheet: Sheet, view: View, runners_up: Rivals) -> Iterator[Question]:
     if sheet.deliveries and not find_links(sheet):
         why = "Deliveries are marked, but no track links two cities. Look for a piece that was missed."
-        yield Question(Count("deliveries"), DoubtKind.UNLINKED, why)
+        yield Question(
+            Count("deliveries"),
+            DoubtKind.UNLINKED,
+            why,
+            {Count("deliveries"): [sheet.deliveries], **runners_up},
+        )
     if view.hex_radius_px < LEAST_HEX_RADIUS_PX:
         why = "The sheet is so small in the picture that thin lines may be lost. Check it, or retake it closer."
-        yield Question(WholeSheet(), DoubtKind.TINY, why)
+        yield Question(WholeSheet(), DoubtKind.TINY, why, runners_up)
     elif view.is_blurred:
         why = "The photo is so blurred that thin lines may be lost. Check it, or retake it in focus."
-        yield Question(WholeSheet(), DoubtKind.BLURRED, why)
+        yield Question(WholeSheet(), DoubtKind.BLURRED, why, runners_up)

@@ -45,13 +45,13 @@ def read_photos(executor: Executor, jobs: Sequence[PageJob]) -> Iterator[Iterato
         yield first
         further = (job._replace(page=page) for page in range(1, first.pages))
         for answer in executor.submit_each(read_page, further):
-            yield _awaited(answer)._replace(pages=first.pages)
+            yield awaited(answer)._replace(pages=first.pages)
 
     for job, answer in zip(jobs, executor.submit_each(read_page, jobs), strict=True):
-        yield pages_of(job, _awaited(answer))
+        yield pages_of(job, awaited(answer))
 
 
-def _awaited(answer: Callable[[], PageReading]) -> PageReading:
+def awaited(answer: Callable[[], PageReading]) -> PageReading:
     try:
         return answer()
     except WorkerKilledError as error:

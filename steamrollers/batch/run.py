@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from steamrollers.batch.executor import Executor, SerialExecutor
 from steamrollers.batch.inputs import Input
-from steamrollers.batch.photos import PageJob, PageReading, read_photos
+from steamrollers.batch.photos import PageJob, PageReading, awaited, read_page, read_photos
 from steamrollers.batch.shelf import Shelf
 from steamrollers.scanner.pictures.file_types import FileType
 from steamrollers.scanner.reading import Reading
@@ -17,9 +17,9 @@ from steamrollers.scorer.sheet import Failure, Sheet
 from steamrollers.scorer.sheet_file import parse_outcome
 from steamrollers.store.saved_sheet import load_reading
 
-# These have one page, and decoders that browsers have hardened for decades. None is for pixels, and for files
-# that are refused unopened.
-_SAFE_IN_THIS_PROCESS = (FileType.JPEG, FileType.PNG, None)
+# These have one page, and decoders that browsers have hardened for decades. The last two are for pixels,
+# and for files that are refused unopened.
+_SAFE_IN_THIS_PROCESS = (FileType.JPEG, FileType.PNG, FileType.OTHER_PICTURE, None)
 
 OnPage = Callable[[Input, int, PageReading], object]
 
@@ -73,6 +73,15 @@ def read_inputs(
                     number if len(page.readings) > 1 else None,
                     page.taken,
                 )
+
+
+def with_picture(sheet: InputSheet, executor: Executor) -> Reading:
+    """Its reading, made again if no picture was kept the first time."""
+    if sheet.reading.jpeg:
+        return sheet.reading
+    job = _job(sheet.input, keep_pictures=True, keep_steps=False)._replace(page=(sheet.page or 1) - 1)
+    readings, place = awaited(executor.submit(read_page, job)).readings, (sheet.number or 1) - 1
+    return readings[place] if place < len(readings) else sheet.reading
 
 
 def _job(photo: Input, keep_pictures: bool, keep_steps: bool) -> PageJob:

@@ -47,7 +47,9 @@ def cli() -> None:
     default="colour",
     help="saver leaves the regions white.",
 )
-@click.option("--sixth", type=Choice("purple", "green"), default="purple", help="The retail box has green cubes.")
+@click.option(
+    "--sixth", type=Choice("purple", "green"), default="purple", help="The retail box has green cubes."
+)
 @click.option("--site", metavar="URL", help="Print this address and its QR code, to say where to score.")
 @click.option("--tables", is_flag=True, help="Add a page with all twelve barrier sets.")
 @click.option(
@@ -129,7 +131,7 @@ def routes_command(source: str, start: int, cube: str, cards: tuple[str, ...], a
     else:
         show(routes_text(sheet, start, cube, cards))
     for doubt in sheet.doubts:
-        tell(f"Check {doubt.where}: {doubt.why}")
+        tell(f"Check {', '.join((doubt.where, *doubt.also))}: {doubt.why}")
     raise SystemExit(exit_status.REVIEW if sheet.doubts else exit_status.OK)
 
 

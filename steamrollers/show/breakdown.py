@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from steamrollers.scorer.links import Link, find_links
 from steamrollers.scorer.score import score
 from steamrollers.scorer.sheet import Sheet
+from steamrollers.show.doubt_words import doubt_remarks, shown_doubts
 from steamrollers.show.plain_text import counted, safe
 from steamrollers.templates.board import CITY_COLOURS
 
@@ -51,9 +52,12 @@ def result_lines(result: "Result", style: Style = lambda text, _: text) -> Itera
     if result.sheet is None or result.score is None:
         yield from (f"  {safe(line)}" for line in str(result.error).split("\n"))
         return
+    if result.duplicate_of:
+        yield f"  The same piece of paper as {safe(result.duplicate_of.label)}, which counts for it."
     for part in parts(result.sheet):
         yield f"  {part.name:<11}{part.points:>4}  {part.detail}".rstrip()
         yield from (f"{'':19}+{link.points}  {link_text(link)}" for link in part.links)
     yield style(f"  {'Total':<11}{result.score.total:>4}", "strong")
-    for doubt in result.doubts:
-        yield f"  {style(safe(f'Check {doubt.where}:'), 'review')} {safe(doubt.why)}"
+    for shown in shown_doubts(result.sheet):
+        yield f"  {style(safe(f'Check {shown.heading}:'), 'review')} {safe(shown.words)}"
+    yield from (f"  {remark}" for remark in doubt_remarks(result.sheet))

@@ -21,11 +21,18 @@ def of_result(result: "Result") -> dict[str, Any]:
         "rank": result.rank,
         "number": result.number,
         "page": result.page,
+        "total_range": list(result.total_range) if result.total_range else None,
+        "duplicate_of": result.duplicate_of and result.duplicate_of._asdict(),
     }
 
 
 def of_game(game: "Game") -> dict[str, Any]:
-    return {"game": game.name, "provisional": game.provisional, "warnings": list(game.warnings)}
+    return {
+        "game": game.name,
+        "provisional": game.provisional,
+        "warnings": list(game.warnings),
+        "winner_is_sure": game.winner_is_sure,
+    }
 
 
 def of_results(results: "Results") -> dict[str, Any]:
@@ -34,4 +41,5 @@ def of_results(results: "Results") -> dict[str, Any]:
         "results": [of_result(result) for result in results],
         "games": [of_game(game) for game in results.games],
         "players": [row._asdict() for row in results.players],
+        "skipped": [skipped._asdict() for skipped in results.skipped],
     }

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from steamrollers.scorer.places import parse_place
+from steamrollers.scorer.places import parse_place, place_key
 from steamrollers.show import breakdown
+from steamrollers.show.doubt_words import doubt_remarks, shown_doubts
 from steamrollers.show.overlay import Stroke, overlay_of
 from steamrollers.show.plain_text import counted
 from steamrollers.templates.geometry import Rect
@@ -47,5 +48,8 @@ def environment(*more_folders: Path) -> Environment:
     engine.globals.update(
         overlay_of=overlay_of, parts=breakdown.parts, link_text=breakdown.link_text, counted=counted
     )
-    engine.filters.update(pairs=_pairs, path=_path, css=_css, view=_view, place=parse_place)
+    engine.globals.update(shown_doubts=shown_doubts, doubt_remarks=doubt_remarks)
+    engine.filters.update(
+        place_key=place_key, pairs=_pairs, path=_path, css=_css, view=_view, place=parse_place
+    )
     return engine

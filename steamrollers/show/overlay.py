@@ -117,7 +117,10 @@ class Overlay:
             return start, self.layout.centre(place.one), end, self.layout.centre(place.other)
         return ()
 
-    def close_up(self, place: Place) -> Rect:
+    def close_up(self, *places: Place) -> Rect:
+        return around(map(self._close_up, places))
+
+    def _close_up(self, place: Place) -> Rect:
         if not (outline := self.outline(place)):
             return self.frame.picture_area
         if isinstance(place, Engine):

@@ -64,8 +64,8 @@ def _drawn(overlay: Overlay, photo: Image.Image | None) -> Image.Image:
     for box in overlay.counted_boxes:
         ink.polygon(box.corners, COUNTED_FILL)
         ink.line([*box.corners, box.corners[0]], COUNTED_LINE, 0.5)
-    for doubt in overlay.sheet.doubts:
-        outline = overlay.outline(doubt.place)
+    for place in (place for doubt in overlay.sheet.doubts for place in doubt.places):
+        outline = overlay.outline(place)
         ink.dashes([*outline, *outline[:1]], DOUBTED, 0.9)
     for drawn in overlay.links:
         ink.badge(drawn, radius)

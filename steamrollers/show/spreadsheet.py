@@ -6,10 +6,12 @@ from dataclasses import astuple, fields
 
 from steamrollers.results import Results
 from steamrollers.scorer.score import Score
+from steamrollers.show.doubt_words import shown_doubts
 
 _PARTS = [part.name for part in fields(Score)]
 _HEADER = ["game", "source", "player", "status", "rank", *_PARTS]
 _HEADER += ["power", "bonus", "penalty", "provisional", "page", "number", "doubts", "error"]
+_HEADER += ["lowest_total", "highest_total", "duplicate_of"]
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel garbles accents
 
 
@@ -22,9 +24,11 @@ def csv_text(results: Results) -> str:
         sheet = result.sheet
         points = astuple(result.score) if result.score else [None] * len(_PARTS)
         marks = (sheet.power, sheet.bonus, sheet.penalty) if sheet else [None] * 3
-        doubts = " ".join(f"{doubt.where}: {doubt.why}" for doubt in result.doubts)
+        doubts = " ".join(f"{shown.heading}: {shown.words}" for shown in shown_doubts(sheet))
         row = [result.game, result.source, result.player, result.status, result.rank, *points, *marks]
         row += [provisional[result.game], result.page, result.number, doubts, result.error]
+        row += result.total_range or [None, None]
+        row.append(result.duplicate_of and result.duplicate_of.label)
         writer.writerow(map(_as_text, row))
     return _BYTE_ORDER_MARK + text.getvalue()
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from steamrollers.scanner.pictures.file_types import SUFFIXES, FileType, type_of_file
+from steamrollers.scanner.pictures.file_types import FileType, is_for_us, type_of_file
 from steamrollers.scorer.sheet import Failure
 from steamrollers.store.files import real_path
 from steamrollers.templates.text_file import unreadable
@@ -31,9 +31,9 @@ def listed(path: Path) -> ListedFile:
 
 
 def files_in(folder: Path) -> list[ListedFile]:
-    """Those of a type that we read, by their first bytes or their suffix."""
+    """Those of a type that we know, by their first bytes or their suffix."""
     files = (listed(folder / entry.name) for entry in entries_of(folder) if not is_folder(entry))
-    return [file for file in files if file.file_type or file.path.suffix.lower() in SUFFIXES]
+    return [file for file in files if is_for_us(file.file_type, file.path.suffix)]
 
 
 def folders_in(top: Path, skipped: Collection[Path] = ()) -> Iterator[Path]:
@@ -51,8 +51,12 @@ def folders_in(top: Path, skipped: Collection[Path] = ()) -> Iterator[Path]:
 def entries_of(folder: Path | str) -> list[os.DirEntry[str]]:
     """By name, without hidden files and other programs' litter."""
     with os.scandir(folder) as entries:
-        wanted = [entry for entry in entries if not (entry.name.startswith(".") or entry.name in _LITTER)]
+        wanted = [entry for entry in entries if not is_litter(entry.name)]
     return sorted(wanted, key=lambda entry: os.path.normcase(entry.name))
+
+
+def is_litter(name: str) -> bool:
+    return name.startswith(".") or name in _LITTER
 
 
 def is_folder(entry: os.DirEntry[str]) -> bool:

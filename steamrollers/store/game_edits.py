@@ -9,7 +9,7 @@ from steamrollers.scanner.reading import Reading
 from steamrollers.scorer import edits as rules
 from steamrollers.scorer.doubts import Doubt, DoubtKind
 from steamrollers.scorer.edits import ChangedSinceError, Edit, as_name, corrected, is_made_already, undoing
-from steamrollers.scorer.marks import Mark
+from steamrollers.scorer.places import Mark
 from steamrollers.scorer.sheet import Failure, Sheet
 from steamrollers.scorer.standings import MOST_PLAYERS
 from steamrollers.show.plain_text import counted

@@ -8,14 +8,11 @@ from typing import NamedTuple
 from steamrollers.scorer.marks import differences
 from steamrollers.scorer.retakes import carried_over, is_improved, with_name_and_cards
 from steamrollers.scorer.sheet import Sheet
-from steamrollers.scorer.twins import FEW_PIECES, MOST_COMPARED, may_be_earlier, resemble
+from steamrollers.scorer.twins import FEW_PIECES, MOST_COMPARED, SAME_INK, SIMILAR_INK, may_be_earlier, resemble
 from steamrollers.store.change import Change
 from steamrollers.store.names import token
 from steamrollers.store.saved_sheet import SavedSheet
 from steamrollers.templates.board import Blank
-
-# Lower ones ask less often, and take a copy for a retake sooner. `benchmarks.same_paper` measures both sides.
-SAME_INK, SIMILAR_INK = 0.6, 0.35
 
 
 class Likeness(Enum):

@@ -64,6 +64,7 @@ def _printed() -> Printed:
             per_page=asked.get("per_page", 2, int),
             duplex="duplex" in asked,
             ink=asked.get("ink", "colour"),
+            sixth=asked.get("sixth", "purple"),
             seed=asked.get("seed", None, int),
             fresh="fresh" in asked and difficulty != "easy",
             tables="tables" in asked,

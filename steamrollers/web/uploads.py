@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import IO, NamedTuple
 
+from steamrollers.batch.blank_pages import without_blank_pages
 from steamrollers.batch.executor import Executor
-from steamrollers.batch.inputs import gather
+from steamrollers.batch.inputs import in_memory
 from steamrollers.batch.run import read_inputs
 from steamrollers.scorer.doubts import Doubt, DoubtKind
 from steamrollers.scorer.sheet import Failure
@@ -36,7 +37,8 @@ class Purpose(NamedTuple):
 
 
 def read_upload(upload: IO[bytes], executor: Executor) -> list[SavedSheet]:
-    sheets = Arrivals("upload", list(read_inputs(gather([upload]), executor))).sheets
+    pages, _ = without_blank_pages(list(read_inputs([in_memory(upload)], executor)))
+    sheets = Arrivals("upload", pages).sheets
     return [replace(sheet, record=replace(sheet.record, source="")) for sheet in sheets]
 
 

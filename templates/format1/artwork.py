@@ -131,9 +131,7 @@ def caption_art(game: str, map_name: str) -> Iterator[Shape]:
 
 def _city(centre: Point, radius: float, face: int) -> Iterator[Shape]:
     x, y, half = centre[0], centre[1] - 0.29 * radius, 0.35 * radius
-    yield Outline(
-        rounded(Rect(x - half, y - half, 2 * half, 2 * half), 0.3 * half), WHITE, DARK, 0.03 * radius
-    )
+    yield Outline(rounded(Rect(x - half, y - half, 2 * half, 2 * half), 0.3 * half), WHITE, DARK, 0.03 * radius)
     for across, down in PIPS[face]:
         yield Disc((x + 0.5 * half * across, y + 0.52 * half * down), 0.18 * half, BLACK)
     name = "purple/green" if face == 6 else CITY_COLOURS[face]

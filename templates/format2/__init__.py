@@ -30,6 +30,7 @@ class Format2(PageFormat):
         markers=layout.MARKERS,
         code=layout.CODE,
         art=frame_art.frame_art,
+        varying=layout.VARYING,
     )
     SITE_CODE = layout.SITE_CODE
 

@@ -5,7 +5,16 @@ from itertools import product
 
 from steamrollers.templates.design import Caption, Look, Marker
 from steamrollers.templates.drawing import rounded
-from steamrollers.templates.format2.layout import BOXES, CODE, HEIGHT, MARKER_INSET, MARKERS, NAME, NOTES, SITE_CODE, WIDTH
+from steamrollers.templates.format2.layout import (
+    BOXES,
+    HEIGHT,
+    MARKER_INSET,
+    MARKERS,
+    NAME,
+    NOTES,
+    SITE_CODE,
+    WIDTH,
+)
 from steamrollers.templates.format2.palette import BODY, BRASS, Palette
 from steamrollers.templates.format2.rules import rules_art
 from steamrollers.templates.format2.train import locomotive
@@ -54,7 +63,9 @@ def caption_art(caption: Caption, ticket: Ticket | None, palette: Palette) -> It
         map_name = map_name[: MAP_NAME_CHARACTERS - 1] + "…"
     yield Label(f"{caption.game} · {map_name}", (right, 11.6), 2.3, palette.ink, "right", room=45)
     if ticket:
-        yield Label(caption.player, (NAME.x + 0.5, NAME.y + 5.8), 4.4, palette.ink, bold=True, room=NAME.width - 1)
+        yield Label(
+            caption.player, (NAME.x + 0.5, NAME.y + 5.8), 4.4, palette.ink, bold=True, room=NAME.width - 1
+        )
 
 
 def reader_art(site: str | None, palette: Palette) -> Iterator[Shape]:
@@ -86,7 +97,9 @@ def _corner_block(marker: Marker, palette: Palette) -> Iterator[Shape]:
     left, top, width, _ = marker.rect
     size = width / 6
     yield Outline(marker.rect.corners, palette.green)
-    for (row, column), (down, across) in product(product(range(1, 5), repeat=2), ((0, 0), (0, 1), (1, 0), (1, 1))):
+    for (row, column), (down, across) in product(
+        product(range(1, 5), repeat=2), ((0, 0), (0, 1), (1, 0), (1, 1))
+    ):
         covered = product(range(row, row + down + 1), range(column, column + across + 1))
         if all(marker.cells[r][c] for r, c in covered):
             block = Rect(left + column * size, top + row * size, (across + 1) * size, (down + 1) * size)
@@ -128,7 +141,9 @@ def _sums(palette: Palette) -> Iterator[Shape]:
         colour = palette.green if sign else palette.red
         yield Outline(rounded(Rect(x, NOTES.y, width, NOTES.height), 1), None, colour, 0.2 if sign else 0.5)
         yield Label(title, (x + 0.8, NOTES.y + 2.2), 2.1, colour, bold=True, face="narrow")
-        yield Label(hint, (x + width / 2, bottom + 2.5), 2.2, palette.ink, "centre", room=width + 2.4, face="narrow")
+        yield Label(
+            hint, (x + width / 2, bottom + 2.5), 2.2, palette.ink, "centre", room=width + 2.4, face="narrow"
+        )
         yield Label(sign, (x + width + gap / 2, bottom - 1.8), 4, palette.green, "centre", face="narrow")
 
 

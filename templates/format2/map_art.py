@@ -90,10 +90,14 @@ def _surroundings(layout: MapLayout, palette: Palette) -> Iterator[Shape]:
     board, radius = layout.map, layout.radius
     columns, rows = _extent(board)
     outside = _outside(board)
-    lake = [at for at in map(Hex._make, product(columns, rows)) if at not in outside and at not in board.region_of]
+    lake = [
+        at for at in map(Hex._make, product(columns, rows)) if at not in outside and at not in board.region_of
+    ]
     yield from (Outline(layout.corners(at, 1.01), palette.paint(colours.WATER)) for at in lake)
     for n, at in enumerate(lake):
-        yield from placed(scenery.boat(palette) if n == 1 else scenery.waves(palette), layout.centre(at), radius)
+        yield from placed(
+            scenery.boat(palette) if n == 1 else scenery.waves(palette), layout.centre(at), radius
+        )
     for at in sorted(outside):
         x, y = layout.centre(at)
         is_below_land = at.neighbour(Side.N) in board.region_of

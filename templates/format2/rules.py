@@ -1,7 +1,5 @@
 """The column of rules and the key: enough to play with the box alone."""
 
-from collections.abc import Iterator
-
 from steamrollers.templates.drawing import curve, placed, rounded, square, towards
 from steamrollers.templates.format2 import scenery
 from steamrollers.templates.format2.layout import RULES
@@ -40,7 +38,9 @@ def rules_art(palette: Palette) -> list[Shape]:
     city = [Outline(_HEX, palette.city(2), palette.ink, 0.06), *scenery.die(2, square((0, 0), 1.05), palette)]
     column.key(city, 2.5, "City: no\ntrack inside")
     column.key(list(scenery.station(palette)), 8.5, "Town: track\nruns through")
-    column.key(list(scenery.mountains([((-0.4, 0.05), (0.4, 0.05))], 1, palette)), 5.6, "Barrier: no\nway across")
+    column.key(
+        list(scenery.mountains([((-0.4, 0.05), (0.4, 0.05))], 1, palette)), 5.6, "Barrier: no\nway across"
+    )
     column.key([Label("2", (0, 0.35), 1, palette.soft, "centre", face="narrow")], 3.4, "The region\nof a hex")
     column.key(_link(palette), 1, "Link: track\ncity to city")
     panel = Outline(rounded(RULES, 1), palette.wash(CREAM), palette.green, 0.24)
@@ -65,7 +65,9 @@ class _Column:
         band = Rect(RULES.x, self._y + 1.3, RULES.width, 3.6)
         self.shapes.append(Outline(rounded(band, 1), self.palette.wash(BODY), self.palette.green, 0.24))
         colour = self.palette.on_green
-        self.shapes.append(Label(words, (band.centre[0], band.y + 2.7), 2.6, colour, "centre", True, face="narrow"))
+        self.shapes.append(
+            Label(words, (band.centre[0], band.y + 2.7), 2.6, colour, "centre", True, face="narrow")
+        )
         self._y = band.y + band.height + 0.2
 
     def heading(self, words: str) -> None:
@@ -91,7 +93,11 @@ class _Column:
         self.shapes += placed(picture, (RULES.x + 4.1, self._y + 3.1), scale)
         self.text(lines, indent=6.9)
 
-    def _line(self, words: str, colour: Colour, size: float = TEXT, bold: bool = False, indent: float = 0) -> None:
+    def _line(
+        self, words: str, colour: Colour, size: float = TEXT, bold: bool = False, indent: float = 0
+    ) -> None:
         self._y += LEADING
         room = RULES.width - 2 * PADDING - indent + 0.4
-        self.shapes.append(Label(words, (RULES.x + PADDING + indent, self._y), size, colour, "left", bold, room, "narrow"))
+        self.shapes.append(
+            Label(words, (RULES.x + PADDING + indent, self._y), size, colour, "left", bold, room, "narrow")
+        )

@@ -36,12 +36,21 @@ def _landscape(palette: Palette) -> Iterator[Shape]:
     yield Disc((50, 4.4), 3.6, palette.wash(SUN))
     hills = path("-.2,12 ~3,7.5 8,9 56,9 ~72,1 80,4.4 ~88,-.6 97.2,3.4 97.2,22 -.2,22")
     yield Outline(hills, palette.wash(HILLS))
-    puffs = ((14.8, 1, 0.9), (16.6, 1.3, 1.3), (18.8, 1.7, 1.6), (21.2, 1.4, 1.3), (23, 1.9, 1), (25.4, 1.5, 0.7))
+    puffs = (
+        (14.8, 1, 0.9),
+        (16.6, 1.3, 1.3),
+        (18.8, 1.7, 1.6),
+        (21.2, 1.4, 1.3),
+        (23, 1.9, 1),
+        (25.4, 1.5, 0.7),
+    )
     yield from (Disc((x, y), radius, WHITE) for x, y, radius in puffs)
 
 
 def _rail(palette: Palette) -> Iterator[Shape]:
-    yield from (line((x, RAIL + 0.5), (x + 1, RAIL + 0.5), palette.paint("#9a8468"), 0.5) for x in range(1, 97, 3))
+    yield from (
+        line((x, RAIL + 0.5), (x + 1, RAIL + 0.5), palette.paint("#9a8468"), 0.5) for x in range(1, 97, 3)
+    )
     yield line((0, RAIL + 0.1), (97, RAIL + 0.1), palette.ink, 0.3)
 
 
@@ -50,8 +59,14 @@ def _boiler(palette: Palette) -> Iterator[Shape]:
     yield _part(path("9.6,4.2 9.6,3 8.2,1.3 8.2,.7 13.6,.7 13.6,1.3 12.2,3 12.2,4.2"), iron, palette)
     yield _part(rounded(Rect(7.9, 0, 6, 0.9), 0.4), brass, palette)
     yield _part(path("28,4.2 ~28.8,4 28.8,2.6 ~28.8,.7 31,.7 ~33.2,.7 33.2,2.6 ~33.2,4 34,4.2"), brass, palette)
-    yield _part(path("41.5,4.2 ~42.2,4 42.2,3 ~42.2,1.6 44,1.6 ~45.8,1.6 45.8,3 ~45.8,4 46.5,4.2"), palette.paint(BODY), palette)
-    yield _part(path("53.6,4.2 53.6,2.8 53.1,2.8 53.1,1.3 54,.8 54.9,1.3 54.9,2.8 54.4,2.8 54.4,4.2"), brass, palette)
+    yield _part(
+        path("41.5,4.2 ~42.2,4 42.2,3 ~42.2,1.6 44,1.6 ~45.8,1.6 45.8,3 ~45.8,4 46.5,4.2"),
+        palette.paint(BODY),
+        palette,
+    )
+    yield _part(
+        path("53.6,4.2 53.6,2.8 53.1,2.8 53.1,1.3 54,.8 54.9,1.3 54.9,2.8 54.4,2.8 54.4,4.2"), brass, palette
+    )
     yield _part(path("7.4,4.8 ~4,9 7.4,13.2"), iron, palette)
     yield _part(Rect(7.2, 3.9, 6.6, 10.2).corners, iron, palette)
     yield _part(Rect(13.8, 3.9, 46.2, 10.2).corners, palette.paint(BODY), palette)

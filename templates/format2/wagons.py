@@ -29,7 +29,9 @@ def goods_train(palette: Palette) -> Iterator[Shape]:
 
 def card_boxes(palette: Palette) -> Iterator[Shape]:
     for name, tint in (("bonus", _BONUS), ("penalty", _PENALTY)):
-        yield from (Outline(rounded(five.grown(_WALL), 0.6), palette.wash(tint)) for five in _fives(BOXES[name]))
+        yield from (
+            Outline(rounded(five.grown(_WALL), 0.6), palette.wash(tint)) for five in _fives(BOXES[name])
+        )
         yield from _numbered(BOXES[name], palette)
 
 

@@ -7,7 +7,8 @@ import pytest
 
 from simulator.camera import Shot, photograph
 from simulator.hand import Hand
-from simulator.paper import PENS, Paper
+from simulator.paper import Paper
+from simulator.pens import PENS
 from simulator.scenes import save
 from steamrollers.scanner.reading import Reading
 from steamrollers.scorer.places import Count

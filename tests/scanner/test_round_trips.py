@@ -9,7 +9,8 @@ from PIL import Image
 from simulator.camera import Shot, photograph
 from simulator.games import finished_sheet, random_barriers, random_map
 from simulator.hand import Hand
-from simulator.paper import PENS, Paper
+from simulator.paper import Paper
+from simulator.pens import PENS
 from simulator.scenes import HARDSHIPS, make_photo, played, save
 from steamrollers.scanner.locate.anchors import Sighting
 from steamrollers.scanner.locate.code import read_code

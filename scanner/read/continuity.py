@@ -1,0 +1,36 @@
+"""Track mostly goes on next door, or ends at a city. That settles a faint piece, and weakens a lone one."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.read.network_columns import PIECE_CHOICES
+from steamrollers.scanner.read.networks import softmax
+from steamrollers.templates.board import Map
+from steamrollers.templates.hexes import SIDES
+
+# Log-odds, small beside those of a plain stroke, since the network has itself seen a little way next door.
+ENDS_MEET, END_DANGLES, END_AT_A_CITY, END_OFF_THE_MAP = 1.0, -0.7, 0.3, -1.0
+
+_HAS_END = np.array([[piece is not None and side in piece for side in SIDES] for piece in PIECE_CHOICES], float)
+_CITY, _NOTHING = -1, -2
+
+
+def with_neighbours(piece_scores: Array, board: Map, is_hidden: Array) -> Array:
+    """(hexes, choices) log-odds, after each hex has heard once from those round it."""
+    beyond = _neighbours(board)
+    ends = softmax(piece_scores) @ _HAS_END
+    facing = ends[beyond.clip(0), [side.opposite for side in SIDES]]
+    with_an_end = np.log(facing * np.exp(ENDS_MEET) + (1 - facing) * np.exp(END_DANGLES))
+    without = np.log(facing * np.exp(END_DANGLES) + 1 - facing)
+    cases = [beyond == _CITY, beyond == _NOTHING, is_hidden[beyond.clip(0)]]
+    for_an_end = np.select(cases, [END_AT_A_CITY, END_OFF_THE_MAP, 0], with_an_end - without)
+    return np.asarray(piece_scores + for_an_end @ _HAS_END.T)
+
+
+@lru_cache(maxsize=16)
+def _neighbours(board: Map) -> Array:
+    """(hexes, 6) the number of the hex beyond each side."""
+    numbers = {at: _CITY if at in board.cities else n for n, at in enumerate(board.region_of)}
+    return np.array([[numbers.get(at.neighbour(side), _NOTHING) for side in SIDES] for at in board.region_of])

@@ -1,0 +1,103 @@
+"""Decide a count of points from its row of boxes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.read.box_group import SURE_LOG_ODDS, BoxGroup
+from steamrollers.scanner.read.questions import Question
+from steamrollers.scorer.doubts import DoubtKind
+from steamrollers.scorer.places import Count
+from steamrollers.templates.hexes import Point
+
+GAP_LOG_ODDS = 1.5  # a box this much at odds with an unbroken run is worth a look
+POSSIBLE_LOG_ODDS = 5.5  # a run that is no less likely than this counts towards the total's range
+# On a score track only each new total is marked, so gaps are many, and none is longer than a delivery.
+LEAST_SHARE_OF_JUMPS, LONGEST_DELIVERY = 0.25, 11
+PLAIN_JUMPS = 3
+USUAL_DELIVERY = 6  # the most that a number in a box, or a point past the last box, is taken to be
+
+
+class CountReading:
+    """Boxes are marked in order, so the likeliest unbroken run settles any one that is faint."""
+
+    def __init__(self, name: str, boxes: BoxGroup, usual: BoxGroup, centres: Sequence[Point]) -> None:
+        self._place, self._boxes, self._centres = Count(name), boxes, np.array(centres)
+        self._cancelled, self._suspect = boxes.scribbles(usual)
+        self._marked = marked = boxes.marked[~self._cancelled]
+        self._runs = np.concatenate([[0], marked.cumsum()])  # the log-odds of each length of run, against none
+        self._run = int(self._runs.argmax())
+        # How firmly each box contradicts that run.
+        self._against = np.where(np.arange(len(marked)) < self._run, -marked, marked)
+        self._numbers_marked = np.flatnonzero((boxes.marked > 0) & ~self._cancelled) + 1
+
+    @cached_property
+    def count(self) -> int:
+        if self._is_score_track:
+            return int(self._numbers_marked[-1])
+        # A box that surely contradicts the run is counted as it looks.
+        return self._run + int(np.sign(self._marked[self._against > SURE_LOG_ODDS]).sum())
+
+    @property
+    def runners_up(self) -> list[int]:
+        likely = np.flatnonzero(self._runs > self._runs[self._run] - POSSIBLE_LOG_ODDS) - self._run + self.count
+        return [int(count) for count in likely if count != self.count and count >= 0]
+
+    def questions(self) -> Iterator[Question]:
+        yield from self._on_scribbles()
+        if self._boxes.holds_numbers():
+            why = "These boxes seem to hold numbers, but each box counts as one point."
+            yield self._question(DoubtKind.NUMBERS, why, [self.count * USUAL_DELIVERY])
+        yield from self._on_the_run()
+        if self._marked[-1:].sum() > 0 and self.count >= len(self._marked):
+            why = "No box is left, so there may be more points than boxes; each adds one."
+            yield self._question(DoubtKind.FULL, why, [self.count + USUAL_DELIVERY])
+
+    @cached_property
+    def _steps(self) -> Array:
+        return np.diff(self._numbers_marked, prepend=0)
+
+    @cached_property
+    def _is_score_track(self) -> bool:
+        if not (self._against > SURE_LOG_ODDS).any() or not len(self._steps):
+            return False
+        if self._boxes.hidden[: self._numbers_marked[-1]].any():
+            return False
+        return bool(self._steps.max() <= LONGEST_DELIVERY and (self._steps > 1).mean() >= LEAST_SHARE_OF_JUMPS)
+
+    def _on_scribbles(self) -> Iterator[Question]:
+        if self._cancelled.any():
+            numbers = ", ".join(str(n + 1) for n in np.flatnonzero(self._cancelled))
+            why = f"Box {numbers} seems to be scribbled out, and counts as empty."
+            yield self._question(DoubtKind.SCRIBBLED, why, [self.count + int(self._cancelled.sum())])
+        if self._suspect.any():
+            why = f"Box {self._suspect.argmax() + 1} may be scribbled out."
+            yield self._question(DoubtKind.SCRIBBLED, why, [max(0, self.count - int(self._suspect.sum()))])
+
+    def _on_the_run(self) -> Iterator[Question]:
+        hidden, marks = self._boxes.hidden, len(self._numbers_marked)
+        last = int(self._numbers_marked[-1]) if marks else 0
+        if hidden[: max(self._run, last) + 1].any():
+            why = "Some boxes are covered, in glare or out of the picture."
+            spots = self._centres[hidden].tolist()
+            yield self._question(DoubtKind.HIDDEN, why, [*self.runners_up, last], spots)
+        elif self._is_score_track:
+            why = "The marks have gaps, as on a score track, so the last one counts."
+            yield self._question(DoubtKind.GAP, why, [] if (self._steps > 1).sum() >= PLAIN_JUMPS else [marks])
+        elif (self._against > GAP_LOG_ODDS).any():
+            is_near = self._steps.max(initial=0) <= LONGEST_DELIVERY
+            others = [marks, self._run, last] if is_near else [marks, marks - 1]
+            yield self._question(DoubtKind.GAP, "There is a gap in the run of marked boxes.", others)
+        elif (self._runs > self._runs[self._run] - SURE_LOG_ODDS).sum() > 1:
+            yield self._question(DoubtKind.UNCLEAR, "It is unclear where the marks end.", self.runners_up)
+
+    def _question(
+        self, kind: DoubtKind, why: str, others: Iterable[int], spots: Sequence[Point] = ()
+    ) -> Question:
+        counts = sorted({self.count, *others})
+        ends = sorted({counts[0], counts[-1]})
+        return Question(
+            self._place, kind, f"{why} The count was read as {self.count}.", {self._place: ends}, spots
+        )

@@ -1,0 +1,40 @@
+"""What the hex network makes of each hex."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.networks import chance, logits, softmax
+from steamrollers.scanner.read.patches import hex_patches
+from steamrollers.scanner.read.separate import Separated
+from steamrollers.templates.board import Blank
+from steamrollers.templates.hexes import SIDES, Edge
+
+PLAIN_AT_FIRST_SIGHT = 0.99  # a chance
+
+
+def hex_scores(sheet: Separated) -> Array:
+    """A row of log-odds for each hex. Whatever is not plain is also judged in its three mirror images."""
+    patches, pen = hex_patches(sheet), sheet.pen
+    scores = logits("hex", patches, pen)
+    sureness = chance(np.abs(scores))
+    sureness[:, columns.PIECE] = softmax(scores[:, columns.PIECE]).max(1, keepdims=True)
+    sureness[:, columns.INKED_SIDES][_printed_sides(sheet.design.blank)] = 1
+    unsure = np.flatnonzero(sureness.min(1) < PLAIN_AT_FIRST_SIGHT)
+    if len(unsure):
+        views = np.concatenate([columns.mirror_images(patches[unsure], *mirror) for mirror in columns.MIRRORS])
+        for mirror, seen in zip(
+            columns.MIRRORS, np.split(logits("hex", views, pen), len(columns.MIRRORS)), strict=True
+        ):
+            scores[unsure] += columns.unmirrored(seen, *mirror)
+        scores[unsure] /= 1 + len(columns.MIRRORS)
+    return scores
+
+
+@lru_cache(maxsize=16)
+def _printed_sides(blank: Blank) -> Array:
+    """(hexes, 6), true where a barrier is printed. What the network says of those sides means nothing."""
+    hexes = blank.map.region_of
+    return np.array([[Edge.between(at, at.neighbour(s)) in blank.barriers for s in SIDES] for at in hexes])

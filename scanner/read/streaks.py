@@ -1,0 +1,112 @@
+"""Take out creases and a scanner's streaks. Unlike track, they run dead straight and go on past the map."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
+from steamrollers.scanner.expected import unprinted
+from steamrollers.scanner.read.ink import BARE_INK, halved
+from steamrollers.templates.design import Design
+
+# Lines are sought at half resolution, among pixels that stand out from the noise.
+LEAST_CONTRAST, NOISE_MULTIPLE = 9, 1.5
+ANGLE_STEP = np.radians(0.5)
+LEAST_VOTES = 45
+MOST_CANDIDATES = 12
+FIT_REACH_PX = 1.6
+# A streak shows along this share of the bare paper that it crosses: in all, and where nobody would draw.
+LEAST_SHARE, LEAST_SHARE_OUTSIDE = 0.86, 0.7
+LEAST_OUTSIDE_PX = 8
+BOX_REACH_UNITS = 2  # how far a stroke through boxes may overshoot
+HALF_WIDTH_PX = 7  # of what is taken out, at full resolution
+WANDER, DARKEST_OVER_USUAL = np.ones((5, 1), np.uint8), 1.2  # of a streak along its length, after flattening
+
+
+class _Line(NamedTuple):
+    point: Array
+    along: Array  # a unit vector
+
+    @property
+    def across(self) -> Array:
+        return np.array([-self.along[1], self.along[0]])
+
+    def pixels(self, shape: tuple[int, ...], offsets: Array) -> tuple[Array, Array]:
+        """(length, offsets) rows and columns of a strip, as far as its middle is in the image."""
+        height, width = shape[:2]
+        middles = self.point + np.arange(-height - width, height + width)[:, None] * self.along
+        middles = middles[((middles >= 0) & (middles <= [width - 1, height - 1])).all(1)]
+        x, y = (middles[:, None] + offsets[:, None] * self.across).round().astype(int).transpose(2, 0, 1)
+        return y.clip(0, height - 1), x.clip(0, width - 1)
+
+
+def without_streaks(ink: Array, thin: Array, design: Design) -> Array:
+    """`ink` itself if there are none."""
+    for line in _streaks(halved(thin), design):
+        ink = _subtracted(ink, _Line(2 * line.point + 0.5, line.along), unprinted(design))
+    return ink
+
+
+def _streaks(thin: Array, design: Design) -> list[_Line]:
+    is_bare, is_outside = _where_to_look(design)
+    sample = np.sort(thin[::5, ::5][is_bare[::5, ::5]])
+    noise = int(sample[len(sample) // 2])
+    marked = (thin > LEAST_CONTRAST + NOISE_MULTIPLE * noise) & is_bare
+    found = cv2.HoughLines(marked.view(np.uint8), 1, ANGLE_STEP, LEAST_VOTES)
+    if found is None:
+        return []
+    points, streaks = np.argwhere(marked)[:, ::-1].astype(np.float32), []
+    for distance, angle in found.reshape(-1, 2)[: MOST_CANDIDATES * MOST_CANDIDATES]:
+        normal = np.array([np.cos(angle), np.sin(angle)])
+        is_near = np.abs(points @ normal - distance) < FIT_REACH_PX
+        if is_near.sum() < LEAST_VOTES:
+            continue  # an earlier line had its points
+        fitted = cv2.fitLine(points[is_near], cv2.DIST_HUBER, 0, 0.01, 0.001).ravel()
+        line = _Line(fitted[2:], fitted[:2])
+        points = points[~is_near]
+        if _runs_right_across(line, marked, is_bare, is_outside):
+            streaks.append(line)
+    return streaks[:MOST_CANDIDATES]
+
+
+def _runs_right_across(line: _Line, marked: Array, is_bare: Array, is_outside: Array) -> bool:
+    strip = line.pixels(marked.shape, np.array([-1, 0, 1]))
+    shows, bare = np.max(marked[strip], axis=1), is_bare[strip].all(1)
+    outside = bare & is_outside[strip].all(1)
+    if outside.sum() < LEAST_OUTSIDE_PX:
+        return False
+    return bool(shows[bare].mean() > LEAST_SHARE and shows[outside].mean() > LEAST_SHARE_OUTSIDE)
+
+
+def _subtracted(ink: Array, line: _Line, bare: Array) -> Array:
+    """Its usual cross-section is divided out, so that any ink which crosses or follows it stays."""
+    offsets = np.arange(-HALF_WIDTH_PX, HALF_WIDTH_PX + 1)
+    rows, columns = line.pixels(ink.shape, offsets)
+    on_bare_paper = bare[rows[:, HALF_WIDTH_PX], columns[:, HALF_WIDTH_PX]] > 0
+    section = np.median(ink[rows, columns][on_bare_paper], axis=0).astype(np.float32)
+    paper = max(float(section.min()), BARE_INK)
+    widened = paper + DARKEST_OVER_USUAL * (cv2.dilate(section, WANDER) - paper)
+
+    rows, columns = line.pixels(ink.shape, np.arange(-HALF_WIDTH_PX, HALF_WIDTH_PX + 0.1, 0.5))
+    distances = (np.stack([columns, rows], -1) - line.point) @ line.across
+    streak = np.stack([np.interp(distances, offsets, levels) for levels in widened.T], -1).clip(paper, 230)
+    before = ink[rows, columns]
+    after = 255 - (255.0 - before) * (255 - paper) / (255 - streak)
+    cleaned = ink.copy()
+    cleaned[rows, columns] = after.clip(np.minimum(before, paper), 255)
+    return cleaned
+
+
+@lru_cache(maxsize=16)
+def _where_to_look(design: Design) -> tuple[Array, Array]:
+    """At half resolution: where nothing is printed, and what lies beyond the hexes and boxes."""
+    canvas, layout = Canvas(design.frame.picture_area, PX_PER_UNIT / 2), design.layout
+    outside = np.ones(canvas.size[::-1], np.uint8)
+    for at in layout.centres:
+        cv2.fillConvexPoly(outside, canvas.to_pixels(layout.corners(at, 1.1)).round().astype(np.int32), 0)
+    for boxes in design.frame.boxes.values():
+        for box in boxes:
+            outside[canvas.window(box.grown(BOX_REACH_UNITS))] = 0
+    return unprinted(design)[::2, ::2] > 0, outside > 0

@@ -1,0 +1,62 @@
+"""Decide which sides the player inked as barriers."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.networks import chance
+from steamrollers.scanner.read.questions import Question
+from steamrollers.scorer.doubts import DoubtKind
+from steamrollers.templates.board import Barriers
+from steamrollers.templates.design import Design
+from steamrollers.templates.hexes import Edge, Hex
+
+SURE_SIDE, EVEN, PLAIN_BARRIER = 0.9, 0.5, 0.995  # chances
+LONE_BARRIER_LOG_ODDS = 2.0  # barriers come in numbers, so a faint one alone is less likely
+
+
+@dataclass(frozen=True)
+class WallReading:
+    inked: Barriers
+    questions: tuple[Question, ...]
+
+
+def read_walls(design: Design, scores: Mapping[Hex, Array], hidden: frozenset[Hex]) -> WallReading:
+    blank = design.blank
+    open_sides = [edge for edge in blank.map.edges if edge not in blank.barriers]
+    chances = _chances([edge for edge in open_sides if not hidden.issuperset(edge)], scores, hidden)
+    inked = frozenset(edge for edge, likely in chances.items() if likely > EVEN)
+    questions = list(_questions(chances, bool(blank.barriers)))
+    for edge in open_sides if inked else ():
+        if edge not in chances:
+            why = "This side is covered, in glare or out of the picture. No barrier was counted there."
+            questions.append(Question(edge, DoubtKind.HIDDEN, why, spots=design.layout.edge(edge)))
+    return WallReading(inked, tuple(questions))
+
+
+def _chances(edges: list[Edge], scores: Mapping[Hex, Array], hidden: frozenset[Hex]) -> dict[Edge, float]:
+    """Each side's chance of being inked. Both of its hexes see it."""
+
+    def log_odds(edge: Edge) -> float:
+        seen_from = [(at, other) for at, other in (edge, edge[::-1]) if at not in hidden]
+        views = [scores[at][columns.INKED_SIDES][at.side_facing(other)] for at, other in seen_from]
+        return float(sum(views) / len(views))
+
+    odds = np.array([log_odds(edge) for edge in edges])
+    if not (chance(odds) > PLAIN_BARRIER).any():
+        odds -= LONE_BARRIER_LOG_ODDS
+    return dict(zip(edges, chance(odds).tolist(), strict=True))
+
+
+def _questions(chances: dict[Edge, float], has_printed: bool) -> Iterator[Question]:
+    for edge, likely in chances.items():
+        if likely > EVEN and (has_printed or likely < SURE_SIDE):
+            why = "A barrier seems to be inked here" + ", beside the printed ones" * has_printed
+            yield Question(
+                edge, DoubtKind.INKED if has_printed else DoubtKind.UNCLEAR, f"{why}. It was counted."
+            )
+        elif 1 - SURE_SIDE < likely <= EVEN:
+            yield Question(edge, DoubtKind.UNCLEAR, "Ink on this side may be a barrier. It was not counted.")

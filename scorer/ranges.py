@@ -1,0 +1,149 @@
+"""How far a sheet's total can move, with its doubts taken together.
+
+Two hidden hexes may each be worth nothing alone and yet complete a link, so no doubt is tried by itself.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from steamrollers.scorer.doubts import Doubt
+from steamrollers.scorer.links import find_links
+from steamrollers.scorer.marks import mark_at, with_mark
+from steamrollers.scorer.places import Count, Engine, Mark, Place
+from steamrollers.scorer.score import score
+from steamrollers.scorer.sheet import Sheet
+from steamrollers.templates.hexes import PIECES, SIDES, Edge, Hex, Piece, Side
+
+MOST_STEPS = 60_000  # of the search for the best network; past that, a looser bound stands in
+_ANY_PIECE = ("", *map(str, PIECES))
+
+
+class Range(NamedTuple):
+    lowest: int
+    highest: int
+
+    @property
+    def width(self) -> int:
+        return self.highest - self.lowest
+
+
+def total_range(sheet: Sheet, doubts: Iterable[Doubt] | None = None) -> Range:
+    """Over all its doubts, or only over those given."""
+    worst = best = sheet
+    pieces: dict[Hex, list[Piece]] = {}
+    for place, marks in _possible_marks(sheet, sheet.doubts if doubts is None else doubts).items():
+        if isinstance(place, Hex):
+            pieces[place] = [Piece.parse(mark) for mark in sorted(map(str, marks)) if mark]
+            worst = worst.with_track(place, None) if len(marks) > 1 else worst
+        else:
+            fewest, most = min(int(mark or 0) for mark in marks), max(int(mark or 0) for mark in marks)
+            costs_points = isinstance(place, Edge) or place == Count("penalty")
+            worst = with_mark(worst, place, most if costs_points else fewest)
+            best = with_mark(best, place, fewest if costs_points else most)
+    points = score(best)
+    return Range(score(worst).total, points.total - points.network + _best_network(best, pieces))
+
+
+def stake(sheet: Sheet, doubt: Doubt) -> int:
+    """The points that hang on one doubt: by itself, or together with the others."""
+    without = total_range(sheet, [other for other in sheet.doubts if other != doubt])
+    return max(total_range(sheet, [doubt]).width, total_range(sheet).width - without.width)
+
+
+def weightiest_first(sheet: Sheet) -> tuple[Doubt, ...]:
+    """Those that may mean anything lead, and then those that can change most."""
+    return tuple(sorted(sheet.doubts, key=lambda doubt: (doubt.is_bounded, -stake(sheet, doubt))))
+
+
+def _possible_marks(sheet: Sheet, doubts: Iterable[Doubt]) -> dict[Place, set[Mark]]:
+    possible: dict[Place, set[Mark]] = {}
+    for doubt in doubts:
+        stated = dict(doubt.could_be)
+        for place in (*doubt.places, *stated):
+            if _is_on(sheet, place):
+                now = mark_at(sheet, place)
+                possible.setdefault(place, {now}).update(stated.get(place) or _any_mark(place, now))
+    return possible
+
+
+def _is_on(sheet: Sheet, place: Place) -> bool:
+    if isinstance(place, Hex):
+        return place in sheet.map.region_of and place not in sheet.map.cities
+    return mark_at(sheet, place) is not None
+
+
+def _any_mark(place: Place, now: Mark) -> Iterable[Mark]:
+    """For a doubt that names no rival."""
+    if isinstance(place, Edge | Engine):
+        return True, False
+    return _ANY_PIECE if isinstance(place, Hex) else (max(0, int(now or 0) - 1), int(now or 0) + 1)
+
+
+class _TooManyWaysError(Exception):
+    pass
+
+
+def _best_network(sheet: Sheet, pieces: dict[Hex, list[Piece]]) -> int:
+    """`pieces` are those that each open hex may hold."""
+    settled = replace(sheet, tracks={at: piece for at, piece in sheet.tracks.items() if at not in pieces})
+    sure = find_links(settled)
+    points = sum(link.points for link in sure)
+    try:
+        return points + _LinkSearch(settled, pieces).best()
+    except _TooManyWaysError:
+        towns = sheet.map.towns.keys() & {*settled.tracks, *pieces} - {at for link in sure for at in link.towns}
+        exits = sum(len(sheet.map.neighbours[city]) for city in sheet.map.cities) - 2 * len(sure)
+        return points + len(towns) + min(len(pieces), exits // 2)
+
+
+class _LinkSearch:
+    """The most that links through the open hexes can score. Each such hex serves one link, and is one bit."""
+
+    def __init__(self, sheet: Sheet, pieces: dict[Hex, list[Piece]]) -> None:
+        self._sheet, self._pieces = sheet, pieces
+        self._bits = {at: 1 << n for n, at in enumerate(pieces)}
+        self._steps = 0
+
+    def best(self) -> int:
+        worth: dict[int, int] = {}
+        for city in self._sheet.map.cities if self._pieces else ():
+            for side in SIDES:
+                for used, points in self._links(city, city, side, 0, 1):
+                    worth[used] = max(points, worth.get(used, 0))
+        starting_with: dict[int, list[tuple[int, int]]] = {}
+        for used, points in worth.items():
+            starting_with.setdefault(used & -used, []).append((used, points))
+
+        @cache
+        def best_within(free: int) -> int:
+            if not free:
+                return 0
+            first = free & -free
+            links = starting_with.get(first, [])
+            self._count_steps(1 + len(links) // 8)  # most are passed over at once
+            taken = (points + best_within(free & ~used) for used, points in links if used & free == used)
+            return max([best_within(free & ~first), *taken])
+
+        return best_within(sum(self._bits.values()))
+
+    def _links(self, start: Hex, here: Hex, side: Side, used: int, points: int) -> Iterator[tuple[int, int]]:
+        self._count_steps(1)
+        board, there = self._sheet.map, here.neighbour(side)
+        bit = self._bits.get(there, 0)
+        if Edge.between(here, there) in self._sheet.barriers or used & bit:
+            return
+        if there in board.cities:
+            if used and there > start:
+                yield used, points
+            return
+        laid = self._sheet.tracks.get(there)
+        for piece in [laid] if laid else self._pieces.get(there, []):
+            if (onward := piece.exit_from(side.opposite)) is not None:
+                yield from self._links(start, there, onward, used | bit, points + (there in board.towns))
+
+    def _count_steps(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps > MOST_STEPS:
+            raise _TooManyWaysError

@@ -1,0 +1,48 @@
+"""What is trained, on how much, and for how long."""
+
+from typing import NamedTuple
+
+from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.networks import NetworkName
+from steamrollers.scanner.read.patches import BOX_PX, HEX_PX
+
+# Each shard is made from its own seed. The benchmarks and tests use others.
+TRAINING_SEEDS = range(1000, 1060)
+HELD_OUT_SEEDS = range(2000, 2004)
+BATCH = 128
+
+
+class Stage(NamedTuple):
+    """Halves the patch, and then runs so many residual layers."""
+
+    channels: int
+    residual_layers: int
+
+
+class Recipe(NamedTuple):
+    name: NetworkName
+    patch_px: int
+    choices: tuple[str, ...]
+    flags: tuple[str, ...]
+    stages: tuple[Stage, ...]
+    steps: int
+
+
+RECIPES = {
+    "hex": Recipe(
+        "hex",
+        HEX_PX,
+        tuple(str(piece or "empty") for piece in columns.PIECE_CHOICES),
+        columns.HEX_FLAGS,
+        (Stage(32, 0), Stage(48, 2), Stage(80, 1), Stage(112, 0)),
+        steps=24_000,
+    ),
+    "box": Recipe(
+        "box",
+        BOX_PX,
+        columns.CONTENTS,
+        columns.BOX_FLAGS,
+        (Stage(16, 0), Stage(32, 2), Stage(48, 1)),
+        steps=24_000,
+    ),
+}

@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Without --prefer-binary, pip compiles the newest OpenCV where there is no wheel of it, as on macOS 14.
 INSTALL := pip install -q --prefer-binary
 
-.PHONY: demo test lowest lint bench accuracy balance train
+.PHONY: demo test lowest lint bench accuracy balance pads train
 
 demo: .venv/product
 	$(BIN)/steamrollers print --difficulty medium --seed 1 -o pad.pdf
@@ -38,6 +38,9 @@ accuracy: .venv/product
 
 balance: .venv/product
 	$(BIN)/python -m benchmarks.balance
+
+pads: .venv/product
+	$(BIN)/python -m pads.make
 
 train:
 	$(PYTHON) -m venv build/training/env

@@ -28,7 +28,7 @@ class TooSmallError(OptionError):
 
 
 class PlannedGame(NamedTuple):
-    number: int
+    number: int | None  # None on a page that is printed again for every game
     design: PageFormat
     difficulty: str
     roll: int | None  # None for an easy game and for invented barriers

@@ -62,7 +62,12 @@ def _cut_marks(pad: Pad) -> Iterator[Shape]:
 
 def _caption(game: PlannedGame) -> Caption:
     how = f", roll {game.roll}" if game.roll else "" if game.difficulty == "easy" else ", fresh"
-    return Caption(f"Game {game.number} · {game.difficulty}{how}", printable(game.design.blank.map.name))
+    title = f"Game {game.number} · {game.difficulty}" if game.number else game.difficulty.capitalize()
+    map_name = printable(game.design.blank.map.name)
+    if ticket := game.design.ticket:
+        seat = f"Round {ticket.round} · table {ticket.table} · seat {ticket.seat}"
+        return Caption(f"{seat} · {game.difficulty}{how}", map_name, printable(ticket.player))
+    return Caption(title + how, map_name)
 
 
 @dataclass(frozen=True)

@@ -165,7 +165,7 @@ def _noting(write_errors: list[str]) -> Iterator[None]:
 
 def _check_outputs(inputs: Sequence[Input], csv: Path | None, report: Path | None) -> None:
     outputs = [(path, kind) for path, kind in ((csv, CSV), (report, REPORT)) if path]
-    taken = {real_path(entry.path) for entry in inputs if entry.path and entry.file_type} if outputs else set()
+    taken = {real_path(entry.file) for entry in inputs if entry.file and entry.file_type} if outputs else set()
     for path, kind in outputs:
         if real_path(path) in taken:
             raise OptionError(

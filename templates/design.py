@@ -11,6 +11,7 @@ from typing import ClassVar, NamedTuple, Self
 from steamrollers.templates.board import Blank
 from steamrollers.templates.geometry import MapLayout, Rect
 from steamrollers.templates.shapes import BLACK, WHITE, Colour, Outline, Shape
+from steamrollers.templates.ticket import Ticket
 
 INKS = ("colour", "grey", "saver")
 SIXTH_COLOURS = ("purple", "green")
@@ -97,8 +98,11 @@ class Design(ABC):
     def barrier_art(self, look: Look = USUAL_LOOK) -> Iterable[Shape]: ...
 
 
+@dataclass(frozen=True)
 class PageFormat(Design):
     """A design that we print, and that its code names. Each subclass is one numbered format."""
+
+    ticket: Ticket | None = None  # format 1 has no room for one
 
     NUMBER: ClassVar[int]
     FRAME: ClassVar[Frame]

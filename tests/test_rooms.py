@@ -43,7 +43,7 @@ def test_a_folder_imports_only_what_it_may(room):
 
 def test_the_scanner_and_the_printer_know_designs_but_no_one_format():
     assert not starting_with(
-        ("templates.format1",), imports("scanner", "sheets", "scorer", "steamrollers/show")
+        ("templates.format1", "templates.format2"), imports("scanner", "sheets", "scorer", "steamrollers/show")
     )
 
 

@@ -25,7 +25,7 @@ from steamrollers.scanner.pictures.file_types import (
 from steamrollers.scanner.pictures.limits import check_bytes, check_pages, check_pixels
 from steamrollers.scanner.pictures.picture import Picture, Source
 from steamrollers.scanner.pictures.pixels import as_rgb, with_square_pixels
-from steamrollers.scanner.pictures.tiff import index_of
+from steamrollers.scanner.pictures.tiff import OpenedAt, pages_of
 from steamrollers.templates.errors import MalformedError, SteamrollersError
 from steamrollers.templates.text_file import unreadable
 
@@ -117,13 +117,9 @@ def _raster_page(file: BinaryIO, file_type: FileType, page: int, long_side: int)
     module = import_module(module_name)
     if file_type is FileType.HEIF:
         module.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
-    index = index_of(file) if file_type is FileType.TIFF else None
-    file.seek(0)
+    pages = pages_of(file) if file_type is FileType.TIFF else []
     with _without_warnings():
-        image = getattr(module, class_name)(file)
-        if index:
-            image._frame_pos = index.offsets  # spares Pillow finding them; it would if this were renamed
-            image.seek(index.pages[page])
+        image = getattr(module, class_name)(OpenedAt(file, pages[page]) if pages else file)
     check_pixels(*image.size)
     stored_side = max(image.size)
     shrink = max(1, stored_side // long_side)
@@ -131,7 +127,7 @@ def _raster_page(file: BinaryIO, file_type: FileType, page: int, long_side: int)
     image.decodermaxblock = BLOCK_BYTES
     with _pillows_limit_lifted(image):
         image.load()
-    return replace(_from_pixels(image, long_side, stored_side), pages=len(index.pages) if index else 1)
+    return replace(_from_pixels(image, long_side, stored_side), pages=max(1, len(pages)))
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterator
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from steamrollers.scanner.pictures.file_types import cannot_read
 from steamrollers.scanner.pictures.limits import MAX_PAGES, check_pages
@@ -26,38 +26,58 @@ class Directory(NamedTuple):
         return max(self.tags.get(_WIDTH, 0), self.tags.get(_HEIGHT, 0))
 
 
-class TiffIndex(NamedTuple):
-    offsets: list[int]  # of every picture in the file
-    pages: list[int]  # the numbers of those that are pages
+class OpenedAt:
+    """The file, as if that page were its first. Pillow then parses no other."""
+
+    def __init__(self, file: BinaryIO, page: Directory) -> None:
+        file.seek(0)
+        order, start, address = _layout_of(file)
+        file.seek(0)
+        self._file, self._header = file, file.read(start) + struct.pack(order + address, page.offset)
+        file.seek(0)
+
+    def read(self, size: int = -1) -> bytes:
+        position, content = self._file.tell(), self._file.read(size)
+        replaced = self._header[position : position + len(content)]
+        return replaced + content[len(replaced) :] if replaced else content
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._file, name)
 
 
-def index_of(file: BinaryIO) -> TiffIndex:
+def pages_of(file: BinaryIO) -> list[Directory]:
     found = list(_directories(file))
     if any(_DNG_VERSION in tags for _, tags in found):
         raise cannot_read("DNG raw")
     largest = max(directory.long_side for directory in found)
     pages = [
-        n
-        for n, directory in enumerate(found)
+        directory
+        for directory in found
         if not directory.tags.get(_KIND, 0) & _THUMBNAIL_OR_MASK
         and directory.long_side >= min(THUMBNAIL_PX, THUMBNAIL_SHARE * largest)
     ]
     if not pages or any(tags.get(_COLOURS) in _SENSOR_DATA for _, tags in found):
         raise cannot_read("camera raw")
     check_pages(len(pages))
-    return TiffIndex([directory.offset for directory in found], pages)
+    return pages
+
+
+def _layout_of(file: BinaryIO) -> tuple[str, int, str]:
+    """The byte order, and the place and the kind of the first directory's address."""
+    header = file.read(4)
+    order = "<" if header.startswith(b"II") else ">"
+    return (order, 8, "Q") if _BIG_TIFF in header[2:] else (order, 4, "L")
 
 
 def _directories(file: BinaryIO) -> Iterator[Directory]:
     file.seek(0)
-    order = "<" if file.read(2) == b"II" else ">"
+    order, start, address = _layout_of(file)
 
     def read(code: str) -> int:
         return int(struct.unpack(order + code, file.read(struct.calcsize(order + code)))[0])
 
-    is_big = read("H") == _BIG_TIFF
-    file.seek(8 if is_big else 4)
-    address, count, entry = ("Q", "Q", order + "HH8x4s4x") if is_big else ("L", "H", order + "HH4x4s")
+    file.seek(start)
+    count, entry = ("Q", order + "HH8x4s4x") if address == "Q" else ("H", order + "HH4x4s")
     visited: set[int] = set()
     while (offset := read(address)) and offset not in visited:
         visited.add(offset)

@@ -25,8 +25,8 @@ POSSIBLE = 0.004  # a piece that is likelier than this counts towards the total'
 LONE_PIECE_LOG_ODDS = 1.5  # track comes in numbers, so a faint piece alone is less likely
 
 # Whatever the network says, so much of the pen's own ink in a hex that it calls empty wants explaining.
-UNEXPLAINED_SHARE, LEAST_UNEXPLAINED_LEVEL = 0.7, 35  # of the pen's sharpness
-UNEXPLAINED_RADII = 2.6
+UNEXPLAINED_SHARE, LEAST_UNEXPLAINED_LEVEL = 0.55, 30  # of the pen's sharpness
+UNEXPLAINED_RADII = 1.2
 
 
 @dataclass(frozen=True)

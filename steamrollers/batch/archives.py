@@ -26,7 +26,8 @@ _NESTED = Failure(f"This is an archive inside an archive. {_UNPACK}")
 class Unpacked:
     """A temporary folder. Its files go by number, so no name in an archive can lead out of it."""
 
-    def __init__(self) -> None:
+    def __init__(self, archive: Path | None) -> None:
+        self.archive = archive  # None for one that was given in memory
         self.folder = Path(tempfile.mkdtemp(prefix="steamrollers-"))
         weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
 

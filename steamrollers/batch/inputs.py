@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Iterable, Iterator
 from os.path import isdir  # unlike Path.is_dir, it never raises
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from steamrollers.batch.in_memory import content_of, name_of
 from steamrollers.options import as_path
@@ -16,6 +16,9 @@ from steamrollers.store.files import HIDDEN_FOLDER, real_path
 from steamrollers.store.folders import ListedFile, entries_of, files_in, folders_in, is_folder, listed
 from steamrollers.templates.errors import MalformedError
 from steamrollers.templates.text_file import unreadable
+
+if TYPE_CHECKING:
+    from steamrollers.batch.archives import Unpacked
 
 _EMPTY = Failure("This folder has nothing to score. Put photos, PDF scans or sheet files in it.")
 _EMPTY_ARCHIVE = Failure("This archive has nothing to score. Put photos, PDF scans or sheet files in it.")
@@ -29,7 +32,12 @@ class Input(NamedTuple):
     file_type: FileType | None = None
     path: Path | None = None  # None for what was given in memory
     folder: Path | None = None  # its game, when games go by folder
-    keeper: object = None  # of its content, if that is a temporary file
+    unpacked: "Unpacked | None" = None  # where its content lies, if its path leads into an archive
+
+    @property
+    def file(self) -> Path | None:
+        """The user's file that holds it."""
+        return self.unpacked.archive if self.unpacked else self.path
 
 
 class Gathered(NamedTuple):
@@ -111,7 +119,7 @@ def _opened(entry: Input) -> list[Input | Skipped]:
         return [entry]
     from steamrollers.batch.archives import Unpacked, unpack
 
-    top, unpacked = Path(entry.name), Unpacked()
+    top, unpacked = Path(entry.name), Unpacked(entry.path)
     try:
         members = unpack(entry.content, unpacked)
     except MalformedError as error:

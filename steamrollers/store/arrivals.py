@@ -52,7 +52,7 @@ class Arrivals:
 
     @property
     def files(self) -> set[Path]:
-        return {real_path(sheet.input.path) for sheet in self.read if sheet.input.path}
+        return {real_path(sheet.input.file) for sheet in self.read if sheet.input.file}
 
     @property
     def played(self) -> datetime:

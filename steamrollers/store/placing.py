@@ -34,7 +34,8 @@ class Placer:
         above = [path for path in self._named if game.origin.is_relative_to(path)]
         top = min(above, key=lambda path: len(path.parts), default=game.origin)
         parts = game.origin.relative_to(top.parent).parts or [""]
-        return self._root.joinpath(*(part.lstrip(".") or "game" for part in parts))
+        names = (re.sub(r"^\.+|\.zip$", "", part, flags=re.IGNORECASE) for part in parts)
+        return self._root.joinpath(*(name or "game" for name in names))
 
     def was_taken(self, game: Arrivals) -> bool:
         """Whether an earlier run's game has the folder that this one would have had."""

@@ -1,7 +1,6 @@
 """The second page format. Printed sheets depend on it, so only its words may change."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Self
 
 from steamrollers.templates.code import seal_as_text, unseal_text
@@ -10,13 +9,9 @@ from steamrollers.templates.format2 import frame_art, layout, map_art, payload, 
 from steamrollers.templates.format2.palette import Palette
 from steamrollers.templates.geometry import MapLayout, fit_map
 from steamrollers.templates.shapes import Shape
-from steamrollers.templates.ticket import Ticket
 
 
-@dataclass(frozen=True)
 class Format2(PageFormat):
-    ticket: Ticket | None = None
-
     NUMBER = 2
     FRAME = Frame(
         width=layout.WIDTH,
@@ -53,7 +48,7 @@ class Format2(PageFormat):
         return scenery.mountains(sides, self.layout.radius, Palette(look))
 
     def caption_art(self, caption: Caption, look: Look) -> Iterable[Shape]:
-        return frame_art.caption_art(caption, self.ticket, Palette(look))
+        return frame_art.caption_art(caption, Palette(look))
 
     def reader_art(self, site: str | None, look: Look) -> Iterable[Shape]:
         return frame_art.reader_art(site, Palette(look))

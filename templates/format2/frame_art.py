@@ -21,7 +21,6 @@ from steamrollers.templates.format2.train import locomotive
 from steamrollers.templates.format2.wagons import card_boxes, goods_train
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.shapes import WHITE, Colour, Label, Outline, Shape, line, mixed
-from steamrollers.templates.ticket import Ticket
 
 MAP_NAME_CHARACTERS = 32
 SAVED_FROM_WORDS = 0.25  # a share of their ink
@@ -57,12 +56,12 @@ def _frame(palette: Palette) -> Iterator[Shape]:
     yield from _sums(palette)
 
 
-def caption_art(caption: Caption, ticket: Ticket | None, palette: Palette) -> Iterator[Shape]:
+def caption_art(caption: Caption, palette: Palette) -> Iterator[Shape]:
     map_name, right = caption.map_name, NAME.x + NAME.width
     if len(map_name) > MAP_NAME_CHARACTERS:
         map_name = map_name[: MAP_NAME_CHARACTERS - 1] + "…"
     yield Label(f"{caption.game} · {map_name}", (right, 11.6), 2.3, palette.ink, "right", room=45)
-    if ticket:
+    if caption.player:
         yield Label(
             caption.player, (NAME.x + 0.5, NAME.y + 5.8), 4.4, palette.ink, bold=True, room=NAME.width - 1
         )

@@ -2,13 +2,14 @@ import io
 import struct
 import zlib
 from contextlib import suppress
+from itertools import product
 
 import numpy as np
 import pillow_heif
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, TiffImagePlugin
 from reportlab.pdfgen.canvas import Canvas
 
 from steamrollers.scanner.pictures.decode import decode
@@ -47,6 +48,13 @@ FILES = {
         Image.fromarray(np.asarray(PHOTO.convert("L")).astype(np.uint16) * 257), "PNG", compress_level=1
     ),
     "TIFF": lambda: saved(PHOTO, "TIFF", compression="tiff_lzw"),
+    "BMP": lambda: saved(PHOTO, "BMP"),
+    "PNM": lambda: saved(PHOTO, "PPM"),
+    "PDF after a mail header": lambda: b"From: scanner\r\n\r\n" + saved(PHOTO, "PDF"),
+    "TIFF at a fax's two resolutions": lambda: saved(PHOTO.resize((1800, 900)), "TIFF", dpi=(200, 75)),
+    "TIFF after its thumbnail": lambda: saved(
+        PHOTO.reduce(8), "TIFF", save_all=True, append_images=[PHOTO.copy()]
+    ),
     "PDF a metre wide": lambda: saved(PHOTO, "PDF", resolution=20),
 }
 
@@ -55,6 +63,25 @@ FILES = {
 def test_every_format_is_told_by_content(tmp_path, read_file, kind):
     (path := tmp_path / "Zoë 写真 1.HEIC").write_bytes(FILES[kind]())
     assert read_file(path) == [load_sheet(RULES_22)]
+    picture = decode(path)
+    assert (picture.pages, picture.rgb.shape[0] / picture.rgb.shape[1]) == (1, pytest.approx(4 / 3, 0.01))
+
+
+def test_each_page_of_a_long_tiff_is_found_past_flagged_thumbnails():
+    file = io.BytesIO()
+    with TiffImagePlugin.AppendingTiffWriter(file) as tiff:
+        for level, kind in product(range(0, 200, 5), (1, 0)):
+            Image.new("L", (40, 40), level + kind).save(
+                tiff, "TIFF", compression="tiff_lzw", tiffinfo={254: kind}
+            )
+            tiff.newFrame()
+    pictures = [decode(file.getvalue(), page) for page in (0, 1, 39)]
+    assert [(picture.pages, picture.rgb.max()) for picture in pictures] == [(40, 0), (40, 5), (40, 195)]
+
+
+def test_a_large_picture_with_alpha_is_flattened_in_bands_without_seams():
+    image = Image.linear_gradient("L").resize((4100, 2051)).convert("LA")
+    assert np.abs(decode(image).rgb[..., 0] - np.asarray(image.convert("L").reduce(2), int)).max() <= 1
 
 
 def test_a_48_megapixel_photo_is_decoded_small(tmp_path, read_file):
@@ -82,6 +109,10 @@ BAD_FILES = {
     "not a picture": lambda: b"Dear diary",
     "250 megapixels": lambda: png_claiming(16_000, 16_000),
     "needs a password": lambda: pdf(encrypt="secret"),
+    "JPEG XL files cannot": lambda: b"\xff\x0a" + bytes(50),
+    "GIF files cannot": lambda: saved(PHOTO.reduce(8), "GIF"),
+    "DNG raw files cannot": lambda: saved(PHOTO.reduce(8), "TIFF", tiffinfo={254: 1, 50706: b"\1\4\0\0"}),
+    "Camera raw files cannot": lambda: saved(PHOTO.reduce(8), "TIFF", tiffinfo={254: 1}),
     "limit of 500": lambda: pdf(501),
 }
 
@@ -108,7 +139,7 @@ def test_a_picture_of_nothing_says_no_sheet(tmp_path, read_file, size):
 
 
 @given(
-    content=st.sampled_from(["JPEG", "PNG", "WEBP", "PDF"]).flatmap(
+    content=st.sampled_from(["JPEG", "PNG", "WEBP", "PDF", "TIFF", "BMP"]).flatmap(
         lambda kind: damaged(saved(Image.new("RGB", (16, 16)), kind))
     )
 )

@@ -17,7 +17,7 @@ from steamrollers.show.overlay import overlay_of
 from steamrollers.templates.design import Marker
 from steamrollers.templates.format1 import Format1
 from steamrollers.templates.geometry import Rect, around
-from steamrollers.templates.shapes import BLACK, RULE, WHITE, Outline
+from steamrollers.templates.shapes import RULE, WHITE, Outline
 from tests.helpers import RULES_22, marks
 
 SHEET = load_sheet(RULES_22)
@@ -28,12 +28,9 @@ def moved(rects, across, down):
     return tuple(rect._replace(x=rect.x + across, y=rect.y + down) for rect in rects)
 
 
-def upended_art():
+def upended_art(look):
     for marker in Upended.FRAME.markers:
-        size = marker.rect.width / 6
-        for row, column in np.argwhere(~np.array(marker.cells)):
-            cell = Rect(marker.rect.x + column * size, marker.rect.y + row * size, size, size)
-            yield Outline(cell.grown(0.02).corners, BLACK)
+        yield from marker.art()
     for boxes in Upended.FRAME.boxes.values():
         yield from (Outline(box.corners, WHITE, RULE, 0.24) for box in boxes)
 
@@ -60,7 +57,7 @@ class Upended(Format1):
         art=upended_art,
     )
 
-    def caption_art(self, game, map_name):
+    def caption_art(self, caption, look):
         return []
 
 

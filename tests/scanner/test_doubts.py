@@ -11,12 +11,16 @@ from simulator.paper import Paper
 from simulator.pens import PENS
 from simulator.scenes import save
 from simulator.strokes import digit, fitted, scribble
+from steamrollers.scorer.ranges import total_range
+from steamrollers.scorer.score import score
 from steamrollers.scorer.sheet import Failure
 from steamrollers.scorer.sheet_file import load_sheet
 from steamrollers.templates.board import Blank
-from steamrollers.templates.format1.layout import BOXES, NAME, NOTES, WHEELS
+from steamrollers.templates.format1 import Format1
+from steamrollers.templates.format2 import Format2
+from steamrollers.templates.format2.layout import BOXES, NAME, NOTES, RULES
 from steamrollers.templates.geometry import Rect
-from steamrollers.templates.hexes import Hex, Piece
+from steamrollers.templates.hexes import Hex, Piece, Side
 from tests.helpers import CLASSIC, RULES_22, SMALL_PHOTO, marks
 
 SHEET = load_sheet(RULES_22)
@@ -24,9 +28,10 @@ ON_A_LINK = Hex.parse("B3")
 
 
 class Desk:
-    def __init__(self, folder, read_file):
+    def __init__(self, folder, read_file, page_format=Format2):
         self.rng = np.random.default_rng(1)
-        self.paper, self.hand = Paper(Blank(CLASSIC), self.rng), Hand(CLASSIC, self.rng)
+        self.paper = Paper(Blank(CLASSIC), self.rng, page_format=page_format)
+        self.hand = Hand(CLASSIC, self.rng, page_format=page_format)
         self.hand.mark = self.hand.engine_mark = "cross"
         self._path, self._read_file = folder / "photo.jpg", read_file
 
@@ -52,9 +57,9 @@ def doubts(sheet):
 @pytest.mark.parametrize("thing", ["die", "cube", "coin"])
 def test_something_on_the_track(desk, thing):
     desk.write().paper.place(thing, desk.hand.layout.centre(ON_A_LINK))
-    why = doubts(desk.read())["B3"]
-    assert "covered" in why
-    assert "from 20 to 22" in why
+    sheet = desk.read()
+    assert "covered" in doubts(sheet)["B3"]
+    assert total_range(sheet) == (20, 22)
 
 
 def test_two_pieces_in_one_hex(desk):
@@ -85,7 +90,7 @@ def test_a_box_scribbled_out_counts_as_empty(desk, box):
     ).read()
     assert marks(sheet) == SHEET
     assert f"Box {box + 1} seems to be scribbled out" in doubts(sheet)["deliveries"]
-    assert "would be 23, not 22" in doubts(sheet)["deliveries"]
+    assert total_range(sheet) == (22, 23)
 
 
 def test_an_engine_box_scribbled_out(desk):
@@ -94,8 +99,9 @@ def test_an_engine_box_scribbled_out(desk):
     assert "box 2" in doubts(sheet)["engine"]
 
 
-def test_a_wheel_marked_in_place_of_its_box(desk):
-    sheet = desk.write(replace(SHEET, engine=SHEET.engine - {4}), desk.hand.boxes("cross", [WHEELS[3]])).read()
+def test_a_wheel_marked_in_place_of_its_box_on_format_1(tmp_path, read_file):
+    desk, wheel = Desk(tmp_path, read_file, Format1), Format1.FRAME.wheels[3]
+    sheet = desk.write(replace(SHEET, engine=SHEET.engine - {4}), desk.hand.boxes("cross", [wheel])).read()
     assert marks(sheet) == SHEET
     assert "wheel" in doubts(sheet)["engine"]
 
@@ -108,6 +114,20 @@ def test_numbers_in_place_of_marks(desk, name, numbers):
         for s in fitted(digit(n, desk.rng), box.grown(-0.6))
     ]
     assert "numbers" in doubts(desk.write(SHEET.with_count(name, 0), written).read())[name]
+
+
+def test_half_a_piece_is_ink_that_nothing_explains(desk):
+    at, layout = Hex.parse("F1"), desk.hand.layout
+    sheet = desk.write(more=[np.array([layout.side_middle(at, Side.S), layout.centre(at)])]).read()
+    assert marks(sheet) == SHEET
+    assert [(doubt.where, doubt.kind) for doubt in sheet.doubts] == [("F1", "unexplained")]
+
+
+def test_a_card_over_several_hexes_is_one_doubt_whose_range_holds_the_true_total(desk):
+    desk.write().paper.cover(np.array(Rect(12, 50, 30, 34).corners), np.array([240, 240, 235]))
+    (doubt,) = (sheet := desk.read()).doubts
+    assert {"B3", "C4"} < {doubt.where, *doubt.also}
+    assert score(sheet).total < 22 <= total_range(sheet).highest
 
 
 def test_a_full_count_may_have_overflowed(desk):
@@ -127,7 +147,7 @@ def test_deliveries_without_a_link(desk):
 
 
 def test_sums_and_doodles_elsewhere_change_nothing(desk):
-    spaces = [NAME, NOTES, Rect(1, 20, 9, 30), Rect(124, 75, 9, 30)]
+    spaces = [NAME, NOTES, Rect(-12, 20, 9, 30), RULES.grown(-3)]
     assert desk.write(more=[s for space in spaces for s in fitted(scribble(desk.rng), space)]).read() == SHEET
 
 

@@ -18,7 +18,9 @@ from steamrollers.scanner.locate.markers import find_sheets
 from steamrollers.scorer.sheet import Failure, Sheet
 from steamrollers.scorer.sheet_file import load_sheet
 from steamrollers.templates.board import Blank
-from steamrollers.templates.format1.layout import CODE
+from steamrollers.templates.format1 import Format1
+from steamrollers.templates.format2.layout import CODE
+from steamrollers.templates.formats import READ_FORMATS
 from tests.helpers import CLASSIC, PHOTO_22, RULES_22, SMALL_PHOTO, marks
 
 SHOT = Shot(SMALL_PHOTO, tilt_deg=12, curl=2)
@@ -43,6 +45,21 @@ def read_papers(tmp_path, read_file):
 def test_hard_photos(tmp_path, read_file, seed, condition):
     drawn = make_photo(tmp_path / "photo.jpg", seed, [condition], size=SMALL_PHOTO)
     assert_exact(read_file(tmp_path / "photo.jpg"), drawn, may_doubt={"laminated": "E6"}.get(condition))
+
+
+@pytest.mark.parametrize(
+    ("seed", "condition"), list(enumerate(["ordinary", "shaken", "laminated", "inked-barriers"]))
+)
+def test_format_1_is_still_read(tmp_path, read_file, seed, condition):
+    drawn = make_photo(tmp_path / "photo.jpg", seed, [condition], size=SMALL_PHOTO, page_format=Format1)
+    assert_exact(read_file(tmp_path / "photo.jpg"), drawn)
+
+
+def test_both_formats_in_one_photo(read_papers):
+    papers, drawn = zip(
+        *(played(MEDIUM, [], np.random.default_rng(9), known) for known in READ_FORMATS), strict=True
+    )
+    assert_exact(read_papers(papers, Shot((2688, 2016), tilt_deg=8)), drawn)
 
 
 def test_five_copies_on_a_table_come_in_reading_order(tmp_path, read_file):
@@ -93,8 +110,9 @@ def test_printed_at_85_percent(read_papers):
 
 
 @pytest.mark.parametrize("margin_mm", [8, 8.7, 10])
-def test_markers_clipped_by_the_printer(read_papers, margin_mm):
-    paper, sheet = played(MEDIUM, [], np.random.default_rng(4))
+@pytest.mark.parametrize("page_format", READ_FORMATS)
+def test_markers_clipped_by_the_printer(read_papers, margin_mm, page_format):
+    paper, sheet = played(MEDIUM, [], np.random.default_rng(4), page_format)
     paper.clip_margin(margin_mm)
     assert read_papers([paper]) == [sheet]
 
@@ -137,13 +155,13 @@ def test_own_maps_are_read_from_the_photo_alone(tmp_path, read_file, columns, ro
 
 
 def test_markers_taken_for_two_sheets_still_give_one_result(monkeypatch, read_file):
-    def split_into_columns(grey, frame):
-        (whole,) = find_sheets(grey, frame)
-        parts = ([frame.markers[n].rect for n in part] for part in ((0, 2), (1, 3, 5, 7)))
-        return [Sighting(frame, tuple(a for a in whole.anchors if a.rect in part)) for part in parts]
+    def split_into_columns(grey, formats):
+        (whole,) = find_sheets(grey, formats)
+        parts = ([whole.frame.markers[n].rect for n in part] for part in ((0, 2), (1, 3)))
+        return [Sighting(tuple(a for a in whole.anchors if a.rect in part)) for part in parts]
 
     def read_from_near_the_code(grey, sighting):
-        return read_code(grey, sighting) if len(sighting.anchors) > 2 else None
+        return read_code(grey, sighting) if sighting.anchors[0].rect.x > CODE.x else None
 
     monkeypatch.setattr("steamrollers.scanner.scan.find_sheets", split_into_columns)
     monkeypatch.setattr("steamrollers.scanner.locate.sheet.read_code", read_from_near_the_code)

@@ -11,7 +11,8 @@ from steamrollers.scanner.read.patches import markable
 from steamrollers.scanner.read.view import view_of
 from steamrollers.scorer.doubts import doubt_from_words
 from steamrollers.scorer.sheet_file import load_sheet
-from steamrollers.templates.format1 import Format1
+from steamrollers.show.doubt_words import shown_doubts
+from steamrollers.templates.format2 import Format2
 from steamrollers.templates.hexes import Edge, Hex, Piece
 from tests.helpers import CLASSIC, PHOTO_22, RULES_22, marks
 
@@ -28,7 +29,7 @@ class Networks:
         for at, row in self.hexes.items():
             row[columns.PIECE_CHOICES.index(SHEET.tracks.get(at))] = SURE
         self.boxes = {
-            name: np.zeros((len(boxes), columns.BOX_OUTPUTS)) for name, boxes in markable(Format1.FRAME).items()
+            name: np.zeros((len(boxes), columns.BOX_OUTPUTS)) for name, boxes in markable(Format2.FRAME).items()
         }
         for name, rows in self.boxes.items():
             rows[:] = -2 * SURE
@@ -59,7 +60,9 @@ class Networks:
 @pytest.fixture
 def networks(monkeypatch, read_file):
     said = Networks(read_file)
-    monkeypatch.setattr("steamrollers.scanner.read.hexes._scores", lambda *_: np.array([*said.hexes.values()]))
+    monkeypatch.setattr(
+        "steamrollers.scanner.read.hexes.hex_scores", lambda *_: np.array([*said.hexes.values()])
+    )
     monkeypatch.setattr(
         "steamrollers.scanner.read.box_group.logits", lambda *_: np.concatenate([*said.boxes.values()])
     )
@@ -67,10 +70,11 @@ def networks(monkeypatch, read_file):
 
 
 def only_doubt(sheet):
-    (doubt,) = sheet.doubts
+    """Its place, and what the player is told."""
+    ((doubt, heading, words),) = shown_doubts(sheet)
     worded = doubt_from_words(doubt.where, doubt.why)
     assert (doubt.kind, doubt.place) == (worded.kind, worded.place)
-    return doubt.where, doubt.why
+    return heading, words
 
 
 def test_sure_outputs_give_no_doubt(networks):
@@ -78,25 +82,26 @@ def test_sure_outputs_give_no_doubt(networks):
 
 
 def test_unclear_track_names_its_rival(networks):
-    networks.piece("B3", "NE-SW", SURE - 1)
+    networks.piece("B3", "NE-SW", SURE + 3)  # on its own it would win, but the neighbours lead to N and S
     sheet = networks.read()
     assert marks(sheet) == SHEET
     assert only_doubt(sheet) == (
         "B3",
-        "The track here is unclear. It was read as N-S. If it is NE-SW, the total would be 20, not 22.",
+        "The track here is unclear; it may be NE-SW. It was read as N-S. "
+        "The total could be from 20 to 22; as read it is 22.",
     )
 
 
-def test_a_rival_far_behind_is_no_doubt(networks):
-    networks.piece("B3", "NE-SW", SURE - 4)
+def test_a_faint_piece_that_joins_its_neighbours_is_no_doubt(networks):
+    networks.piece("B3", "NE-SW", SURE - 1)
     assert networks.read() == SHEET
 
 
 @pytest.mark.parametrize(
     ("log_odds", "counted", "words"),
     [
-        (-1, False, "It was not counted. With it, the total would be 20"),
-        (1, True, "It was counted. Without it"),
+        (-1, False, "It was not counted. The total could be from 20 to 22; as read it is 22"),
+        (1, True, "It was counted. The total could be from 20 to 22; as read it is 20"),
     ],
 )
 def test_an_unclear_barrier(networks, log_odds, counted, words):
@@ -108,11 +113,41 @@ def test_an_unclear_barrier(networks, log_odds, counted, words):
     assert words in why
 
 
-def test_a_hidden_city_matters_only_where_barriers_are_inked(networks):
+def test_a_hidden_city_is_no_doubt_since_its_neighbours_see_its_sides(networks):
     networks.hexes[Hex.parse("C2")][columns.HEX_HIDDEN] = SURE
-    assert networks.read() == SHEET
     networks.ink("A1-A2", SURE)
-    assert only_doubt(networks.read())[0] == "C2"
+    assert networks.read().doubts == ()
+
+
+def test_a_side_between_hidden_hexes_matters_only_where_barriers_are_inked(networks):
+    for at in ("E1", "F1"):
+        networks.hexes[Hex.parse(at)][columns.HEX_HIDDEN] = SURE
+    assert only_doubt(networks.read())[0] == "E1 and F1"
+    networks.ink("A1-A2", SURE)
+    assert only_doubt(networks.read())[0] == "E1, F1 and E1-F1"
+
+
+def test_two_hidden_patches_are_two_doubts_and_the_weightier_leads(networks):
+    for at in ("A7", "G1", "F1", "F4"):
+        networks.hexes[Hex.parse(at)][columns.HEX_HIDDEN] = SURE
+    assert [shown.heading for shown in shown_doubts(networks.read())] == ["F4", "A7", "F1 and G1"]
+
+
+@pytest.mark.parametrize(
+    ("marked", "count"),
+    [([3, 5, 9, 13], 13), ([4], 4), ([1, 2, 3, 4, 5, 21, 22], 7), ([*range(1, 12), 13, 14], 13)],
+    ids=["a score track", "one delivery on it", "down the columns", "a box left out"],
+)
+def test_marks_with_gaps(networks, marked, count):
+    for number in range(1, 61):
+        networks.mark("deliveries", number, SURE if number in marked else -SURE)
+    sheet = networks.read()
+    assert (sheet.deliveries, [doubt.kind for doubt in sheet.doubts]) == (count, ["gap"])
+
+
+def test_a_stroke_that_the_network_passes_over_is_never_passed_over_in_silence(networks):
+    networks.hexes[Hex.parse("B3")][columns.PIECE] = [SURE, *[-SURE] * 15]
+    assert [(doubt.where, doubt.kind) for doubt in networks.read().doubts] == [("B3", "unexplained")]
 
 
 def test_an_unclear_engine_box(networks):
@@ -121,7 +156,7 @@ def test_an_unclear_engine_box(networks):
     assert marks(sheet) == SHEET
     assert only_doubt(sheet) == (
         "engine",
-        "Engine box 4 is unclear. It was read as marked. If it is empty, the total would be 21, not 22.",
+        "Engine box 4 is unclear. It was read as marked. The total could be 21 or 22; as read it is 22.",
     )
 
 
@@ -140,7 +175,7 @@ def test_hidden_boxes_at_the_end_of_a_count(networks):
     where, why = only_doubt(sheet)
     assert (marks(sheet), where) == (SHEET, "deliveries")
     assert why.startswith("Some boxes are covered")
-    assert "If it is 14 to 15" in why
+    assert "could be from 22 to 24" in why
 
 
 def test_boxes_outside_the_picture_are_hidden_whatever_the_network_says(networks, monkeypatch):
@@ -149,7 +184,9 @@ def test_boxes_outside_the_picture_are_hidden_whatever_the_network_says(networks
         return replace(view, unseen_boxes=np.ones_like(view.unseen_boxes))
 
     monkeypatch.setattr("steamrollers.scanner.scan.view_of", without_boxes)
-    hidden = {doubt.where for doubt in networks.read().doubts if doubt.kind == "hidden"}
+    hidden = {
+        str(place) for doubt in networks.read().doubts if doubt.kind == "hidden" for place in doubt.places
+    }
     assert hidden == {"engine", "deliveries", "bonus", "penalty"}
 
 
@@ -164,7 +201,8 @@ def test_an_unclear_end_of_a_run(networks, number, log_odds, rival):
     sheet = networks.read()
     where, why = only_doubt(sheet)
     assert (marks(sheet), where) == (SHEET, "deliveries")
-    assert why.startswith(f"It is unclear where the marks end. The count was read as 13. If it is {rival},")
+    assert why.startswith("It is unclear where the marks end. The count was read as 13.")
+    assert "could be {} or {};".format(*sorted([22, 22 + rival - 13])) in why
 
 
 def test_a_faint_box_within_a_run_is_settled_by_the_run(networks):

@@ -11,7 +11,7 @@ PLACES = [Hex.parse("C4"), Edge.parse("C4-D4"), Engine(), Engine(3), Count("bonu
 
 @pytest.mark.parametrize("place", PLACES, ids=repr)
 def test_kind_and_place_survive_a_sheet_file_whatever_the_words(place):
-    doubt = Doubt.about(place, DoubtKind.HIDDEN, "Ein Würfel liegt darauf.")
+    doubt = Doubt.covering([place], DoubtKind.HIDDEN, "Ein Würfel liegt darauf.", {})
     (read,) = Sheet.from_data({"doubts": [doubt.to_data()]}).doubts
     assert (read, read.kind, read.place) == (doubt, "hidden", place)
 
@@ -33,7 +33,9 @@ def test_a_doubt_of_the_first_release_gets_its_kind_and_place_from_its_words(whe
 
 
 def test_an_engine_tap_settles_the_doubt_about_its_box_by_place_and_not_by_words():
-    doubts = [Doubt.about(Engine(box), DoubtKind.UNCLEAR, f"Look at the {box}.").to_data() for box in (2, 5)]
+    doubts = [
+        Doubt.covering([Engine(box)], DoubtKind.UNCLEAR, f"Look at the {box}.", {}).to_data() for box in (2, 5)
+    ]
     sheet, undo, _ = corrected(Sheet.from_data({"doubts": doubts}), {"op": "engine", "die": 2, "on": True})
     assert [doubt.place for doubt in sheet.doubts] == [Engine(5)]
     for step in undo:

@@ -1,4 +1,3 @@
-import json
 from itertools import product
 
 import numpy as np
@@ -9,38 +8,12 @@ import zxingcpp
 from simulator.games import random_map
 from steamrollers import SteamrollersError, print_pad
 from steamrollers.scorer.sheet_file import parse_sheet
-from steamrollers.templates.format1 import Format1
-from steamrollers.templates.map_file import map_to_data
+from steamrollers.templates.board import COUNTS
+from steamrollers.templates.format2 import Format2
 from tests.helpers import ROOT
+from tests.sheets.pages import crop, map_file, pixels, printed
 
-PX_PER_MM = 6
 VALLEY = ROOT / "examples/files/valley.toml"
-
-
-def printed(tmp_path, **options):
-    pdf = print_pad(layout=tmp_path / "layout.json", **options).pdf
-    return pypdfium2.PdfDocument(pdf), json.loads((tmp_path / "layout.json").read_text())["pages"]
-
-
-def pixels(page):
-    return page.render(scale=PX_PER_MM * 25.4 / 72).to_numpy()[..., :3]
-
-
-def crop(image, rect, inset=0):
-    x, y, width, height = rect
-    return image[
-        round((y + inset) * PX_PER_MM) : round((y + height - inset) * PX_PER_MM),
-        round((x + inset) * PX_PER_MM) : round((x + width - inset) * PX_PER_MM),
-    ]
-
-
-def map_file(tmp_path, board):
-    data = map_to_data(board)
-    lines = [f"name = {json.dumps(data['name'])}"]
-    for number, region in data["regions"].items():
-        lines += [f"[regions.{number}]", *(f"{key} = {json.dumps(value)}" for key, value in region.items())]
-    (tmp_path / "map.toml").write_text("\n".join(lines))
-    return tmp_path / "map.toml"
 
 
 @pytest.mark.parametrize(
@@ -51,15 +24,16 @@ def test_each_size_keeps_clear_of_the_edges_and_matches_its_layout(tmp_path, pap
     image = pixels(pdf[0])
     assert len(pdf) == len(pages) == 4 // per_page
     for sheet in pages[0]["sheets"]:
-        inked = [(crop(image, sheet["rect"], inset) < 250).sum() for inset in (0.5, 6.8)]
+        inked = [(crop(image, sheet["rect"], inset) < 250).sum() for inset in (0.5, 4.9)]
         assert inked[0] == inked[1]
-        assert all(crop(image, box, 0.5).min() > 250 for boxes in sheet["boxes"].values() for box in boxes)
+        assert all(crop(image, box, 0.5).min() > 250 for name in COUNTS for box in sheet["boxes"][name])
+        assert [len(boxes) for boxes in sheet["boxes"].values()] == [6, 60, 15, 10]
         towns = [h["centre"] for h in sheet["hexes"].values() if h["kind"] == "town"]
-        assert [crop(image, [x, y, 0, 0], -0.3).max() for x, y in towns] == [0] * 6
+        assert [crop(image, [x, y, 0, 0], -1).min() < 60 for x, y in towns] == [True] * 6
         (code,) = zxingcpp.read_barcodes(
             crop(image, sheet["rect"]).copy(), formats=zxingcpp.BarcodeFormat.QRCode
         )
-        assert Format1.from_code(code.bytes).blank.barriers == parse_sheet(sheet["blank"]).barriers
+        assert Format2.from_code(code.bytes).blank.barriers == parse_sheet(sheet["blank"]).barriers
 
 
 def test_too_small_a_hex_is_refused_with_the_size_to_use(tmp_path):

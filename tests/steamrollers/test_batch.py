@@ -59,7 +59,7 @@ def test_warnings_about_a_game_leave_the_status_alone(tmp_path):
 
 def test_pages_and_photos_come_in_order_for_any_number_of_jobs(tmp_path):
     photo = Image.open(PHOTO_22)
-    photo.save(tmp_path / "scan.pdf", save_all=True, append_images=[Image.new("RGB", (90, 90), "white"), photo])
+    photo.save(tmp_path / "scan.pdf", save_all=True, append_images=[Image.new("RGB", (90, 90), "tan"), photo])
     shutil.copy(PHOTO_22, tmp_path / "z.jpg")
     one, three = (steamrollers.score(tmp_path, jobs=jobs, game_per="photo") for jobs in (1, 3))
     assert one.to_data() == three.to_data()

@@ -167,7 +167,7 @@ def test_a_repr_is_one_short_line():
 def test_the_text_is_the_breakdown_without_control_codes():
     text = steamrollers.score(replace(SHEET, player="\x1b[2J", doubts=(Doubt("A1", "Smudged."),)))[0].text()
     assert "\x1b" not in text
-    assert text.splitlines()[-2:] == ["  Total        22", "  Check A1: Smudged."]
+    assert text.splitlines()[-2:] == ["  Total        22", "  Check A1: Smudged. It cannot change the total."]
 
 
 @pytest.mark.parametrize("value", [PHOTO_22, SHEET], ids=["photo", "typed"])

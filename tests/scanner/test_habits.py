@@ -1,0 +1,42 @@
+"""Sheets as people and machines really leave them."""
+
+import numpy as np
+import pytest
+
+from simulator.camera import Shot, photograph
+from simulator.habits import DOUBTFUL_HABITS, HABITS
+from simulator.hand import Hand
+from simulator.paper import Paper
+from simulator.pens import PENS
+from simulator.scenes import SCANS, make_photo, save
+from steamrollers.scorer.sheet import Sheet
+from steamrollers.templates.board import Blank
+from steamrollers.templates.formats import READ_FORMATS
+from steamrollers.templates.hexes import Hex, Piece, Side
+from tests.helpers import CLASSIC, SMALL_PHOTO, marks
+
+
+@pytest.mark.parametrize(("seed", "habit"), list(enumerate(HABITS)))
+def test_habits(tmp_path, read_file, seed, habit):
+    (drawn,) = make_photo(tmp_path / "photo.jpg", seed, [habit], size=SMALL_PHOTO)
+    (read,) = read_file(tmp_path / "photo.jpg")
+    assert (marks(read) if habit in DOUBTFUL_HABITS else read) == drawn
+
+
+@pytest.mark.parametrize(("seed", "machine"), list(enumerate(SCANS)))
+def test_printers_and_scanners(tmp_path, read_file, seed, machine):
+    drawn = make_photo(tmp_path / "scan.jpg", seed, [machine])
+    assert read_file(tmp_path / "scan.jpg") == list(drawn)
+
+
+@pytest.mark.parametrize("page_format", READ_FORMATS)
+def test_a_streak_down_a_column_is_no_track_but_ruled_track_is(tmp_path, read_file, page_format):
+    rng = np.random.default_rng(0)
+    paper = Paper(Blank(CLASSIC), rng, page_format=page_format)
+    layout = Hand(CLASSIC, rng, page_format=page_format).layout
+    column = [Hex(0, row) for row in range(7)]
+    ruled = np.array([layout.side_middle(column[0], Side.N), layout.side_middle(column[-1], Side.S)])
+    x, _ = layout.centre(Hex.parse("F1"))
+    paper.write([ruled, np.array([(x, -20), (x, 220)])], PENS["black"])
+    photo = save(photograph([paper], Shot(SMALL_PHOTO), rng), tmp_path / "photo.jpg")
+    assert read_file(photo) == [Sheet(CLASSIC, tracks=dict.fromkeys(column, Piece.parse("N-S")))]

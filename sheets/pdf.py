@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -12,12 +12,12 @@ from reportlab.pdfgen.canvas import Canvas
 from steamrollers.sheets.lettering import font, printable
 from steamrollers.sheets.pad import GRIDS, Pad, PlannedGame, Slot, printable_area
 from steamrollers.sheets.press import Press
-from steamrollers.templates.board import Blank
 from steamrollers.templates.design import USUAL_LOOK, Caption, Look, PageFormat
 from steamrollers.templates.map_file import TABLES
-from steamrollers.templates.shapes import DARK, RULE, Label, Shape, line
+from steamrollers.templates.shapes import BLACK, DARK, RULE, Label, Shape, line
 
 CUT_MARK_MM = 9  # from the edge, so that some of it outlasts a printer's margin
+TABLES_TITLE_MM, TABLES_CAPTION_MM, BAR_RADII = 10, 4, 0.3
 
 
 def render(pad: Pad, look: Look = USUAL_LOOK, tables: bool = False, site: str | None = None) -> bytes:
@@ -86,22 +86,28 @@ class _Job:
             press.draw(design.caption_art(_caption(game), self.look))
 
     def tables(self) -> None:
+        """Each barrier is the plain bar that a player is to ink."""
         press, design, page = self.press, self.pad.design, printable_area(self.pad.size)
-        board, area = design.blank.map, design.frame.map_area.grown(4)
-        title_mm, caption_mm = 10, 4
-        columns, rows = (4, 3) if page.width > page.height else (3, 4)
-        across, down = page.width / columns, (page.height - title_mm) / rows
-        scale = min(across / area.width, (down - caption_mm) / area.height)
-        title = f"Barriers of {printable(board.name)}: roll, and ink that set boldly on an easy sheet"
+        board, layout, area = design.blank.map, design.layout, design.frame.map_area.grown(4)
+        is_wide = page.width > page.height
+        columns, rows = (4, 3) if is_wide else (3, 4)
+        across, down = page.width / columns, (page.height - TABLES_TITLE_MM) / rows
+        scale = min(across / area.width, (down - TABLES_CAPTION_MM) / area.height)
+        title = f"Barriers of {printable(board.name)}. Roll a die, and ink that set on an easy sheet."
         press.draw([Label(title, (page.centre[0], page.y + 5), 3.6, DARK, "centre", room=page.width)])
-        sets = [(level, *entry) for level in TABLES for entry in enumerate(board.tables.get(level, ()), 1)]
-        for n, (level, roll, barriers) in enumerate(sets):
-            row, column = divmod(n, columns)
-            x, y = page.x + (column + 0.5) * across, page.y + title_mm + row * down + caption_mm
-            press.draw([Label(f"{level}, roll {roll}", (x, y - 0.5), 3.2, DARK, "centre", bold=True)])
-            with press.placed((x - area.centre[0] * scale, y - area.y * scale), scale):
-                press.form("map", self._map)
-                press.draw(replace(design, blank=Blank(board, barriers)).barrier_art(self.look))
+        for half, level in enumerate(TABLES):
+            for n, barriers in enumerate(board.tables.get(level, ())):
+                row, column = (n // 2, n % 2 + 2 * half) if is_wide else (n // 3 + 2 * half, n % 3)
+                x = page.x + (column + 0.5) * across
+                y = page.y + TABLES_TITLE_MM + row * down + TABLES_CAPTION_MM
+                press.draw(
+                    [Label(f"{level}, roll {n + 1}", (x, y - 0.5), 3.6, DARK, "centre", True, face="narrow")]
+                )
+                with press.placed((x - area.centre[0] * scale, y - area.y * scale), scale):
+                    press.form("map", self._map)
+                    press.draw(
+                        line(*layout.edge(edge), BLACK, BAR_RADII * layout.radius) for edge in sorted(barriers)
+                    )
 
     def _frame(self) -> None:
         design = self.pad.design

@@ -1,6 +1,6 @@
 """Shapes and QR codes on a PDF page, in coordinates that run y down, as a design's do."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 
@@ -12,6 +12,11 @@ from steamrollers.sheets.lettering import font
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import Point
 from steamrollers.templates.shapes import Disc, Label, Outline, Shape
+
+
+def qr_matrix(content: bytes) -> Sequence[bytearray]:
+    """The fewest modules survive blur best; spare room in them goes to error correction."""
+    return segno.make_qr(content, error="L", mask=2).matrix
 
 
 class Press:
@@ -53,8 +58,7 @@ class Press:
                 self._label(shape)
 
     def code(self, content: bytes, area: Rect) -> None:
-        # The fewest modules survive blur best; spare room in them goes to error correction.
-        matrix = segno.make_qr(content, error="L", mask=2).matrix
+        matrix = qr_matrix(content)
         runs = []
         for y, row in enumerate(matrix):
             x = 0

@@ -38,7 +38,7 @@ def checked_site(site: object) -> str:
     address = text if "://" in text else f"https://{text}"
     if not _is_web_address(address):
         raise OptionError(
-            f"site cannot be {quoted(site)}. Give a web address, such as https://example.org/score."
+            f"The site cannot be {quoted(site)}. Give a web address, such as https://example.org/score."
         )
     if len(address.encode()) > MOST_SITE_BYTES:
         raise OptionError(

@@ -18,6 +18,7 @@ from steamrollers.options import (
 from steamrollers.sheets.lettering import missing_characters
 from steamrollers.sheets.pad import GRIDS, PAPERS_MM, Pad, PlannedGame, plan
 from steamrollers.sheets.pdf import render
+from steamrollers.sheets.press import qr_matrix
 from steamrollers.show.layout_file import layout_data
 from steamrollers.show.plain_text import counted
 from steamrollers.store.files import real_path, write_file
@@ -28,6 +29,7 @@ from steamrollers.templates.errors import OptionError, quoted
 from steamrollers.templates.formats import PRINTED_FORMAT
 
 MAX_GAMES = 10_000
+FINEST_SITE_MODULE_MM = 0.26
 _PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 _OTHER_PICTURES = (".avif", ".bmp", ".gif", ".heic", ".svg", ".tif", ".tiff", ".webp")
 _SPELLINGS = {"color": "colour", "gray": "grey"}
@@ -75,7 +77,8 @@ def print_pad(
     check_barrier_options(board, difficulty, roll, fresh)
     if tables and not board.tables:
         raise OptionError(
-            f"The map {quoted(board.name)} has no barrier tables to show. Drop --tables, and use --fresh."
+            f"The map {quoted(board.name)} has no barrier tables to show. Drop --tables. "
+            "For barriers, use --difficulty medium or hard with --fresh."
         )
     rng, planned = Random(seed), []
     for number in range(1, games + (duplex and games % 2) + 1):
@@ -97,6 +100,7 @@ def print_pad(
     )
     ignored = difficulty == "easy" and bool(roll or fresh)
     notes = list(_notes(pad, ignored, len(planned) > games))
+    notes += _notes_on_site(site, pad) if site else []
     if picture_format and len(pad.pages) + tables > 1:
         notes.append("The picture shows only the first page. Write a .pdf for all of them.")
     return Printed(pdf, summary, tuple(notes))
@@ -111,6 +115,14 @@ def _check_outputs(output: Path | None, layout: Path | None, is_picture: bool) -
         check_replaceable(output, PAD_PICTURE if is_picture else PAD)
     if layout:
         check_replaceable(layout, LAYOUT)
+
+
+def _notes_on_site(site: str, pad: Pad) -> Iterator[str]:
+    if missing_characters(site):
+        yield "Warning: the font lacks some of the site's characters, which show as ?. Its QR code has them."
+    area, (slot, _) = pad.design.SITE_CODE, pad.pages[0][0]
+    if area and slot.area(area).width / len(qr_matrix(site.encode())) < FINEST_SITE_MODULE_MM:
+        yield "Warning: the site's QR code may be too fine for a phone. Shorten the address, or print larger."
 
 
 def _notes(pad: Pad, barriers_ignored: bool, game_added: bool) -> Iterator[str]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
+from typing import Any, Literal, NamedTuple, overload
 
 from steamrollers import exit_status
 from steamrollers.scanner.reading import Jpeg, Reading
@@ -45,15 +45,11 @@ class Result:
     page: int | None = None  # if its file has several
     # What it was read from. As no field, its picture stays out of `asdict` and of comparisons.
     scanned: InitVar[Reading | None] = None
-    # The result that counts for this piece of paper, if this one does not. No field either, since `astuple`
-    # of a released result keeps its length.
-    if TYPE_CHECKING:
-        duplicate_of: Origin | None = None
-    else:
-        duplicate_of: InitVar[Origin | None] = None
+    # No field either, since `astuple` of a released result keeps its length.
+    counted_instead: InitVar[Origin | None] = None
 
-    def __post_init__(self, scanned: Reading | None, duplicate_of: Origin | None = None) -> None:
-        vars(self).update(scanned=scanned, duplicate_of=duplicate_of)
+    def __post_init__(self, scanned: Reading | None, counted_instead: Origin | None) -> None:
+        vars(self).update(scanned=scanned, counted_instead=counted_instead)
 
     @classmethod
     def of(
@@ -110,6 +106,12 @@ class Result:
     def place(self) -> str:
         """Where in its file the sheet is, as words to follow the file's name."""
         return remarks.place_in_file(self.page, self.number)
+
+    @property
+    def duplicate_of(self) -> Origin | None:
+        """The result that counts for this piece of paper, if this one does not."""
+        origin: Origin | None = vars(self).get("counted_instead")
+        return origin
 
     @property
     def origin(self) -> Origin:

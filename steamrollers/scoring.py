@@ -134,7 +134,9 @@ def _in_games(
     games = {name: [sheets[n] for n in own] for name, own in numbers.items()}
     for name, own in numbers.items():
         for duplicate, best in find_duplicates(games[name], executor):
-            results[own[duplicate]] = replace(results[own[duplicate]], duplicate_of=results[own[best]].origin)
+            results[own[duplicate]] = replace(
+                results[own[duplicate]], counted_instead=results[own[best]].origin
+            )
     return games, results
 
 

@@ -1,5 +1,6 @@
 """All that lies round the map: the border with its markers, the title, the train, the rules and the sums."""
 
+import re
 from collections.abc import Iterator
 from itertools import product
 
@@ -20,13 +21,13 @@ from steamrollers.templates.format2.rules import rules_art
 from steamrollers.templates.format2.train import locomotive
 from steamrollers.templates.format2.wagons import card_boxes, goods_train
 from steamrollers.templates.geometry import Rect
-from steamrollers.templates.shapes import WHITE, Colour, Label, Outline, Shape, line, mixed
+from steamrollers.templates.shapes import WHITE, Colour, Face, Label, Outline, Shape, line
 
 MAP_NAME_CHARACTERS = 32
-SAVED_FROM_WORDS = 0.25  # a share of their ink
+ADDRESS_CHARACTERS = 30  # of a longer address only the host is legible; its code has all of it
 _SUMS = (
     ("Deliveries", "boxes marked", "+"),
-    ("Links", "1 each, city to city", "+"),
+    ("Links", "1 each, joining 2 cities", "+"),
     ("Towns", "1 each, on links", "+"),
     ("Engine", "1, 2 or 3", "+"),
     ("Cards", "bonus − penalty", "="),
@@ -36,14 +37,6 @@ _SUMS = (
 
 def frame_art(look: Look) -> Iterator[Shape]:
     palette = Palette(look)
-    for shape in _frame(palette):
-        if palette.saves_ink and isinstance(shape, Label):
-            yield shape._replace(colour=mixed(shape.colour, WHITE, SAVED_FROM_WORDS))
-        else:
-            yield shape
-
-
-def _frame(palette: Palette) -> Iterator[Shape]:
     yield from _border(palette)
     for marker in MARKERS:
         yield from _corner_block(marker, palette)
@@ -60,7 +53,8 @@ def caption_art(caption: Caption, palette: Palette) -> Iterator[Shape]:
     map_name, right = caption.map_name, NAME.x + NAME.width
     if len(map_name) > MAP_NAME_CHARACTERS:
         map_name = map_name[: MAP_NAME_CHARACTERS - 1] + "…"
-    yield Label(f"{caption.game} · {map_name}", (right, 11.6), 2.3, palette.ink, "right", room=45)
+    face: Face = "narrow" if map_name.isascii() else "plain"
+    yield Label(f"{caption.game} · {map_name}", (right, 11.6), 2.3, palette.ink, "right", room=45, face=face)
     if caption.player:
         yield Label(
             caption.player, (NAME.x + 0.5, NAME.y + 5.8), 4.4, palette.ink, bold=True, room=NAME.width - 1
@@ -76,11 +70,13 @@ def reader_art(site: str | None, palette: Palette) -> Iterator[Shape]:
         return Label(text, (right, last_box.y + baseline), 2.3, palette.ink, "right", bold, room, "narrow")
 
     if not site:
-        yield words("steamrollers scores this sheet from a photo.", 2)
-        yield words("Keep the four corners and the code in view.", 4.6)
+        yield words("The free steamrollers program scores", 2)
+        yield words("a photo that shows all of this sheet.", 4.6)
         return
     yield words("Score it with steamrollers at", 2)
-    yield words(site.split("://")[-1].rstrip("/"), 4.6, bold=True)._replace(face="plain")
+    address = site.split("://", 1)[-1].rstrip("/")
+    shown = address if len(address) <= ADDRESS_CHARACTERS else re.split("[/?#]", address)[0]
+    yield words(shown, 4.6, bold=True)._replace(face="narrow" if shown.isascii() else "plain")
 
 
 def _border(palette: Palette) -> Iterator[Shape]:
@@ -123,7 +119,7 @@ def _headings(palette: Palette) -> Iterator[Shape]:
     yield _words("Mark one box for each point, in order.", (left + 13.6, top - 1.2), palette.ink)
     top = BOXES["bonus"][0].y
     yield _words("Cards", (left, top + 1.9), palette.red, 3, bold=True)
-    for n, words in enumerate(("At the end,", "one box for", "each point.")):
+    for n, words in enumerate(("At the end,", "one box a", "card point.")):
         yield _words(words, (left, top + 4.6 + 2.3 * n), palette.ink, 2.1)
     for name, sign, colour in (("bonus", "+", palette.green), ("penalty", "−", palette.red)):
         x, y = BOXES[name][0].x - 4.2, BOXES[name][0].y

@@ -17,7 +17,7 @@ _MARKER_CORNERS = [
     for x in (MARKER_INSET, WIDTH - MARKER_INSET - MARKER_SIZE)
 ]
 # However turned or mirrored, any two differ in six cells, and each differs from format 1's in four.
-_MARKER_PATTERNS = (0x14EF, 0x01BB, 0x0F74, 0x138E)
+_MARKER_PATTERNS = (0x14EF, 0x01BB, 0x2EF0, 0x138E)
 MARKERS = tuple(
     Marker(Rect(x, y, MARKER_SIZE, MARKER_SIZE), pattern)
     for (x, y), pattern in zip(_MARKER_CORNERS, _MARKER_PATTERNS, strict=True)

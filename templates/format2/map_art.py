@@ -6,7 +6,6 @@ from itertools import product
 
 from steamrollers.templates.board import Map
 from steamrollers.templates.drawing import placed
-from steamrollers.templates.format2 import palette as colours
 from steamrollers.templates.format2 import scenery
 from steamrollers.templates.format2.layout import MAP_AREA
 from steamrollers.templates.format2.palette import Palette
@@ -93,12 +92,12 @@ def _surroundings(layout: MapLayout, palette: Palette) -> Iterator[Shape]:
     lake = [
         at for at in map(Hex._make, product(columns, rows)) if at not in outside and at not in board.region_of
     ]
-    yield from (Outline(layout.corners(at, 1.01), palette.paint(colours.WATER)) for at in lake)
+    yield from (Outline(layout.corners(at, 1.01), palette.water) for at in lake)
     for n, at in enumerate(lake):
         yield from placed(
             scenery.boat(palette) if n == 1 else scenery.waves(palette), layout.centre(at), radius
         )
-    for at in sorted(outside):
+    for at in () if palette.saves_ink else sorted(outside):
         x, y = layout.centre(at)
         is_below_land = at.neighbour(Side.N) in board.region_of
         y -= 0.3 * radius * is_below_land

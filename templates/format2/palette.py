@@ -21,7 +21,7 @@ _SLATE_REGION = 4  # both 3 and 4 take grey cubes
 # In grey, the regions that touch on the built-in maps differ most.
 _GREY_TINTS = {1: 1.0, 2: 0.93, 3: 0.89, 4: 0.85, 5: 0.925, 6: 0.965}
 _GREY_CITY = 0.72
-_SAVED_SHARE, _SAVED_CITY_SHARE = 0.88, 0.62  # of each filled colour, when ink is saved
+_SAVED_SHARE, _SAVED_CITY_SHARE = 0.92, 0.66  # of each filled colour, when ink is saved
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,10 @@ class Palette:
     def on_green(self) -> Colour:
         """For words on a green board, which saving ink leaves bare."""
         return self.green if self.saves_ink else WHITE
+
+    @property
+    def water(self) -> Colour:
+        return mixed(self.line(WATER), WHITE, _SAVED_CITY_SHARE * self.saves_ink)
 
     def paint(self, code: str) -> Colour:
         """For a filled area that only adorns."""
@@ -90,4 +94,4 @@ def _printed(code: str, in_grey: bool) -> Colour:
 # The locomotive's livery, and the scenery's colours.
 BODY, BRASS, CRIMSON, IRON, CREAM = "#23634c", "#dfae4a", "#b5352a", "#2b2d2e", "#fdf6e3"
 SKY, SUN, HILLS = "#fdeec2", "#fadf94", "#d5e6cd"
-ROCK, SHADED_ROCK, FIR, WATER, WAVE = "#a08b72", "#5a4a3b", "#8fb894", "#bfe3ee", "#3f8fb0"
+ROCK, SHADED_ROCK, FIR, WATER, WAVE = "#a08b72", "#5a4a3b", "#8fb894", "#a9dde2", "#2b7f96"

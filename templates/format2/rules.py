@@ -6,18 +6,18 @@ from steamrollers.templates.format2.layout import RULES
 from steamrollers.templates.format2.palette import BODY, CREAM, Palette
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import APOTHEM, Side
-from steamrollers.templates.shapes import WHITE, Colour, Label, Outline, Shape
+from steamrollers.templates.shapes import WHITE, Colour, Label, Outline, Shape, line
 
-TEXT, LEADING, PADDING = 2.3, 2.5, 1.1
-_TURN = "Take a white die, and\ndo one action with it."
-_TRACK = "Draw in an empty hex\nof that region a shape\nthe black die allows:"
+TEXT, LEADING, PADDING, ABOVE_BANNER = 2.3, 2.52, 1.1, 1.8
+_TURN = "Take a white die. Use\nits number for one of:"
+_TRACK = "In an empty hex of that\nregion, draw a shape\nthe black die allows:"
 _OTHER_ACTIONS = {
     "Engine": "Mark that engine box.\nEach adds 1 power.",
-    "Deliver": "Move a cube from that\ncity, on your track, to\na city of its colour.\n"
-    "Score 1 for each city\nor town it reaches;\nat most your power.",
-    "Card": "Take that card, unless\nit is tapped.",
+    "Deliver": "Take a cube from that\ncity along your track\nto a city of its colour,\nno city twice. Each\n"
+    "town or city reached\nneeds 1 power and\nscores 1. Remove it.",
+    "Card": "Take that card, unless\nit is tapped. Tap it\nuntil your next turn.",
 }
-_END = "After a round with 3 or\nmore cities empty.\nTies: power, then\nlinks plus towns."
+_END = "After a round with 3 or\nmore cities empty.\nTies go by power."
 _SHAPES = {"straight": Side.N, "gentle": Side.NE, "sharp": Side.SE}  # where track from the south leaves
 _HEX = tuple(towards((0, 0), 1, angle) for angle in range(0, 360, 60))
 
@@ -41,16 +41,18 @@ def rules_art(palette: Palette) -> list[Shape]:
     column.key(
         list(scenery.mountains([((-0.4, 0.05), (0.4, 0.05))], 1, palette)), 5.6, "Barrier: no\nway across"
     )
-    column.key([Label("2", (0, 0.35), 1, palette.soft, "centre", face="narrow")], 3.4, "The region\nof a hex")
-    column.key(_link(palette), 1, "Link: track\ncity to city")
+    column.key(_border(palette), 1, "Two regions:\nfree to cross")
     panel = Outline(rounded(RULES, 1), palette.wash(CREAM), palette.green, 0.24)
     return [panel, *column.shapes]
 
 
-def _link(palette: Palette) -> list[Shape]:
-    track = Outline(curve((-2, 1.1), (-0.4, -1.4), (2, -1.1)), None, palette.red, 0.45, closed=False)
-    one, other = ([Outline(_HEX, palette.city(region), palette.ink, 0.14)] for region in (1, 5))
-    return [track, *placed(one, (-1.9, 1.1), 1.15), *placed(other, (1.9, -1.1), 1.15)]
+def _border(palette: Palette) -> list[Shape]:
+    lines = [line((x, -1.9), (x, 1.9), palette.ink, 0.26) for x in (-0.45, 0.45)]
+    digits = [
+        Label(digit, (x, 1), 2.9, palette.soft, "centre", face="narrow")
+        for digit, x in (("2", -1.7), ("3", 1.7))
+    ]
+    return [*lines, *digits]
 
 
 class _Column:
@@ -59,10 +61,10 @@ class _Column:
     def __init__(self, palette: Palette) -> None:
         self.palette = palette
         self.shapes: list[Shape] = []
-        self._y = RULES.y - 1.3
+        self._y = RULES.y - ABOVE_BANNER
 
     def banner(self, words: str) -> None:
-        band = Rect(RULES.x, self._y + 1.3, RULES.width, 3.6)
+        band = Rect(RULES.x, self._y + ABOVE_BANNER, RULES.width, 3.6)
         self.shapes.append(Outline(rounded(band, 1), self.palette.wash(BODY), self.palette.green, 0.24))
         colour = self.palette.on_green
         self.shapes.append(
@@ -89,7 +91,7 @@ class _Column:
         self._y += 8.2
 
     def key(self, picture: list[Shape], scale: float, lines: str) -> None:
-        self._y += 0.35
+        self._y += 0.55
         self.shapes += placed(picture, (RULES.x + 4.1, self._y + 3.1), scale)
         self.text(lines, indent=6.9)
 
@@ -97,7 +99,7 @@ class _Column:
         self, words: str, colour: Colour, size: float = TEXT, bold: bool = False, indent: float = 0
     ) -> None:
         self._y += LEADING
-        room = RULES.width - 2 * PADDING - indent + 0.4
+        room = RULES.width - 2 * PADDING - indent + 0.2
         self.shapes.append(
             Label(words, (RULES.x + PADDING + indent, self._y), size, colour, "left", bold, room, "narrow")
         )

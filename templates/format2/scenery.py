@@ -77,10 +77,10 @@ def waves(palette: Palette) -> Iterator[Shape]:
         crests = curve((x, y), (x + 0.12, y + 0.14), (x + 0.24, y)) + curve(
             (x + 0.24, y), (x + 0.36, y + 0.14), (x + 0.48, y)
         )
-        yield Outline(crests, None, palette.paint(colours.WAVE), 0.03, closed=False)
+        yield Outline(crests, None, palette.line(colours.WAVE), 0.03, closed=False)
 
 
 def boat(palette: Palette) -> Iterator[Shape]:
     yield Outline(path(".02,.08 .02,-.46 ~.24,-.2 .3,.08"), WHITE, palette.soft, 0.02)
     yield Outline(path("-.04,.08 -.04,-.34 -.26,.08"), WHITE, palette.soft, 0.02)
-    yield Outline(path("-.34,.14 .38,.14 .26,.28 -.26,.28"), palette.paint(colours.CRIMSON))
+    yield Outline(path("-.34,.14 .38,.14 .26,.28 -.26,.28"), palette.line(colours.CRIMSON))

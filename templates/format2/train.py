@@ -94,7 +94,7 @@ def _front(palette: Palette) -> Iterator[Shape]:
 def _tender(palette: Palette) -> Iterator[Shape]:
     """It shows what the engine scores."""
     coal = path("76,5.6 ~77,3.4 79,4 ~80.5,2 83,3 ~85.5,1.6 87.5,3.4 ~90,2.8 91,4.4 ~93,4 94,5.6")
-    yield Outline(coal, palette.paint(IRON))
+    yield _part(coal, palette.paint(IRON), palette)
     yield line((71, 15.4), (75, 15.4), palette.ink, 0.7)
     yield _part(path("73.6,5.4 96,5.4 95.4,6.6 95.4,16 74.2,16 74.2,6.6"), palette.paint(BODY), palette)
     yield _part(rounded(Rect(75.2, 6.8, 19.2, 8), 1), palette.wash(CREAM), palette)
@@ -129,9 +129,10 @@ def _running_gear(palette: Palette) -> Iterator[Shape]:
 
 def _wheel(x: float, radius: float, spokes: int, palette: Palette) -> Iterator[Shape]:
     hub, red = (x, RAIL - radius), palette.paint(CRIMSON)
-    yield from ring(hub, radius, 0.4, palette.ink, red)
+    spoke = (palette.red, 0.12) if palette.saves_ink else (red, 0.35)
+    yield from ring(hub, radius, PEN if palette.saves_ink else 0.4, palette.ink, red)
     yield Disc(hub, 0.74 * radius, WHITE)
     for n in range(spokes // 2):
         angle = 360 * (n + 0.5) / spokes
-        yield line(towards(hub, 0.76 * radius, angle), towards(hub, -0.76 * radius, angle), red, 0.35)
+        yield line(towards(hub, 0.76 * radius, angle), towards(hub, -0.76 * radius, angle), *spoke)
     yield from ring(hub, 0.24 * radius, PEN, palette.ink, red)

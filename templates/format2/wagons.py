@@ -22,7 +22,7 @@ def goods_train(palette: Palette) -> Iterator[Shape]:
         coupled_to = left + WAGON_PITCH if place < len(_LIVERIES) - 1 else right + _WALL
         yield Outline(rounded(load.grown(_WALL), 0.6), palette.wash(_LIVERIES[(place - row) % len(_LIVERIES)]))
         yield line((left - _WALL, floor), (coupled_to, floor), palette.soft, 0.22)
-        for x in (left + 2.7, left + 4.6, right - 4.6, right - 2.7):
+        for x in () if palette.saves_ink else (left + 2.7, left + 4.6, right - 4.6, right - 2.7):
             yield from ring((x, floor + 0.55), 0.75, 0.45, palette.paint(IRON), WHITE)
     yield from _numbered(BOXES["deliveries"], palette)
 

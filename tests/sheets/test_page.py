@@ -126,7 +126,7 @@ def test_the_sheet_tells_how_to_play_and_what_reads_it():
         assert words in text
     assert "Power 4 5 6 Points 1 2 3" in text
     assert "one box for each point" in text
-    assert "steamrollers scores this sheet" in text
+    assert "steamrollers program scores" in text
 
 
 def test_the_sixth_colour_is_named_and_tinted(tmp_path):
@@ -162,6 +162,14 @@ def test_a_site_is_printed_with_a_code_that_opens_it(tmp_path, given, address):
 def test_what_is_no_web_address_is_refused(site):
     with pytest.raises(SteamrollersError, match="address"):
         print_pad(site=site)
+
+
+def test_of_a_long_address_the_host_is_printed_and_too_fine_a_code_warns():
+    long = "https://games.example.org/clubs/tuesday-night/steamrollers/score?event=winter"
+    assert "at games.example.org " in text_of(site=long)
+    assert print_pad(site=long).notes == ()
+    assert "too fine" in print_pad(site=long, per_page=4).notes[0]
+    assert "lacks" in print_pad(site="example.org/鉄道").notes[0]
 
 
 @pytest.mark.parametrize(("own_map", "per_page"), [(False, 4), (True, 2)])

@@ -3,16 +3,17 @@
 Two hidden hexes may each be worth nothing alone and yet complete a link, so no doubt is tried by itself.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from typing import NamedTuple
 
 from steamrollers.scorer.doubts import Doubt
 from steamrollers.scorer.links import find_links
 from steamrollers.scorer.marks import mark_at, with_mark
 from steamrollers.scorer.places import Count, Engine, Mark, Place
-from steamrollers.scorer.score import score
+from steamrollers.scorer.score import FREE_POWER, score
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.hexes import PIECES, SIDES, Edge, Hex, Piece, Side
 
@@ -29,11 +30,50 @@ class Range(NamedTuple):
         return self.highest - self.lowest
 
 
+class _Extremes(NamedTuple):
+    worst: Sheet
+    best: Sheet  # but for the open hexes
+    pieces: dict[Hex, list[Piece]]  # that each open hex may hold
+
+
 def total_range(sheet: Sheet, doubts: Iterable[Doubt] | None = None) -> Range:
     """Over all its doubts, or only over those given."""
+    worst, best, pieces = _extremes(sheet, sheet.doubts if doubts is None else doubts)
+    points = score(best)
+    return Range(score(worst).total, points.total - points.network + _best_network(best, pieces))
+
+
+def stakes(sheet: Sheet) -> list[int]:
+    """The points that hang on each doubt, by itself or with the others. Nought only if none can."""
+    _, best, pieces = _extremes(sheet, sheet.doubts)
+    try:
+        linkable = _LinkSearch(_without(best, pieces), pieces).hexes_on_links()
+    except _TooManyWaysError:
+        linkable = set(pieces)
+    on_links = {*linkable, *sheet.map.cities, *(at for link in find_links(best) for at in link.hexes)}
+
+    def may_help(place: Place) -> bool:
+        if isinstance(place, Edge):
+            return on_links.issuperset(place) or bool(linkable and {*best.tracks, *on_links}.issuperset(place))
+        return place in linkable or (isinstance(place, Engine) and best.power > FREE_POWER)
+
+    has_company = len(sheet.doubts) > 1
+    return [
+        total_range(sheet, [doubt]).width or int(has_company and any(map(may_help, doubt.places)))
+        for doubt in sheet.doubts
+    ]
+
+
+def weightiest_first(sheet: Sheet) -> tuple[Doubt, ...]:
+    """Those that may mean anything lead, and then those that can change most."""
+    weighed = zip(sheet.doubts, stakes(sheet), strict=True)
+    return tuple(doubt for doubt, _ in sorted(weighed, key=lambda pair: (pair[0].is_bounded, -pair[1])))
+
+
+def _extremes(sheet: Sheet, doubts: Iterable[Doubt]) -> _Extremes:
     worst = best = sheet
     pieces: dict[Hex, list[Piece]] = {}
-    for place, marks in _possible_marks(sheet, sheet.doubts if doubts is None else doubts).items():
+    for place, marks in _possible_marks(sheet, doubts).items():
         if isinstance(place, Hex):
             pieces[place] = [Piece.parse(mark) for mark in sorted(map(str, marks)) if mark]
             worst = worst.with_track(place, None) if len(marks) > 1 else worst
@@ -42,19 +82,11 @@ def total_range(sheet: Sheet, doubts: Iterable[Doubt] | None = None) -> Range:
             costs_points = isinstance(place, Edge) or place == Count("penalty")
             worst = with_mark(worst, place, most if costs_points else fewest)
             best = with_mark(best, place, fewest if costs_points else most)
-    points = score(best)
-    return Range(score(worst).total, points.total - points.network + _best_network(best, pieces))
+    return _Extremes(worst, best, pieces)
 
 
-def stake(sheet: Sheet, doubt: Doubt) -> int:
-    """The points that hang on one doubt: by itself, or together with the others."""
-    without = total_range(sheet, [other for other in sheet.doubts if other != doubt])
-    return max(total_range(sheet, [doubt]).width, total_range(sheet).width - without.width)
-
-
-def weightiest_first(sheet: Sheet) -> tuple[Doubt, ...]:
-    """Those that may mean anything lead, and then those that can change most."""
-    return tuple(sorted(sheet.doubts, key=lambda doubt: (doubt.is_bounded, -stake(sheet, doubt))))
+def _without(sheet: Sheet, hexes: Container[Hex]) -> Sheet:
+    return replace(sheet, tracks={at: piece for at, piece in sheet.tracks.items() if at not in hexes})
 
 
 def _possible_marks(sheet: Sheet, doubts: Iterable[Doubt]) -> dict[Place, set[Mark]]:
@@ -86,8 +118,7 @@ class _TooManyWaysError(Exception):
 
 
 def _best_network(sheet: Sheet, pieces: dict[Hex, list[Piece]]) -> int:
-    """`pieces` are those that each open hex may hold."""
-    settled = replace(sheet, tracks={at: piece for at, piece in sheet.tracks.items() if at not in pieces})
+    settled = _without(sheet, pieces)
     sure = find_links(settled)
     points = sum(link.points for link in sure)
     try:
@@ -106,14 +137,13 @@ class _LinkSearch:
         self._bits = {at: 1 << n for n, at in enumerate(pieces)}
         self._steps = 0
 
+    def hexes_on_links(self) -> set[Hex]:
+        used = reduce(or_, self._worth(), 0)
+        return {at for at, bit in self._bits.items() if bit & used}
+
     def best(self) -> int:
-        worth: dict[int, int] = {}
-        for city in self._sheet.map.cities if self._pieces else ():
-            for side in SIDES:
-                for used, points in self._links(city, city, side, 0, 1):
-                    worth[used] = max(points, worth.get(used, 0))
         starting_with: dict[int, list[tuple[int, int]]] = {}
-        for used, points in worth.items():
+        for used, points in self._worth().items():
             starting_with.setdefault(used & -used, []).append((used, points))
 
         @cache
@@ -127,6 +157,15 @@ class _LinkSearch:
             return max([best_within(free & ~first), *taken])
 
         return best_within(sum(self._bits.values()))
+
+    def _worth(self) -> dict[int, int]:
+        """For each set of open hexes that some link runs through, the best such link's points."""
+        worth: dict[int, int] = {}
+        for city in self._sheet.map.cities if self._pieces else ():
+            for side in SIDES:
+                for used, points in self._links(city, city, side, 0, 1):
+                    worth[used] = max(points, worth.get(used, 0))
+        return worth
 
     def _links(self, start: Hex, here: Hex, side: Side, used: int, points: int) -> Iterator[tuple[int, int]]:
         self._count_steps(1)

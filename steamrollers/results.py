@@ -13,6 +13,7 @@ from typing import Any, Literal, NamedTuple, overload
 from steamrollers import exit_status
 from steamrollers.scanner.reading import Jpeg, Reading
 from steamrollers.scorer.doubts import Doubt
+from steamrollers.scorer.places import Engine
 from steamrollers.scorer.ranges import Range, total_range
 from steamrollers.scorer.score import Score, score
 from steamrollers.scorer.sheet import Failure, Sheet
@@ -203,7 +204,12 @@ class Game:
         is_known = all(doubt.is_bounded for result in self.standings for doubt in result.doubts)
         if self.facts.waits_for or len(totals) < len(self.standings) or not is_known:
             return False
-        return all(other.highest < totals[0].lowest for other in totals[1:])
+        places = [place for result in self.standings for doubt in result.doubts for place in doubt.places]
+        ties_hold = not any(isinstance(place, Engine) for place in places)
+        leader, *others = totals
+        return all(
+            other.highest < leader.lowest or (ties_hold and not other.width + leader.width) for other in others
+        )
 
     @property
     def remarks(self) -> list[str]:

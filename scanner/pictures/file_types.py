@@ -43,6 +43,8 @@ _SUFFIXES = frozenset(
             ".jxl",
             ".jp2",
             ".psd",
+            ".tga",
+            ".ico",
         ),
     )
 )
@@ -66,6 +68,10 @@ _OTHER_PICTURES = {
     "Photoshop": rb"8BPS",
     "DjVu": rb"AT&TFORM",
     "OpenEXR": rb"\x76\x2f\x31\x01",
+    "PCX": rb"\x0a[\0\x02-\x05]\x01[\x01\x02\x04\x08]",
+    "SGI": rb"\x01\xda[\0\x01][\x01\x02]",
+    "DDS": rb"DDS \|\0\0\0",
+    "EPS": rb"%!PS-Adobe-\d\.\d EPSF",
     "QOI": rb"qoif",
     "CR2 raw": rb"II\*\0....CR",
     "CR3 raw": rb"....ftypcrx ",
@@ -84,7 +90,7 @@ def type_of(content: bytes) -> FileType | None:
             return file_type
     if re.match(r'\s*\{\s*["}]', head.decode(encoding_of(head), "replace")):
         return FileType.SHEET_FILE
-    return FileType.PDF if re.search(rb"\A(\xef\xbb\xbf)?[\s\0]*%PDF-|%PDF-\d\.\d", head) else None
+    return FileType.PDF if re.search(rb"\A(\xef\xbb\xbf)?[\s\0]*%PDF-|%PDF-\d\.\d *[\r\n]", head) else None
 
 
 def type_of_named(head: bytes, suffix: str) -> FileType | None:

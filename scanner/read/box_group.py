@@ -10,11 +10,12 @@ from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.ink import BARE_INK
 from steamrollers.scanner.read.networks import chance, logits, softmax
 from steamrollers.scanner.read.patches import box_patches, markable
-from steamrollers.scanner.read.separate import DARKEST, PRINTED, Separated
+from steamrollers.scanner.read.separate import DARKEST, PRINTED, THIN, Separated
 
 SURE_LOG_ODDS = 2.8
 GUESS_LOG_ODDS = 0.01  # a hidden box counts for so little that it only breaks ties
 INSIDE_PX = slice(8, -8)  # the part of a patch within the box's lines
+VANISHED_SHARE, CLEAREST_PART = 0.1, 5  # of how the lines show in the clearest fifth of the boxes
 PRINT_IN_INK = 0.7  # how much of the expected print, such as a die's pips, shows as ink
 
 # Chances. Raising any of them gives fewer doubts, and more wrong readings.
@@ -76,10 +77,17 @@ def _median(values: Array) -> float:
     return float(ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
 
 
+def _have_vanished(patches: Array) -> Array:
+    """Whatever the network says, a box whose own lines do not show is hidden."""
+    printed = patches[:, PRINTED].astype(np.float32)
+    lines = (patches[:, THIN] * printed).sum((1, 2)) / np.maximum(printed.sum((1, 2)), 1)
+    return np.asarray(lines < VANISHED_SHARE * np.sort(lines)[-len(lines) // CLEAREST_PART])
+
+
 def box_groups(sheet: Separated, unseen: Array) -> dict[str, BoxGroup]:
     patches = box_patches(sheet)
     scores = logits("box", patches, sheet.pen)
-    hidden = unseen | (chance(scores[:, columns.BOX_HIDDEN]) > SUSPECT_HIDDEN)
+    hidden = unseen | (chance(scores[:, columns.BOX_HIDDEN]) > SUSPECT_HIDDEN) | _have_vanished(patches)
     content = scores[:, columns.CONTENT]
     any_mark = np.logaddexp.reduce(np.delete(content, columns.EMPTY, axis=1), axis=1)
     marked = any_mark - content[:, columns.EMPTY]

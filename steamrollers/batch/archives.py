@@ -66,6 +66,9 @@ def _check_limits(files: list[zipfile.ZipInfo]) -> None:
 
 
 def _member(archive: zipfile.ZipFile, name: PurePosixPath, info: zipfile.ZipInfo, path: Path) -> Member:
+    is_closed = info.flag_bits & _ENCRYPTED or info.compress_type not in _METHODS
+    if is_closed and not is_for_us(None, name.suffix):
+        return Member(name, None)
     if info.flag_bits & _ENCRYPTED:
         return Member(name, Failure(f"The archive needs a password. {_UNPACK}"))
     if info.compress_type not in _METHODS:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from steamrollers.scorer.doubts import Doubt, DoubtKind
 from steamrollers.scorer.marks import place_words
-from steamrollers.scorer.ranges import Range, stake, total_range, weightiest_first
+from steamrollers.scorer.ranges import Range, stakes, total_range, weightiest_first
 from steamrollers.scorer.score import score
 from steamrollers.scorer.sheet import Sheet
 
@@ -23,14 +23,14 @@ class ShownDoubt(NamedTuple):
 
 
 def shown_doubts(sheet: Sheet | None) -> list[ShownDoubt]:
-    if sheet is None:
+    if sheet is None or not sheet.doubts:
         return []
-    return [
-        ShownDoubt(
-            doubt, _heading(doubt), f"{_FROZEN_TOTALS.sub('', doubt.why)} {_effect(sheet, doubt)}".strip()
-        )
-        for doubt in weightiest_first(sheet)
-    ]
+    stake_of = dict(zip(sheet.doubts, stakes(sheet), strict=True))
+    shown = []
+    for doubt in weightiest_first(sheet):
+        words = f"{_FROZEN_TOTALS.sub('', doubt.why)} {_effect(sheet, doubt, stake_of[doubt])}"
+        shown.append(ShownDoubt(doubt, _heading(doubt), words.strip()))
+    return shown
 
 
 def doubt_remarks(sheet: Sheet | None) -> list[str]:
@@ -38,7 +38,7 @@ def doubt_remarks(sheet: Sheet | None) -> list[str]:
     if sheet is None or len(sheet.doubts) + sum(len(doubt.also) for doubt in sheet.doubts) < 2:
         return []
     remarks, totals = [], total_range(sheet)
-    if len(sheet.doubts) > 1 and totals.width:
+    if len(sheet.doubts) > 1 and totals.width and all(doubt.is_bounded for doubt in sheet.doubts):
         remarks.append(f"With all its doubts taken together, the total is {_span(totals)}.")
     if sum(len(doubt.places) for doubt in sheet.doubts if doubt.kind in _A_RETAKE_MENDS) >= RETAKE_FROM_PLACES:
         remarks.append("With so many places to check, a new photo is quicker.")
@@ -56,16 +56,12 @@ def _heading(doubt: Doubt) -> str:
     return f"{', '.join(names[:-1])} and {names[-1]}"
 
 
-def _effect(sheet: Sheet, doubt: Doubt) -> str:
+def _effect(sheet: Sheet, doubt: Doubt, stake: int) -> str:
     if not doubt.is_bounded:
         return ""
     if (alone := total_range(sheet, [doubt])).width:
         return f"The total could be {_span(alone)}; as read it is {score(sheet).total}."
-    return (
-        "With the other doubts, it could change the total."
-        if stake(sheet, doubt)
-        else "It cannot change the total."
-    )
+    return "With the other doubts, it could change the total." if stake else "It cannot change the total."
 
 
 def _span(totals: Range) -> str:

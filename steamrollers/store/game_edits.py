@@ -11,6 +11,7 @@ from steamrollers.scorer.doubts import Doubt, DoubtKind
 from steamrollers.scorer.edits import ChangedSinceError, Edit, as_name, corrected, is_made_already, undoing
 from steamrollers.scorer.places import Mark
 from steamrollers.scorer.sheet import Failure, Sheet
+from steamrollers.scorer.sheet_file import sheet_to_data
 from steamrollers.scorer.standings import MOST_PLAYERS
 from steamrollers.show.plain_text import counted
 from steamrollers.store.change import Change
@@ -73,7 +74,7 @@ def _correct(change: Change, edit: Edit, done: Done) -> None:
     if isinstance(saved.outcome, Failure):
         raise SteamrollersError(saved.outcome.why)
     sheet, undo, did = corrected(saved.outcome, edit)
-    if sheet != saved.outcome:
+    if sheet_to_data(sheet) != sheet_to_data(saved.outcome):
         changed = change.put(saved.with_sheet(sheet))
         if UNFINISHED in saved.outcome.doubts and UNFINISHED not in sheet.doubts:
             compare_anew(change, changed)

@@ -130,6 +130,15 @@ def test_a_card_over_several_hexes_is_one_doubt_whose_range_holds_the_true_total
     assert score(sheet).total < 22 <= total_range(sheet).highest
 
 
+def test_rows_that_are_covered_from_where_the_marks_end(desk):
+    desk.write(replace(SHEET, deliveries=27)).paper.cover(
+        np.array(Rect(0, 160, 128, 15).corners), np.full(3, 250), False
+    )
+    sheet = desk.read()
+    assert (sheet.deliveries, list(doubts(sheet))) == (20, ["deliveries"])
+    assert total_range(sheet).highest >= 22 + 14
+
+
 def test_a_full_count_may_have_overflowed(desk):
     sheet = desk.write(replace(SHEET, penalty=10)).read()
     assert sheet.penalty == 10

@@ -61,6 +61,18 @@ def test_two_hexes_that_only_together_make_a_link_each_say_so():
     assert "taken together, the total is from 20 to" in doubt_remarks(sheet)[0]
 
 
+@given(sheets(), st.sampled_from(CLASSIC.edges))
+def test_a_doubt_is_said_to_change_nothing_only_if_it_cannot(sheet, pair):
+    if not set(pair) <= set(TRACK_HEXES):
+        return
+    shown = {
+        doubt.place: words for doubt, _, words in shown_doubts(replace(sheet, doubts=tuple(map(hidden, pair))))
+    }
+    for other in (None, *PIECES) if "cannot change" in shown[pair.one] else ():
+        tried = (sheet.with_track(pair.other, other).with_track(pair.one, piece) for piece in (None, *PIECES))
+        assert len({score(each).total for each in tried}) == 1
+
+
 def test_counts_and_engine_boxes_move_it_each_in_its_own_direction():
     doubt = hidden(Engine(2), Engine(3), deliveries=[12, 15], penalty=[2, 3])
     assert total_range(replace(SHEET, doubts=(doubt,))) == (22 - 1 - 1 - 1, 22 + 1 + 2)
@@ -99,7 +111,12 @@ def test_many_places_advise_a_new_photo():
 
 @pytest.mark.parametrize(
     ("rival", "doubt", "is_sure"),
-    [(10, hidden(B3), True), (11, hidden(B3), False), (0, Doubt("sheet", "It is blurred."), False)],
+    [
+        (10, hidden(B3), True),
+        (11, hidden(B3), False),
+        (13, hidden(Hex.parse("A7")), True),
+        (0, Doubt("sheet", "It is blurred."), False),
+    ],
 )
 def test_a_game_says_when_no_doubt_can_change_its_winner(rival, doubt, is_sure):
     results = steamrollers.score(replace(SHEET, doubts=(doubt,)), replace(SHEET, deliveries=rival))

@@ -9,6 +9,7 @@ import "./uploads.js";
 const main = document.querySelector("main");
 const picker = document.getElementById("picker");
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+let placesAhead = [];
 
 function setMode(mode) {
   document.querySelector(`#mode [value="${mode}"]`).checked = true;
@@ -20,12 +21,21 @@ function pick(hex) {
   picker.dataset.was = hex.dataset.piece;
   picker.querySelector("h2").textContent = `Track in ${hex.dataset.place}`;
   picker.querySelector(".close-up").setAttribute("viewBox", hex.dataset.view);
+  picker.querySelector(".close-up polygon").setAttribute("points", hex.getAttribute("points"));
   for (const button of picker.querySelectorAll(".pieces button")) {
     button.setAttribute("aria-current", button.value === (hex.dataset.piece || "empty"));
   }
+  picker.returnValue = ""; // Escape leaves the last one standing
   shield(picker);
   picker.showModal();
   picker.querySelector('[aria-current="true"]').focus();
+}
+
+// A doubt may name several places. Picking one hex's piece leads on to the next.
+function goThrough(places) {
+  const [first, ...others] = places;
+  goTo(first);
+  placesAhead = picker.open ? others : [];
 }
 
 function goTo(where) {
@@ -61,10 +71,15 @@ picker.addEventListener("submit", ({ submitter: { value } }) => {
   send({ op: "track", sheet: main.dataset.sheet, at, was, piece: value === "empty" ? "" : value }, `${at} to ${value}`);
 });
 
+picker.addEventListener("close", () => {
+  const ahead = placesAhead.splice(0);
+  if (ahead.length && picker.returnValue && picker.returnValue !== "cancel") goThrough(ahead);
+});
+
 document.addEventListener("click", ({ target }) => {
   if (target === picker && !picker.hasAttribute("data-shielded")) picker.querySelector('[value="cancel"]').click();
   if (target.matches("[data-piece]")) pick(target);
-  if (target.dataset.go) goTo(target.dataset.go);
+  if (target.dataset.go) goThrough(target.dataset.go.split(","));
 });
 
 document.addEventListener("change", ({ target }) => target.name === "mode" && setMode(target.value));
@@ -79,7 +94,7 @@ document.addEventListener("keydown", (event) => {
 
 setMode("track");
 if (location.hash) {
-  goTo(decodeURIComponent(location.hash.slice(1)));
+  goThrough(decodeURIComponent(location.hash.slice(1)).split(","));
   history.replaceState(null, "", location.pathname);
 }
 stayLive();

@@ -8,28 +8,17 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from steamrollers.scorer.places import parse_place, place_key
 from steamrollers.show import breakdown
+from steamrollers.show.blank_svg import blank_svg, pairs
 from steamrollers.show.doubt_words import doubt_remarks, shown_doubts
 from steamrollers.show.overlay import Stroke, overlay_of
 from steamrollers.show.plain_text import counted
 from steamrollers.templates.geometry import Rect
-from steamrollers.templates.hexes import Point
-from steamrollers.templates.shapes import Colour, hex_code
 
 HTML = Path(__file__).with_name("html")
 
 
-def _css(colour: Colour | None) -> str:
-    return hex_code(colour) if colour else "none"
-
-
-def _pairs(points: Iterable[Point]) -> str:
-    return " ".join(f"{x:.2f},{y:.2f}" for x, y in points)
-
-
 def _path(strokes: Iterable[Stroke]) -> str:
-    return "".join(
-        f"M{_pairs(s.points[:1])}{'Q' if s.is_curved else 'L'}{_pairs(s.points[1:])}" for s in strokes
-    )
+    return "".join(f"M{pairs(s.points[:1])}{'Q' if s.is_curved else 'L'}{pairs(s.points[1:])}" for s in strokes)
 
 
 def _view(rect: Rect) -> str:
@@ -48,8 +37,6 @@ def environment(*more_folders: Path) -> Environment:
     engine.globals.update(
         overlay_of=overlay_of, parts=breakdown.parts, link_text=breakdown.link_text, counted=counted
     )
-    engine.globals.update(shown_doubts=shown_doubts, doubt_remarks=doubt_remarks)
-    engine.filters.update(
-        place_key=place_key, pairs=_pairs, path=_path, css=_css, view=_view, place=parse_place
-    )
+    engine.globals.update(blank_svg=blank_svg, shown_doubts=shown_doubts, doubt_remarks=doubt_remarks)
+    engine.filters.update(place_key=place_key, pairs=pairs, path=_path, view=_view, place=parse_place)
     return engine

@@ -10,12 +10,11 @@ from steamrollers.scanner.reading import Reading
 from steamrollers.scorer.links import Link, find_links
 from steamrollers.scorer.places import Count, Engine, Place
 from steamrollers.scorer.sheet import Sheet
-from steamrollers.templates.board import COUNTS
-from steamrollers.templates.design import USUAL_LOOK, Design, Frame
+from steamrollers.templates.board import COUNTS, Blank
+from steamrollers.templates.design import Design, Frame
 from steamrollers.templates.formats import PRINTED_FORMAT
 from steamrollers.templates.geometry import MapLayout, Rect, around, bounds
 from steamrollers.templates.hexes import Edge, Hex, Point
-from steamrollers.templates.shapes import Shape
 
 # Dark enough for white letters. Each link also has a letter, so colour is never the only sign.
 LINK_COLOURS = (
@@ -95,9 +94,9 @@ class Overlay:
         return counted + [boxes["engine"][die - 1] for die in sorted(self.sheet.engine)]
 
     @property
-    def blank_art(self) -> list[Shape]:
-        """Stands in for the photo of a sheet that has none."""
-        return [*self.frame.art(USUAL_LOOK), *self.design.map_art()]
+    def unwalled(self) -> Design:
+        """Its design without barriers, which are drawn as part of the reading."""
+        return replace(self.design, blank=Blank(self.sheet.map))
 
     @property
     def map_view(self) -> Rect:

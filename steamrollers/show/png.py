@@ -11,11 +11,12 @@ from PIL import Image, ImageDraw, ImageFont
 from steamrollers.scanner.reading import Reading
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.sheets.fonts import font_file
+from steamrollers.show.blank_svg import blank_art
 from steamrollers.show.overlay import DrawnLink, Overlay, Stroke, overlay_of
 from steamrollers.templates.errors import SteamrollersError
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import Point
-from steamrollers.templates.shapes import WHITE, Disc, Label, Outline, Shape, hex_code
+from steamrollers.templates.shapes import WHITE, Disc, Label, Outline, Shape, hex_code, mixed
 
 PX_PER_UNIT = 6
 OVERSAMPLING = 2  # Pillow draws hard edges, so draw large and shrink
@@ -52,7 +53,7 @@ def _drawn(overlay: Overlay, photo: Image.Image | None) -> Image.Image:
     if photo:
         paper.image.paste(photo.resize(paper.image.size))
     else:
-        paper.shapes(overlay.blank_art)
+        paper.shapes(blank_art(overlay.design))
     radius = overlay.layout.radius
     for stroke in overlay.barriers:
         ink.line(stroke.points, BARRIER, BARRIER_RADII * radius)
@@ -150,7 +151,8 @@ class _Layer:
             self.polygon(shape.points, hex_code(shape.fill))
         if shape.stroke:
             closing = shape.points[:1] if shape.closed else ()
-            self.line([*shape.points, *closing], hex_code(shape.stroke), shape.width)
+            colour = mixed(shape.stroke, WHITE, shape.dash[1] / sum(shape.dash)) if shape.dash else shape.stroke
+            self.line([*shape.points, *closing], hex_code(colour), shape.width)
 
     def _pixel(self, point: Point) -> Point:
         return (point[0] - self._area.x) * self.SCALE, (point[1] - self._area.y) * self.SCALE

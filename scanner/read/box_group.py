@@ -78,7 +78,7 @@ def _median(values: Array) -> float:
 
 
 def _have_vanished(patches: Array) -> Array:
-    """Whatever the network says, a box whose own lines do not show is hidden."""
+    """Whatever the network says, a box that shows neither a mark nor its own lines is hidden."""
     printed = patches[:, PRINTED].astype(np.float32)
     lines = (patches[:, THIN] * printed).sum((1, 2)) / np.maximum(printed.sum((1, 2)), 1)
     return np.asarray(lines < VANISHED_SHARE * np.sort(lines)[-len(lines) // CLEAREST_PART])
@@ -87,10 +87,11 @@ def _have_vanished(patches: Array) -> Array:
 def box_groups(sheet: Separated, unseen: Array) -> dict[str, BoxGroup]:
     patches = box_patches(sheet)
     scores = logits("box", patches, sheet.pen)
-    hidden = unseen | (chance(scores[:, columns.BOX_HIDDEN]) > SUSPECT_HIDDEN) | _have_vanished(patches)
+    hidden = unseen | (chance(scores[:, columns.BOX_HIDDEN]) > SUSPECT_HIDDEN)
     content = scores[:, columns.CONTENT]
     any_mark = np.logaddexp.reduce(np.delete(content, columns.EMPTY, axis=1), axis=1)
     marked = any_mark - content[:, columns.EMPTY]
+    hidden |= _have_vanished(patches) & (marked < 0)
     marked[hidden] = GUESS_LOG_ODDS * (marked[hidden] - SURE_LOG_ODDS).clip(-1, 1)
     inside = patches[..., INSIDE_PX, INSIDE_PX].mean((2, 3))
     ink = inside[:, DARKEST] - BARE_INK - PRINT_IN_INK * inside[:, PRINTED]

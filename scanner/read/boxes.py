@@ -16,6 +16,7 @@ from steamrollers.templates.board import COUNTS
 from steamrollers.templates.geometry import Rect
 
 WHEEL_LOG_ODDS = 1.5  # a circle round a box strays on to its wheel, so a wheel must be plainly marked
+SURE_EMPTY_LOG_ODDS = 1.8  # a dot can hide on a pip, which happens far more often in training than at a table
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def _engine(
             kind, trouble = DoubtKind.SCRIBBLED, "may be scribbled out"
         elif by_wheel[n]:
             kind, trouble = DoubtKind.WHEEL, "is empty, but the wheel under it has a mark"
-        elif abs(boxes.marked[n]) < SURE_LOG_ODDS:
+        elif -SURE_EMPTY_LOG_ODDS < boxes.marked[n] < SURE_LOG_ODDS:
             kind, trouble = DoubtKind.UNCLEAR, "is unclear"
         else:
             continue

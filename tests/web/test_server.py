@@ -17,7 +17,7 @@ from steamrollers.scorer.sheet_file import load_sheet, parse_sheet, sheet_to_dat
 from steamrollers.store.catalogue import Store
 from steamrollers.templates.errors import SteamrollersError
 from steamrollers.web.app import create_app
-from tests.helpers import PHOTO_22, RULES_22, json_values, run
+from tests.helpers import PHOTO_22, RULES_22, json_values, run, write_sheet
 
 
 def ask(server, method, path, body=None, **headers):
@@ -127,6 +127,19 @@ def test_an_edit_settles_only_its_own_doubt_and_undoes_exactly(edit, where):
     for step in undo:
         sheet = corrected(sheet, step).sheet
     assert sheet == before
+
+
+def test_confirming_a_later_place_of_a_doubt_is_saved(server):
+    file = write_sheet(
+        server.folder / "night/ann.json", doubts=[{"where": "B2", "why": "Glare.", "also": ["B3"]}]
+    )
+    (game,) = Store(server.folder).games()
+    edit = {"op": "track", "sheet": game.entries[0].id, "at": "B3", "piece": ""}
+    reply = ask(
+        server.start(), "POST", f"/games/{game.id}/edits", json.dumps([edit]), Content_Type="application/json"
+    )
+    assert reply.status == 200
+    assert [doubt.also for doubt in load_sheet(file).doubts] == [()]
 
 
 SOUND_EDITS = [

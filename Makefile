@@ -45,7 +45,7 @@ pads: .venv/product
 train:
 	$(PYTHON) -m venv build/training/env
 	build/training/env/bin/$(INSTALL) -r training/requirements.txt -e .
-	OPENBLAS_NUM_THREADS=1 build/training/env/bin/python -m training build/training
+	OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=passive build/training/env/bin/python -m training build/training
 
 .venv/product: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,7 +1,6 @@
 """Fit one network to its patches. It goes on from its last checkpoint, if it finds one."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 import numpy as np
@@ -15,20 +14,21 @@ from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.patches import network_input
 from training.answers import FIRST_SIDE, PIECE, UNKNOWN
 from training.model import network
+from training.optimiser import Optimiser
 from training.recipe import BATCH, Recipe
 from training.shards import Examples
 
-RATE, WEIGHT_DECAY, WARM_UP_SHARE = 2e-3, 0.1, 0.02
+RATE, WARM_UP_SHARE = 2e-3, 0.02
 # Easy patches come up less often and weigh more, which saves time and keeps the chances honest.
 EASY_LOSS, LEAST_ATTENTION, OFFERED = 0.05, 0.15, 10 * BATCH
-STEPS_A_CHECKPOINT = 2000
-CHECKED_PATCHES = 8000
+STEPS_A_CHECKPOINT = 1000
+CHECKED_PATCHES = 4000
 
 
 def trained(recipe: Recipe, examples: Examples, held_out: Examples, checkpoint: Path) -> nn.Sequential:
     torch.manual_seed(0)
     model = network(recipe)
-    optimiser = _Optimiser(model)
+    optimiser = Optimiser(model)
     attention, done = np.ones(len(examples.answers), np.float32), 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
@@ -41,9 +41,8 @@ def trained(recipe: Recipe, examples: Examples, held_out: Examples, checkpoint: 
         offered = rng.integers(len(attention), size=OFFERED)
         rows = offered[rng.random(OFFERED) < attention[offered]][:BATCH]
         batch = _mirrored(examples.only(rows), recipe, rng)
-        with torch.autocast("cpu", torch.bfloat16):
-            logits = model(_tensor(batch))
-        losses, weights = _losses(logits.float(), batch.answers, recipe), torch.from_numpy(1 / attention[rows])
+        logits = model(_tensor(batch))
+        losses, weights = _losses(logits, batch.answers, recipe), torch.from_numpy(1 / attention[rows])
         model.zero_grad()
         ((losses * weights).sum() / weights.sum()).backward()
         progress = step / recipe.steps
@@ -68,40 +67,6 @@ def logits_of(model: nn.Module, examples: Examples) -> Array:
             examples.only(slice(start, start + BATCH)) for start in range(0, len(examples.answers), BATCH)
         )
         return np.concatenate([model(_tensor(batch)).numpy() for batch in batches])
-
-
-class _Optimiser:
-    """Muon for the inner layers' weights, which it wants as matrices, and AdamW for the rest."""
-
-    def __init__(self, model: nn.Sequential) -> None:
-        self._inner = [weights for weights in model[:-1].parameters() if weights.ndim > 1]
-        self._matrices = [self._as_matrix(weights.detach()) for weights in self._inner]
-        others = [
-            weights for weights in model.parameters() if all(weights is not inner for inner in self._inner)
-        ]
-        self._both = (
-            torch.optim.Muon(self._matrices, weight_decay=WEIGHT_DECAY, adjust_lr_fn="match_rms_adamw"),
-            torch.optim.AdamW(others, weight_decay=0, fused=True),
-        )
-
-    def step(self, rate: float) -> None:
-        for matrix, weights in zip(self._matrices, self._inner, strict=True):
-            matrix.grad = self._as_matrix(weights.grad)
-        for optimiser in self._both:
-            optimiser.param_groups[0]["lr"] = rate
-            optimiser.step()
-
-    def state(self) -> list[Any]:
-        return [optimiser.state_dict() for optimiser in self._both]
-
-    def load(self, states: list[Any]) -> None:
-        for optimiser, state in zip(self._both, states, strict=True):
-            optimiser.load_state_dict(state)
-
-    @staticmethod
-    def _as_matrix(weights: torch.Tensor) -> torch.Tensor:
-        """A view of the same memory, which holds the channels last."""
-        return weights.movedim(1, -1).view(len(weights), -1)
 
 
 def _tensor(batch: Examples) -> torch.Tensor:

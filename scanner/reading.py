@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
-from steamrollers.scorer.sheet import Failure, Outcome
+from steamrollers.scorer.sheet import Failure, Outcome, Sheet
 
 if TYPE_CHECKING:
     from steamrollers.templates.design import Design
@@ -33,3 +33,11 @@ class Reading:
     outcome: Outcome
     design: "Design | None" = None  # that the sheet was printed in; a saved one leaves that to its picture
     jpeg: Jpeg | None = None  # the flattened sheet, covering its frame's picture area; or else the photo
+
+    @property
+    def is_unused(self) -> bool:
+        """A photographed sheet with no mark on it. A name that someone typed for it makes it a player's."""
+        sheet = self.outcome
+        if not isinstance(sheet, Sheet) or sheet.has_marks or (sheet.player and not sheet.ticket):
+            return False
+        return bool(self.design or self.jpeg)

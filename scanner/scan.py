@@ -14,7 +14,7 @@ from steamrollers.scanner.locate.anchors import Sighting
 from steamrollers.scanner.locate.later import later_sheets
 from steamrollers.scanner.locate.markers import find_sheets
 from steamrollers.scanner.locate.order import reading_order
-from steamrollers.scanner.locate.sheet import is_credible, locate
+from steamrollers.scanner.locate.sheet import Located, is_credible, locate
 from steamrollers.scanner.pictures.picture import Picture
 from steamrollers.scanner.read.separate import separate
 from steamrollers.scanner.read.sheet import read_marks
@@ -102,7 +102,7 @@ class Scanner:
         log.info("separated the ink, whose strength is %d", separated.pen.strength)
         self.steps.separated(flat, separated)
 
-        outcome = read_marks(separated, view_of(grey.image, warp, design))
+        outcome = _with_ticket(read_marks(separated, view_of(grey.image, warp, design)), located)
         log.info("read %s", _summary(outcome))
         return _Attempt(sighting, warp, outcome, design)
 
@@ -125,6 +125,15 @@ class Scanner:
             return Reading(attempt.outcome, attempt.design)
         jpeg = flat_jpeg(rgb, attempt.warp, attempt.sighting.frame)
         return Reading(attempt.outcome, attempt.design, JpegInMemory(jpeg))
+
+
+def _with_ticket(outcome: Outcome, located: Located) -> Outcome:
+    if not (ticket := located.ticket):
+        return outcome
+    if isinstance(outcome, Failure):
+        whose = f"It is {located.player}'s sheet for round {ticket.round}, table {ticket.table}."
+        return Failure(f"{outcome.why} {whose}")
+    return replace(outcome, player=located.player, ticket=ticket)
 
 
 def _crowding(sighted: list[Sighting]) -> Failure | None:

@@ -9,6 +9,7 @@ from steamrollers.scorer.sheet_file import parse_sheet, sheet_to_data
 from steamrollers.templates.board import Map
 from steamrollers.templates.errors import IllegalError, quoted
 from steamrollers.templates.hexes import Edge, Hex, Piece
+from steamrollers.templates.ticket import Ticket
 
 
 def checked(sheet: Sheet) -> Sheet:
@@ -21,6 +22,7 @@ def checked(sheet: Sheet) -> Sheet:
         and _holds_only(tracks.values(), Piece),
         "engine": _holds_only(sheet.engine, object),
         "doubts": _holds_only(sheet.doubts, Doubt),
+        "ticket": isinstance(sheet.ticket, Ticket | None),
     }
     problems = [
         f"{name}: {quoted(getattr(sheet, name))} is of the wrong type; Sheet.from_data takes names and lists"

@@ -17,7 +17,7 @@ def carried_over(first_read: Sheet | None, old: Sheet, new: Sheet) -> Sheet:
     """
     if old.map.regions != new.map.regions:
         return with_name_and_cards(old, new)
-    merged = replace(new, player=old.player or new.player)
+    merged = _with_owner(old, new)
     for place in _doubted_places(new):
         mark = mark_at(new, place)
         if mark is not None and mark == mark_at(old, place) and not _is_doubted(old, place):
@@ -53,9 +53,11 @@ def _is_added(before: Mark, now: Mark) -> bool:
 
 def with_name_and_cards(old: Sheet, new: Sheet) -> Sheet:
     """What belongs to the player, and so holds for another piece of paper too."""
-    return replace(
-        new, player=old.player or new.player, bonus=new.bonus or old.bonus, penalty=new.penalty or old.penalty
-    )
+    return replace(_with_owner(old, new), bonus=new.bonus or old.bonus, penalty=new.penalty or old.penalty)
+
+
+def _with_owner(old: Sheet, new: Sheet) -> Sheet:
+    return replace(new, player=old.player or new.player, ticket=new.ticket or old.ticket)
 
 
 def is_improved(old: Sheet, merged: Sheet) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from steamrollers.scorer.doubts import Doubt
 from steamrollers.templates.board import Barriers, Blank, Map
 from steamrollers.templates.hexes import Hex, Piece
+from steamrollers.templates.ticket import Ticket
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Sheet:
     penalty: int = 0
     player: str | None = None
     doubts: tuple[Doubt, ...] = ()
+    ticket: Ticket | None = None
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Sheet":
@@ -42,6 +44,11 @@ class Sheet:
     @property
     def power(self) -> int:
         return len(self.engine)
+
+    @property
+    def has_marks(self) -> bool:
+        """Inked barriers are none, since they are there before the game."""
+        return bool(self.tracks or self.engine or self.deliveries or self.bonus or self.penalty)
 
     def with_track(self, at: Hex, piece: Piece | None) -> "Sheet":
         tracks = {there: laid for there, laid in self.tracks.items() if there != at}

@@ -9,6 +9,7 @@ from typing import Any
 from steamrollers.scorer.doubt_data import parse_doubts
 from steamrollers.scorer.json_values import MAX_COUNT, text_of, whole
 from steamrollers.scorer.sheet import Failure, Outcome, Sheet
+from steamrollers.scorer.ticket_data import parse_ticket, ticket_to_data
 from steamrollers.templates.board import COUNTS, DIE_FACES, Map
 from steamrollers.templates.errors import IllegalError, MalformedError, SteamrollersError, quoted
 from steamrollers.templates.hexes import Hex, Piece
@@ -24,7 +25,7 @@ from steamrollers.templates.text_file import Problems, decode_text, read_text
 
 SHEET_FORMAT = 1
 MAX_DEPTH = 20
-KEYS = ("format", "map", "barriers", "tracks", "engine", *COUNTS, "player", "doubts")
+KEYS = ("format", "map", "barriers", "tracks", "engine", *COUNTS, "player", "ticket", "doubts")
 FAILED_KEY = "failed"  # a saved stand-in for a photo that could not be read
 
 
@@ -93,9 +94,10 @@ def parse_sheet(data: object) -> Sheet:
     deliveries, bonus, penalty = (_count(name, keys.get(name, 0), problems) for name in COUNTS)
     player = _player(keys.get("player"), problems)
     doubts = parse_doubts(keys.get("doubts", []), problems)
+    ticket = parse_ticket(keys.get("ticket"), problems)
     if problems or board is None:
         raise IllegalError("The sheet", problems)
-    return Sheet(board, barriers, tracks, engine, deliveries, bonus, penalty, player, doubts)
+    return Sheet(board, barriers, tracks, engine, deliveries, bonus, penalty, player, doubts, ticket)
 
 
 def sheet_to_data(sheet: Sheet) -> dict[str, Any]:
@@ -109,6 +111,8 @@ def sheet_to_data(sheet: Sheet) -> dict[str, Any]:
     }
     if sheet.player:
         data["player"] = sheet.player
+    if sheet.ticket:
+        data["ticket"] = ticket_to_data(sheet.ticket)
     if sheet.doubts:
         data["doubts"] = [doubt.to_data() for doubt in sheet.doubts]
     return data

@@ -1,10 +1,12 @@
 """Who is ahead: within a game, and over many."""
 
-from collections.abc import Iterable, Sequence
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from steamrollers.scorer.score import score
 from steamrollers.scorer.sheet import Sheet
+from steamrollers.templates.ticket import EventKey
 
 MOST_PLAYERS = 5
 
@@ -25,6 +27,14 @@ class PlayerTotal(NamedTuple):
     provisional: bool
 
 
+class PlacedPlayer(PlayerTotal):
+    """It has more attributes, and yet is a tuple of the released length."""
+
+    place: int  # from 1, shared as 1, 1, 3
+    rounds: tuple[int | None, ...]  # an event's totals; None where there is no sheet
+    event: EventKey | None
+
+
 def standing(sheet: Sheet) -> Standing:
     points = score(sheet)
     return Standing(points.total, sheet.power, points.network)
@@ -41,11 +51,11 @@ def ranks(sheets: Sequence[Sheet]) -> list[int]:
 
 def name_key(player: str) -> str:
     """Letter case and spacing do not tell names apart."""
-    return " ".join(player.casefold().split())
+    return " ".join(unicodedata.normalize("NFC", player).casefold().split())
 
 
 def add_up(rows: Iterable[PlayerTotal]) -> list[PlayerTotal]:
-    """One row for each player, best first, under the first spelling of their name."""
+    """One row for each player, by wins and then by points, under the first spelling of their name."""
     totals: dict[str, PlayerTotal] = {}
     for row in rows:
         key = name_key(row.player)
@@ -58,4 +68,15 @@ def add_up(rows: Iterable[PlayerTotal]) -> list[PlayerTotal]:
                 before.provisional or row.provisional,
             )
         totals[key] = row
-    return sorted(totals.values(), key=lambda row: (-row.total, -row.wins))
+    return sorted(totals.values(), key=lambda row: (-row.wins, -row.total, name_key(row.player)))
+
+
+def placed(
+    best_first: Iterable[PlayerTotal], rounds: Mapping[str, Sequence[int | None]], event: EventKey | None
+) -> list[PlacedPlayer]:
+    """`rounds` has each player's totals under the key of their name."""
+    players, places = [PlacedPlayer(*row) for row in best_first], dict[tuple[int, int], int]()
+    for number, player in enumerate(players, 1):
+        player.place = places.setdefault((player.wins, player.total), number)
+        player.rounds, player.event = tuple(rounds.get(name_key(player.player), ())), event
+    return players

@@ -1,10 +1,13 @@
 """Whether two readings may be of one piece of paper, going by their marks."""
 
+from collections.abc import Hashable
+
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import COUNTS
 
 FEW_PIECES = 4  # sheets with no more can nearly match by chance
 LEAST_SHARED_TRACK = 2 / 3
+FINGERPRINTS = 3
 MOST_COMPARED = 60  # sheets; a folder with more is no game, and gets a warning of its own
 
 # Correlations of two photos' ink. Lower ones ask less often, and take a copy for a retake sooner.
@@ -30,6 +33,19 @@ def resemble(one: Sheet, other: Sheet) -> bool:
     fewer, more = sorted((len(one.tracks), len(other.tracks)))
     needed = LEAST_SHARED_TRACK * (fewer if fewer > FEW_PIECES else more)
     return one.map.regions == other.map.regions and shared > 0 and shared >= needed
+
+
+def may_be_one_paper(one: Sheet, other: Sheet) -> bool:
+    """For two with the same ticket, which are one paper unless a page was printed twice."""
+    return not (one.tracks and other.tracks) or resemble(one, other) or may_be_earlier(one, other)
+
+
+def fingerprints(sheet: Sheet) -> list[Hashable]:
+    """Two readings of one paper share at least one, unless they differ in three hexes or more."""
+    parts: list[set[object]] = [set() for _ in range(FINGERPRINTS)]
+    for at, piece in sheet.tracks.items():
+        parts[(at.column + at.row) % FINGERPRINTS].add((at, piece))
+    return [frozenset(part) for part in parts if part]
 
 
 def may_be_earlier(one: Sheet, other: Sheet) -> bool:

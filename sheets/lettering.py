@@ -24,3 +24,8 @@ def missing_characters(text: str) -> list[str]:
 
 def printable(text: str) -> str:
     return text.translate(dict.fromkeys(map(ord, missing_characters(text)), "?"))
+
+
+def printable_name(name: str, entrant: int | None) -> str:
+    """Where letters are lost, the player's number on the roster tells whose name it is."""
+    return printable(name) + (f" #{entrant}" if entrant and missing_characters(name) else "")

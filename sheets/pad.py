@@ -34,6 +34,13 @@ class PlannedGame(NamedTuple):
     roll: int | None  # None for an easy game and for invented barriers
 
 
+class Paper(NamedTuple):
+    """One cut sheet's two sides."""
+
+    front: PlannedGame
+    back: PlannedGame | None = None
+
+
 class Slot(NamedTuple):
     """A cut sheet's place on its page, in millimetres."""
 
@@ -69,20 +76,31 @@ class Pad:
 def plan(
     games: Sequence[PlannedGame], players: int, paper: str = "a4", per_page: int = 2, duplex: bool = False
 ) -> Pad:
-    """With `duplex`, games pair up as front and back, and pages turn like a book's."""
-    design = games[0].design
+    """With `duplex`, games pair up as front and back."""
+    kinds = map(Paper, games[::2], games[1::2]) if duplex else map(Paper, games)
+    return lay_out([kind for kind in kinds for _ in range(players)], paper, per_page, duplex)
+
+
+def lay_out(papers: Sequence[Paper], paper: str, per_page: int, duplex: bool) -> Pad:
+    """Two-sided pages turn like a book's."""
+    design = papers[0].front.design
     _check_size(design, paper, per_page)
     size, slots = _slots(design.frame, paper, per_page)
     columns = GRIDS[per_page][0]
     behind = [slots[n - n % columns + columns - 1 - n % columns] for n in range(per_page)]
-    faces = [(slots, games[::2]), (behind, games[1::2])] if duplex else [(slots, games)]
-    runs = [(places, [game for game in face for _ in range(players)]) for places, face in faces]
-    pages = tuple(
-        tuple(zip(places, run[start : start + per_page], strict=False))
-        for start in range(0, len(runs[0][1]), per_page)
-        for places, run in runs
-    )
-    return Pad(design, size, per_page, pages, duplex)
+    pages: list[PadPage] = []
+    for start in range(0, len(papers), per_page):
+        fronts, backs = zip(*papers[start : start + per_page], strict=True)
+        pages.append(tuple(zip(slots, fronts, strict=False)))
+        if duplex:
+            pages.append(tuple((slot, back) for slot, back in zip(behind, backs, strict=False) if back))
+    return Pad(design, size, per_page, tuple(pages), duplex)
+
+
+def code_width_mm(design: PageFormat, paper: str, per_page: int) -> float:
+    _check_size(design, paper, per_page)
+    _, slots = _slots(design.frame, paper, per_page)
+    return design.frame.code.width * slots[0].scale
 
 
 def printable_area(size: Point) -> Rect:

@@ -1,18 +1,17 @@
 """A pad as a vector PDF."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
-from steamrollers.sheets.lettering import font, printable
+from steamrollers.sheets.lettering import font, printable, printable_name
 from steamrollers.sheets.pad import GRIDS, Pad, PlannedGame, Slot, printable_area
 from steamrollers.sheets.press import Press
-from steamrollers.templates.design import USUAL_LOOK, Caption, Look, PageFormat
+from steamrollers.templates.design import USUAL_LOOK, Caption, Look
 from steamrollers.templates.map_file import TABLES
 from steamrollers.templates.shapes import BLACK, DARK, RULE, Label, Shape, line
 
@@ -20,7 +19,13 @@ CUT_MARK_MM = 9  # from the edge, so that some of it outlasts a printer's margin
 TABLES_TITLE_MM, TABLES_CAPTION_MM, BAR_RADII = 10, 4, 0.3
 
 
-def render(pad: Pad, look: Look = USUAL_LOOK, tables: bool = False, site: str | None = None) -> bytes:
+def render(
+    pad: Pad,
+    look: Look = USUAL_LOOK,
+    tables: bool = False,
+    site: str | None = None,
+    last_pages: Sequence[Sequence[Shape]] = (),
+) -> bytes:
     output = io.BytesIO()
     size = pad.size[0] * mm, pad.size[1] * mm
     canvas = Canvas(output, size, invariant=True, pageCompression=1, **_own_font())
@@ -41,6 +46,9 @@ def render(pad: Pad, look: Look = USUAL_LOOK, tables: bool = False, site: str | 
     if tables:
         with press.page():
             job.tables()
+    for shapes in last_pages:
+        with press.page():
+            press.draw(shapes)
     canvas.save()
     return output.getvalue()
 
@@ -66,7 +74,8 @@ def _caption(game: PlannedGame) -> Caption:
     map_name = printable(game.design.blank.map.name)
     if ticket := game.design.ticket:
         seat = f"Round {ticket.round} · table {ticket.table} · seat {ticket.seat}"
-        return Caption(f"{seat} · {game.difficulty}{how}", map_name, printable(ticket.player))
+        player = printable_name(game.design.player, ticket.entrant_at(ticket.seat))
+        return Caption(f"{seat} · {game.difficulty}", map_name, player)
     return Caption(title + how, map_name)
 
 
@@ -82,7 +91,8 @@ class _Job:
         with press.placed(slot.point((0, 0)), slot.scale):
             press.form("frame", self._frame)
             press.form("map", self._map)
-            press.form(design, partial(self._barriers_and_code, design))
+            press.form(("barriers", design.blank), lambda: press.draw(design.barrier_art(self.look)))
+            press.form(design, lambda: press.code(design.to_code(), design.frame.code))
             press.draw(design.caption_art(_caption(game), self.look))
 
     def tables(self) -> None:
@@ -118,7 +128,3 @@ class _Job:
 
     def _map(self) -> None:
         self.press.draw(self.pad.design.map_art(self.look))
-
-    def _barriers_and_code(self, design: PageFormat) -> None:
-        self.press.draw(design.barrier_art(self.look))
-        self.press.code(design.to_code(), design.frame.code)

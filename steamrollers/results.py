@@ -3,7 +3,7 @@
 These are plain values. The rules behind them are in `scorer`, and their words and JSON in `show`.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
@@ -11,16 +11,19 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, overload
 
 from steamrollers import exit_status
+from steamrollers.leagues import League, Seating, leagues_of
 from steamrollers.scanner.reading import Jpeg, Reading
+from steamrollers.scorer.attendance import Seat
 from steamrollers.scorer.doubts import Doubt
 from steamrollers.scorer.places import Engine
 from steamrollers.scorer.ranges import Range, total_range
 from steamrollers.scorer.score import Score, score
 from steamrollers.scorer.sheet import Failure, Sheet
-from steamrollers.scorer.standings import PlayerTotal, add_up, ranks
-from steamrollers.show import json_data, remarks
+from steamrollers.scorer.standings import PlacedPlayer, PlayerTotal, ranks
+from steamrollers.show import event_remarks, json_data, remarks
 from steamrollers.show.breakdown import result_lines
 from steamrollers.show.plain_text import counted
+from steamrollers.templates.ticket import EventKey, TableKey, Ticket
 
 
 class Origin(NamedTuple):
@@ -104,6 +107,20 @@ class Result:
         return self.sheet.player if self.sheet else None
 
     @property
+    def ticket(self) -> Ticket | None:
+        return self.sheet.ticket if self.sheet else None
+
+    @property
+    def unused(self) -> bool:
+        """Whether it is a photographed sheet with no mark on it."""
+        return self.reading.is_unused
+
+    @property
+    def is_player(self) -> bool:
+        """Whether it stands for someone in its game, though it may have failed."""
+        return not (self.duplicate_of or self.unused)
+
+    @property
     def place(self) -> str:
         """Where in its file the sheet is, as words to follow the file's name."""
         return remarks.place_in_file(self.page, self.number)
@@ -149,10 +166,21 @@ class Skipped(NamedTuple):
 
 
 class GameFacts(NamedTuple):
-    """What a saved game knows beyond its sheets."""
+    """What is known of a game beyond its own sheets."""
 
     waits_for: tuple[str, ...] = ()  # why it has no winner yet
     compared: frozenset[frozenset[str]] = frozenset()  # pairs of files whose ink has been compared
+    warnings: tuple[str, ...] = ()  # that keep nobody from winning
+    # For a tournament's table:
+    seated: tuple[str, ...] = ()  # the names that were printed for its seats; empty where unknown
+    absent: frozenset[int] = frozenset()  # seats whose players did not play
+    missing: tuple[Seat, ...] = ()
+
+    def waiting_for(self, *causes: str) -> "GameFacts":
+        return self._replace(waits_for=(*self.waits_for, *causes))
+
+    def warning_of(self, warning: str) -> "GameFacts":
+        return self._replace(warnings=(*self.warnings, warning))
 
 
 @dataclass(frozen=True, repr=False)
@@ -164,11 +192,27 @@ class Game:
     def __repr__(self) -> str:
         return f"<Game {self.name!r}: {counted(len(self.results), 'result')}>"
 
+    @cached_property
+    def table(self) -> TableKey | None:
+        """Where it was played, if in a tournament."""
+        return next((result.ticket.table_key for result in self.results if result.ticket), None)
+
     @property
     def standings(self) -> list[Result]:
-        """Best first, and the failed last. A duplicate is no player."""
-        counted = (result for result in self.results if not result.duplicate_of)
-        return sorted(counted, key=lambda result: result.rank or len(self.results) + 1)
+        """Best first, and the failed last. A duplicate or an unused sheet is no player."""
+        players = (result for result in self.results if result.is_player)
+        return sorted(players, key=lambda result: result.rank or len(self.results) + 1)
+
+    def with_missing(self, seats: Sequence[Seat]) -> "Game":
+        """As a tournament's table, which waits until each seat has one sheet."""
+        missing = tuple(seat for seat in seats if seat.number not in self.facts.absent)
+        facts = self.facts._replace(missing=missing).waiting_for(*map(event_remarks.missing_sheet, missing))
+        played = Counter(result.ticket.seat for result in self.standings if result.ticket)
+        facts = facts.waiting_for(*(event_remarks.seat_twice(seat) for seat, n in played.items() if n > 1))
+        for result in self.results:
+            if result.ticket and result.unused and not (result.duplicate_of or result.ticket.seat in played):
+                facts = facts.warning_of(event_remarks.unused_sheet(result.label))
+        return replace(self, facts=facts)
 
     @property
     def provisional(self) -> bool:
@@ -189,7 +233,8 @@ class Game:
         def were_compared(*places: int) -> bool:
             return frozenset(Path(sources[n]).name for n in places) in self.facts.compared
 
-        return (*self.facts.waits_for, *remarks.warnings(self._read, len(sources), were_compared))
+        own = remarks.warnings(self._read, len(sources), were_compared)
+        return (*self.facts.waits_for, *self.facts.warnings, *own)
 
     @property
     def tie_breaks(self) -> list[str]:
@@ -224,7 +269,7 @@ class Game:
         return [
             PlayerTotal(result.player, 1, int(result.rank == 1), result.score.total, provisional)
             for result in self.results
-            if result.player and result.score and not result.duplicate_of
+            if result.player and result.score and result.is_player
         ]
 
     def to_data(self) -> dict[str, Any]:
@@ -240,18 +285,19 @@ class Results(Sequence[Result]):
     write_errors: list[str] = field(default_factory=list)
     facts: Mapping[str, GameFacts] = field(default_factory=dict)  # by game
     skipped: list[Skipped] = field(default_factory=list)
+    seating: Mapping[EventKey, Seating] = field(default_factory=dict)  # as printed, where that was kept
 
     @classmethod
     def ranked(cls, unranked: Sequence[Result], facts: Mapping[str, GameFacts] | None = None) -> "Results":
         games: dict[str, dict[int, Sheet]] = defaultdict(dict)
         for n, result in enumerate(unranked):
-            if result.sheet and not result.duplicate_of:
+            if result.sheet and result.is_player:
                 games[result.game][n] = result.sheet
         places = {
             n: rank for game in games.values() for n, rank in zip(game, ranks([*game.values()]), strict=True)
         }
         for n, result in enumerate(unranked):
-            if result.sheet and result.duplicate_of:
+            if result.sheet and not result.is_player:
                 places[n] = ranks([result.sheet, *games[result.game].values()])[0]
         results = tuple(replace(result, rank=places.get(n)) for n, result in enumerate(unranked))
         return cls(results, facts=facts or {})
@@ -271,24 +317,31 @@ class Results(Sequence[Result]):
 
     @cached_property
     def games(self) -> tuple[Game, ...]:
+        """In the order of the inputs; and then each event's, round by round."""
+        return tuple(game for league in self.leagues for game in league.games)
+
+    @cached_property
+    def leagues(self) -> tuple[League, ...]:
         members = defaultdict(list)
         for result in self.results:
             members[result.game].append(result)
-        return tuple(
-            Game(name, tuple(results), self.facts.get(name, GameFacts())) for name, results in members.items()
-        )
+        games = (Game(name, tuple(own), self.facts.get(name, GameFacts())) for name, own in members.items())
+        return leagues_of(games, self.seating)
 
     def __repr__(self) -> str:
         return f"<Results: {counted(len(self), 'result')} in {counted(len(self.games), 'game')}>"
 
     @property
-    def players(self) -> list[PlayerTotal]:
-        """Those who are named, over all their games, best first."""
-        return add_up(row for game in self.games for row in game.players)
+    def players(self) -> list[PlacedPlayer]:
+        """Those who are named, best first. Each event's are placed among themselves."""
+        return [row for league in self.leagues for row in league.players]
 
     @property
     def warnings(self) -> list[str]:
-        return [f"game {game.name}: {warning}" for game in self.games for warning in game.warnings] + self.notes
+        said = [f"game {game.name}: {warning}" for game in self.games for warning in game.warnings]
+        for league in self.leagues:
+            said += [f"{league.title}: {warning}" if league.event else warning for warning in league.warnings]
+        return said + self.notes
 
     @property
     def exit_status(self) -> int:

@@ -1,28 +1,28 @@
 """Score any mix of photos, scans, sheet files, folders and values in memory."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+from contextlib import contextmanager
 from os import PathLike
-from os.path import isdir, realpath
 from pathlib import Path
-from typing import IO, Any, Protocol, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from steamrollers.batch.blank_pages import without_blank_pages
-from steamrollers.batch.duplicates import find_duplicates
 from steamrollers.batch.executor import Executor
+from steamrollers.batch.games import Sorted, into_games
 from steamrollers.batch.inputs import Input, gather
 from steamrollers.batch.photos import PageReading
 from steamrollers.batch.run import InputSheet, executor_for, is_photo, read_inputs
 from steamrollers.options import check, optional_path, process_count
-from steamrollers.results import GameFacts, Result, Results
+from steamrollers.results import Results
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.show.progress import progress_bar
-from steamrollers.store.files import HIDDEN_FOLDER, real_path, write_file
-from steamrollers.store.outputs import CSV, REPORT, check_replaceable
+from steamrollers.store.files import real_path, write_file
+from steamrollers.store.outputs import CSV, PLAYERS_CSV, REPORT, OutputKind, check_replaceable
 from steamrollers.templates.errors import OptionError, SteamrollersError
+
+if TYPE_CHECKING:
+    from steamrollers.store.saving import Saved
 
 
 class Pixels(Protocol):
@@ -35,7 +35,6 @@ class Pixels(Protocol):
 Scorable: TypeAlias = (
     str | PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | Pixels | Sheet | Mapping[str, Any]
 )
-IN_MEMORY = "(in memory)"  # the game of all inputs that are in no folder
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +50,8 @@ def score(
     progress: bool = False,
     pictures: bool = True,
     debug: str | Path | None = None,
+    players_csv: str | Path | None = None,
+    csv_separator: str = "comma",
 ) -> Results:
     """A result for each sheet, and for each input that gave none.
 
@@ -58,11 +59,13 @@ def score(
     reading is quicker, and `Result.picture` draws on a blank sheet.
     """
     check("game_per", game_per, ("folder", "photo"))
+    check("csv_separator", csv_separator, ("comma", "semicolon"))
     processes = process_count(jobs)
     csv, report = optional_path("csv", csv), optional_path("report", report)
     save, debug = optional_path("save", save), optional_path("debug", debug)
+    players_csv = optional_path("players_csv", players_csv)
     gathered, skipped = gather(inputs, [folder for folder in (save, debug) if folder])
-    _check_outputs(gathered, csv, report)
+    _check_outputs(gathered, [(csv, CSV), (players_csv, PLAYERS_CSV), (report, REPORT)])
 
     write_errors: list[str] = []
     photos = [entry for entry in gathered if is_photo(entry)]
@@ -72,26 +75,29 @@ def score(
             gathered, executor, bool(pictures or report or save or debug), debug, progress, write_errors
         )
         sheets, blank_pages = without_blank_pages(pages)
-        games, unranked = _in_games(sheets, _GameNames(game_per), executor)
-    facts, notes = {name: _facts(game) for name, game in games.items()}, []
-    if save:
-        from steamrollers.store.arrivals import Arrivals
-        from steamrollers.store.saving import save_games
-
-        named = [Path(value) for value in inputs if isinstance(value, str | PathLike)]
-        arrivals = [Arrivals(name, game) for name, game in games.items()]
-        for name, saved in zip(games, save_games(save, arrivals, named, overwrite), strict=True):
-            facts[name] = facts[name]._replace(waits_for=(*facts[name].waits_for, *saved.twice))
-            notes += saved.notes
-            write_errors += [saved.error] if saved.error else []
-    results = Results.ranked(unranked, facts)
+        sorted_out = into_games(sheets, game_per, executor)
+    facts, notes = sorted_out.facts, []
+    for name, saved in _save(save, inputs, sheets, sorted_out, overwrite) if save else ():
+        facts[name] = facts[name].waiting_for(*saved.twice)
+        notes += saved.notes
+        write_errors += [saved.error] if saved.error else []
+    results = Results.ranked(sorted_out.results, facts)
     results.notes, results.write_errors, results.skipped = notes, write_errors, skipped + blank_pages
 
     if csv:
         from steamrollers.show.spreadsheet import csv_text
 
         with _noting(write_errors):
-            write_file(csv, csv_text(results))
+            write_file(csv, csv_text(results, csv_separator))
+    if players_csv:
+        from steamrollers.show.spreadsheet import players_csv_text
+
+        if not results.players:
+            notes.append(
+                f"No sheet has a name, so {players_csv} lists no player. Print with --roster, for names."
+            )
+        with _noting(write_errors):
+            write_file(players_csv, players_csv_text(results.players, csv_separator))
     if report:
         from steamrollers.show.report import report_html
 
@@ -121,38 +127,29 @@ def _read(
         return list(read_inputs(inputs, executor, pictures, bool(debug), on_page))
 
 
-def _in_games(
-    sheets: Sequence[InputSheet], game_of: "_GameNames", executor: Executor
-) -> tuple[dict[str, list[InputSheet]], list[Result]]:
-    """Each game's sheets, and a result for each sheet."""
-    numbers: dict[str, list[int]] = defaultdict(list)
-    results = []
-    for n, sheet in enumerate(sheets):
-        name = game_of(sheet.input)
-        numbers[name].append(n)
-        results.append(Result.of(sheet.input.name, name, sheet.reading, sheet.number, sheet.page))
-    games = {name: [sheets[n] for n in own] for name, own in numbers.items()}
-    for name, own in numbers.items():
-        for duplicate, best in find_duplicates(games[name], executor):
-            results[own[duplicate]] = replace(
-                results[own[duplicate]], counted_instead=results[own[best]].origin
+def _save(
+    root: Path,
+    inputs: Sequence[Scorable],
+    sheets: Sequence[InputSheet],
+    sorted_out: Sorted,
+    overwrite: bool,
+) -> Iterator[tuple[str, "Saved"]]:
+    from steamrollers.store.arrivals import Arrivals
+    from steamrollers.store.saving import save_games
+
+    results, games, facts = sorted_out
+    arrivals = []
+    for league in Results.ranked(results, facts).leagues:
+        for game in league.games:
+            own = games[game.name]
+            places = {results[n].origin: place for place, n in reversed([*enumerate(own)])}
+            origins = (results[n].duplicate_of for n in own)
+            repeats = {place: places[origin] for place, origin in enumerate(origins) if origin}
+            arrivals.append(
+                Arrivals(game.name, [sheets[n] for n in own], repeats, game.table, league.names_at(game))
             )
-    return games, results
-
-
-def _facts(game: Sequence[InputSheet]) -> GameFacts:
-    """A saved game that is scored as a whole still waits for what it waits for on the web page."""
-    folder = game[0].input.folder
-    if folder is None or not isdir(folder / HIDDEN_FOLDER):
-        return GameFacts()
-    from steamrollers.store.contents import Contents
-    from steamrollers.store.saved_game import facts_of
-
-    with suppress(OSError):
-        contents = Contents.load(folder)
-        if {sheet.name for sheet in contents.counted} == {Path(sheet.input.name).name for sheet in game}:
-            return facts_of(contents)
-    return GameFacts()
+    named = [Path(value) for value in inputs if isinstance(value, str | PathLike)]
+    return zip((game.name for game in arrivals), save_games(root, arrivals, named, overwrite), strict=True)
 
 
 @contextmanager
@@ -165,8 +162,8 @@ def _noting(write_errors: list[str]) -> Iterator[None]:
         write_errors.append(str(error))
 
 
-def _check_outputs(inputs: Sequence[Input], csv: Path | None, report: Path | None) -> None:
-    outputs = [(path, kind) for path, kind in ((csv, CSV), (report, REPORT)) if path]
+def _check_outputs(inputs: Sequence[Input], wanted: Sequence[tuple[Path | None, OutputKind]]) -> None:
+    outputs = [(path, kind) for path, kind in wanted if path]
     taken = {real_path(entry.file) for entry in inputs if entry.file and entry.file_type} if outputs else set()
     for path, kind in outputs:
         if real_path(path) in taken:
@@ -175,17 +172,3 @@ def _check_outputs(inputs: Sequence[Input], csv: Path | None, report: Path | Non
             )
         check_replaceable(path, kind)
         taken.add(real_path(path))
-
-
-class _GameNames:
-    """A folder is one game however its path is spelt."""
-
-    def __init__(self, game_per: str) -> None:
-        self._by_folder = game_per == "folder"
-        self._names: dict[str, str] = {}
-
-    def __call__(self, entry: Input) -> str:
-        place = entry.folder if self._by_folder else entry.path
-        if place is None:
-            return IN_MEMORY if self._by_folder else entry.name
-        return self._names.setdefault(realpath(place), str(place))

@@ -103,6 +103,7 @@ class PageFormat(Design):
     """A design that we print, and that its code names. Each subclass is one numbered format."""
 
     ticket: Ticket | None = None  # format 1 has no room for one
+    player: str = ""  # the ticket's holder
 
     NUMBER: ClassVar[int]
     FRAME: ClassVar[Frame]

@@ -32,6 +32,8 @@ def drawn(player):
 @cache
 def _paper(name):
     """With a ! after the player's name, a thumb covers the code; with a +, five card points were marked."""
+    if name == "nobody":
+        return Paper(Blank(CLASSIC), np.random.default_rng(0))
     if name.endswith("!"):
         spoiled = copy.deepcopy(_paper(name[:-1]))
         spoiled.place("thumb", np.array(CODE.centre))

@@ -1,6 +1,6 @@
 """From one sighting to its design and warp."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -15,6 +15,7 @@ from steamrollers.scanner.warp import Warp
 from steamrollers.scorer.sheet import Failure
 from steamrollers.templates.design import Design, PageFormat
 from steamrollers.templates.errors import MalformedError
+from steamrollers.templates.ticket import Ticket
 
 CUT_OFF = Failure("Part of this sheet is cut off, with its QR code. Retake the photo with all of it in view.")
 UNREADABLE_CODE = Failure(
@@ -27,6 +28,8 @@ UNREADABLE_CODE = Failure(
 class Located:
     design: Design
     warp: Warp
+    ticket: Ticket | None = None
+    player: str | None = None
 
 
 def is_credible(grey: Array, sighting: Sighting) -> bool:
@@ -45,13 +48,15 @@ def locate(grey: Pyramid, sighting: Sighting, page_format: type[PageFormat]) -> 
         is_outside = (corners < 0).any() or (corners > grey.image.shape[::-1]).any()
         return CUT_OFF if is_outside else UNREADABLE_CODE
     try:
-        design = _design(page_format, code.content)
+        coded = _design(page_format, code.content)
     except MalformedError as error:
         return Failure(str(error))
     anchored = sighting.warp.with_points(printed, code.corners, CORNER_ERROR_UNITS)
-    return Located(design, align(grey, anchored, design.frame, design))
+    # Without its ticket, it is like the others of its round, and shares what has been worked out for them.
+    design = replace(coded, ticket=None, player="")
+    return Located(design, align(grey, anchored, design.frame, design), coded.ticket, coded.player or None)
 
 
 @lru_cache(maxsize=16)
-def _design(page_format: type[PageFormat], code: bytes) -> Design:
+def _design(page_format: type[PageFormat], code: bytes) -> PageFormat:
     return page_format.from_code(code)

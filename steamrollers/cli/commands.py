@@ -8,7 +8,15 @@ import click
 import steamrollers
 from steamrollers import exit_status
 from steamrollers.batch.tuning import keep_freed_memory
-from steamrollers.cli.console import Commands, show, show_json, tell, with_standard_input
+from steamrollers.cli.console import (
+    Commands,
+    is_one_screen,
+    json_text,
+    show,
+    show_json,
+    tell,
+    with_standard_input,
+)
 from steamrollers.cli.options import (
     DIE,
     FILE,
@@ -35,8 +43,13 @@ def cli() -> None:
 @roll_option
 @click.option("--seed", type=int, help="Make the rolls and fresh barriers repeatable.")
 @fresh_option
-@click.option("--players", type=click.IntRange(1, 5), default=4)
+@click.option("--players", type=click.IntRange(1, 5), default=4, help="In a game, or at a table.")
 @click.option("--games", type=click.IntRange(min=1), default=1)
+@click.option(
+    "--roster", type=FILE, help="A tournament's players, as plain text or CSV. Each gets named sheets."
+)
+@click.option("--rounds", type=click.IntRange(min=1), help="Of the tournament.  [default: 1]")
+@click.option("--event", metavar="NAME", help="What the tournament is called.")
 @map_option
 @click.option("--paper", type=Choice("a4", "letter", "a5"), default="a4")
 @click.option("--per-page", type=click.Choice([1, 2, 4]), default=2, help="Sheets on a page.")
@@ -72,6 +85,14 @@ def print_command(output: Path, **options: Any) -> None:
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
 @json_option
 @click.option("--csv", type=FILE, help="Write a spreadsheet with a row for each sheet.")
+@click.option("--players-csv", type=FILE, help="Write the standings, with a row for each player.")
+@click.option(
+    "--csv-separator",
+    type=Choice("comma", "semicolon"),
+    default="comma",
+    help="Excel expects semicolons where it writes 1,5 for 1.5.",
+)
+@click.option("--details", is_flag=True, help="Show each sheet's breakdown, though there are several games.")
 @click.option("--report", type=FILE, help="Write an HTML report that shows every reading.")
 @click.option("--save", type=FOLDER, help="Write a sheet file for each sheet, to correct by hand.")
 @click.option("--overwrite", is_flag=True, help="Let --save replace files that were edited.")
@@ -79,21 +100,25 @@ def print_command(output: Path, **options: Any) -> None:
 @click.option("--debug", type=FOLDER, help="Write each step's picture here, to report a misread photo.")
 @jobs_option
 @verbose_option
-def score_command(inputs: tuple[str, ...], as_json: bool, **options: Any) -> None:
+def score_command(inputs: tuple[str, ...], as_json: bool, details: bool, **options: Any) -> None:
     """Score photos, PDF scans, sheet files and folders of them. An INPUT of - is standard input.
 
     Exit status: 0 all ok, 1 something failed, 2 wrong usage, 3 something needs review.
     """
-    from steamrollers.show.terminal import results_text
+    from steamrollers.show.terminal import is_summary, results_text
 
     keep_freed_memory()
     results = steamrollers.score(*with_standard_input(inputs), progress=True, pictures=False, **options)
-    if as_json:
-        show_json(results.to_data())
+    warnings = [f"Warning: {warning}" for warning in results.warnings]
+    if is_summary(results) and not as_json:
+        # The text has them, and ends with the standings. Only a program needs them on standard error as well.
+        for warning in [] if is_one_screen() else warnings:
+            tell(warning)
+        show(results_text(results, details))
     else:
-        show(results_text(results))
-    for warning in results.warnings:
-        tell(f"Warning: {warning}")
+        show(json_text(results.to_data()) if as_json else results_text(results))
+        for warning in warnings:
+            tell(warning)
     for error in results.write_errors:
         tell(f"Error: {error}")
     raise SystemExit(results.exit_status)

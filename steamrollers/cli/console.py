@@ -60,8 +60,20 @@ def _drop_unwritten_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def json_text(data: object) -> str:
+    return json.dumps(data, indent=1)
+
+
 def show_json(data: object) -> None:
-    show(json.dumps(data, indent=1))
+    show(json_text(data))
+
+
+def is_one_screen() -> bool:
+    """Whether results and messages go to the same place."""
+    try:
+        return sys.stdout.isatty() and sys.stderr.isatty()
+    except (AttributeError, ValueError):  # one of them is closed
+        return False
 
 
 def tell(message: str) -> None:

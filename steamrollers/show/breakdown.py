@@ -54,10 +54,16 @@ def result_lines(result: "Result", style: Style = lambda text, _: text) -> Itera
         return
     if result.duplicate_of:
         yield f"  The same piece of paper as {safe(result.duplicate_of.label)}, which counts for it."
+    elif result.unused:
+        yield "  It has no mark on it, so it is no player."
     for part in parts(result.sheet):
         yield f"  {part.name:<11}{part.points:>4}  {part.detail}".rstrip()
         yield from (f"{'':19}+{link.points}  {link_text(link)}" for link in part.links)
     yield style(f"  {'Total':<11}{result.score.total:>4}", "strong")
+    yield from doubt_lines(result, style)
+
+
+def doubt_lines(result: "Result", style: Style) -> Iterator[str]:
     for shown in shown_doubts(result.sheet):
         yield f"  {style(safe(f'Check {shown.heading}:'), 'review')} {safe(shown.words)}"
     yield from (f"  {remark}" for remark in doubt_remarks(result.sheet))

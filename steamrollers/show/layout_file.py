@@ -5,8 +5,8 @@ from steamrollers.scorer.sheet_file import sheet_to_data
 from steamrollers.sheets.pad import Pad, PlannedGame, Slot
 
 
-def layout_data(pad: Pad, tables: bool) -> dict[str, object]:
-    pages = [*pad.pages, *[()] * tables]
+def layout_data(pad: Pad, other_pages: int) -> dict[str, object]:
+    pages = [*pad.pages, *[()] * other_pages]
     return {
         "format": 1,
         "pages": [{"size": pad.size, "sheets": [_sheet_data(*placed) for placed in page]} for page in pages],
@@ -17,12 +17,13 @@ def _sheet_data(slot: Slot, game: PlannedGame) -> dict[str, object]:
     def mm(values: tuple[float, ...]) -> list[float]:
         return [round(value, 3) for value in values]
 
-    frame, layout, blank = game.design.frame, game.design.layout, game.design.blank
+    design = game.design
+    frame, layout, blank = design.frame, design.layout, design.blank
     board = blank.map
     return {
         "rect": mm(slot.rect),
         "game": game.number,
-        "blank": sheet_to_data(Sheet(board, blank.barriers)),
+        "blank": sheet_to_data(Sheet(board, blank.barriers, player=design.player, ticket=design.ticket)),
         "hex_radius": round(layout.radius * slot.scale, 3),
         "hexes": {
             str(at): {"centre": mm(slot.point(centre)), "region": board.region_of[at], "kind": board.kind(at)}

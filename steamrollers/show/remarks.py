@@ -48,7 +48,14 @@ def warnings(read: Labelled, sheet_count: int, were_compared: Callable[[int, int
             yield f"{sheets} sheets have the name {spelt[key]}. Rename one, or remove it if it is there twice."
 
 
+def in_two_games(here: str, there: str, other_game: str) -> str:
+    return f"{here} is the same piece of paper as {there}, which counts in game {other_game} too. Remove one."
+
+
 def tie_breaks(read: Labelled) -> Iterator[str]:
+    """Only those that decide a place in a game; more than five sheets are no game."""
+    if len(read) > MOST_PLAYERS:
+        return
     for (ahead, first), (behind, second) in pairwise((label, standing(sheet)) for label, sheet in read):
         if first.total != second.total:
             continue
@@ -57,5 +64,5 @@ def tie_breaks(read: Labelled) -> Iterator[str]:
         elif first.network != second.network:
             how = f"with equal engines, {ahead} has the better network, {first.network} to {second.network}"
         else:
-            how = "their engines and networks are equal too, so they share the place"
+            continue
         yield f"{ahead} and {behind} tie on {first.total}: {how}."

@@ -31,7 +31,10 @@ def report_html(results: Results) -> Iterator[str]:
         cards_of[result.game].append(card)
 
     def standings(game: Game) -> list[_Card]:
-        return sorted(cards_of[game.name], key=lambda card: card.result.rank or len(results) + 1)
+        return sorted(
+            cards_of[game.name],
+            key=lambda card: (not card.result.is_player, card.result.rank or len(results) + 1),
+        )
 
     template = environment().get_template("report.html")
     return template.generate(

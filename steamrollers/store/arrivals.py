@@ -1,13 +1,13 @@
 """A run's results for one game, made ready to save."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, cached_property
 from pathlib import Path
 
-from steamrollers.batch.run import InputSheet
+from steamrollers.batch.run import InputSheet, is_photo
 from steamrollers.scanner.pictures.file_types import FileType
 from steamrollers.show.remarks import place_in_file
 from steamrollers.store.contents import Contents
@@ -15,17 +15,22 @@ from steamrollers.store.files import real_path
 from steamrollers.store.names import safe_stem
 from steamrollers.store.records import digest, file_digest
 from steamrollers.store.saved_sheet import SavedSheet
+from steamrollers.templates.ticket import TableKey
 
 
 @dataclass(frozen=True)
 class Arrivals:
     name: str  # the game's
     read: Sequence[InputSheet]
+    duplicates: Mapping[int, int] = field(default_factory=dict)  # each one's number, and its best reading's
+    table: TableKey | None = None  # in a tournament
+    seated: Sequence[str] = ()  # the names at that table, as far as they are known
 
     @cached_property
     def origin(self) -> Path:
-        """Its folder, or its file."""
-        return real_path(self.name)
+        """Its folder, or its file. A table's sheets lie anywhere; its sheet files' folder comes first."""
+        inputs = sorted((sheet.input for sheet in self.read), key=is_photo) if self.table else []
+        return real_path(next((entry.folder for entry in inputs if entry.folder), self.name))
 
     @cached_property
     def sheets(self) -> list[SavedSheet]:

@@ -12,6 +12,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from steamrollers.results import Game
 from steamrollers.scorer.edits import as_name
 from steamrollers.scorer.standings import PlayerTotal, add_up
 from steamrollers.store.change import changing, thread_lock
@@ -45,6 +46,8 @@ class Summary(NamedTuple):
     is_removed: bool
     players: list[PlayerTotal]
     words: str  # that a search looks in
+    table: Game | None  # if it is a tournament's
+    table_token: str
 
     @classmethod
     def of(cls, game: SavedGame) -> "Summary":
@@ -63,6 +66,8 @@ class Summary(NamedTuple):
             game.notes.is_removed,
             players,
             " ".join(words).casefold(),
+            game.as_table,
+            game.notes.table,
         )
 
 
@@ -78,7 +83,8 @@ class Listing:
 
     @cached_property
     def players(self) -> list[PlayerTotal]:
-        return add_up(row for game in self.games for row in game.players)
+        """Tournaments have standings of their own."""
+        return add_up(row for game in self.games if not game.table for row in game.players)
 
 
 class Store:

@@ -120,7 +120,8 @@ class Contents:
 
     def unsure_pairs(self) -> Iterator[tuple[SavedSheet, SavedSheet]]:
         """An older and a newer sheet that both count, and may be one piece of paper."""
-        read, asked = [sheet for sheet in self.counted if sheet.sheet], set[frozenset[str]]()
+        read = [sheet for sheet in self.counted if sheet.sheet and not sheet.reading.is_unused]
+        asked: set[frozenset[str]] = set()
         for newer in read:
             suspected = set(newer.record.maybe) - set(newer.record.apart)
             for older in read if suspected else ():

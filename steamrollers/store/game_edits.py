@@ -17,9 +17,11 @@ from steamrollers.show.plain_text import counted
 from steamrollers.store.change import Change
 from steamrollers.store.contents import GoneError
 from steamrollers.store.papers import compare_anew, merge
+from steamrollers.store.saved_game import SavedGame
 from steamrollers.store.saved_sheet import SavedSheet
 from steamrollers.templates.errors import SteamrollersError
 from steamrollers.templates.map_file import BUILT_IN_MAPS, built_in_map
+from steamrollers.templates.ticket import MOST_SEATS
 
 UNFINISHED = Doubt("sheet", "It is being entered by tapping, and may lack marks.", DoubtKind.UNFINISHED)
 REMOVED_GAME = "This game has been removed. Restore it first."
@@ -85,7 +87,7 @@ def _correct(change: Change, edit: Edit, done: Done) -> None:
 def _add(change: Change, edit: Edit, done: Done) -> None:
     """A sheet to tap in: like the game's others if it has any, and otherwise as the edit says."""
     if other := next((saved.sheet for saved in change.counted if saved.sheet), None):
-        blank = Sheet(other.map, other.barriers)
+        blank = _seated(Sheet(other.map, other.barriers), change, edit)
     else:
         check("map", name := edit.get("map", BUILT_IN_MAPS[0]), BUILT_IN_MAPS)
         difficulty, _, digit = str(edit.get("barriers", "easy")).partition(" ")
@@ -97,6 +99,28 @@ def _add(change: Change, edit: Edit, done: Done) -> None:
     added = change.put(SavedSheet.of(change.free_name(), Reading(blank)))
     done.sheets.append(added)
     done.add(f"{added.label} added, to enter by tapping", removal(added))
+
+
+def _seated(blank: Sheet, change: Change, edit: Edit) -> Sheet:
+    """At a tournament's table, it may stand for a missing seat's sheet."""
+    if "seat" not in edit:
+        return blank
+    game = SavedGame("", change).game
+    seats = (seat for seat in game.facts.missing if seat.number == rules.field(edit, "seat", int))
+    ticket = next((result.ticket for result in game.results if result.ticket), None)
+    if not ((seat := next(seats, None)) and ticket):
+        raise ChangedSinceError("That seat's sheet is not missing any more.")
+    return replace(blank, player=seat.player, ticket=replace(ticket, seat=seat.number))
+
+
+def _set_absent(change: Change, edit: Edit, done: Done) -> None:
+    check("The seat", seat := rules.field(edit, "seat", int), range(1, MOST_SEATS + 1))
+    is_absent, absent = rules.field(edit, "on", bool), set(change.notes.absent)
+    if is_absent != (str(seat) in absent):
+        change.note(absent=tuple(sorted(absent ^ {str(seat)})))
+        done.add(
+            f"Seat {seat} {'did not play' if is_absent else 'awaited again'}", edit | {"on": not is_absent}
+        )
 
 
 def _check_unchanged(sheet: SavedSheet, edit: Edit) -> None:
@@ -212,5 +236,6 @@ _OPS = {
     "players": _set_players,
     "no_cards": _set_no_cards,
     "refusal": set_refusal,
+    "absent": _set_absent,
     "remove_game": _remove_game,
 }

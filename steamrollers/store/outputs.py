@@ -30,7 +30,13 @@ def _is_pdf_but_no_scan(path: Path, head: bytes) -> bool:
         return all(content.find(picture) < 0 for picture in (b"/Subtype /Image", b"/Subtype/Image"))
 
 
-CSV = OutputKind("a CSV file", (".csv",), lambda _, head: _text(head).startswith("game,source,"))
+def _has_columns(*columns: str) -> Callable[[Path, bytes], bool]:
+    return lambda _, head: _text(head).startswith((",".join(columns), ";".join(columns)))
+
+
+CSV = OutputKind("a CSV file", (".csv",), _has_columns("game", "source", ""))
+# Not any CSV file, since the roster is one.
+PLAYERS_CSV = OutputKind("a file of standings", (), _has_columns("place", "player", "wins", ""))
 REPORT = OutputKind(
     "a web page", (".html", ".htm"), lambda _, head: _text(head).startswith(("<!doctype html", "<html"))
 )

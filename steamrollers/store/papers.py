@@ -8,7 +8,15 @@ from typing import NamedTuple
 from steamrollers.scorer.marks import differences
 from steamrollers.scorer.retakes import carried_over, is_improved, with_name_and_cards
 from steamrollers.scorer.sheet import Sheet
-from steamrollers.scorer.twins import FEW_PIECES, MOST_COMPARED, SAME_INK, SIMILAR_INK, may_be_earlier, resemble
+from steamrollers.scorer.twins import (
+    FEW_PIECES,
+    MOST_COMPARED,
+    SAME_INK,
+    SIMILAR_INK,
+    may_be_earlier,
+    may_be_one_paper,
+    resemble,
+)
 from steamrollers.store.change import Change
 from steamrollers.store.names import token
 from steamrollers.store.saved_sheet import SavedSheet
@@ -32,6 +40,10 @@ def likeness(old: SavedSheet, new: SavedSheet) -> Likeness:
     if not (old.jpeg or new.jpeg):
         return Likeness.OTHER  # typed sheets are nobody's photo
     read = [sheet for sheet in (old.sheet, new.sheet) if sheet]
+    if old.sheet and new.sheet and old.sheet.ticket and new.sheet.ticket:
+        if _have_other_tickets(old, new):
+            return Likeness.OTHER
+        return Likeness.SAME if may_be_one_paper(old.sheet, new.sheet) else Likeness.MAYBE
     looks_alike = _looks_alike(old, new)
     is_same_photo = bool(new.record.photo) and old.record.photo == new.record.photo
     is_same_view = is_same_photo and old.record.place == new.record.place
@@ -96,6 +108,8 @@ def admit(
     replaceable = [sheet for sheet in same if not sheet.is_removed and may_replace(sheet)]
     if retakes not in replaceable and any(sheet.sheet for sheet in replaceable):
         retakes = None  # the wrong player's paper was picked up
+    if retakes and _have_other_tickets(retakes, new):
+        retakes = None
     old = retakes or min(replaceable, key=lambda sheet: sheet.sheet is None, default=None)
     new = replace(new, name=new.name or (change.retake_name(old) if old else change.free_name()))
     replaced = [sheet for sheet in replaceable if new.sheet and not sheet.sheet and sheet != old]
@@ -106,10 +120,9 @@ def admit(
         is_alike = verdicts.get(old.name) in (Likeness.SAME, Likeness.MAYBE)
         merged = corrected_like(old, new, is_alike)
         is_seen = any(other.record.photo == new.record.photo != "" for other in same)
-        if not retakes and not _is_better(merged, old, is_seen):
-            # On record without a file, so that its photo is known if it is saved again.
-            repeat = f"repeat-{token(new.record.photo + new.record.place)}"
-            change.fileless[repeat] = replace(new.record, digest="", read={}, papers=old.papers)
+        is_from_before = new.reading.is_unused and old.sheet and old.sheet.has_marks
+        if not retakes and (is_from_before or not _is_better(merged, old, is_seen)):
+            note_repeat(change, new, old.papers)
             return Admitted(old, False, tuple(replaced))
         change.set_removed(old, True)
         replaced.insert(0, old)
@@ -121,6 +134,17 @@ def admit(
     for other in others:
         new = _with_verdict(new, other, verdicts[other.name])
     return Admitted(change.put(new), True, tuple(replaced))
+
+
+def _have_other_tickets(one: SavedSheet, other: SavedSheet) -> bool:
+    tickets = (saved.sheet.ticket for saved in (one, other) if saved.sheet)
+    return len({ticket.seat_key for ticket in tickets if ticket}) > 1
+
+
+def note_repeat(change: Change, photo: SavedSheet, papers: tuple[str, ...]) -> None:
+    """On record without a file, so that the photo is known if it is saved again."""
+    name = f"repeat-{token(photo.record.photo + photo.record.place)}"
+    change.fileless[name] = replace(photo.record, digest="", read={}, papers=papers)
 
 
 def compare_anew(change: Change, sheet: SavedSheet) -> None:

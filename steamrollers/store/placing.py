@@ -11,6 +11,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from steamrollers.batch.run import is_photo
 from steamrollers.scorer.twins import resemble
 from steamrollers.store.arrivals import Arrivals
 from steamrollers.store.contents import Contents
@@ -18,8 +19,10 @@ from steamrollers.store.files import HIDDEN_FOLDER, real_path
 from steamrollers.store.folders import folders_in
 from steamrollers.store.names import numbered
 from steamrollers.store.papers import Likeness, likeness
-from steamrollers.store.records import LEDGER, NOTES, Record, file_digest, load_ledger
+from steamrollers.store.records import LEDGER, NOTES, Record, file_digest, load_ledger, load_notes
 from steamrollers.store.saved_sheet import SavedSheet
+from steamrollers.store.tables import table_token, usual_folder
+from steamrollers.templates.ticket import TableKey
 
 
 class Placer:
@@ -43,6 +46,9 @@ class Placer:
 
     def folders_for(self, game: Arrivals) -> Iterator[tuple[Path, bool]]:
         """The folder of the game that it continues, or else free ones; each with whether it is new."""
+        if game.table:
+            yield from self._for_a_table(game, game.table)
+            return
         if self._is_saved_already(game):
             return
         if folder := self._in_place(game):
@@ -61,6 +67,17 @@ class Placer:
                 continue
             self._taken.add(real_path(folder))
             yield folder, True
+
+    def _for_a_table(self, game: Arrivals, table: TableKey) -> Iterator[tuple[Path, bool]]:
+        """Its ticket names it. A sheet file that lies here already is not copied, or it would count twice."""
+        folder = self._tables.get(table_token(table)) or usual_folder(self._root, table)
+        has_files = not all(is_photo(sheet.input) for sheet in game.read)
+        if not (has_files and game.origin.is_relative_to(self._real_root)) or game.origin == real_path(folder):
+            yield folder, False
+
+    @cached_property
+    def _tables(self) -> dict[str, Path]:
+        return {load_notes(folder).table: folder for folder in folders_in(self._root)}
 
     def _is_saved_already(self, game: Arrivals) -> bool:
         """A sheet file of a saved game here, scored as a game of its own."""

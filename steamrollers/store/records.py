@@ -58,6 +58,9 @@ class Notes:
     is_removed: bool = False
     removed_with: tuple[str, ...] = ()  # the sheets that come back with it
     refusals: tuple[Refusal, ...] = ()
+    table: str = ""  # which of a tournament's games it is
+    seated: tuple[str, ...] = ()  # the names that were printed for that table's seats; empty where unknown
+    absent: tuple[str, ...] = ()  # the numbers of the seats whose players did not play
 
 
 @dataclass(frozen=True)

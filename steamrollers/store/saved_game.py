@@ -60,13 +60,19 @@ class SavedGame:
     def game(self) -> Game:
         return self.results.games[0] if self.results else Game(self.title, (), facts_of(self.contents))
 
+    @property
+    def as_table(self) -> Game | None:
+        """As one of a tournament's games, before the others tell what it lacks."""
+        return Game(self.title, self.results.results, facts_of(self.contents)) if self.game.table else None
+
     @cached_property
     def entries(self) -> list[Entry]:
         return [Entry(*pair) for pair in zip(self.contents.counted, self.results, strict=True)]
 
     @property
     def standings(self) -> list[Entry]:
-        return sorted(self.entries, key=lambda entry: entry.result.rank or len(self.entries) + 1)
+        players = (entry for entry in self.entries if entry.result.is_player)
+        return sorted(players, key=lambda entry: entry.result.rank or len(self.entries) + 1)
 
     @cached_property
     def removed(self) -> list[Entry]:
@@ -76,7 +82,7 @@ class SavedGame:
 
     @property
     def leaders(self) -> list[Result]:
-        return [result for result in self.results if result.rank == 1]
+        return [result for result in self.results if result.rank == 1 and result.is_player]
 
     @property
     def lacks_player_count(self) -> bool:
@@ -90,7 +96,7 @@ class SavedGame:
     def is_decided(self) -> bool:
         """Only a game that was started on the page waits for its answers; nobody may ever open the others."""
         is_asking = self.lacks_player_count or (self.notes.asks_players and self.lacks_cards)
-        names = [name_key(result.player) for result in self.results if result.player]
+        names = [name_key(result.player) for result in self.game.standings if result.player]
         return not (self.game.provisional or is_asking or len(set(names)) < len(names))
 
     def entry(self, sheet: SavedSheet) -> Entry:
@@ -98,9 +104,9 @@ class SavedGame:
 
 
 def facts_of(contents: Contents) -> GameFacts:
-    sheets = contents.counted
+    sheets, notes = [sheet for sheet in contents.counted if not sheet.reading.is_unused], contents.notes
     unsure = [(older.label, newer.label) for older, newer in contents.unsure_pairs()]
-    waits_for = remarks.waits_for(len(sheets), contents.notes.players, len(contents.open_refusals), unsure)
+    waits_for = remarks.waits_for(len(sheets), notes.players, len(contents.open_refusals), unsure)
     compared = frozenset(
         frozenset((newer.name, older.name))
         for newer in sheets
@@ -108,4 +114,5 @@ def facts_of(contents: Contents) -> GameFacts:
         for older in sheets
         if not known.isdisjoint(older.papers)
     )
-    return GameFacts(tuple(waits_for), compared)
+    absent = frozenset(int(seat) for seat in notes.absent if seat.isdecimal())
+    return GameFacts(tuple(waits_for), compared, seated=notes.seated, absent=absent)

@@ -12,10 +12,11 @@ from pathlib import Path
 from steamrollers.store.arrivals import Arrivals
 from steamrollers.store.change import Change, changing
 from steamrollers.store.files import HIDDEN_FOLDER, is_read_only, real_path
-from steamrollers.store.papers import Likeness, admit, corrected_like, likeness
+from steamrollers.store.papers import Likeness, admit, corrected_like, likeness, note_repeat
 from steamrollers.store.placing import Placer
 from steamrollers.store.records import BIN, Record, load_notes
 from steamrollers.store.saved_sheet import SavedSheet
+from steamrollers.store.tables import note_table
 from steamrollers.templates.errors import SteamrollersError
 
 log = logging.getLogger(__name__)
@@ -69,7 +70,8 @@ class _Saving:
     def save(self) -> None:
         change, game = self._change, self._game
         is_in_place = real_path(change.folder) == game.origin
-        sheets = [new for new in game.sheets if not (is_in_place and new.record.source in change.sheets)]
+        best = (new for n, new in enumerate(game.sheets) if n not in game.duplicates)
+        sheets = [new for new in best if not (is_in_place and new.record.source in change.sheets)]
         if not sheets:
             return
         if change.notes.is_removed:
@@ -82,15 +84,26 @@ class _Saving:
             refusals = tuple(replace(refusal, has_picture=False) for refusal in copied.refusals)
             change.notes = replace(copied, refusals=refusals, request="", is_removed=False, removed_with=())
             change.begin(game.played)
+        if game.table:
+            note_table(change, game.table, game.seated)
         change.origin = str(game.origin)
         strangers = [new for new in sheets if not self._take_by_content(new)]
         for new in [new for new in strangers if not self._take_by_name(new)]:
             self._add(new)
         self._drop_outdated()
+        for duplicate, counted in game.duplicates.items():
+            self._note_duplicate(game.sheets[duplicate], game.sheets[counted])
         for older, newer in change.unsure_pairs():
             pair = f"{older.name} and {newer.name} in {change.folder}"
             said = self.twice if {older.name, newer.name} <= self._claimed else self.notes
             said.append(f"{pair} may be one piece of paper. Delete one, or answer that in `serve`.")
+
+    def _note_duplicate(self, duplicate: SavedSheet, best: SavedSheet) -> None:
+        records = self._change.ledger.files
+        views = {(record.photo, record.place): name for name, record in records.items()}
+        name = views.get((best.record.photo, best.record.place))
+        if name and duplicate.record.photo and (duplicate.record.photo, duplicate.record.place) not in views:
+            note_repeat(self._change, duplicate, records[name].papers or (name,))
 
     def _unclaimed(self) -> dict[str, Record]:
         return {name: r for name, r in self._change.ledger.files.items() if name not in self._claimed}
@@ -199,7 +212,7 @@ class _Saving:
                 )
 
     def _is_outdated_by_a_retake(self, old: SavedSheet) -> bool:
-        """Two photos of one paper that both lie in the folder are both saved, and the game asks."""
+        """Two photos that this run counts as two are both saved, and the game asks."""
         return old.name not in self._claimed
 
     def _is_input(self, old: SavedSheet) -> bool:
@@ -233,7 +246,9 @@ class _Saving:
                 del change.sheets[old.name]
             elif is_read_now or (is_gone and self._is_unwanted(old)):
                 change.set_removed(old, True)
-                self.notes.append(f"{change.path_of(old)} is now removed, since {source} is changed or gone.")
+                self.notes.append(
+                    f"{change.path_of(old)} is now removed, since {source} is changed, gone or a duplicate."
+                )
 
     def _is_unwanted(self, old: SavedSheet) -> bool:
         """It was a second photo, or the copy of a sheet that has been removed from its own game."""

@@ -16,6 +16,7 @@ from steamrollers.store.files import DiskError
 from steamrollers.templates.errors import SteamrollersError
 from steamrollers.templates.text_file import MAX_TEXT_BYTES
 from steamrollers.web.changes import changes
+from steamrollers.web.event_pages import events
 from steamrollers.web.game_pages import site
 from steamrollers.web.pad_pages import pad
 from steamrollers.web.rendering import page
@@ -43,7 +44,7 @@ def create_app(store: Store, executor: Executor, addresses: Sequence[str] = ()) 
         ADDRESSES=addresses,
         RUN=secrets.token_hex(4),
     )
-    for routes in (site, changes, pad):
+    for routes in (site, changes, pad, events):
         app.register_blueprint(routes)
     for kind in (SteamrollersError, HTTPException, OSError):
         app.register_error_handler(kind, _explain)

@@ -13,9 +13,11 @@ from steamrollers.store.change import Change, changing, receipt_for
 from steamrollers.store.contents import GoneError
 from steamrollers.store.game_edits import Done, apply_edits
 from steamrollers.store.names import token
+from steamrollers.store.saved_sheet import SavedSheet
 from steamrollers.templates.errors import MalformedError
 from steamrollers.web.game_pages import PLAYER_COUNTS
 from steamrollers.web.rendering import store
+from steamrollers.web.tickets import NO_TICKET, Delivered, deliver, table_of, why_undeliverable
 from steamrollers.web.uploads import Purpose, read_upload, receive
 
 MAX_UPLOAD_BYTES = MAX_FILE_BYTES + 10_000  # the form's own few lines
@@ -37,11 +39,41 @@ def start_game() -> ResponseReturnValue:
 @changes.post("/games/<game_id>/photos")
 def upload(game_id: str) -> ResponseReturnValue:
     request.max_content_length = MAX_UPLOAD_BYTES
-    if not (reply := receipt_for(store().game(game_id).contents.folder, _key())):
-        sheets, form = read_upload(request.files["photo"].stream, current_app.config["EXECUTOR"]), request.form
+    stored = store().game(game_id)
+    if not (reply := receipt_for(stored.contents.folder, _key())):
+        sheets, form = _uploaded(), request.form
         purpose = Purpose(form.get("replaces"), form.get("answers"), form.get("retakes") == "replace")
-        reply = _once(game_id, lambda change: receive(change, sheets, purpose))
+        own = [sheet for sheet in sheets if table_of(sheet) in (None, stored.game.table)]
+        delivered = deliver(store(), [sheet for sheet in sheets if sheet not in own])
+        reply = _once(game_id, lambda change: receive(change, own, purpose) if own else Done())
+        reply = _with_delivered(reply, delivered)
     return reply, 400 if "error" in reply else 200
+
+
+@changes.post("/photos")
+def upload_tickets() -> ResponseReturnValue:
+    """The one address for all of a tournament's sheets."""
+    request.max_content_length = MAX_UPLOAD_BYTES
+    sheets = _uploaded()
+    delivered, refusals = deliver(store(), sheets), why_undeliverable(sheets)
+    if not delivered.addresses:
+        return {"error": " ".join(refusals) or NO_TICKET}, 400
+    return _with_delivered({"sheets": [], "undo": [], "did": "", "notes": refusals}, delivered)
+
+
+def _uploaded() -> list[SavedSheet]:
+    return read_upload(request.files["photo"].stream, current_app.config["EXECUTOR"])
+
+
+def _with_delivered(reply: Reply, delivered: Delivered) -> Reply:
+    """`did` words what Undo takes back, and that never reaches into another game."""
+    if "error" in reply:
+        return reply | {"error": " ".join([reply["error"], *(f"{did}." for did in delivered.did)])}
+    notes, did = [*delivered.notes, *reply["notes"]], reply["did"]
+    if did:
+        notes[:0] = delivered.did
+    sheets = [*reply["sheets"], *delivered.addresses]
+    return reply | {"sheets": sheets, "did": did or ". ".join(delivered.did), "notes": notes}
 
 
 @changes.post("/games/<game_id>/sheets")

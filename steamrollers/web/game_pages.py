@@ -1,9 +1,7 @@
 """The routes that show games, and change nothing."""
 
-import io
 from pathlib import Path
 
-import segno
 from flask import Blueprint, Response, current_app, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotFound
@@ -14,10 +12,13 @@ from steamrollers.show.report import report_html
 from steamrollers.show.spreadsheet import csv_text
 from steamrollers.store.catalogue import Listing
 from steamrollers.store.contents import GoneError
-from steamrollers.store.names import download_name
+from steamrollers.store.names import token
+from steamrollers.store.printed_events import event_token
+from steamrollers.store.saved_event import SavedEvent, saved_events
 from steamrollers.templates.board import COUNTS
 from steamrollers.templates.hexes import PIECES
 from steamrollers.web.addresses import LOOPBACK
+from steamrollers.web.downloads import asked_separator, download, qr_picture
 from steamrollers.web.rendering import page, store, unless_unchanged
 
 ASSET_LIFE_S = 24 * 3600
@@ -44,13 +45,18 @@ def asset(run: str, name: str) -> Response:
 @site.get("/")
 def home() -> Response:
     listing = store().listing()
-    return unless_unchanged(listing.version, lambda: _home_page(listing))
+    events = saved_events(store().root, listing)
+    version = f"{listing.version}-{token(''.join(event.id for event in events))}"
+    return unless_unchanged(version, lambda: _home_page(listing, events))
 
 
-def _home_page(listing: Listing) -> str:
+def _home_page(listing: Listing, events: list[SavedEvent]) -> str:
     query, number = request.args.get("q", ""), max(1, request.args.get("page", 1, int))
     found, players = listing.games, listing.players
+    if not query.split():  # a tournament's tables are on its own page
+        found = [game for game in found if not game.table]
     for word in query.casefold().split():
+        events = [event for event in events if word in event.title.casefold()]
         found = [game for game in found if word in game.words]
         players = [row for row in players if word in row.player.casefold()]
     kept, removed = [g for g in found if not g.is_removed], [g for g in found if g.is_removed]
@@ -59,7 +65,8 @@ def _home_page(listing: Listing) -> str:
         "home.html",
         query=query,
         number=number,
-        has_older=max(len(kept), len(removed)) > shown.stop,
+        has_older=max(len(kept), len(removed), len(events)) > shown.stop,
+        events=events[shown],
         games=kept[shown],
         removed=removed[shown],
         players=players[:MOST_PLAYERS_LISTED] if len(listing.games) > 1 else [],
@@ -72,18 +79,15 @@ def _home_page(listing: Listing) -> str:
 
 @site.get("/code.svg")
 def code() -> Response:
-    if not (addresses := current_app.config["ADDRESSES"]):
-        raise NotFound("Phones are not let in.")
-    picture = io.BytesIO()
-    segno.make_qr(addresses[0]).save(picture, kind="svg", light="#fff", omitsize=True)
-    return Response(picture.getvalue(), mimetype="image/svg+xml")
+    return qr_picture(next(iter(current_app.config["ADDRESSES"]), None))
 
 
 @site.get("/games/<game_id>")
 def game(game_id: str) -> Response:
     stored = store().game(game_id)
+    event_id = stored.game.table and event_token(stored.game.table.event)
     return unless_unchanged(
-        stored.version, lambda: page("game.html", stored=stored, PLAYER_COUNTS=PLAYER_COUNTS)
+        stored.version, lambda: page("game.html", stored=stored, event_id=event_id, PLAYER_COUNTS=PLAYER_COUNTS)
     )
 
 
@@ -127,14 +131,10 @@ def _jpeg(path: Path | None) -> Response:
 @site.get("/games/<game_id>/report.html")
 def report(game_id: str) -> Response:
     stored = store().game(game_id)
-    return _download("".join(report_html(stored.results)), "text/html", f"{download_name(stored.title)}.html")
+    return download("".join(report_html(stored.results)), "text/html", stored.title, ".html")
 
 
 @site.get("/games/<game_id>/results.csv")
 def spreadsheet(game_id: str) -> Response:
     stored = store().game(game_id)
-    return _download(csv_text(stored.results), "text/csv", f"{download_name(stored.title)}.csv")
-
-
-def _download(text: str, kind: str, name: str) -> Response:
-    return send_file(io.BytesIO(text.encode(errors="replace")), kind, as_attachment=True, download_name=name)
+    return download(csv_text(stored.results, asked_separator()), "text/csv", stored.title, ".csv")

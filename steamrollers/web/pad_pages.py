@@ -3,8 +3,10 @@
 import io
 import secrets
 import threading
+from typing import Any
 
 from flask import Blueprint, Response, request, send_file
+from werkzeug.datastructures import MultiDict
 
 from steamrollers.options import check
 from steamrollers.printing import Printed, print_pad
@@ -28,8 +30,7 @@ def form() -> str:
 
 @pad.get("/pad.pdf")
 def download() -> Response:
-    with _one_at_a_time:
-        pdf = io.BytesIO(_printed().pdf)
+    pdf = io.BytesIO(_pad().pdf)
     return send_file(pdf, "application/pdf", as_attachment=True, download_name="steamrollers.pdf")
 
 
@@ -37,38 +38,42 @@ def download() -> Response:
 def preview() -> Response:
     from steamrollers.show.pad_picture import first_page
 
+    pdf = _pad().pdf
     with _one_at_a_time:
-        return Response(first_page(_printed().pdf, long_side_px=PREVIEW_PX), mimetype="image/png")
+        return Response(first_page(pdf, long_side_px=PREVIEW_PX), mimetype="image/png")
 
 
 @pad.get("/pad.json")
 def advice() -> dict[str, object]:
-    with _one_at_a_time:
-        printed = _printed()
+    printed = _pad()
     return {"summary": printed.summary, "notes": printed.notes}
 
 
-def _printed() -> Printed:
-    asked = request.args
-    games, board = asked.get("games", 1, int), asked.get("map", BUILT_IN_MAPS[0])
-    check("The number of games", games, range(1, MOST_GAMES + 1))
+def _pad() -> Printed:
+    check("The number of games", games := request.args.get("games", 1, int), range(1, MOST_GAMES + 1))
+    return printed_from(request.args, games=games)
+
+
+def printed_from(asked: "MultiDict[str, str]", **more: Any) -> Printed:
+    """By the options that both forms have."""
+    board, difficulty = asked.get("map", BUILT_IN_MAPS[0]), asked.get("difficulty", "easy")
     check("map", board, BUILT_IN_MAPS)  # never a path
-    difficulty = asked.get("difficulty", "easy")
     try:
-        return print_pad(
-            difficulty=difficulty,
-            players=asked.get("players", 4, int),
-            games=games,
-            map=board,
-            paper=asked.get("paper", "a4"),
-            per_page=asked.get("per_page", 2, int),
-            duplex="duplex" in asked,
-            ink=asked.get("ink", "colour"),
-            sixth=asked.get("sixth", "purple"),
-            seed=asked.get("seed", None, int),
-            fresh="fresh" in asked and difficulty != "easy",
-            tables="tables" in asked,
-        )
+        with _one_at_a_time:
+            return print_pad(
+                difficulty=difficulty,
+                players=asked.get("players", 4, int),
+                map=board,
+                paper=asked.get("paper", "a4"),
+                per_page=asked.get("per_page", 2, int),
+                duplex="duplex" in asked,
+                ink=asked.get("ink", "colour"),
+                sixth=asked.get("sixth", "purple"),
+                seed=asked.get("seed", None, int),
+                fresh="fresh" in asked and difficulty != "easy",
+                tables="tables" in asked,
+                **more,
+            )
     except TooSmallError as error:
         sheets = counted(error.per_page, "sheet")
         raise OptionError(f"{error.cause} Choose {error.paper.title()} with {sheets} on a page.") from error

@@ -34,7 +34,7 @@ class Format2(PageFormat):
         return cls(*payload.unpack(unseal_text(code, cls.NUMBER)))
 
     def to_code(self) -> bytes:
-        return seal_as_text(self.NUMBER, payload.pack(self.blank, self.ticket))
+        return seal_as_text(self.NUMBER, payload.pack(self.blank, self.ticket, self.player))
 
     @property
     def layout(self) -> MapLayout:

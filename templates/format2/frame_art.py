@@ -23,6 +23,7 @@ from steamrollers.templates.format2.wagons import card_boxes, goods_train
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.shapes import WHITE, Colour, Face, Label, Outline, Shape, line
 
+ONE_LINE_NAME_CHARACTERS = 24
 MAP_NAME_CHARACTERS = 32
 ADDRESS_CHARACTERS = 30  # of a longer address only the host is legible; its code has all of it
 _SUMS = (
@@ -55,10 +56,20 @@ def caption_art(caption: Caption, palette: Palette) -> Iterator[Shape]:
         map_name = map_name[: MAP_NAME_CHARACTERS - 1] + "…"
     face: Face = "narrow" if map_name.isascii() else "plain"
     yield Label(f"{caption.game} · {map_name}", (right, 11.6), 2.3, palette.ink, "right", room=45, face=face)
-    if caption.player:
-        yield Label(
-            caption.player, (NAME.x + 0.5, NAME.y + 5.8), 4.4, palette.ink, bold=True, room=NAME.width - 1
-        )
+    yield from _player_art(caption.player, palette)
+
+
+def _player_art(player: str, palette: Palette) -> Iterator[Shape]:
+    """A long name takes two lines, broken at the space nearest its middle."""
+    left, baseline, room = NAME.x + 0.5, NAME.y + 5.8, NAME.width - 1
+    if len(player) > ONE_LINE_NAME_CHARACTERS:
+        middle = len(player) // 2
+        spaces = [n for n, character in enumerate(player) if character == " " and abs(n - middle) < middle / 2]
+        cut = min(spaces, key=lambda n: abs(n - middle), default=middle)
+        yield Label(player[:cut], (left, baseline - 3), 2.8, palette.ink, bold=True, room=room)
+        yield Label(player[cut:].lstrip(), (left, baseline), 2.8, palette.ink, bold=True, room=room)
+    elif player:
+        yield Label(player, (left, baseline), 4.4, palette.ink, bold=True, room=room)
 
 
 def reader_art(site: str | None, palette: Palette) -> Iterator[Shape]:

@@ -15,7 +15,7 @@ _ID_ALPHABET = string.digits + string.ascii_lowercase
 _ASCII, _ANY_BYTE = range(32, 127), range(256)
 
 
-def pack(blank: Blank, ticket: Ticket | None) -> int:
+def pack(blank: Blank, ticket: Ticket | None, player: str) -> int:
     digits, known = Digits(), _known_sets(blank.map)
     put_map(digits, blank.map)
     slot = known.index(blank.barriers) + 1 if blank.barriers in known else 0
@@ -25,10 +25,11 @@ def pack(blank: Blank, ticket: Ticket | None) -> int:
     digits.put(ticket is not None, 2)
     if ticket:
         _put_ticket(digits, ticket)
+        _put_text(digits, player, limits.PLAYER_BYTES)
     return digits.value
 
 
-def unpack(payload: int) -> tuple[Blank, Ticket | None]:
+def unpack(payload: int) -> tuple[Blank, Ticket | None, str]:
     digits = Digits(payload)
     board = take_map(digits)
     slot, known = digits.take(_SET_SLOTS), _known_sets(board)
@@ -36,9 +37,10 @@ def unpack(payload: int) -> tuple[Blank, Ticket | None]:
         raise DamagedCodeError
     barriers = known[slot - 1] if slot else take_barriers(digits, board)
     ticket = _take_ticket(digits) if digits.take(2) else None
+    player = _take_text(digits, limits.PLAYER_BYTES) if ticket else ""
     if digits.value:
         raise DamagedCodeError
-    return Blank(board, barriers), ticket
+    return Blank(board, barriers), ticket, player
 
 
 def _known_sets(board: Map) -> list[Barriers]:
@@ -52,22 +54,36 @@ def _put_ticket(digits: Digits, ticket: Ticket) -> None:
         raise ValueError(f"A ticket's id has {limits.ID_CHARACTERS} characters.")
     for character in ticket.id:
         digits.put(_ID_ALPHABET.index(character), len(_ID_ALPHABET))
-    digits.put(ticket.round - 1, limits.MOST_ROUNDS)
-    digits.put(ticket.table - 1, limits.MOST_TABLES)
-    digits.put(ticket.seat - 1, limits.MOST_SEATS)
+    _put_one_of(digits, ticket.round, ticket.rounds, limits.MOST_ROUNDS)
+    _put_one_of(digits, ticket.table, ticket.tables, limits.MOST_TABLES)
+    _put_one_of(digits, ticket.seat, len(ticket.seated), limits.MOST_SEATS)
+    highest = max(ticket.seated)
+    digits.put(highest - 1, limits.MOST_ENTRANTS)
+    for entrant in ticket.seated:
+        digits.put(entrant - 1, highest)
     _put_text(digits, ticket.event, limits.EVENT_BYTES)
-    _put_text(digits, ticket.player, limits.PLAYER_BYTES)
 
 
 def _take_ticket(digits: Digits) -> Ticket:
-    return Ticket(
-        id="".join(_ID_ALPHABET[digits.take(len(_ID_ALPHABET))] for _ in range(limits.ID_CHARACTERS)),
-        round=digits.take(limits.MOST_ROUNDS) + 1,
-        table=digits.take(limits.MOST_TABLES) + 1,
-        seat=digits.take(limits.MOST_SEATS) + 1,
-        event=_take_text(digits, limits.EVENT_BYTES),
-        player=_take_text(digits, limits.PLAYER_BYTES),
-    )
+    event_id = "".join(_ID_ALPHABET[digits.take(len(_ID_ALPHABET))] for _ in range(limits.ID_CHARACTERS))
+    round_number, rounds = _take_one_of(digits, limits.MOST_ROUNDS)
+    table, tables = _take_one_of(digits, limits.MOST_TABLES)
+    seat, seats = _take_one_of(digits, limits.MOST_SEATS)
+    highest = digits.take(limits.MOST_ENTRANTS) + 1
+    seated = tuple(digits.take(highest) + 1 for _ in range(seats))
+    event = _take_text(digits, limits.EVENT_BYTES)
+    return Ticket(event, event_id, round_number, table, seat, rounds, tables, seated)
+
+
+def _put_one_of(digits: Digits, number: int, count: int, most: int) -> None:
+    """Such as round 2 of 3."""
+    digits.put(count - 1, most)
+    digits.put(number - 1, count)
+
+
+def _take_one_of(digits: Digits, most: int) -> tuple[int, int]:
+    count = digits.take(most) + 1
+    return digits.take(count) + 1, count
 
 
 def _put_text(digits: Digits, text: str, most_bytes: int) -> None:

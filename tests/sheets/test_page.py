@@ -1,6 +1,6 @@
 """What the printed page promises to players and to printers."""
 
-from dataclasses import replace
+import re
 from itertools import product
 
 import cv2
@@ -175,13 +175,13 @@ def test_of_a_long_address_the_host_is_printed_and_too_fine_a_code_warns():
 @pytest.mark.parametrize(("own_map", "per_page"), [(False, 4), (True, 2)])
 def test_a_ticket_shows_its_player_and_reads_from_a_150_dpi_scan(own_map, per_page):
     board = random_map(9, 9, np.random.default_rng(1)) if own_map else CLASSIC
-    ticket = Ticket("Winter club championship", "k3x9", 2, 13, 4, "Maria-Magdalena Østergård")
-    design = replace(Format2(Blank(board, frozenset(board.edges[::6]))), ticket=ticket)
+    ticket = Ticket("Winter club championship", "k3x9", 2, 13, 4, 3, 20, (71, 8, 33, 80))
+    design = Format2(Blank(board, frozenset(board.edges[::6])), ticket, "Maria-Magdalena Østergård")
     page = pypdfium2.PdfDocument(render(plan([PlannedGame(1, design, "hard", None)], 1, "a4", per_page)))[0]
     scan = cv2.resize(pixels(page, 300 / 25.4).copy(), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     assert [Format2.from_code(code) for code in codes_on(scan)] == [design]
     text = page.get_textpage().get_text_range()
-    assert ticket.player in text
+    assert design.player.split() == re.findall("Maria-Magdalena|Østergård", text)
     assert "Round 2 · table 13 · seat 4" in text
 
 

@@ -77,22 +77,23 @@ def test_a_newer_format_asks_for_an_upgrade():
 
 
 texts = st.text(max_size=12) | st.text(st.characters(codec="ascii"), max_size=40)
-tickets = st.builds(
-    Ticket,
-    texts,
-    st.text("abcxyz0189", min_size=4, max_size=4),
-    st.integers(1, 99),
-    st.integers(1, 999),
-    st.integers(1, 9),
-    texts,
-)
 
 
-@given(st.integers(4, 12), st.integers(0, 200), st.none() | tickets)
+@st.composite
+def tickets(draw):
+    """With the holder's name."""
+    rounds, tables = draw(st.integers(1, 99)), draw(st.integers(1, 999))
+    seated = tuple(draw(st.lists(st.integers(1, 999), min_size=1, max_size=9)))
+    place = [draw(st.integers(1, most)) for most in (rounds, tables, len(seated))]
+    event_id = draw(st.text("abcxyz0189", min_size=4, max_size=4))
+    return Ticket(draw(texts), event_id, *place, rounds, tables, seated), draw(texts)
+
+
+@given(st.integers(4, 12), st.integers(0, 200), st.just(()) | tickets())
 def test_format_2_is_plain_text_that_brings_any_map_barriers_and_ticket_back(size, walls, ticket):
     rng = np.random.default_rng([size, walls])
     board = CLASSIC if size == 4 else random_map(size, size, rng, "Κοιλάδα")
-    design = Format2(Blank(board, random_barriers(board, walls, rng)), ticket)
+    design = Format2(Blank(board, random_barriers(board, walls, rng)), *ticket)
     assert re.fullmatch(rb"SR2-[0-9A-Z]+", design.to_code())
     assert Format2.from_code(design.to_code()) == design
 
@@ -107,16 +108,16 @@ def test_a_set_from_a_table_fits_the_coarsest_code_with_a_quarter_to_spare(name)
 
 
 def test_the_codes_of_format_2_never_change():
-    ticket = Ticket("Club night", "k3x9", 2, 3, 1, "Zoë Ångström")
+    ticket = Ticket("Club night", "k3x9", 2, 3, 1, 3, 5, (17, 2, 9, 20))
     assert Format2.from_code(b"SR2-E95QODHHH") == Format2(HARD)
-    assert Format2.from_code(b"SR2-1EZ3AGE0INBV02IP1XKQCEU39NZRLGF5AA9N61HB4KGQEYIP0T9RWH079F2PV") == Format2(
-        Blank(CLASSIC, frozenset(CLASSIC.edges[:3])), ticket
-    )
+    assert Format2.from_code(
+        b"SR2-68KZLCCWDBI0FKDT2LG5PCK1KHH40E7V3E13V1D6VR3JJE1YSAG86I3X9RWH2G06ED8"
+    ) == Format2(Blank(CLASSIC, frozenset(CLASSIC.edges[:3])), ticket, "Zoë Ångström")
 
 
 def test_a_long_name_on_a_ticket_is_cut_between_characters():
-    code = Format2(HARD, Ticket("Cup", "0000", 1, 1, 1, "x" + "ж" * 60)).to_code()
-    assert Format2.from_code(code).ticket.player == "x" + "ж" * 47
+    code = Format2(HARD, Ticket("Cup", "0000", 1, 1, 1, 1, 1, (1, 2)), "x" + "ж" * 60).to_code()
+    assert Format2.from_code(code).player == "x" + "ж" * 47
 
 
 @given(damaged(Format2(HARD).to_code()).filter(lambda data: data != Format2(HARD).to_code()))

@@ -6,7 +6,7 @@ import { outbox, post, postTyping, waiting } from "./outbox.js";
 import { shield } from "./steady.js";
 
 const SWITCHES = { engine: "aria-pressed", barrier: "aria-checked" };
-const IDENTITY = ["op", "sheet", "other", "id", "where", "why", "edge", "die", "by"]; // what tells controls apart
+const IDENTITY = ["op", "sheet", "other", "id", "where", "why", "edge", "die", "by", "seat"]; // what tells controls apart
 
 export const game = document.querySelector("main").dataset.game;
 let visit = newKey(); // all that is typed in one visit to a field is undone together

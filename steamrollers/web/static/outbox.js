@@ -80,7 +80,8 @@ async function sendPhoto({ game, purpose, id }) {
     outbox.progress.set(id, share);
     announce();
   };
-  return ask("POST", `${root}games/${game}/photos`, { body, key: id, workMs: READING_MS, onProgress });
+  const address = game ? `${root}games/${game}/photos` : `${root}photos`; // a ticket finds its own game
+  return ask("POST", address, { body, key: id, workMs: READING_MS, onProgress });
 }
 
 function finish(item, reply) {

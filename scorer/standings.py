@@ -55,7 +55,7 @@ def name_key(player: str) -> str:
 
 
 def add_up(rows: Iterable[PlayerTotal]) -> list[PlayerTotal]:
-    """One row for each player, by wins and then by points, under the first spelling of their name."""
+    """One row for each player, most points first, under the first spelling of their name."""
     totals: dict[str, PlayerTotal] = {}
     for row in rows:
         key = name_key(row.player)
@@ -68,14 +68,18 @@ def add_up(rows: Iterable[PlayerTotal]) -> list[PlayerTotal]:
                 before.provisional or row.provisional,
             )
         totals[key] = row
-    return sorted(totals.values(), key=lambda row: (-row.wins, -row.total, name_key(row.player)))
+    return sorted(totals.values(), key=lambda row: (-row.total, -row.wins))
+
+
+def by_wins(rows: Iterable[PlayerTotal]) -> list[PlayerTotal]:
+    return sorted(rows, key=lambda row: (-row.wins, -row.total, name_key(row.player)))
 
 
 def placed(
-    best_first: Iterable[PlayerTotal], rounds: Mapping[str, Sequence[int | None]], event: EventKey | None
+    rows: Iterable[PlayerTotal], rounds: Mapping[str, Sequence[int | None]], event: EventKey | None
 ) -> list[PlacedPlayer]:
-    """`rounds` has each player's totals under the key of their name."""
-    players, places = [PlacedPlayer(*row) for row in best_first], dict[tuple[int, int], int]()
+    """By wins, then by total points. `rounds` has each player's totals under the key of their name."""
+    players, places = [PlacedPlayer(*row) for row in by_wins(rows)], dict[tuple[int, int], int]()
     for number, player in enumerate(players, 1):
         player.place = places.setdefault((player.wins, player.total), number)
         player.rounds, player.event = tuple(rounds.get(name_key(player.player), ())), event

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from steamrollers.scorer.attendance import Roll, Table
 from steamrollers.scorer.like_names import near_misses
-from steamrollers.scorer.standings import PlacedPlayer, add_up, name_key, placed
+from steamrollers.scorer.standings import PlacedPlayer, PlayerTotal, add_up, name_key, placed
 from steamrollers.show import event_remarks
 from steamrollers.templates.ticket import EventKey, TableKey
 
@@ -90,7 +90,7 @@ class League:
                 totals[round_number - 1] = (totals[round_number - 1] or 0) + row.total
         rows = [
             row._replace(provisional=row.provisional or name_key(row.player) in self._awaited)
-            for row in add_up(row for game in self.games for row in game.players)
+            for row in self._totals
         ]
         return placed(rows, rounds, self.event)
 
@@ -99,6 +99,16 @@ class League:
         played = {_table_of(game): game for game in self.games if game.standings}
         tables = product(range(1, self.roll.rounds + 1), range(1, self.roll.tables + 1))
         return [Fixture(*table, played.get(table), self.seating.get(table, ())) for table in tables]
+
+    @property
+    def listed(self) -> list[PlacedPlayer]:
+        """For programs. Outside events, they rely on the released order, which is by points."""
+        by_name = {row.player: row for row in self.players}
+        return self.players if self.event else [by_name[row.player] for row in self._totals]
+
+    @cached_property
+    def _totals(self) -> list[PlayerTotal]:
+        return add_up(row for game in self.games for row in game.players)
 
     def names_at(self, game: "Game") -> tuple[str, ...]:
         """Seat by seat; empty where the name is not known."""

@@ -333,8 +333,8 @@ class Results(Sequence[Result]):
 
     @property
     def players(self) -> list[PlacedPlayer]:
-        """Those who are named, best first. Each event's are placed among themselves."""
-        return [row for league in self.leagues for row in league.players]
+        """Those who are named. Each event's are placed among themselves."""
+        return [row for league in self.leagues for row in league.listed]
 
     @property
     def warnings(self) -> list[str]:

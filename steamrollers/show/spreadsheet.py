@@ -8,7 +8,6 @@ from dataclasses import astuple, fields
 
 from steamrollers.results import Results
 from steamrollers.scorer.score import Score
-from steamrollers.scorer.standings import PlacedPlayer
 from steamrollers.show.doubt_words import shown_doubts
 
 SEPARATORS = {"comma": ",", "semicolon": ";"}
@@ -29,8 +28,9 @@ def csv_text(results: Results, separator: str = "comma") -> str:
     return _written([_HEADER, *_result_rows(results)], separator)
 
 
-def players_csv_text(players: Sequence[PlacedPlayer], separator: str = "comma") -> str:
+def players_csv_text(results: Results, separator: str = "comma") -> str:
     """The rounds come last, so that the other columns keep their places."""
+    players = [row for league in results.leagues for row in league.players]
     rounds = max((len(row.rounds) for row in players), default=0)
     rows: list[Sequence[object]] = [[*_PLAYERS_HEADER, *(f"round_{n}" for n in range(1, rounds + 1))]]
     for row in players:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from steamrollers.results import Game
 from steamrollers.scorer.edits import as_name
-from steamrollers.scorer.standings import PlayerTotal, add_up
+from steamrollers.scorer.standings import PlayerTotal, add_up, by_wins
 from steamrollers.store.change import changing, thread_lock
 from steamrollers.store.contents import Contents, GoneError
 from steamrollers.store.files import HIDDEN_FOLDER, real_path
@@ -84,7 +84,7 @@ class Listing:
     @cached_property
     def players(self) -> list[PlayerTotal]:
         """Tournaments have standings of their own."""
-        return add_up(row for game in self.games if not game.table for row in game.players)
+        return by_wins(add_up(row for game in self.games if not game.table for row in game.players))
 
 
 class Store:

@@ -89,7 +89,7 @@ def report(event_id: str) -> Response:
 @events.get("/events/<event_id>/standings.csv")
 def standings(event_id: str) -> Response:
     stored = saved_event(store(), event_id)
-    text = players_csv_text(stored.results.players, asked_separator())
+    text = players_csv_text(stored.results, asked_separator())
     return download(text, "text/csv", stored.title, " standings.csv")
 
 

@@ -34,6 +34,7 @@ def test_each_folder_is_a_game_and_litter_is_passed_over(night):
         ("/one", 11, 1),
     ]
     assert results.players[0][:4] == ("zoë", 2, 0, 29)
+    assert [row.place for row in results.players] == [2, 1]
 
 
 def test_bad_inputs_fail_alone_and_make_the_game_provisional(night):

@@ -137,11 +137,9 @@ def test_a_new_photo_in_place_of_the_old_keeps_the_corrections(night, out, name)
     assert [(r.player, r.sheet.bonus) for r in steamrollers.score(out) if r.player] == [("Ann", 3)]
 
 
-def test_a_second_photo_beside_the_first_leaves_the_game_undecided(night, out):
+def test_a_second_photo_beside_the_first_is_saved_once(night, out):
     steamrollers.score(fill(night, again=photo("ann", take=2)), save=out)
-    (game,) = steamrollers.score(out).games
-    assert game.provisional
-    assert ["may be one piece of paper" in warning for warning in game.warnings] == [True]
+    assert (players(out), steamrollers.score(out).warnings) == ([["ann", "bob"]], [])
     (night / "again.jpg").unlink()
     steamrollers.score(night, save=out)
     assert players(out) == [["ann", "bob"]]
@@ -330,12 +328,17 @@ def test_a_copy_of_a_game_waits_for_the_same_photo(night, out, tmp_path):
     assert steamrollers.score(tmp_path / "copy").games[0].provisional
 
 
-@pytest.mark.parametrize("is_in_place", [True, False])
-def test_a_run_that_ranks_one_paper_twice_is_provisional(tmp_path, out, is_in_place):
+def test_a_run_that_ranks_a_saved_sheet_and_its_new_photo_is_provisional(tmp_path):
     night = fill(tmp_path / "night", a=photo("ann"), b=photo("bob"))
-    root = tmp_path if is_in_place else out
-    assert not steamrollers.score(night, save=root).games[0].provisional
-    assert steamrollers.score(fill(night, later=photo("ann+")), save=root).games[0].provisional
+    assert not steamrollers.score(night, save=tmp_path).games[0].provisional
+    assert steamrollers.score(fill(night, later=photo("ann+")), save=tmp_path).games[0].provisional
+
+
+def test_a_better_photo_beside_the_first_takes_over_its_corrections(night, out):
+    correct(out / "night/a.json", player="Ann")
+    for _ in range(2):
+        steamrollers.score(fill(night, later=photo("ann+")), save=out)
+        assert {(r.player, r.sheet.bonus) for r in steamrollers.score(out)} == {("Ann", 5), (None, 0)}
 
 
 def test_a_second_photo_counts_once_the_first_and_its_sheet_are_deleted(tmp_path):

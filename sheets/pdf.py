@@ -75,7 +75,7 @@ def _caption(game: PlannedGame) -> Caption:
     if ticket := game.design.ticket:
         seat = f"Round {ticket.round} · table {ticket.table} · seat {ticket.seat}"
         player = printable_name(game.design.player, ticket.entrant_at(ticket.seat))
-        return Caption(f"{seat} · {game.difficulty}", map_name, player)
+        return Caption(seat, map_name, player)
     return Caption(title + how, map_name)
 
 
@@ -122,7 +122,8 @@ class _Job:
     def _frame(self) -> None:
         design = self.pad.design
         self.press.draw(design.frame.art(self.look))
-        self.press.draw(design.reader_art(self.site and printable(self.site), self.look))
+        event = printable(f"{design.ticket.event} ({design.ticket.id})") if design.ticket else ""
+        self.press.draw(design.reader_art(self.site and printable(self.site), event, self.look))
         if self.site and design.SITE_CODE:
             self.press.code(self.site.encode(), design.SITE_CODE)
 

@@ -164,10 +164,14 @@ class League:
                 occasions[key].add(game.table.round if game.table else game.name)
                 if ticket and (entrant := ticket.entrant_at(ticket.seat)):
                     entrants[key].add(entrant)
+        holders: dict[int, list[str]] = defaultdict(list)
+        for row in self.players:
+            for entrant in entrants[name_key(row.player)]:
+                holders[entrant].append(row.player)
+        yield from (event_remarks.renamed(names) for names in holders.values() if len(names) > 1)
         for pair in near_misses(row.player for row in self.players):
             one, other = map(name_key, pair)
-            are_entered_apart = entrants[one] and entrants[other] and entrants[one].isdisjoint(entrants[other])
-            if occasions[one].isdisjoint(occasions[other]) and not are_entered_apart:
+            if occasions[one].isdisjoint(occasions[other]) and not (entrants[one] and entrants[other]):
                 yield event_remarks.like_names(*pair)
 
 

@@ -3,7 +3,7 @@
 These are plain values. The rules behind them are in `scorer`, and their words and JSON in `show`.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
@@ -203,12 +203,23 @@ class Game:
         players = (result for result in self.results if result.is_player)
         return sorted(players, key=lambda result: result.rank or len(self.results) + 1)
 
+    @property
+    def shared_seats(self) -> list[list[Result]]:
+        """The sheets of each seat that has several, best first."""
+        seats: dict[int, list[Result]] = defaultdict(list)
+        for result in self.standings:
+            if result.ticket:
+                seats[result.ticket.seat].append(result)
+        return [rivals for rivals in seats.values() if len(rivals) > 1]
+
     def with_missing(self, seats: Sequence[Seat]) -> "Game":
         """As a tournament's table, which waits until each seat has one sheet."""
         missing = tuple(seat for seat in seats if seat.number not in self.facts.absent)
         facts = self.facts._replace(missing=missing).waiting_for(*map(event_remarks.missing_sheet, missing))
-        played = Counter(result.ticket.seat for result in self.standings if result.ticket)
-        facts = facts.waiting_for(*(event_remarks.seat_twice(seat) for seat, n in played.items() if n > 1))
+        facts = facts.waiting_for(*(event_remarks.seat_twice(rivals[0].label) for rivals in self.shared_seats))
+        spares = (result for result in self.standings if result.sheet and not (result.ticket or result.player))
+        facts = facts.waiting_for(*(event_remarks.nameless_spare(result.label) for result in spares))
+        played = {result.ticket.seat for result in self.standings if result.ticket}
         for result in self.results:
             if result.ticket and result.unused and not (result.duplicate_of or result.ticket.seat in played):
                 facts = facts.warning_of(event_remarks.unused_sheet(result.label))
@@ -266,10 +277,11 @@ class Game:
     def players(self) -> list[PlayerTotal]:
         """A row for each named sheet, to be added up over games."""
         provisional = self.provisional
+        extra = {id(result) for _, *others in self.shared_seats for result in others}  # a seat scores once
         return [
             PlayerTotal(result.player, 1, int(result.rank == 1), result.score.total, provisional)
             for result in self.results
-            if result.player and result.score and result.is_player
+            if result.player and result.score and result.is_player and id(result) not in extra
         ]
 
     def to_data(self) -> dict[str, Any]:
@@ -332,13 +344,21 @@ class Results(Sequence[Result]):
         return f"<Results: {counted(len(self), 'result')} in {counted(len(self.games), 'game')}>"
 
     @property
+    def events_first(self) -> list[League]:
+        return sorted(self.leagues, key=lambda league: not league.event)
+
+    @property
     def players(self) -> list[PlacedPlayer]:
         """Those who are named. Each event's are placed among themselves."""
-        return [row for league in self.leagues for row in league.listed]
+        return [row for league in self.events_first for row in league.listed]
 
     @property
     def warnings(self) -> list[str]:
-        said = [f"game {game.name}: {warning}" for game in self.games for warning in game.warnings]
+        said = [
+            f"{'' if game.table else 'game '}{game.name}: {warning}"
+            for game in self.games
+            for warning in game.warnings
+        ]
         for league in self.leagues:
             said += [f"{league.title}: {warning}" if league.event else warning for warning in league.warnings]
         return said + self.notes

@@ -137,14 +137,13 @@ def _save(
     from steamrollers.store.arrivals import Arrivals
     from steamrollers.store.saving import save_games
 
-    results, games, facts = sorted_out
+    results, games, facts, best_of = sorted_out
     arrivals = []
     for league in Results.ranked(results, facts).leagues:
         for game in league.games:
             own = games[game.name]
-            places = {results[n].origin: place for place, n in reversed([*enumerate(own)])}
-            origins = (results[n].duplicate_of for n in own)
-            repeats = {place: places[origin] for place, origin in enumerate(origins) if origin}
+            places = {n: place for place, n in enumerate(own)}
+            repeats = {places[n]: places[best_of[n]] for n in own if n in best_of}
             arrivals.append(
                 Arrivals(game.name, [sheets[n] for n in own], repeats, game.table, league.names_at(game))
             )

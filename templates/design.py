@@ -32,7 +32,7 @@ class Caption(NamedTuple):
     """The words that differ from sheet to sheet, in characters that the font has."""
 
     game: str
-    map_name: str
+    map_name: str  # a ticket takes its room
     player: str = ""
 
 
@@ -123,6 +123,6 @@ class PageFormat(Design):
     @abstractmethod
     def caption_art(self, caption: Caption, look: Look) -> Iterable[Shape]: ...
 
-    def reader_art(self, site: str | None, look: Look) -> Iterable[Shape]:
-        """Says what reads the sheet."""
+    def reader_art(self, site: str | None, event: str, look: Look) -> Iterable[Shape]:
+        """Says what reads the sheet, and which event it is for."""
         return ()

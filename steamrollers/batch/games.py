@@ -26,6 +26,7 @@ class Sorted(NamedTuple):
     results: list[Result]  # one for each sheet, not yet ranked
     games: dict[str, list[int]]  # the numbers of each game's sheets
     facts: dict[str, GameFacts]
+    repeats: dict[int, int]  # each sure duplicate's number, and its best reading's
 
 
 def into_games(sheets: Sequence[InputSheet], game_per: str, executor: Executor) -> Sorted:
@@ -38,19 +39,21 @@ def into_games(sheets: Sequence[InputSheet], game_per: str, executor: Executor) 
         games[name].append(n)
         results.append(Result.of(sheet.input.name, name, sheet.reading, sheet.number, sheet.page))
     facts = {name: _saved_facts([sheets[n] for n in own]) for name, own in games.items()}
-    sorted_out = Sorted(results, games, facts)
+    sorted_out = Sorted(results, games, facts, {})
     _count_each_paper_once(sorted_out, Papers(sheets, executor))
     return sorted_out
 
 
 def _count_each_paper_once(sorted_out: Sorted, papers: Papers) -> None:
-    results, games, facts = sorted_out
+    results, games, facts, repeats = sorted_out
     for name, own in games.items():
         for n, best, is_disputed in papers.duplicates(own):
             results[n] = replace(results[n], counted_instead=results[best].origin)
             if is_disputed:
                 labels = results[best].origin.label, results[n].origin.label
                 facts[name] = facts[name].waiting_for(event_remarks.one_ticket_two_papers(*labels))
+            else:
+                repeats[n] = best
     counted = [[n for n in own if results[n].is_player] for own in games.values()]
     for pair in papers.in_two_games(counted) if len(games) > 1 else ():
         first, second = (results[n] for n in pair)

@@ -71,8 +71,9 @@ def show_json(data: object) -> None:
 def is_one_screen() -> bool:
     """Whether results and messages go to the same place."""
     try:
-        return sys.stdout.isatty() and sys.stderr.isatty()
-    except (AttributeError, ValueError):  # one of them is closed
+        are_terminals = sys.stdout.isatty() and sys.stderr.isatty()
+        return are_terminals or (os.name == "posix" and os.path.sameopenfile(1, 2))
+    except (AttributeError, ValueError, OSError):  # one of them is closed
         return False
 
 

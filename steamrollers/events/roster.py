@@ -4,9 +4,11 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from steamrollers.events import roster_words as words
+from steamrollers.events.roster_parts import parts_of
 from steamrollers.events.roster_text import Row, decoded, rows_of
 from steamrollers.options import as_path
 from steamrollers.scorer.standings import name_key
@@ -14,10 +16,8 @@ from steamrollers.templates.errors import IllegalError, MalformedError, OptionEr
 from steamrollers.templates.text_file import read_small
 
 MOST_ENTRANTS = 500
-MOST_ROWS_ABOVE_THE_HEADER = 10
 MOST_PROBLEMS_NAMED = 10
-_BULLET = re.compile(r"(\d+[.):]?|[-*•–])\s+(?=\S)")
-_UNDERLINE = re.compile(r"[-=_*~:\s]+")
+_MAIL_ADDRESS = re.compile(r" <[^<> ]+@[^<> ]+>")
 
 
 class Roster(NamedTuple):
@@ -53,69 +53,44 @@ def load_roster(roster: object) -> Roster:
 
 
 def parse_roster(text: str) -> Roster:
-    rows = [row for row in rows_of(text) if not _UNDERLINE.fullmatch("".join(row.cells))]
-    header = _header_number(rows)
-    start = _title_count(rows) if header is None else header + 1
-    titles, body = rows[: start if header is None else header], rows[start:]
-    footers = [body.pop()] if body and any(map(words.is_footer, body[-1].cells[:2])) else []
-    entries = _without_header(body) if header is None else _under_header(rows[header], body)
-    passed_over = [*titles, *footers]
-    passed_over += [row for row, entry in zip(body, entries, strict=False) if not entry.name]
+    header, body, passed_over = parts_of(rows_of(text))
+    entries = _cleaned(_under_header(header, body) if header else _without_header(body))
+    named = {entry.line for entry in entries}
+    unnamed = [row for row in body if row.line not in named and any(map(str.isalpha, "".join(row.cells)))]
     notes = [
         f"Line {row.line} of the roster, {quoted(' '.join(row.cells).strip())}, was not taken for a player."
-        for row in passed_over
-        if any(map(words.may_be_a_name, row.cells))
+        for row in sorted([*passed_over, *unnamed])
     ]
-    named = [entry for entry in entries if entry.name]
-    return Roster(_checked(_without_bullets(named)), tuple(notes[:MOST_PROBLEMS_NAMED]))
+    if len(notes) > MOST_PROBLEMS_NAMED:
+        notes[MOST_PROBLEMS_NAMED:] = [f"Nor were {len(notes) - MOST_PROBLEMS_NAMED} more."]
+    if not header and _begins_with_a_gap(entries):
+        notes.append(
+            f"{quoted(entries[0].name)} was taken for a player. If it is a title, end it with a colon."
+        )
+    return Roster(_checked(entries), tuple(notes))
 
 
-def _header_number(rows: Sequence[Row]) -> int | None:
-    """Only titles stand above a header. In a bare list, "Nick" is a name."""
-    found = None
-    for number, row in enumerate(rows[:MOST_ROWS_ABOVE_THE_HEADER]):
-        headings = [cell for cell in row.cells if words.is_name_heading(cell)]
-        has_company = any(map(words.is_other_heading, row.cells)) or len(headings) > 1
-        if headings and (has_company or words.plain(headings[0]) != "nick"):
-            if found is not None and len(row.cells) < len(rows[found].cells):
-                break
-            found = number  # "Players" may be a title, with the header still to come
-            if len(row.cells) > 1:
-                break
-    return found
-
-
-def _title_count(rows: Sequence[Row]) -> int:
-    widest = max((len(row.cells) for row in rows), default=0)
-    title_like = [len(row.cells) == 1 and words.is_title(row.cells[0]) for row in rows]
-    if all(title_like):  # names such as "Ann 1984"
-        return 0
-    count = title_like.index(False)
-    if widest > 1 and any(map(words.is_other_heading, rows[count].cells)) and _heads_a_column(rows[count:]):
-        count += 1  # a header whose word for the names we do not know
-    return count
-
-
-def _heads_a_column(rows: Sequence[Row]) -> bool:
-    """A heading is not repeated below, as "paid" or "no" would be."""
-    below = {cell.casefold() for row in rows[1:] for cell in row.cells}
-    is_wordy = all(words.may_be_a_name(cell) or cell == "#" for cell in rows[0].cells if cell)
-    return is_wordy and below.isdisjoint(cell.casefold() for cell in rows[0].cells if cell)
+def _begins_with_a_gap(entries: Sequence[_Entry]) -> bool:
+    gaps = [later.line > earlier.line + 1 for earlier, later in pairwise(entries)]
+    return len(gaps) > 1 and gaps[0] and not any(gaps[1:])
 
 
 def _under_header(header: Row, body: Sequence[Row]) -> list[_Entry]:
     def columns(heading: re.Pattern[str]) -> list[int]:
-        return [n for n, cell in enumerate(header.cells) if heading.fullmatch(words.plain(cell))]
+        """A column that is empty, or holds only numbers, is not the names' whatever it is called."""
+        headed = (n for n, cell in enumerate(header.cells) if heading.fullmatch(words.plain(cell)))
+        return [
+            n for n in headed if len(header.cells) == 1 or any(words.may_be_a_name(r.cell(n)) for r in body)
+        ]
 
     full, name, *others = map(columns, words.WHOLE_NAME)
     first, last = columns(words.FIRST_NAME), columns(words.LAST_NAME)
-    filled = [[n for n in found if any(words.may_be_a_name(row.cell(n)) for row in body)] for found in others]
     if not full and (first or last):
         chosen = [*(first or name)[:1], *(last or name)[:1]]  # beside "Vorname", "Name" is the surname
     else:
-        chosen = next((found for found in (full, name, *filled) if found), [])
-        if len(chosen) > 1:
-            raise _unclear([header.cells[n] for n in chosen])
+        chosen = next((found for found in (full, name, *others) if found), [])
+        if len(chosen) != 1 and body:
+            raise _unclear([header.cells[n] for n in chosen] or header.cells)
     if len(header.cells) == 1 and all(", " in row.text for row in body if len(row.cells) > 1):
         return _without_header(body)
     return [_Entry(row.line, " ".join(filter(None, map(row.cell, chosen)))) for row in body]
@@ -123,7 +98,13 @@ def _under_header(header: Row, body: Sequence[Row]) -> list[_Entry]:
 
 def _without_header(body: Sequence[Row]) -> list[_Entry]:
     if len(body) == 1:  # all on one line
-        return [_Entry(body[0].line, cell) for cell in body[0].cells]
+        first, *others = body[0].cells
+        names = [
+            first.rpartition(": ")[2],
+            *others[:-1],
+            *re.split("^and | and | & ", others[-1] if others else ""),
+        ]
+        return [_Entry(body[0].line, name) for name in names]
     widest = max((len(row.cells) for row in body), default=0)
     columns = [n for n in range(widest) if widest == 1 or _holds_names([row.cell(n) for row in body])]
     if columns == [0, 1] and widest == 2 and all(", " in row.text for row in body if len(row.cells) > 1):
@@ -144,15 +125,15 @@ def _unclear(samples: Iterable[str]) -> MalformedError:
     )
 
 
-def _without_bullets(entries: Sequence[_Entry]) -> list[_Entry]:
-    """Only where most lines have one, since a name may begin with a number."""
-    bullets = [_BULLET.match(entry.name) for entry in entries]
-    if 2 * sum(map(bool, bullets)) <= len(entries):
-        return list(entries)
-    return [
-        entry._replace(name=entry.name[bullet.end() :]) if bullet else entry
-        for entry, bullet in zip(entries, bullets, strict=True)
-    ]
+def _cleaned(entries: Sequence[_Entry]) -> list[_Entry]:
+    """Mail addresses go. Bullets go if most lines have one, since a name may begin with a number."""
+    bullets = [words.BULLET.match(entry.name) for entry in entries]
+    is_a_list = 2 * sum(map(bool, bullets)) > len(entries)
+    cleaned = []
+    for (line, name), bullet in zip(entries, bullets, strict=True):
+        bare = _MAIL_ADDRESS.sub("", name[bullet.end() :] if bullet and is_a_list else name)
+        cleaned += [_Entry(line, bare)] if bare else []
+    return cleaned
 
 
 def _checked(entries: Sequence[_Entry]) -> tuple[str, ...]:

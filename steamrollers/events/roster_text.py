@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 from collections import Counter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from steamrollers.events.roster_words import is_name_heading
 from steamrollers.scanner.pictures.file_types import HEAD_BYTES, FileType, type_of
@@ -89,31 +89,39 @@ def _is_header(row: Row) -> bool:
 
 
 def _split(text: str, separator: str) -> list[Row]:
-    lines, rows = text.split("\n"), []
-    reader, start = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), 1
     try:
-        for cells in reader:
-            tidied = [_tidied(cell) for cell in cells]
-            while tidied and not tidied[-1]:
-                tidied.pop()
-            if tidied:
-                rows.append(Row(start, tuple(tidied), lines[start - 1].strip(" ")))
-            start = reader.line_num + 1
+        return _records(text, separator, csv.QUOTE_MINIMAL)
+    except csv.Error:  # a quotation mark that is never closed would swallow the lines after it
+        pass
+    try:
+        return _records(text, separator, csv.QUOTE_NONE)
     except csv.Error:
-        raise MalformedError(f"Line {start} is too long for a name. Check that it is a roster.") from None
+        raise MalformedError("It has a line far too long for a name. Check that it is a roster.") from None
+
+
+def _records(text: str, separator: str, quoting: Literal[0, 3]) -> list[Row]:
+    lines, rows, start = text.split("\n"), [], 1
+    reader = csv.reader(
+        io.StringIO(text), delimiter=separator, skipinitialspace=True, quoting=quoting, strict=True
+    )
+    for cells in reader:
+        tidied = [_tidied(cell) for cell in cells]
+        while tidied and not tidied[-1]:
+            tidied.pop()
+        if tidied:
+            rows.append(Row(start, tuple(tidied), lines[start - 1].strip(" ")))
+        start = reader.line_num + 1
     return rows
 
 
 def _lines(text: str) -> list[Row]:
     rows = []
     for number, line in enumerate(text.split("\n"), 1):
-        cell = _tidied(line).strip(SEPARATORS + " ")
-        if in_quotes := re.fullmatch(r'"((?:[^"]|"")*)"', cell):
-            cell = _tidied(in_quotes[1].replace('""', '"'))
-        if cell:
+        if cell := _tidied(line.strip(SEPARATORS + " ")):
             rows.append(Row(number, (cell,), line))
     return rows
 
 
 def _tidied(cell: str) -> str:
-    return " ".join(cell.split())
+    in_quotes = re.fullmatch(r'"((?:[^"]|"")*)"', cell.strip())
+    return " ".join((in_quotes[1].replace('""', '"') if in_quotes else cell).split())

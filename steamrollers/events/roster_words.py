@@ -17,18 +17,26 @@ WHOLE_NAME = (
     _any_of(f"({_NAME})[sn]? member_name display_name"),
     _any_of(f"({_PLAYER})s? игрок"),
     _any_of("nick(name)?s? handle pseudo who person people members?"),
+    # A form's question, such as "Please enter your full name".
+    re.compile(
+        r"(?!.*\b(team|club|event|file|first|last|given|family) names?\b).*\bnames?\b.*|first and last name"
+    ),
 )
 FIRST_NAME = _any_of("first(_name)? given(_name)? forename vorname prénom prenom voornaam")
 LAST_NAME = _any_of("last(_name)? family(_name)? surname nachname achternaam apellidos? cognome фамилия")
+BULLET = re.compile(r"(\d+\s*[.):-]|\d+\s|[-*•–✅✔✓☑]\ufe0f?)\s*")
 
 _OTHER_HEADING = _any_of(
     "e_mail(_address)? phone mobile club team city town country paid notes? comments? rating age id no nr"
 )
 _TITLE = re.compile(
-    r"^#\D|:$|\b(roster|players|participants|entrants|attendees|tournament|championship|league|list|sign.?ups?"
-    r"|(club|games?) (night|day|evening)|steam ?rollers|\w*turnier|\w*liste|tournoi|torneo|(19|20)\d\d)\b"
+    r"[:?!]$|\b(roster|players|participants|entrants|attendees|tournament|championship|league|list|sign.?ups?"
+    r"|cup|open|trophy|(club|games?) (night|day|evening)|steam ?rollers|\w*turnier|\w*liste|tournoi|torneo"
+    r"|(19|20)\d\d)\b"
 )
-_FOOTER = re.compile(r"(total|sum|count)\b[\W\d]*(players)?|\d+ (players|entrants|people)")
+_SUBHEADING = re.compile(r"#+\s.*|.*:|(waiting list|reserves)")
+_FOOTER = re.compile(r"(total|updated|printed|as of)\b.*|(sum|count)\b[\W\d]*|\d+ (players|entrants|people)")
+_RULE = re.compile(r"[-=_*~:\s]+")
 
 
 def plain(heading: str) -> str:
@@ -45,6 +53,15 @@ def is_other_heading(cell: str) -> bool:
 
 def is_title(cell: str) -> bool:
     return bool(_TITLE.search(cell.casefold()))
+
+
+def is_subheading(cell: str) -> bool:
+    return bool(_SUBHEADING.fullmatch(cell.casefold()))
+
+
+def is_rule(text: str) -> bool:
+    """A line of dashes, or the like."""
+    return bool(_RULE.fullmatch(text))
 
 
 def is_footer(cell: str) -> bool:

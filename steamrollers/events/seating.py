@@ -54,7 +54,7 @@ def _staggered(sizes: list[int], rounds: int, rng: Random) -> list[list[list[int
 
 
 class _Search:
-    """A pair's nth meeting costs n - 1, so where repeats cannot be helped, they are spread evenly."""
+    """A pair's nth meeting costs the square of n - 1, so unavoidable repeats are spread evenly."""
 
     def __init__(self, sizes: list[int], rounds: list[list[list[int]]]) -> None:
         players = sum(sizes)
@@ -94,8 +94,8 @@ class _Search:
             (other[other_seat], other, one[seat], one),
         ):
             met = self._met[player]
-            change += sum(met[opponent] for opponent in new if opponent != replaced)
-            change -= sum(met[opponent] - 1 for opponent in old if opponent != player)
+            change += sum(met[opponent] ** 2 for opponent in new if opponent != replaced)
+            change -= sum((met[opponent] - 1) ** 2 for opponent in old if opponent != player)
             if len(new) < len(old):
                 change += SMALL_TABLE_COST * self._at_small_tables[player]
             elif len(new) > len(old):
@@ -112,7 +112,7 @@ class _Search:
 
     def _join(self, player: int, opponents: list[int], table_size: int, by: int = 1) -> float:
         """Counts a player in at a table, or with -1 out. Gives what joining costs."""
-        cost = float(sum(self._met[player][opponent] for opponent in opponents))
+        cost = float(sum(self._met[player][opponent] ** 2 for opponent in opponents))
         for opponent in opponents:
             self._met[player][opponent] += by
             self._met[opponent][player] += by

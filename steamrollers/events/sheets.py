@@ -66,7 +66,11 @@ def event_job(
     )
     notes = [*options.roster.notes, *_notes(event, planned, options.table_size)]
     return PrintJob(
-        pad, summary, notes, seating_pages(event.key.name, seating, printable_area(pad.size)), event
+        pad,
+        summary,
+        notes,
+        seating_pages(f"{event.key.name} ({event.key.id})", seating, printable_area(pad.size)),
+        event,
     )
 
 
@@ -123,7 +127,7 @@ def _notes(event: Event, uncut: Event, table_size: int) -> Iterator[str]:
     if (largest := len(event.seating[0][0])) > table_size:
         yield f"One table has {largest} players, so that nobody sits alone."
     if len(event.seating[0]) > 1 and (repeats := repeated_meetings(event.seating)):
-        yield f"Opponents meet again {counted(repeats, 'time')}; no seating was found with fewer."
+        yield f"The best seating found has {counted(repeats, 'repeated meeting')} of two opponents."
 
 
 def _some(names: Sequence[str]) -> str:

@@ -24,13 +24,21 @@ def unused_sheet(label: str) -> str:
     return f"{label}'s sheet is unused, so {label} counts as absent. If it was played later, add that photo."
 
 
-def seat_twice(seat: int) -> str:
-    return f"Two sheets have the ticket of seat {seat}, and both count. Remove one."
+def seat_twice(label: str) -> str:
+    return f"Several sheets have {label}'s ticket, and the best is in the standings. Keep only the right one."
+
+
+def nameless_spare(label: str) -> str:
+    return f"{label} has no ticket. Type the name of its player."
+
+
+def renamed(names: Sequence[str]) -> str:
+    return f"{listed(names)} have one player's tickets, and count as several. If they are one, use one name."
 
 
 def one_ticket_two_papers(counted: str, other: str) -> str:
     return (
-        f"{counted} and {other} have the same ticket, but other track. Only the first counts. "
+        f"{counted} and {other} are different sheets with one ticket. Only the first counts. "
         "Remove the one that was not played in this game."
     )
 

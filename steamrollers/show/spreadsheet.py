@@ -30,7 +30,7 @@ def csv_text(results: Results, separator: str = "comma") -> str:
 
 def players_csv_text(results: Results, separator: str = "comma") -> str:
     """The rounds come last, so that the other columns keep their places."""
-    players = [row for league in results.leagues for row in league.players]
+    players = [row for league in results.events_first for row in league.players]
     rounds = max((len(row.rounds) for row in players), default=0)
     rows: list[Sequence[object]] = [[*_PLAYERS_HEADER, *(f"round_{n}" for n in range(1, rounds + 1))]]
     for row in players:

@@ -110,7 +110,8 @@ def _seated(blank: Sheet, change: Change, edit: Edit) -> Sheet:
     ticket = next((result.ticket for result in game.results if result.ticket), None)
     if not ((seat := next(seats, None)) and ticket):
         raise ChangedSinceError("That seat's sheet is not missing any more.")
-    return replace(blank, player=seat.player, ticket=replace(ticket, seat=seat.number))
+    player = seat.player or as_name(str(edit.get("name") or "")) or None
+    return replace(blank, player=player, ticket=replace(ticket, seat=seat.number))
 
 
 def _set_absent(change: Change, edit: Edit, done: Done) -> None:

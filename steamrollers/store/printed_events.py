@@ -26,6 +26,7 @@ class KeptEvent:
     printed: datetime
     seating: dict[Table, tuple[str, ...]]
     notes: tuple[str, ...]  # from printing
+    form: dict[str, str]  # as it was filled in
     pdf: Path
 
 
@@ -37,7 +38,7 @@ def _file(root: Path, key: EventKey) -> Path:
     return root / HIDDEN_FOLDER / "events" / f"{event_token(key)}.json"
 
 
-def keep_event(root: Path, printed: "PrintedEvent", roster_notes: Sequence[str]) -> None:
+def keep_event(root: Path, printed: "PrintedEvent", roster_notes: Sequence[str], form: dict[str, str]) -> None:
     event, path = printed.event, _file(root, printed.event.key)
     data = {
         "format": 1,
@@ -46,6 +47,7 @@ def keep_event(root: Path, printed: "PrintedEvent", roster_notes: Sequence[str])
         "printed": datetime.now().isoformat(timespec="seconds"),
         "seating": event.named_seating,
         "notes": [f"{printed.summary}.", *roster_notes, *printed.notes],
+        "form": form,
     }
     with Drafts() as drafts:
         drafts.add(path.with_suffix(".pdf"), printed.pdf)
@@ -80,5 +82,6 @@ def _load(path: Path, _changed_at: int) -> KeptEvent:
         datetime.fromisoformat(data["printed"]).replace(tzinfo=None),
         seating,
         tuple(map(str, data["notes"])),
+        {str(name): str(value) for name, value in dict(data["form"]).items()},
         path.with_suffix(".pdf"),
     )

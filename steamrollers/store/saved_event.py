@@ -11,6 +11,7 @@ from steamrollers.results import Results
 from steamrollers.store.catalogue import Listing, Store, Summary
 from steamrollers.store.contents import GoneError
 from steamrollers.store.printed_events import KeptEvent, event_token, kept_events
+from steamrollers.store.saved_game import SavedGame
 from steamrollers.templates.ticket import EventKey, TableKey
 
 
@@ -65,6 +66,18 @@ def saved_events(root: Path, listing: Listing) -> list[SavedEvent]:
     titles = event_titles([*tables, *kept])
     events = (SavedEvent(key, title, tables[key], kept.get(key)) for key, title in titles.items())
     return sorted(events, key=lambda event: event.played, reverse=True)
+
+
+def with_event_names(store: Store, stored: SavedGame) -> SavedGame:
+    """The event's other games may tell a table whose sheets it lacks."""
+    table = stored.game.table
+    if table is None or all(seat.player for seat in stored.game.facts.missing):
+        return stored
+    for event in saved_events(store.root, store.listing()):
+        if event.key == table.event:
+            notes = replace(stored.notes, seated=event.league.names_at(stored.game))
+            return replace(stored, contents=replace(stored.contents, notes=notes))
+    return stored
 
 
 def saved_event(store: Store, event_id: str) -> SavedEvent:

@@ -19,7 +19,7 @@ from steamrollers.web.changes import changes
 from steamrollers.web.event_pages import events
 from steamrollers.web.game_pages import site
 from steamrollers.web.pad_pages import pad
-from steamrollers.web.rendering import page
+from steamrollers.web.rendering import page, wants_a_page
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; form-action 'self'",
@@ -67,6 +67,6 @@ def _explain(error: Exception) -> ResponseReturnValue:
         message, status = str(error.description), error.code or 400
     elif isinstance(error, OSError):
         message, status = f"The computer could not use its disk ({error.strerror}). Free some space.", 500
-    if request.accept_mimetypes.best == "text/html":
+    if wants_a_page():
         return page("problem.html", message=message), status
     return {"error": message} | ({"retry": True} if isinstance(error, DiskError | OSError) else {}), status

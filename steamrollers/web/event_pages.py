@@ -13,11 +13,11 @@ from steamrollers.show.report import report_html
 from steamrollers.show.spreadsheet import csv_text, players_csv_text
 from steamrollers.store.names import download_name
 from steamrollers.store.printed_events import event_token, forget_event, keep_event
-from steamrollers.store.saved_event import saved_event
+from steamrollers.store.saved_event import saved_event, saved_events
 from steamrollers.templates.errors import IllegalError, MalformedError, OptionError
 from steamrollers.web.downloads import asked_separator, download, qr_picture
 from steamrollers.web.pad_pages import printed_from
-from steamrollers.web.rendering import page, store, unless_unchanged
+from steamrollers.web.rendering import page, store, unless_unchanged, wants_a_page
 
 MOST_ROUNDS = 10
 
@@ -26,7 +26,12 @@ events = Blueprint("events", __name__)
 
 @events.get("/events/new")
 def form() -> str:
-    return _form_page({"seed": str(secrets.randbelow(10**9))})
+    """With `replaces`, it is filled in as for that tournament."""
+    replaced = request.args.get("replaces", "")
+    kept = saved_event(store(), replaced).kept if replaced else None
+    return _form_page(
+        (kept.form if kept else {}) | {"seed": str(secrets.randbelow(10**9)), "replaces": replaced}
+    )
 
 
 def _form_page(given: dict[str, str], problem: str = "") -> str:
@@ -43,11 +48,14 @@ def start() -> ResponseReturnValue:
         printed = printed_from(asked, roster=names, rounds=rounds, event=asked.get("event", ""))
     except (IllegalError, MalformedError, OptionError) as error:
         problem = f"The roster: {error}" if isinstance(error, MalformedError) else str(error)
-        if request.accept_mimetypes.best != "text/html":
+        if not wants_a_page():
             return {"error": problem}, 400
         return _form_page(asked.to_dict(), problem), 400
     assert isinstance(printed, PrintedEvent)
-    keep_event(store().root, printed, notes)
+    keep_event(store().root, printed, notes, asked.to_dict())
+    for old in saved_events(store().root, store().listing()):
+        if old.id == asked.get("replaces") and old.key != printed.event.key and not old.tables:
+            forget_event(store().root, old.key)
     return redirect(url_for(".event", event_id=event_token(printed.event.key)), 303)
 
 

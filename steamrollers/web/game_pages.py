@@ -14,7 +14,7 @@ from steamrollers.store.catalogue import Listing
 from steamrollers.store.contents import GoneError
 from steamrollers.store.names import token
 from steamrollers.store.printed_events import event_token
-from steamrollers.store.saved_event import SavedEvent, saved_events
+from steamrollers.store.saved_event import SavedEvent, saved_events, with_event_names
 from steamrollers.templates.board import COUNTS
 from steamrollers.templates.hexes import PIECES
 from steamrollers.web.addresses import LOOPBACK
@@ -84,7 +84,7 @@ def code() -> Response:
 
 @site.get("/games/<game_id>")
 def game(game_id: str) -> Response:
-    stored = store().game(game_id)
+    stored = with_event_names(store(), store().game(game_id))
     event_id = stored.game.table and event_token(stored.game.table.event)
     return unless_unchanged(
         stored.version, lambda: page("game.html", stored=stored, event_id=event_id, PLAYER_COUNTS=PLAYER_COUNTS)

@@ -37,6 +37,11 @@ def page(name: str, **values: object) -> str:
     return html.encode(errors="replace").decode()  # a file name may hold bytes that are not text
 
 
+def wants_a_page() -> bool:
+    """A browser that follows a link or sends a form names HTML, among other things. Our scripts do not."""
+    return "text/html" in request.accept_mimetypes.values()
+
+
 def unless_unchanged(version: object, render: Callable[[], str]) -> Response:
     """Open pages ask again every few seconds, so one that has not changed is not made again."""
     tag = f"{current_app.config['RUN']}-{version}"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from flask import url_for
 
+from steamrollers.leagues import game_title
 from steamrollers.scorer.sheet import Failure
 from steamrollers.store.catalogue import Store
 from steamrollers.store.change import changing
@@ -17,7 +18,7 @@ from steamrollers.store.tables import note_table, table_token, usual_folder
 from steamrollers.templates.ticket import TableKey
 from steamrollers.web.uploads import Purpose, receive
 
-NO_TICKET = "A sheet has no player's name and table printed on it. Open its game, and add the photo there."
+NO_TICKET = "This photo has a sheet with no printed name and table. Open that sheet's game, and add it there."
 
 
 class Delivered:
@@ -48,11 +49,11 @@ def deliver(store: Store, sheets: Sequence[SavedSheet]) -> Delivered:
             note_table(change, table, names)
             done = receive(change, own, Purpose(replaces_any=True))
         assert isinstance(done, Done)
-        where = f"round {table.round}, table {table.table}"
+        where = game_title(f"{table.event.name} ({table.event.id})", table)
         delivered.did += [f"{did} in {where}" for did in done.did]
         delivered.notes += done.notes
         delivered.notes += [
-            f"{sheet.label}'s sheet has {'a doubt' if len(sheet.sheet.doubts) == 1 else 'doubts'}: open {where}"
+            f"{sheet.label}'s sheet has {'a doubt' if len(sheet.sheet.doubts) == 1 else 'doubts'} to check"
             for sheet in done.sheets
             if sheet.sheet and sheet.sheet.doubts
         ]

@@ -95,6 +95,8 @@ def _report(change: Change, admitted: Admitted, done: Done) -> None:
         done.did.append(f"{sheet.label} added")
         corrected = [old.label for old in change.removed if old.is_paper_of(sheet) and old.is_edited]
         done.notes += [f"To get its earlier corrections back, restore {label}" for label in corrected[-1:]]
+    if is_new and sheet.reading.is_unused:
+        done.notes.append(f"{sheet.label} is no player, since the sheet has no mark on it")
     if is_new and not sheet.sheet:
         done.notes.append(f"{sheet.label} could not be read")
 

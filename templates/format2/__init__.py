@@ -50,5 +50,5 @@ class Format2(PageFormat):
     def caption_art(self, caption: Caption, look: Look) -> Iterable[Shape]:
         return frame_art.caption_art(caption, Palette(look))
 
-    def reader_art(self, site: str | None, look: Look) -> Iterable[Shape]:
-        return frame_art.reader_art(site, Palette(look))
+    def reader_art(self, site: str | None, event: str, look: Look) -> Iterable[Shape]:
+        return frame_art.reader_art(site, event, Palette(look))

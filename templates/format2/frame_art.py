@@ -52,11 +52,14 @@ def frame_art(look: Look) -> Iterator[Shape]:
 
 def caption_art(caption: Caption, palette: Palette) -> Iterator[Shape]:
     map_name, right = caption.map_name, NAME.x + NAME.width
+    if caption.player:
+        yield Label(caption.game, (right, 11.8), 3.1, palette.ink, "right", True, room=45, face="narrow")
+        yield from _player_art(caption.player, palette)
+        return
     if len(map_name) > MAP_NAME_CHARACTERS:
         map_name = map_name[: MAP_NAME_CHARACTERS - 1] + "…"
     face: Face = "narrow" if map_name.isascii() else "plain"
     yield Label(f"{caption.game} · {map_name}", (right, 11.6), 2.3, palette.ink, "right", room=45, face=face)
-    yield from _player_art(caption.player, palette)
 
 
 def _player_art(player: str, palette: Palette) -> Iterator[Shape]:
@@ -68,11 +71,11 @@ def _player_art(player: str, palette: Palette) -> Iterator[Shape]:
         cut = min(spaces, key=lambda n: abs(n - middle), default=middle)
         yield Label(player[:cut], (left, baseline - 3), 2.8, palette.ink, bold=True, room=room)
         yield Label(player[cut:].lstrip(), (left, baseline), 2.8, palette.ink, bold=True, room=room)
-    elif player:
+    else:
         yield Label(player, (left, baseline), 4.4, palette.ink, bold=True, room=room)
 
 
-def reader_art(site: str | None, palette: Palette) -> Iterator[Shape]:
+def reader_art(site: str | None, event: str, palette: Palette) -> Iterator[Shape]:
     right = SITE_CODE.x - 1.6 if site else SITE_CODE.x + SITE_CODE.width
     last_box = BOXES["penalty"][-1]
     room = right - last_box.x - 9.5
@@ -80,14 +83,20 @@ def reader_art(site: str | None, palette: Palette) -> Iterator[Shape]:
     def words(text: str, baseline: float, bold: bool = False) -> Label:
         return Label(text, (right, last_box.y + baseline), 2.3, palette.ink, "right", bold, room, "narrow")
 
-    if not site:
-        yield words("The free steamrollers program scores", 2)
-        yield words("a photo that shows all of this sheet.", 4.6)
-        return
-    yield words("Score it with steamrollers at", 2)
-    address = site.split("://", 1)[-1].rstrip("/")
-    shown = address if len(address) <= ADDRESS_CHARACTERS else re.split("[/?#]", address)[0]
-    yield words(shown, 4.6, bold=True)._replace(face="narrow" if shown.isascii() else "plain")
+    def users_words(text: str, baseline: float) -> Label:
+        return words(text, baseline, bold=True)._replace(face="narrow" if text.isascii() else "plain")
+
+    if event:
+        yield users_words(event, 2)
+    else:
+        yield words("Score it with steamrollers at" if site else "The free steamrollers program scores", 2)
+    if site:
+        address = site.split("://", 1)[-1].rstrip("/")
+        yield users_words(address if len(address) <= ADDRESS_CHARACTERS else re.split("[/?#]", address)[0], 4.6)
+    else:
+        yield words(
+            "The steamrollers program scores it." if event else "a photo that shows all of this sheet.", 4.6
+        )
 
 
 def _border(palette: Palette) -> Iterator[Shape]:

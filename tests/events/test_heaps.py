@@ -63,11 +63,12 @@ class TestWithOneTable:
         results = steamrollers.score(photo_of(first), photo_of(second, game=None), photo_of(second))
         assert (results[1].duplicate_of.source, results.games[0].warnings) == ("input 3", ())
 
-    def test_one_ticket_on_two_papers_counts_once_and_is_not_decided(self, pair):
-        results = steamrollers.score(*map(photo_of, pair), photo_of(pair[0], game=1))
+    def test_one_ticket_on_two_papers_counts_once_and_is_not_decided(self, pair, tmp_path):
+        results = steamrollers.score(*map(photo_of, pair), photo_of(pair[0], game=1), save=tmp_path)
         assert len(results.games[0].standings) == 2
         assert results.games[0].provisional
-        assert "the same ticket, but other track" in results.warnings[0]
+        assert "different sheets with one ticket" in results.warnings[0]
+        assert "Several sheets have" in steamrollers.score(tmp_path).warnings[0]
 
     def test_a_sheet_file_stands_for_the_photo_with_its_ticket(self, pair, tmp_path):
         fill(tmp_path, one=photo_of(pair[0]))

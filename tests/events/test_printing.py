@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from itertools import combinations
 from random import Random
 
 import pypdfium2
@@ -35,6 +36,12 @@ def test_opponents_meet_again_only_where_they_must(players, size, rounds, repeat
     assert repeated_meetings(seating) == repeats
 
 
+@pytest.mark.parametrize("players", [11, 12])
+def test_no_two_players_are_together_all_night(players):
+    tables = (table for tables in seat(players, 4, 3, Random(1)) for table in tables)
+    assert max(Counter(pair for table in tables for pair in combinations(sorted(table), 2)).values()) == 2
+
+
 def test_players_take_turns_at_the_small_table():
     seating = seat(19, 4, 3, Random(1))
     assert max(Counter(player for tables in seating for player in tables[-1]).values()) == 1
@@ -55,7 +62,8 @@ def test_every_player_has_a_sheet_for_each_round_and_the_seating_comes_last(tmp_
     assert [(b["player"], b["ticket"]["event"], b["ticket"]["seat"]) for b in blanks] == [
         (design.player, "Cup", design.ticket.seat) for design in designs
     ]
-    assert f"Round 1 · table 1 · seat 1 · medium · classic\r\n{designs[0].player}" in words_on(pdf, 0)
+    assert f"Round 1 · table 1 · seat 1\r\n{designs[0].player}" in words_on(pdf, 0)
+    assert f"Cup ({designs[0].ticket.id})" in words_on(pdf, 0)
     assert (len(pages), pages[-1]["sheets"]) == (len(pypdfium2.PdfDocument(pdf)), [])
     seating = " ".join(words_on(pdf, len(pages) - 1).split())
     for (_, table), own in by_table(designs).items():

@@ -39,6 +39,17 @@ def load(tmp_path):
         "1,{0},a@example.org,paid\n2,{1},z@example.org,paid\n3,{2},j@example.org,no",
         "| Name | Club |\n|---|---|\n| {0} | Leeds |\n| {1} | York |\n| {2} | Hull |",
         "Jméno;E-mail\n{0};a@example.org\n{1};z@example.org\n{2};j@example.org",
+        "Timestamp,Please enter your full name\n10/1/2026 19:01,{0}\n10/1/2026 19:02,{1}\n10/1/2026 19:03,{2}",
+        "Zeitstempel,Wie heißt du?\n01.10.2026 19:01,{0}\n01.10.2026 19:02,{1}\n01.10.2026 19:03,{2}",
+        "At the Red Lion,\n\n{0},1\n{1},2\n{2},3\nTotal paid,10\nUpdated 3 Oct",
+        "Friday at the pub\n1.{0}\n2 - {1}\nWaiting list:\n3. {2}\n4.",
+        "Name:,Spring Cup\nDate:,3 Oct\nPlayer,Last (score)\n{0},21\n{1},22\n{2},23",
+        'Name,Notes\n{0},"late\n{1},\n{2},',
+        "Name\n{0}\nName\n{1}\n{2}",
+        "Name,Player\n,{0}\n,{1}\n,{2}",
+        "{0},Member\n{1},Member\n{2},Member",
+        "Players: {0}, {1} and {2}",
+        "✅ {0} <ann@example.org>\n✅ {1}\n✅ {2}",
         "First name,Last name\nAnn,Lee\nZoë,Müller\nJosé,O'Neil",
         "Name;Vorname\nLee;Ann\nMüller;Zoë\nO'Neil;José",
     ],
@@ -82,8 +93,9 @@ def test_names_that_look_like_something_else(load, names):
 
 
 def test_what_is_not_taken_for_a_player_is_said(load):
-    notes = load("Spring tournament\nName,Club\nAnn,Leeds\n,York\nBob,Hull").notes
+    notes = load("Spring tournament\nName,Club\nAnn,Leeds\n,a@example.org\nBob,Hull").notes
     assert ["Line 1 of the roster, 'Spring tournament'" in notes[0], "Line 4" in notes[1]] == [True, True]
+    assert load("At the pub\n\nAnn\nBob").notes[0].startswith("'At the pub' was taken for a player")
 
 
 @pytest.mark.parametrize(

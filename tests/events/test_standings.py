@@ -63,17 +63,17 @@ def test_two_events_of_one_name_and_other_sheets_never_mix():
         "Cup (zzzz), round 1, table 1",
     ]
     assert [(row.player, row.place, row.total) for row in results.players] == [
-        ("Ann", 1, 50),
         ("Ann", 1, 5),
         ("Bob", 2, 4),
         ("Bob", 1, 2),
         ("Ann", 2, 1),
+        ("Ann", 1, 50),
     ]
 
 
 def test_bare_tickets_tell_whose_sheet_is_missing_from_the_other_rounds():
     results = steamrollers.score(*TWO_ROUNDS[:-1])
-    assert results.warnings == ["game Cup, round 2, table 2: Dee's sheet is missing (seat 2)."]
+    assert results.warnings == ["Cup, round 2, table 2: Dee's sheet is missing (seat 2)."]
     assert [game.provisional for game in results.games] == [False, False, False, True]
     assert {row.player: row.rounds for row in results.players if row.provisional} == {
         "Bob": (9, 30),
@@ -95,15 +95,22 @@ def test_printed_tickets_tell_each_missing_sheet_table_and_round(tmp_path):
     assert {name for name in ELEVEN if name in silent} == {blank["player"] for blank in second[8:]}
     assert to_come == "Round 3 has no sheets yet."
     assert results.exit_status == 0
-    assert "seat 11" not in (alone := steamrollers.score(*first[:-1]).warnings[0])
-    assert "table 3: The sheet of seat 3 is missing" in alone
+    assert "table 3: The sheet of seat 3 is missing" in steamrollers.score(*first[:-1]).warnings[0]
+
+
+def test_one_players_tickets_under_two_names_get_a_warning(tmp_path):
+    blanks = blanks_of(tmp_path, roster=["Ann", "Bob"], rounds=2)
+    next(blank for blank in blanks if blank["player"] == "Bob")["player"] = "Robert"
+    (warning,) = steamrollers.score(*blanks).warnings
+    assert "Bob and Robert have one player's tickets" in warning
 
 
 def test_typed_sheets_are_never_duplicates():
     results = steamrollers.score(*game(1, Ann=5, Bob=4), sheet("Ann", 5))
     assert [result.duplicate_of for result in results] == [None] * 3
     assert results.games[0].provisional
-    assert "Two sheets have the ticket of seat 1" in results.warnings[0]
+    assert "Several sheets have Ann's ticket" in results.warnings[0]
+    assert results.players[0].rounds == (5,)
 
 
 def test_typed_names_that_differ_by_a_letter_get_a_warning(tmp_path):

@@ -11,6 +11,7 @@ from tests.papers import RememberingExecutor, photo, tablecloth
 from tests.tournaments import ELEVEN, by_table, designs_in, photo_of, played, small_event
 
 FORM = {"roster": "\n".join(ELEVEN[:5]), "rounds": 2, "players": 3, "event": "Cup", "seed": 1}
+BROWSER = "text/html,application/xml;q=0.9,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7"
 
 
 class Site:
@@ -49,10 +50,30 @@ def test_a_pasted_roster_is_printed_once_however_often_it_is_sent(site, event):
     assert site.client.get(event).status_code == 404
 
 
+def test_a_changed_roster_takes_the_place_of_the_first(site, event):
+    event_id = event.rpartition("/")[2]
+    assert FORM["roster"] in site.client.get(f"/events/new?replaces={event_id}").text
+    changed = site.client.post("/events", data=FORM | {"roster": "Ann\nBob", "replaces": event_id}).location
+    assert [site.client.get(url).status_code for url in (event, changed)] == [404, 200]
+
+
+def test_a_table_learns_whose_sheet_it_lacks_from_a_later_round(site):
+    first, second = small_event()[1, 2]
+    game = site.game_of(photo_of(first))
+    assert "Seat 2 did not play" in site.words(game)
+    later = (design for table in (1, 2) for design in small_event()[2, table] if design.player == second.player)
+    site.upload(photo_of(next(later)))
+    assert f"{second.player} did not play" in site.words(game)
+
+
+def test_a_second_paper_with_one_ticket_is_asked_about(site):
+    design = small_event()[1, 2][0]
+    site.upload(photo_of(design))
+    assert f"Which is {design.player}’s sheet" in site.words(site.game_of(photo_of(design, game=1)))
+
+
 def test_a_refused_roster_is_kept_in_the_form(site):
-    reply = site.client.post(
-        "/events", data=FORM | {"roster": "Ann\n<Bob>\nAnn"}, headers={"Accept": "text/html"}
-    )
+    reply = site.client.post("/events", data=FORM | {"roster": "Ann\n<Bob>\nAnn"}, headers={"Accept": BROWSER})
     assert reply.status_code == 400
     assert "is repeated" in reply.text
     assert "Ann\n&lt;Bob&gt;\nAnn</textarea>" in reply.text
@@ -60,7 +81,10 @@ def test_a_refused_roster_is_kept_in_the_form(site):
 
 def test_sheets_sent_to_one_address_find_their_tables_and_the_standings_follow(site, event):
     first, second = small_event()[1, 2]
-    assert site.upload(photo_of(first)).json["did"] == f"{first.player} added in round 1, table 2"
+    assert (
+        site.upload(photo_of(first)).json["did"]
+        == f"{first.player} added in Cup ({first.ticket.id}), round 1, table 2"
+    )
     assert f"{second.player}'s sheet is missing (seat 2)" in site.words(event)
     assert site.client.post(f"{event}/discard").status_code == 400
     for content in (photo_of(second), photo_of(first, take=2), photo_of(first, game=None), photo_of(second)):
@@ -89,7 +113,7 @@ def test_a_sheet_handed_in_at_another_game_goes_to_its_own(site):
 
 
 def test_a_photo_without_a_ticket_is_sent_back_with_the_reason(site):
-    assert "Open its game" in site.upload(photo("ann")).json["error"]
+    assert "no printed name" in site.upload(photo("ann")).json["error"]
     assert "no sheet" in site.upload(tablecloth()).json["error"]
     assert Store(site.root).games() == []
 
@@ -112,6 +136,7 @@ def test_a_spare_sheet_plays_for_the_name_that_is_typed_on_it(site, event):
     first, second = small_event()[1, 2]
     game = site.game_of(photo_of(first))
     spare = site.upload(photo("ann"), game).json["sheets"][0].rpartition("/")[2]
+    assert "has no ticket" in site.words(event)
     site.client.post(f"{game}/edits", json=[{"op": "player", "sheet": spare, "name": second.player}])
     (scored,) = steamrollers.score(site.root).games
     assert (len(scored.standings), scored.provisional) == (2, False)

@@ -10,6 +10,9 @@ def test_from_a_pasted_roster_to_standings_that_follow_the_players_photos(server
     organiser = phone(server.start().url)
     organiser.get_by_role("link", name="Run a tournament").tap()
     organiser.get_by_label("Name of the tournament").fill("Cup")
+    organiser.get_by_label("Players: one to a line").fill("Ann\nann")
+    button(organiser, "Seat the players").tap()
+    expect(organiser.get_by_role("alert")).to_contain_text("is repeated")
     organiser.get_by_label("Players: one to a line").fill("\n".join(ELEVEN[-5:]))
     button(organiser, "Seat the players").tap()
     with organiser.expect_download() as download:
@@ -18,7 +21,9 @@ def test_from_a_pasted_roster_to_standings_that_follow_the_players_photos(server
 
     player = phone(server.url)
     choose(player.get_by_label("Choose photos"), photo_of(first))
-    expect(player.locator("#uploads")).to_contain_text(f"{first.player} added in round 1, table 2")
+    expect(player.locator("#uploads")).to_contain_text(
+        f"{first.player} added in Cup ({first.ticket.id}), round 1, table 2"
+    )
     expect(organiser.locator("#standings .who").nth(1)).to_contain_text(first.player)
     expect(organiser.locator("#attention")).to_contain_text(f"{second.player}'s sheet is missing")
 

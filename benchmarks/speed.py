@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks.home_page import FEW_GAMES, MANY_GAMES, measure_home_page
+from benchmarks.tournament import FEW_PLAYERS, MANY_PLAYERS, make_heap
 
 PHOTOS, FEW, MANY, ROUNDS, GAMES = 10, 20, 200, 7, 600
 PRODUCT = [str(Path(sys.executable).with_name("steamrollers"))]
@@ -86,6 +87,11 @@ def measure(folder: Path) -> None:
     few, many = (cost(batch(count, "--report", folder / "report.html")) for count in (FEW, MANY))
     ratio(f"time for {MANY} photos against {FEW}, with --report", many.seconds, few.seconds, "≤ 10×")
     row("memory for the same", f"{many.mebibytes / few.mebibytes:.2f}×", "1×", f"{many.mebibytes:.0f} MiB")
+    few, many = (
+        cost([*PRODUCT, "score", make_heap(folder / f"heap {players}", SHEET_FILE, players)])
+        for players in (FEW_PLAYERS, MANY_PLAYERS)
+    )
+    ratio(f"tournament of {MANY_PLAYERS} players, against {FEW_PLAYERS}", many.seconds, few.seconds, "≤ 10×")
     seconds = cost([*PRODUCT, "playtest", "--games", GAMES, "--jobs", 2]).seconds
     row("four-player bot games a second, on two cores", f"{GAMES / seconds:.0f}", "≥ 50")
 

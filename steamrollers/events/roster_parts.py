@@ -28,11 +28,16 @@ def parts_of(all_rows: Sequence[Row]) -> Parts:
 
 def _header_number(rows: Sequence[Row]) -> int | None:
     for number, row in enumerate(rows[:MOST_ROWS_ABOVE_THE_HEADER]):
-        if _is_header(row):
+        like_players = [above for above in rows[:number] if _is_like_a_player(above, row)]
+        if _is_header(row) and len(like_players) <= (len(row.cells) == 1):  # a bare list may have any title
             # "Players" may be a title, with the header still to come.
             is_title = len(row.cells) == 1 and any(map(_is_header, rows[number + 1 : number + 2]))
             return number + is_title
     return None
+
+
+def _is_like_a_player(above: Row, header: Row) -> bool:
+    return len(above.cells) >= len(header.cells) and not words.is_title(above.cells[0])
 
 
 def _is_header(row: Row) -> bool:

@@ -80,6 +80,7 @@ def test_any_encoding_and_a_guess_is_said(load, encoding, names):
     "names",
     [
         ("Nick", "Ann", "Bob"),
+        ("Ann", "Bob", "Nimi", "Cy"),
         ("Lee, Ann", "Smith, Bob", "Wu, Cy"),
         ("Ann Lee, Jr.", "Bob", "Cy"),
         ("Ann;=1+1", "Bob", "Cy"),

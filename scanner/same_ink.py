@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from steamrollers.scanner.canvas import Array, Canvas
+from steamrollers.scanner.expected import unprinted
 from steamrollers.scanner.picture_format import SCALE
 from steamrollers.templates.design import Design
 
@@ -33,21 +34,21 @@ def _ink(jpeg: bytes, design: Design) -> Array | None:
     grey = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE) if jpeg else None
     if grey is None or grey.shape[::-1] != Canvas(area, SCALE).size:
         return None
-    unprinted = _unprinted(design)
+    compared = _compared(design)
     levels = cv2.resize(grey, Canvas(area).size, interpolation=cv2.INTER_AREA).astype(np.float32)
-    inside = unprinted > 0
+    inside = compared > 0
 
     def smoothed(sigma: float) -> Array:
         """Without letting the print bleed in."""
-        weights = cv2.GaussianBlur(unprinted, (0, 0), sigma)
-        return np.asarray(cv2.GaussianBlur(levels * unprinted, (0, 0), sigma)[inside] / weights[inside])
+        weights = cv2.GaussianBlur(compared, (0, 0), sigma)
+        return np.asarray(cv2.GaussianBlur(levels * compared, (0, 0), sigma)[inside] / weights[inside])
 
     ink = smoothed(SHADING_PX) - smoothed(STROKE_PX)
     return ink / np.linalg.norm(ink) if np.sqrt(np.mean(ink**2)) >= LEAST_INK else None
 
 
 @lru_cache(maxsize=4)
-def _unprinted(design: Design) -> Array:
+def _compared(design: Design) -> Array:
     frame, layout, board = design.frame, design.layout, design.blank.map
     canvas = Canvas(frame.picture_area)
     mask = np.zeros(canvas.size[::-1], np.float32)
@@ -63,4 +64,4 @@ def _unprinted(design: Design) -> Array:
             mask[canvas.window(box.grown(-BOX_LINE_UNITS))] = 1
     for space, line in ((frame.name, NAME_LINE_UNITS), (frame.notes, NOTES_LINE_UNITS)):
         mask[canvas.window(space._replace(height=space.height - line))] = 1
-    return mask
+    return np.asarray(mask * unprinted(design))  # digits, stations and pips lie within those places

@@ -10,6 +10,7 @@ from steamrollers.scanner.canvas import Array, Canvas
 from steamrollers.scanner.flatten import Pyramid, resample
 from steamrollers.scanner.locate.align import align
 from steamrollers.scanner.locate.anchors import Sighting
+from steamrollers.scanner.locate.bands import with_bands_filled
 from steamrollers.scanner.locate.hollows import with_solid_finders
 from steamrollers.scanner.locate.qr import Code, our_codes
 from steamrollers.scanner.warp import Warp
@@ -50,12 +51,13 @@ def _warps(grey: Pyramid, sighting: Sighting) -> Iterator[Warp]:
 
 
 def _views(crop: Array) -> Iterator[Array]:
-    """The crop as it is, then with a scan app, light, blur and shake undone in ever more ways."""
+    """The crop as it is, then with a scan app, light, stripes, blur and shake undone in ever more ways."""
     yield crop
     if (solid := with_solid_finders(crop)) is not None:
         yield solid
     even = _evenly_lit(crop)
     yield cv2.GaussianBlur(even, (0, 0), SMOOTHING_PX)
+    yield with_bands_filled(crop, WIDEST_BLACK_UNITS * SCALE + 1)
     restored = partial(_restored, np.fft.rfft2(even), even.shape)
     for blur in BLURS_UNITS:
         yield restored(blur)

@@ -8,6 +8,7 @@ import numpy as np
 
 from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.locate.anchors import Anchor, Sighting, without_repeats
+from steamrollers.scanner.locate.bands import with_bands_filled
 from steamrollers.scanner.locate.grouping import sort_into_sheets
 from steamrollers.scanner.locate.hollows import with_solid_finders
 from steamrollers.scanner.locate.qr import Code, our_codes
@@ -45,6 +46,8 @@ def find_sheets(grey: Array, formats: Sequence[type[PageFormat]]) -> list[Sighti
         return sightings
 
     anchors += _markers(_crisper(grey), frames, shrink, BLURRED_WINDOW_PX)
+    if not _are_complete(sort_into_sheets(without_repeats(anchors))):
+        anchors += _markers(with_bands_filled(grey, LIGHT_PX), frames, max(1, shrink // 2), BLURRED_WINDOW_PX)
     # The code finds a sheet whose markers a printer has clipped.
     frame_of = {known.NUMBER: known.FRAME for known in formats}
     for code in _codes(grey):

@@ -20,7 +20,6 @@ from steamrollers.scorer.twins import (
 from steamrollers.store.change import Change
 from steamrollers.store.names import token
 from steamrollers.store.saved_sheet import SavedSheet
-from steamrollers.templates.board import Blank
 
 
 class Likeness(Enum):
@@ -86,7 +85,7 @@ def _ink_likeness(old: SavedSheet, new: SavedSheet, either: Sheet) -> float | No
     if old_format is not new_format:
         return 0
     try:
-        return ink_likeness(old.jpeg.read_bytes(), new.jpeg.read_bytes(), old_format(Blank(either.map)))
+        return ink_likeness(old.jpeg.read_bytes(), new.jpeg.read_bytes(), old_format(either.blank))
     except OSError:
         return None
 

@@ -58,8 +58,10 @@ def doubts(sheet):
 def test_something_on_the_track(desk, thing):
     desk.write().paper.place(thing, desk.hand.layout.centre(ON_A_LINK))
     sheet = desk.read()
-    assert "covered" in doubts(sheet)["B3"]
-    assert total_range(sheet) == (20, 22)
+    (doubt,) = sheet.doubts
+    assert ON_A_LINK in doubt.places
+    assert "covered" in doubt.why
+    assert total_range(sheet) == (20, 23 if thing == "coin" else 22)  # a coin overlaps the hexes round it
 
 
 def test_two_pieces_in_one_hex(desk):

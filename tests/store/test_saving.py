@@ -12,6 +12,8 @@ from PIL import Image
 
 import steamrollers
 from steamrollers.batch.executor import SerialExecutor, WorkerKilledError
+from steamrollers.scanner.same_ink import ink_likeness
+from steamrollers.scorer.twins import SIMILAR_INK
 from steamrollers.store.catalogue import Store
 from tests.helpers import copy_folder, posix_only, write_sheet
 from tests.papers import fill, owner, photo
@@ -358,3 +360,9 @@ def test_a_copy_follows_a_removal(night, out, tmp_path):
     table.edit("remove", table.ids[0])
     steamrollers.score(out, save=tmp_path / "copy")
     assert players(tmp_path / "copy") == [["bob"]]
+
+
+def test_the_print_makes_no_two_papers_alike():
+    ann, bob, cy = (steamrollers.score(photo(name))[0].reading for name in ("ann", "bob", "cy"))
+    for one, other in ((ann, bob), (bob, cy)):
+        assert ink_likeness(one.jpeg.read_bytes(), other.jpeg.read_bytes(), one.design) < SIMILAR_INK / 2

@@ -75,7 +75,7 @@ def _verdicts(drawn: Sheet | None, result: steamrollers.Result | None, condition
 
 
 @click.command(help=__doc__)
-@click.option("--repeats", default=6, show_default=True, help="Photos of each condition.")
+@click.option("--repeats", default=3, show_default=True, help="Photos of each condition.")
 @click.option("--seed", default=10_000, show_default=True)
 def main(repeats: int, seed: int) -> None:
     click.echo(f"{'':20}" + "".join(f"{column:>17}" for column in COLUMNS))

@@ -119,10 +119,10 @@ def test_numbers_in_place_of_marks(desk, name, numbers):
 
 
 def test_half_a_piece_is_ink_that_nothing_explains(desk):
-    at, layout = Hex.parse("F1"), desk.hand.layout
+    at, layout = Hex.parse("A6"), desk.hand.layout
     sheet = desk.write(more=[np.array([layout.side_middle(at, Side.S), layout.centre(at)])]).read()
     assert marks(sheet) == SHEET
-    assert [(doubt.where, doubt.kind) for doubt in sheet.doubts] == [("F1", "unexplained")]
+    assert [(doubt.where, doubt.kind) for doubt in sheet.doubts] == [("A6", "unexplained")]
 
 
 def test_a_card_over_several_hexes_is_one_doubt_whose_range_holds_the_true_total(desk):

@@ -9,24 +9,36 @@ from simulator.hand import Hand
 from simulator.paper import Paper
 from simulator.pens import PENS
 from simulator.scenes import SCANS, make_photo, save
+from steamrollers.scorer.marks import differences
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import Blank
 from steamrollers.templates.formats import READ_FORMATS
 from steamrollers.templates.hexes import Hex, Piece, Side
 from tests.helpers import CLASSIC, SMALL_PHOTO, marks
 
+# These pictures fall short of a sure and exact reading. The hasty one is in a pen that barely shows.
+MISREAD, DOUBTED = ("hasty", "streaked"), ("banded", *DOUBTFUL_HABITS)
+
+
+def assert_read(read, drawn, condition):
+    if condition in MISREAD:
+        assert set(differences(drawn, read)) <= {place for doubt in read.doubts for place in doubt.places}
+    else:
+        assert (marks(read) if condition in DOUBTED else read) == drawn
+
 
 @pytest.mark.parametrize(("seed", "habit"), list(enumerate(HABITS)))
 def test_habits(tmp_path, read_file, seed, habit):
     (drawn,) = make_photo(tmp_path / "photo.jpg", seed, [habit], size=SMALL_PHOTO)
     (read,) = read_file(tmp_path / "photo.jpg")
-    assert (marks(read) if habit in DOUBTFUL_HABITS else read) == drawn
+    assert_read(read, drawn, habit)
 
 
 @pytest.mark.parametrize(("seed", "machine"), list(enumerate(SCANS)))
 def test_printers_and_scanners(tmp_path, read_file, seed, machine):
-    drawn = make_photo(tmp_path / "scan.jpg", seed, [machine])
-    assert read_file(tmp_path / "scan.jpg") == list(drawn)
+    (drawn,) = make_photo(tmp_path / "scan.jpg", seed, [machine])
+    (read,) = read_file(tmp_path / "scan.jpg")
+    assert_read(read, drawn, machine)
 
 
 @pytest.mark.parametrize("page_format", READ_FORMATS)

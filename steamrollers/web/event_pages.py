@@ -20,8 +20,15 @@ from steamrollers.web.pad_pages import printed_from
 from steamrollers.web.rendering import page, store, unless_unchanged, wants_a_page
 
 MOST_ROUNDS = 10
+MOST_EVENTS_LINKED = 5
 
 events = Blueprint("events", __name__)
+
+
+@events.get("/hand-in")
+def hand_in() -> str:
+    """It serves events that no sheet has come in from yet, too."""
+    return page("hand_in.html", events=saved_events(store().root, store().listing())[:MOST_EVENTS_LINKED])
 
 
 @events.get("/events/new")

@@ -4,7 +4,6 @@ import { KeptList } from "./kept.js";
 import { leaveFor, refresh, stayLive } from "./live.js";
 import { ask, newKey, OFFLINE } from "./net.js";
 import "./tray.js";
-import "./uploads.js";
 
 const RETRY_MS = 1500;
 const start = document.getElementById("start");

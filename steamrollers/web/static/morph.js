@@ -2,7 +2,7 @@
 
 import { isOnScreen } from "./steady.js";
 
-const OWN_ATTRIBUTES = ["data-shielded", "open"]; // the server knows nothing of these
+const OWN_ATTRIBUTES = ["data-shielded", "open", "style"]; // the server knows nothing of these
 
 export function morph(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE) {
@@ -53,6 +53,8 @@ export function holdPlaces(freshPage) {
   let previous = null;
   for (const card of list ? document.querySelectorAll("[data-stays]") : []) {
     let copy = freshPage.getElementById(card.id);
+    // A doubt's words follow each correction, and may get shorter.
+    if (copy) card.style.minHeight = isOnScreen(card) ? `${card.getBoundingClientRect().height}px` : "";
     if (!copy && isOnScreen(card)) {
       card.style.height = `${card.getBoundingClientRect().height}px`;
       card.className = "card settled";

@@ -20,6 +20,7 @@ def test_from_a_pasted_roster_to_standings_that_follow_the_players_photos(server
     first, second = by_table(designs_in(download.value.path().read_bytes()))[1, 2]
 
     player = phone(server.url)
+    player.get_by_role("link", name="Hand in a sheet").tap()
     choose(player.get_by_label("Choose photos"), photo_of(first))
     expect(player.locator("#uploads")).to_contain_text(
         f"{first.player} added in Cup ({first.ticket.id}), round 1, table 2"

@@ -73,7 +73,7 @@ def _is_foreign_header(row: Row, below: Sequence[Row]) -> bool:
     repeated = {cell.casefold() for other in below for cell in other.cells} & {
         cell.casefold() for cell in cells
     }
-    if repeated or not all(map(words.may_be_a_name, cells)):
+    if repeated or not all(words.may_be_a_name(cell) or words.is_other_heading(cell) for cell in cells):
         return False
     columns = ([other.cell(n) for other in below if other.cell(n)] for n, cell in enumerate(row.cells) if cell)
     over_values = any(column and not any(map(words.may_be_a_name, column)) for column in columns)

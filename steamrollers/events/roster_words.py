@@ -36,7 +36,7 @@ _TITLE = re.compile(
 )
 _SUBHEADING = re.compile(r"#+\s.*|.*:|(waiting list|reserves)")
 _FOOTER = re.compile(r"(total|updated|printed|as of)\b.*|(sum|count)\b[\W\d]*|\d+ (players|entrants|people)")
-_RULE = re.compile(r"[-=_*~:\s]+")
+_RULE = re.compile(r"[-=_*~:\s]+|```\w*")
 
 
 def plain(heading: str) -> str:
@@ -60,7 +60,7 @@ def is_subheading(cell: str) -> bool:
 
 
 def is_rule(text: str) -> bool:
-    """A line of dashes, or the like."""
+    """A line of dashes, or a Markdown fence."""
     return bool(_RULE.fullmatch(text))
 
 

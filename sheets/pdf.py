@@ -122,7 +122,7 @@ class _Job:
     def _frame(self) -> None:
         design = self.pad.design
         self.press.draw(design.frame.art(self.look))
-        event = printable(f"{design.ticket.event} ({design.ticket.id})") if design.ticket else ""
+        event = printable(design.ticket.event_key.label) if design.ticket else ""
         self.press.draw(design.reader_art(self.site and printable(self.site), event, self.look))
         if self.site and design.SITE_CODE:
             self.press.code(self.site.encode(), design.SITE_CODE)

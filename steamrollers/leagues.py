@@ -32,9 +32,7 @@ def event_titles(events: Iterable[EventKey]) -> dict[EventKey, str]:
     """An event's id is shown only where another has its name."""
     keys = dict.fromkeys(events)
     uses = Counter(key.name for key in keys)
-    return {
-        key: key.name if key.name and uses[key.name] == 1 else f"{key.name} ({key.id})".strip() for key in keys
-    }
+    return {key: key.name if key.name and uses[key.name] == 1 else key.label.strip() for key in keys}
 
 
 def game_title(event_title: str, table: TableKey) -> str:

@@ -110,7 +110,7 @@ class Result:
     def ticket(self) -> Ticket | None:
         return self.sheet.ticket if self.sheet else None
 
-    @property
+    @cached_property
     def unused(self) -> bool:
         """Whether it is a photographed sheet with no mark on it."""
         return self.reading.is_unused

@@ -1,17 +1,22 @@
 """A tournament's ticket: where a sheet is played."""
 
+import string
 from dataclasses import dataclass
 from typing import NamedTuple
 
 # The most that a printed code holds. Longer names are cut between characters.
 EVENT_BYTES, PLAYER_BYTES = 48, 96
-ID_CHARACTERS = 4  # digits and small letters
+ID_CHARACTERS, ID_ALPHABET = 4, string.digits + string.ascii_lowercase
 MOST_ROUNDS, MOST_TABLES, MOST_SEATS, MOST_ENTRANTS = 99, 999, 9, 999
 
 
 class EventKey(NamedTuple):
     name: str
     id: str  # tells two events of one name apart
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.id})"
 
 
 class TableKey(NamedTuple):

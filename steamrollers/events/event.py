@@ -2,14 +2,13 @@
 
 import hashlib
 import secrets
-import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
 from steamrollers.events.seating import Seating, seat
 from steamrollers.events.short_names import distinct_names, shortened
-from steamrollers.templates.ticket import EVENT_BYTES, ID_CHARACTERS, EventKey, Ticket
+from steamrollers.templates.ticket import EVENT_BYTES, ID_ALPHABET, ID_CHARACTERS, EventKey, Ticket
 
 UNNAMED = "Tournament"
 LEAST_EVENT_BYTES = 20
@@ -26,7 +25,7 @@ class Event:
         """A seed repeats an event, and yet another roster with the same seed is another event."""
         recipe = secrets.token_hex() if seed is None else ascii((seed, name, players, table_size, rounds))
         rng = Random(hashlib.sha256(recipe.encode()).digest())
-        event_id = "".join(rng.choices(string.digits + string.ascii_lowercase, k=ID_CHARACTERS))
+        event_id = "".join(rng.choices(ID_ALPHABET, k=ID_CHARACTERS))
         key = EventKey(" ".join(name.split()) or UNNAMED, event_id)
         return cls(key, tuple(players), seat(len(players), table_size, rounds, rng))
 

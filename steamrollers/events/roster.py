@@ -11,6 +11,7 @@ from steamrollers.events import roster_words as words
 from steamrollers.events.roster_parts import parts_of
 from steamrollers.events.roster_text import Row, decoded, rows_of
 from steamrollers.options import as_path
+from steamrollers.scorer.json_values import text_of
 from steamrollers.scorer.standings import name_key
 from steamrollers.templates.errors import IllegalError, MalformedError, OptionError, SteamrollersError, quoted
 from steamrollers.templates.text_file import read_small
@@ -154,4 +155,4 @@ def _checked(entries: Sequence[_Entry]) -> tuple[str, ...]:
     ]
     if problems:
         raise IllegalError("The roster", problems[:MOST_PROBLEMS_NAMED])
-    return tuple(entry.name.encode(errors="replace").decode() for entry in entries)
+    return tuple(text_of(entry.name) for entry in entries)

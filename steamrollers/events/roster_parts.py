@@ -16,8 +16,8 @@ class Parts(NamedTuple):
 
 
 def parts_of(all_rows: Sequence[Row]) -> Parts:
-    rows = [row for row in all_rows if not words.is_rule("".join(row.cells))]
-    ruled = {row.line - 1 for row in all_rows if row not in rows}
+    rows = [row for row in all_rows if not _is_rule(row)]
+    ruled = {row.line - 1 for row in all_rows if _is_rule(row)}
     number = _header_number(rows)
     header = None if number is None else rows[number]
     start = _title_count(rows, ruled) if number is None else number + 1
@@ -78,6 +78,10 @@ def _is_foreign_header(row: Row, below: Sequence[Row]) -> bool:
     columns = ([other.cell(n) for other in below if other.cell(n)] for n, cell in enumerate(row.cells) if cell)
     over_values = any(column and not any(map(words.may_be_a_name, column)) for column in columns)
     return over_values or any(map(words.is_other_heading, cells))
+
+
+def _is_rule(row: Row) -> bool:
+    return words.is_rule("".join(row.cells))
 
 
 def _is_remark(row: Row) -> bool:

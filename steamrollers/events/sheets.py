@@ -69,7 +69,7 @@ def event_job(
         pad,
         summary,
         notes,
-        seating_pages(f"{event.key.name} ({event.key.id})", seating, printable_area(pad.size)),
+        seating_pages(event.key.label, seating, printable_area(pad.size)),
         event,
     )
 

@@ -40,9 +40,8 @@ def likeness(old: SavedSheet, new: SavedSheet) -> Likeness:
         return Likeness.OTHER  # typed sheets are nobody's photo
     read = [sheet for sheet in (old.sheet, new.sheet) if sheet]
     if old.sheet and new.sheet and old.sheet.ticket and new.sheet.ticket:
-        if _have_other_tickets(old, new):
-            return Likeness.OTHER
-        return Likeness.SAME if may_be_one_paper(old.sheet, new.sheet) else Likeness.OTHER
+        is_same = not _have_other_tickets(old, new) and may_be_one_paper(old.sheet, new.sheet)
+        return Likeness.SAME if is_same else Likeness.OTHER
     looks_alike = _looks_alike(old, new)
     is_same_photo = bool(new.record.photo) and old.record.photo == new.record.photo
     is_same_view = is_same_photo and old.record.place == new.record.place

@@ -13,8 +13,8 @@ from steamrollers.show.spreadsheet import csv_text
 from steamrollers.store.catalogue import Listing
 from steamrollers.store.contents import GoneError
 from steamrollers.store.names import token
-from steamrollers.store.printed_events import event_token
-from steamrollers.store.saved_event import SavedEvent, saved_events, with_event_names
+from steamrollers.store.printed_events import event_token, kept_events
+from steamrollers.store.saved_event import saved_events, with_event_names
 from steamrollers.templates.board import COUNTS
 from steamrollers.templates.hexes import PIECES
 from steamrollers.web.addresses import LOOPBACK
@@ -45,14 +45,14 @@ def asset(run: str, name: str) -> Response:
 @site.get("/")
 def home() -> Response:
     listing = store().listing()
-    events = saved_events(store().root, listing)
-    version = f"{listing.version}-{token(''.join(event.id for event in events))}"
-    return unless_unchanged(version, lambda: _home_page(listing, events))
+    printed = token(ascii([event.key for event in kept_events(store().root)]))  # these need have no game yet
+    return unless_unchanged(f"{listing.version}-{printed}", lambda: _home_page(listing))
 
 
-def _home_page(listing: Listing, events: list[SavedEvent]) -> str:
+def _home_page(listing: Listing) -> str:
     query, number = request.args.get("q", ""), max(1, request.args.get("page", 1, int))
     found, players = listing.games, listing.players
+    events = saved_events(store().root, listing)
     if not query.split():  # a tournament's tables are on its own page
         found = [game for game in found if not game.table]
     for word in query.casefold().split():

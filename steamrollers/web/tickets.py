@@ -49,7 +49,7 @@ def deliver(store: Store, sheets: Sequence[SavedSheet]) -> Delivered:
             note_table(change, table, names)
             done = receive(change, own, Purpose(replaces_any=True))
         assert isinstance(done, Done)
-        where = game_title(f"{table.event.name} ({table.event.id})", table)
+        where = game_title(table.event.label, table)
         delivered.did += [f"{did} in {where}" for did in done.did]
         delivered.notes += done.notes
         delivered.notes += [

@@ -1,17 +1,14 @@
 """What a format 2 code says: the map, its barriers, and perhaps a ticket. Printed sheets depend on it."""
 
-import string
-
 from steamrollers.templates import ticket as limits
 from steamrollers.templates.board import Barriers, Blank, Map
 from steamrollers.templates.code import DamagedCodeError
 from steamrollers.templates.digits import Digits
 from steamrollers.templates.map_file import TABLES
 from steamrollers.templates.packing import put_barriers, put_map, take_barriers, take_map
-from steamrollers.templates.ticket import Ticket
+from steamrollers.templates.ticket import ID_ALPHABET, Ticket
 
 _SET_SLOTS = 14  # 0 for barriers that are spelt out, 1 for none, then a built-in map's twelve sets
-_ID_ALPHABET = string.digits + string.ascii_lowercase
 _ASCII, _ANY_BYTE = range(32, 127), range(256)
 
 
@@ -53,7 +50,7 @@ def _put_ticket(digits: Digits, ticket: Ticket) -> None:
     if len(ticket.id) != limits.ID_CHARACTERS:
         raise ValueError(f"A ticket's id has {limits.ID_CHARACTERS} characters.")
     for character in ticket.id:
-        digits.put(_ID_ALPHABET.index(character), len(_ID_ALPHABET))
+        digits.put(ID_ALPHABET.index(character), len(ID_ALPHABET))
     _put_one_of(digits, ticket.round, ticket.rounds, limits.MOST_ROUNDS)
     _put_one_of(digits, ticket.table, ticket.tables, limits.MOST_TABLES)
     _put_one_of(digits, ticket.seat, len(ticket.seated), limits.MOST_SEATS)
@@ -65,7 +62,7 @@ def _put_ticket(digits: Digits, ticket: Ticket) -> None:
 
 
 def _take_ticket(digits: Digits) -> Ticket:
-    event_id = "".join(_ID_ALPHABET[digits.take(len(_ID_ALPHABET))] for _ in range(limits.ID_CHARACTERS))
+    event_id = "".join(ID_ALPHABET[digits.take(len(ID_ALPHABET))] for _ in range(limits.ID_CHARACTERS))
     round_number, rounds = _take_one_of(digits, limits.MOST_ROUNDS)
     table, tables = _take_one_of(digits, limits.MOST_TABLES)
     seat, seats = _take_one_of(digits, limits.MOST_SEATS)

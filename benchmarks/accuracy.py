@@ -58,10 +58,10 @@ def trial(kind: Kind, seed: int) -> Counter[str]:
         drawn = make_photo(path, seed, [condition], kind.sheets, blank, page_format=kind.page_format)
         results = steamrollers.score(path, pictures=False)
     pairs = zip_longest(drawn, results)
-    return Counter(column for pair in pairs for column in ("sheets", *_verdicts(*pair, condition)))
+    return Counter(column for pair in pairs for column in ("sheets", *verdicts(*pair, condition)))
 
 
-def _verdicts(drawn: Sheet | None, result: steamrollers.Result | None, condition: str) -> list[str]:
+def verdicts(drawn: Sheet | None, result: steamrollers.Result | None, condition: str) -> list[str]:
     if result and not result.sheet:
         return ["failed"]
     if not (drawn and result and result.sheet and result.total_range):

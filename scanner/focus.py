@@ -30,7 +30,7 @@ def is_blurred(grey: Array, warp: Warp, frame: Frame) -> bool:
     blurred = 0
     for marker, _ in frame.markers:
         seen, limit = _seen(grey, warp, marker), _printed(frame, marker, MOST_BLUR_UNITS)
-        blurred += _likeness(seen, limit) > VISIBLE_LIKENESS and _crispness(seen) < _crispness(limit)
+        blurred += _likeness(seen, limit) > VISIBLE_LIKENESS and crispness(seen) < crispness(limit)
     return blurred > MOST_BLURRED_SHARE * len(frame.markers)
 
 
@@ -49,6 +49,6 @@ def _likeness(one: Array, other: Array) -> float:
     return float(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0])
 
 
-def _crispness(image: Array) -> float:
+def crispness(image: Array) -> float:
     smooth = cv2.GaussianBlur(image, (0, 0), 1)  # or noise would pass for detail
     return float(np.hypot(np.diff(smooth, axis=0).std(), np.diff(smooth, axis=1).std()) / (smooth.std() + 1e-6))

@@ -1,11 +1,12 @@
 """What the scanner gives for each sheet. Importing this loads no library."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from steamrollers.scorer.sheet import Failure, Outcome, Sheet
 
 if TYPE_CHECKING:
+    from steamrollers.scanner.warp import Warp
     from steamrollers.templates.design import Design
 
 BLANK_PAGE = Failure(
@@ -41,3 +42,8 @@ class Reading:
         if not isinstance(sheet, Sheet) or sheet.has_marks or (sheet.player and not sheet.ticket):
             return False
         return bool(self.design or self.jpeg)
+
+
+class PlacedReading(NamedTuple):
+    warp: "Warp"  # where in its photo the sheet lies
+    reading: Reading

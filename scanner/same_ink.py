@@ -11,8 +11,9 @@ import numpy as np
 
 from steamrollers.scanner.canvas import Array, Canvas
 from steamrollers.scanner.expected import unprinted
-from steamrollers.scanner.picture_format import SCALE
+from steamrollers.scanner.picture_format import SCALE, ink_note
 from steamrollers.templates.design import Design
+from steamrollers.templates.learnt import LearntDesign
 
 # Only places where nothing is printed are compared, since the print is the same on everyone's sheet.
 HEX_MIDDLE_RADII, TOWN_RADII = 0.62, 0.28
@@ -31,8 +32,10 @@ def ink_likeness(one: bytes, other: bytes, design: Design) -> float | None:
 def _ink(jpeg: bytes, design: Design) -> Array | None:
     """A vector of length 1."""
     area = design.frame.picture_area
+    if isinstance(design, LearntDesign):  # its artwork may lie anywhere, so a picture without that is kept too
+        jpeg = ink_note(jpeg)
     grey = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE) if jpeg else None
-    if grey is None or grey.shape[::-1] != Canvas(area, SCALE).size:
+    if grey is None or grey.shape[::-1] not in (Canvas(area, SCALE).size, Canvas(area).size):
         return None
     compared = _compared(design)
     levels = cv2.resize(grey, Canvas(area).size, interpolation=cv2.INTER_AREA).astype(np.float32)
@@ -63,5 +66,5 @@ def _compared(design: Design) -> Array:
         for box in boxes:
             mask[canvas.window(box.grown(-BOX_LINE_UNITS))] = 1
     for space, line in ((frame.name, NAME_LINE_UNITS), (frame.notes, NOTES_LINE_UNITS)):
-        mask[canvas.window(space._replace(height=space.height - line))] = 1
+        mask[canvas.window(space._replace(height=max(0, space.height - line)))] = 1
     return np.asarray(mask * unprinted(design))  # digits, stations and pips lie within those places

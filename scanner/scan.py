@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import cv2
 
@@ -19,20 +20,29 @@ from steamrollers.scanner.pictures.picture import Picture
 from steamrollers.scanner.read.separate import separate
 from steamrollers.scanner.read.sheet import read_marks
 from steamrollers.scanner.read.view import view_of
-from steamrollers.scanner.reading import JpegInMemory, Reading
+from steamrollers.scanner.reading import JpegInMemory, PlacedReading, Reading
 from steamrollers.scanner.steps import Steps
 from steamrollers.scanner.warp import Warp
 from steamrollers.scorer.sheet import Failure, Outcome, Sheet
 from steamrollers.templates.code import NewerCodeError
 from steamrollers.templates.design import Design, PageFormat
 from steamrollers.templates.formats import READ_FORMATS
+from steamrollers.templates.learnt import LearntPad
+
+if TYPE_CHECKING:
+    from steamrollers.scanner.locate.markerless import PadSighting
 
 ENOUGH_PX_PER_UNIT = 3.6
 MOST_SHEETS = 20  # in one picture; any more are too small to read
 LATER_FORMAT = Failure(str(NewerCodeError()))
 NO_SHEET = Failure(
     "There is no sheet in this picture that can be made out. Photograph a sheet that steamrollers printed, "
-    "sharp, from above, with its corners and its QR code in view. The publisher's pad cannot be read."
+    "sharp, from above, with its corners and its QR code in view. The pad from the box must be taught first: "
+    "under Pads and maps in the browser, or with steamrollers learn BLANK -o box.pad and then --pad box.pad."
+)
+NO_SHEET_OF_THESE_PADS = Failure(
+    "There is no sheet in this picture that can be made out, of ours or of a pad that was taught. Photograph "
+    "it sharp, from above, with all of it in view. If it is from another pad, teach that one too."
 )
 
 log = logging.getLogger(__name__)
@@ -49,6 +59,7 @@ class _Attempt:
 @dataclass(frozen=True)
 class Scanner:
     formats: Sequence[type[PageFormat]] = READ_FORMATS
+    pads: Sequence[LearntPad] = ()
     keeps_pictures: bool = False
     steps: Steps = field(default_factory=Steps)
 
@@ -64,16 +75,40 @@ class Scanner:
             sighted = find_sheets(grey.image, self.formats)
             log.info("sighted %d, with %s anchors", len(sighted), [len(found.anchors) for found in sighted])
             self.steps.sighted(rgb.image, sighted)
-            if refusal := blankness(grey.image, sighted) or _crowding(sighted):
+            on_pads = self._sight_pads(grey, sighted)
+            if refusal := (None if on_pads else blankness(grey.image, sighted)) or _crowding(sighted):
                 return [self._refused(picture, refusal)]
-            if not picture.is_whole and any(map(_is_coarse, sighted)):
+            warps = [found.warp for found in sighted if _is_firm(found)] + [found.warp for found in on_pads]
+            if not picture.is_whole and any(warp.px_per_unit < ENOUGH_PX_PER_UNIT for warp in warps):
                 continue
-            attempts = self._with_later_formats(grey, self._attempts(rgb, grey, sighted))
-            is_settled = picture.is_whole or all(isinstance(attempt.outcome, Sheet) for attempt in attempts)
-            if attempts and is_settled:
-                order = reading_order([attempt.warp for attempt in attempts], picture.orientation)
-                return [self._reading(rgb, attempts[n]) for n in order]
-        return [self._refused(picture, NO_SHEET)]
+            placed = self._read(rgb, grey, sighted, on_pads)
+            is_settled = picture.is_whole or all(isinstance(reading.outcome, Sheet) for _, reading in placed)
+            if placed and is_settled:
+                return [
+                    placed[n].reading for n in reading_order([warp for warp, _ in placed], picture.orientation)
+                ]
+        return [self._refused(picture, NO_SHEET_OF_THESE_PADS if self.pads else NO_SHEET)]
+
+    def _sight_pads(self, grey: Pyramid, ours: Sequence[Sighting]) -> list["PadSighting"]:
+        if not self.pads:
+            return []
+        from steamrollers.scanner.locate.markerless import find_pads
+
+        return find_pads(grey.image, self.pads, [sighting.warp for sighting in ours if _is_firm(sighting)])
+
+    def _read(
+        self, rgb: Pyramid, grey: Pyramid, ours: list[Sighting], on_pads: Sequence["PadSighting"]
+    ) -> list[PlacedReading]:
+        placed: list[PlacedReading] = []
+        if on_pads:
+            from steamrollers.scanner.scan_pads import read_pads
+
+            placed += read_pads(rgb, grey, on_pads, self.keeps_pictures, self.steps)
+        theirs = [warp for warp, _ in placed]
+        # A die or a code on another's pad can pass for one of our anchors.
+        ours = [s for s in ours if _is_firm(s) or not any(w.holds(s.anchors[0].pixels.mean(0)) for w in theirs)]
+        attempts = self._with_later_formats(grey, self._attempts(rgb, grey, ours), theirs)
+        return placed + [PlacedReading(attempt.warp, self._reading(rgb, attempt)) for attempt in attempts]
 
     def _refused(self, picture: Picture, failure: Failure) -> Reading:
         return Reading(failure, None, JpegInMemory(snapshot_jpeg(picture)) if self.keeps_pictures else None)
@@ -106,9 +141,11 @@ class Scanner:
         log.info("read %s", _summary(outcome))
         return _Attempt(sighting, warp, outcome, design)
 
-    def _with_later_formats(self, grey: Pyramid, attempts: list[_Attempt]) -> list[_Attempt]:
+    def _with_later_formats(
+        self, grey: Pyramid, attempts: list[_Attempt], theirs: list[Warp]
+    ) -> list[_Attempt]:
         """A later format may have other markers, or ours with its code elsewhere. Its code alone tells."""
-        read = [attempt.warp for attempt in attempts if isinstance(attempt.outcome, Sheet)]
+        read = theirs + [attempt.warp for attempt in attempts if isinstance(attempt.outcome, Sheet)]
         for sighting in later_sheets(grey.image, self.formats, read):
             code = sighting.anchors[0].pixels
             mistaken = [a for a in attempts if isinstance(a.outcome, Failure) and a.sighting.covers(code, 0)]
@@ -137,15 +174,15 @@ def _with_ticket(outcome: Outcome, located: Located) -> Outcome:
 
 
 def _crowding(sighted: list[Sighting]) -> Failure | None:
-    if (count := sum(len(sighting.anchors) > 1 for sighting in sighted)) <= MOST_SHEETS:
+    if (count := sum(map(_is_firm, sighted))) <= MOST_SHEETS:
         return None
     return Failure(
         f"This picture shows about {count} sheets, over the limit of {MOST_SHEETS}. Take one of each table."
     )
 
 
-def _is_coarse(sighting: Sighting) -> bool:
-    return len(sighting.anchors) > 1 and sighting.warp.px_per_unit < ENOUGH_PX_PER_UNIT
+def _is_firm(sighting: Sighting) -> bool:
+    return len(sighting.anchors) > 1
 
 
 def _is_explained(sighting: Sighting, attempts: list[_Attempt]) -> bool:

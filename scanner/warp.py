@@ -56,7 +56,7 @@ class Warp:
 
     @cached_property
     def _weights(self) -> Array:
-        return np.asarray(self._precision @ (transformed(self.pixels, np.linalg.pinv(self.plane)) - self.units))
+        return np.asarray(self._precision @ (transformed(self.pixels, self._inverse) - self.units))
 
     def __call__(self, points: Array) -> Array:
         return transformed(points + bend_covariance(points, self.units) @ self._weights, self.plane)
@@ -91,6 +91,19 @@ class Warp:
 
     def scaled(self, zoom: float) -> "Warp":
         return Warp(self.area, self.units, (self.pixels + 0.5) * zoom - 0.5, self.errors)
+
+    @cached_property
+    def middle(self) -> Array:
+        """Of the sheet, in the photo."""
+        return transformed(np.array(self.area.centre), self.plane)
+
+    @cached_property
+    def _inverse(self) -> Array:
+        return np.linalg.pinv(self.plane)
+
+    def holds(self, pixel: Array) -> bool:
+        """Whether that point of the photo lies on the sheet."""
+        return self.area.holds(transformed(pixel, self._inverse))
 
     @cached_property
     def px_per_unit(self) -> float:

@@ -25,11 +25,12 @@ class DoubtKind(StrEnum):
     BLURRED = "blurred"
     RETAKEN = "retaken"  # a new photo disagrees with a correction
     UNFINISHED = "unfinished"  # someone is still tapping it in
+    UNKNOWN = "unknown"  # a learnt pad does not say where these boxes are
     OTHER = "other"
 
 
 # These say that something is amiss, but not how much.
-_UNBOUNDED = (DoubtKind.NUMBERS, DoubtKind.FULL, DoubtKind.UNLINKED)
+_UNBOUNDED = (DoubtKind.NUMBERS, DoubtKind.FULL, DoubtKind.UNLINKED, DoubtKind.UNKNOWN)
 
 
 @dataclass(frozen=True)

@@ -52,12 +52,15 @@ class Paper:
     ) -> None:
         self.design = page_format(blank)
         printed, slot = _printed(self.design, per_page, look)
+        self._lay_out(printed, slot.scale, np.array(slot.point((0, 0))) / slot.scale, rng)
+
+    def _lay_out(self, printed: Array, mm_per_unit: float, origin: Array, rng: Generator) -> None:
         black = rng.uniform(0.03, 0.2)
         curve = black + (1 - black) * np.linspace(0, 1, 256) ** rng.uniform(0.7, 1.45)
         self.image: Array = cv2.LUT(printed, (255 * curve).astype(np.uint8))
         self.covered: Array = np.zeros(printed.shape[:2], np.uint8)
-        self.rng, self.mm_per_unit = rng, slot.scale
-        self.origin = np.array(slot.point((0, 0))) / slot.scale  # of the frame, in units from the corner
+        self.rng, self.mm_per_unit = rng, mm_per_unit
+        self.origin = origin  # of the frame, in units from the corner
 
     @property
     def size(self) -> Array:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from steamrollers.bots.study import Study
+    from steamrollers.learning import Learnt, learn
     from steamrollers.one_sheet import read_sheet, routes
     from steamrollers.playtesting import playtest
     from steamrollers.printing import Printed, print_pad
@@ -24,6 +25,7 @@ __version__ = "1.0.0"
 __all__ = [
     "Doubt",
     "Game",
+    "Learnt",
     "Printed",
     "Result",
     "Results",
@@ -32,6 +34,7 @@ __all__ = [
     "Sheet",
     "SteamrollersError",
     "Study",
+    "learn",
     "playtest",
     "print_pad",
     "read_sheet",
@@ -45,6 +48,7 @@ _HOMES = {
     "scorer.doubts": ("Doubt",),
     "scorer.sheet": ("Sheet",),
     "scoring": ("score",),
+    "learning": ("Learnt", "learn"),
     "one_sheet": ("read_sheet", "routes"),
     "playtesting": ("playtest",),
     "printing": ("Printed", "print_pad"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from steamrollers.options import PadFiles
 from steamrollers.scorer import routes as rules
 from steamrollers.scorer.routes import Route
 from steamrollers.scorer.sheet import Sheet
@@ -9,9 +10,9 @@ from steamrollers.scoring import Scorable, score
 from steamrollers.templates.errors import SteamrollersError
 
 
-def read_sheet(source: Scorable) -> Sheet:
+def read_sheet(source: Scorable, pad: PadFiles = ()) -> Sheet:
     """The only sheet in anything that `score` takes. Look at its `doubts` before trusting it."""
-    first, *others = score(source, pictures=False)
+    first, *others = score(source, pictures=False, pad=pad)
     if others:
         name = first.source if all(other.source == first.source for other in others) else first.game
         raise SteamrollersError(f"{name} holds {1 + len(others)} sheets. Give a file or photo with just one.")

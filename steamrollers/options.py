@@ -1,17 +1,22 @@
 """Checks on the options that the Python API shares with the commands."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from numbers import Integral
 from pathlib import Path
 from random import Random
 from urllib.parse import urlsplit
 
+from steamrollers.scanner.pictures.file_types import HEAD_BYTES, is_pad_file
 from steamrollers.templates.board import DIE_FACES, DIFFICULTIES, Barriers, Map
 from steamrollers.templates.errors import OptionError, quoted
+from steamrollers.templates.learnt import MOST_PADS, LearntPad
 from steamrollers.templates.map_file import load_map
 
 MOST_SITE_BYTES = 100  # any more, and its small code is too fine for a phone
+
+PadFiles = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None
 
 
 def check(name: str, value: object, allowed: Collection[object]) -> None:
@@ -73,8 +78,34 @@ def optional_path(name: str, value: object) -> Path | None:
 
 
 def chosen_map(name_or_path: object) -> Map:
+    if isinstance(name_or_path, Map):
+        return name_or_path
     path = as_path("map", name_or_path)
+    if path.suffix.lower() == ".pad" or _begins_as_a_pad_file(path):
+        (pad,) = chosen_pads(path)
+        return pad.map
     return load_map(name_or_path if isinstance(name_or_path, str) else path)
+
+
+def _begins_as_a_pad_file(path: Path) -> bool:
+    with suppress(OSError):  # whoever opens it as a map says what is wrong
+        if path.is_file():
+            with path.open("rb") as file:
+                return is_pad_file(file.read(HEAD_BYTES))
+    return False
+
+
+def chosen_pads(files: object) -> tuple[LearntPad, ...]:
+    listed = files if isinstance(files, list | tuple) else [] if files is None else [files]
+    if not listed:
+        return ()
+    if len(listed) > MOST_PADS:
+        raise OptionError(
+            f"There are {len(listed)} pads, over the limit of {MOST_PADS}. Give only those in use."
+        )
+    from steamrollers.templates.pad_file import load_pad
+
+    return tuple(dict.fromkeys(load_pad(as_path("pad", file)) for file in listed))
 
 
 def process_count(jobs: int | None) -> int:

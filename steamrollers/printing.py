@@ -25,7 +25,7 @@ from steamrollers.show.layout_file import layout_data
 from steamrollers.show.plain_text import counted
 from steamrollers.store.files import real_path, write_file
 from steamrollers.store.outputs import LAYOUT, PAD, PAD_PICTURE, check_replaceable
-from steamrollers.templates.board import Blank
+from steamrollers.templates.board import Blank, Map
 from steamrollers.templates.design import INKS, SIXTH_COLOURS, Look
 from steamrollers.templates.errors import OptionError, quoted
 from steamrollers.templates.formats import PRINTED_FORMAT
@@ -61,7 +61,7 @@ def print_pad(
     fresh: bool = False,
     players: int = 4,
     games: int = 1,
-    map: str | Path = "classic",
+    map: str | Path | Map = "classic",
     paper: str = "a4",
     per_page: int = 2,
     duplex: bool = False,

@@ -115,6 +115,11 @@ class Result:
         """Whether it is a photographed sheet with no mark on it."""
         return self.reading.is_unused
 
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """What is worth knowing about it, and is no doubt."""
+        return tuple(remarks.on_cards(self.reading))
+
     @property
     def is_player(self) -> bool:
         """Whether it stands for someone in its game, though it may have failed."""

@@ -13,7 +13,7 @@ from steamrollers.batch.games import Sorted, into_games
 from steamrollers.batch.inputs import Input, gather
 from steamrollers.batch.photos import PageReading
 from steamrollers.batch.run import InputSheet, executor_for, is_photo, read_inputs
-from steamrollers.options import check, optional_path, process_count
+from steamrollers.options import PadFiles, check, chosen_pads, optional_path, process_count
 from steamrollers.results import Results
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.show.progress import progress_bar
@@ -52,11 +52,12 @@ def score(
     debug: str | Path | None = None,
     players_csv: str | Path | None = None,
     csv_separator: str = "comma",
+    pad: PadFiles = (),
 ) -> Results:
     """A result for each sheet, and for each input that gave none.
 
     Bad files fail alone, and raise nothing; a wrong value raises `SteamrollersError`. Without `pictures`,
-    reading is quicker, and `Result.picture` draws on a blank sheet.
+    reading is quicker, and `Result.picture` draws on a blank sheet. `pad` is one pad file or several.
     """
     check("game_per", game_per, ("folder", "photo"))
     check("csv_separator", csv_separator, ("comma", "semicolon"))
@@ -65,6 +66,8 @@ def score(
     save, debug = optional_path("save", save), optional_path("debug", debug)
     players_csv = optional_path("players_csv", players_csv)
     gathered, skipped = gather(inputs, [folder for folder in (save, debug) if folder])
+    if pads := chosen_pads(pad):
+        gathered = [entry._replace(pads=pads) for entry in gathered]
     _check_outputs(gathered, [(csv, CSV), (players_csv, PLAYERS_CSV), (report, REPORT)])
 
     write_errors: list[str] = []

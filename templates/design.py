@@ -74,6 +74,7 @@ class Frame:
     code: Rect
     art: Callable[[Look], Iterable[Shape]]
     varying: tuple[Rect, ...] = ()  # where words and codes are printed that the sheet's code does not tell
+    is_turned: bool = False  # a quarter clockwise from how its player holds it
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,14 @@ class Rect(NamedTuple):
     def grown(self, by: float) -> "Rect":
         return Rect(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
 
+    def moved(self, by: Point, zoom: float = 1) -> "Rect":
+        """Moved first, and then enlarged from the origin."""
+        return Rect((self.x + by[0]) * zoom, (self.y + by[1]) * zoom, self.width * zoom, self.height * zoom)
+
+    def holds(self, point: Iterable[float]) -> bool:
+        x, y = point
+        return bool(self.x <= x <= self.x + self.width and self.y <= y <= self.y + self.height)
+
     def within(self, other: "Rect") -> "Rect":
         """The part that lies in the other."""
         left, top = max(self.x, other.x), max(self.y, other.y)

@@ -1,5 +1,6 @@
 """Map files: read, checked and written. A sheet file's inline map has the same keys."""
 
+import json
 import tomllib
 import unicodedata
 from collections.abc import Collection
@@ -35,11 +36,29 @@ def load_map(name_or_path: str | Path) -> Map:
             f"There is no map {quoted(str(path))}. Use {', '.join(BUILT_IN_MAPS)} or a .toml file."
         )
     try:
-        return parse_map(_toml(read_text(path)), playable=True)
+        return map_from_toml(read_text(path))
     except IllegalError as error:
         raise IllegalError(f"The map {path}", error.problems) from None
     except SteamrollersError as error:
         raise type(error)(f"{path}: {error}") from None
+
+
+def map_from_toml(text: str) -> Map:
+    return parse_map(_toml(text), playable=True)
+
+
+def map_toml(board: Map) -> str:
+    def written(value: str | list[str]) -> str:
+        return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")  # TOML forbids a bare DEL
+
+    lines = [f"name = {written(board.name)}"]
+    for number, region in enumerate(board.regions, 1):
+        lines += ["", f"[regions.{number}]", f'city = "{region.city}"', f'town = "{region.town}"']
+        lines.append(f"hexes = {written(names(region.hexes))}")
+    lines += ["", "[barriers]"] if board.tables else []
+    for level, sets in board.tables.items():
+        lines += [f"{level} = [", *(f"  {written(names(edges))}," for edges in sets), "]"]
+    return "\n".join(lines) + "\n"
 
 
 def _toml(text: str) -> object:

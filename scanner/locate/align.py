@@ -12,7 +12,7 @@ import numpy as np
 
 from steamrollers.scanner.canvas import Array, Canvas
 from steamrollers.scanner.flatten import Pyramid, flattened
-from steamrollers.scanner.locate.tiles import SCALE, TILE_PX, Tile, lines_of, tiles_of
+from steamrollers.scanner.locate.tiles import SCALE, TILE_PX, Tile, Tiling, tiling_of
 from steamrollers.scanner.warp import Warp
 from steamrollers.templates.design import Design, Frame
 
@@ -32,12 +32,16 @@ LEAST_CURVATURE = 1e-3  # a flat top has no summit to divide by
 
 def align(grey: Pyramid, anchored: Warp, frame: Frame, design: Design | None = None) -> Warp:
     """`anchored` rests on anchors alone. Without a design, only the frame is matched."""
-    tiles, warp = tiles_of(frame, design), anchored
-    centres = np.array([tile.centre for tile in tiles])
-    size = Canvas(frame.picture_area, SCALE).size
+    return follow(grey, anchored, tiling_of(frame, design))
+
+
+def follow(grey: Pyramid, anchored: Warp, tiling: Tiling) -> Warp:
+    tiles, warp = tiling.tiles, anchored
+    centres = np.array([tile.centre for tile in tiles]).reshape(-1, 2)
+    size = Canvas(warp.area, SCALE).size
     for _ in range(MOST_ROUNDS):
         flat = cv2.resize(flattened(grey, warp), size, interpolation=cv2.INTER_AREA)
-        shifts, all_tried = _match(lines_of(flat, frame), tiles, warp.error_covariance(centres))
+        shifts, all_tried = _match(tiling.lines_of(flat), tiles, warp.error_covariance(centres))
         matched = ~np.isnan(shifts[:, 0])
         if not matched.any():
             break

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-import numpy as np
-
-from steamrollers.scanner.warp import Warp, transformed
+from steamrollers.scanner.warp import Warp
 
 # Where a viewer shows a stored point, for each EXIF orientation.
 _AS_SHOWN: dict[int, Callable[[float, float], tuple[float, float]]] = {
@@ -21,7 +19,7 @@ _AS_SHOWN: dict[int, Callable[[float, float], tuple[float, float]]] = {
 
 def reading_order(warps: Sequence[Warp], orientation: int) -> list[int]:
     """The warps' indices: rows from the top, and each row from the left."""
-    centres = [_AS_SHOWN[orientation](*transformed(np.array([w.area.centre]), w.plane)[0]) for w in warps]
+    centres = [_AS_SHOWN[orientation](*warp.middle) for warp in warps]
     heights = [y for _, y in centres]
     rows: list[list[int]] = []
     for n in sorted(range(len(warps)), key=heights.__getitem__):

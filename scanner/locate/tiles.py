@@ -1,7 +1,8 @@
 """The expected print, cut into tiles that can each be sought in a photo."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import cv2
@@ -42,6 +43,11 @@ class Tile:
     centre: Array  # of its lines, in units
 
 
+class Tiling(NamedTuple):
+    tiles: tuple[Tile, ...]
+    lines_of: Callable[[Array], Array]  # makes a flat grey sheet look as the tiles do
+
+
 def lines_of(grey: Array, frame: Frame) -> Array:
     """Thin dark lines alone, on the tiles' canvas, without the code."""
     paper = cv2.morphologyEx(cv2.blur(grey, GRAIN_PX), cv2.MORPH_CLOSE, np.ones((LINE_PX, LINE_PX), np.uint8))
@@ -51,9 +57,8 @@ def lines_of(grey: Array, frame: Frame) -> Array:
 
 
 @lru_cache(maxsize=16)
-def tiles_of(frame: Frame, design: Design | None) -> tuple[Tile, ...]:
+def tiling_of(frame: Frame, design: Design | None) -> Tiling:
     canvas = Canvas(frame.picture_area, SCALE)
-    width, height = canvas.size
     darkness = expected_print(design) if design else expected_frame(frame)
     printed = cv2.resize(cv2.bitwise_not(darkness), canvas.size, interpolation=cv2.INTER_AREA)
     lines = lines_of(cv2.GaussianBlur(printed, *PRINT_BLUR), frame)
@@ -64,18 +69,25 @@ def tiles_of(frame: Frame, design: Design | None) -> tuple[Tile, ...]:
     rows_of_boxes = around(boxes)
 
     tiles = []
-    for y in np.linspace(INSET_PX, height - TILE_PX - INSET_PX, ROWS).astype(int):
-        for x in np.linspace(INSET_PX, width - TILE_PX - INSET_PX, COLUMNS).astype(int):
+    for window, corner, middle in detailed_windows(lines, COLUMNS, ROWS):
+        if _is_among(rows_of_boxes, boxes[0].width, *canvas.to_units(corner)):
+            tiles.append(Tile((lines[window], filled[window]), AMONG_BOXES, corner, canvas.to_units(middle)))
+        else:
+            tiles.append(Tile((lines[window],), ON_THE_MAP, corner, canvas.to_units(middle)))
+    return Tiling(tuple(tiles), partial(lines_of, frame=frame))
+
+
+def detailed_windows(
+    lines: Array, columns: int, rows: int
+) -> Iterator[tuple[tuple[slice, slice], Array, Array]]:
+    """Those that could not slide along their lines: each with its top left pixel, and its lines' centre."""
+    height, width = lines.shape
+    for y in np.linspace(INSET_PX, height - TILE_PX - INSET_PX, rows).astype(int):
+        for x in np.linspace(INSET_PX, width - TILE_PX - INSET_PX, columns).astype(int):
             window, corner = (slice(y, y + TILE_PX), slice(x, x + TILE_PX)), np.array([x, y])
             look = lines[window]
-            if min(np.abs(np.diff(look, axis=axis)).mean() for axis in (0, 1)) <= LEAST_DETAIL:
-                continue
-            centre = canvas.to_units(_centre_of_mass(look) + corner)
-            if _is_among(rows_of_boxes, boxes[0].width, *canvas.to_units(corner)):
-                tiles.append(Tile((look, filled[window]), AMONG_BOXES, corner, centre))
-            else:
-                tiles.append(Tile((look,), ON_THE_MAP, corner, centre))
-    return tuple(tiles)
+            if min(np.abs(np.diff(look, axis=axis)).mean() for axis in (0, 1)) > LEAST_DETAIL:
+                yield window, corner, _centre_of_mass(np.abs(look)) + corner
 
 
 def _centre_of_mass(look: Array) -> Array:

@@ -19,6 +19,7 @@ from steamrollers.scanner.pictures.file_types import (
     SAVE_AS,
     FileType,
     cannot_read,
+    is_pad_file,
     other_picture_name,
     type_of,
 )
@@ -81,6 +82,8 @@ def _from_file(file: BinaryIO, page: int, long_side: int) -> Picture:
         raise cannot_read(kind)
     if (file_type := type_of(head)) is FileType.ZIP:
         raise MalformedError("This is a ZIP archive. Send the photos that are in it.")
+    if is_pad_file(head):
+        raise MalformedError("This is a pad file. Give it with --pad, beside the photos to score.")
     if file_type is None or file_type is FileType.SHEET_FILE:
         raise MalformedError(f"This is not a picture, PDF or sheet file. {SAVE_AS}")
     with _decoder_errors(f"{file_type} file"):

@@ -88,9 +88,15 @@ def type_of(content: bytes) -> FileType | None:
     for file_type, signature in _SIGNATURES.items():
         if re.match(signature, head, re.DOTALL):
             return file_type
+    if is_pad_file(head):
+        return None
     if re.match(r'\s*\{\s*["}]', head.decode(encoding_of(head), "replace")):
         return FileType.SHEET_FILE
     return FileType.PDF if re.search(rb"\A(\xef\xbb\xbf)?[\s\0]*%PDF-|%PDF-\d\.\d *[\r\n]", head) else None
+
+
+def is_pad_file(head: bytes) -> bool:
+    return bool(re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"kind"\s*:\s*"steamrollers pad"', head))
 
 
 def type_of_named(head: bytes, suffix: str) -> FileType | None:

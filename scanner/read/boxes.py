@@ -29,18 +29,27 @@ class BoxReading:
 
 def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
     """`unseen` marks the boxes that lie outside the picture or could not be located."""
-    groups, printed = box_groups(sheet, unseen), sheet.design.frame.boxes
+    printed = sheet.design.frame.boxes
+    unknown = [_not_learnt(place) for place in (Engine(), Count("deliveries")) if not printed[str(place)]]
+    if not any(printed.values()):
+        return BoxReading(frozenset(), {}, tuple(unknown), {})
+    groups = box_groups(sheet, unseen)
     engine, questions = _engine(groups["engine"], groups["wheels"], printed["engine"])
     faint = np.flatnonzero(np.abs(groups["engine"].marked) < POSSIBLE_LOG_ODDS) + 1
     runners_up: dict[Place, Sequence[Mark]] = {Engine(die): [die not in engine] for die in faint.tolist()}
     counts = {}
-    for name in COUNTS:
+    for name in filter(printed.get, COUNTS):
         reading = CountReading(name, groups[name], groups["deliveries"], [box.centre for box in printed[name]])
         counts[name] = reading.count
         questions += reading.questions()
         if reading.runners_up:
             runners_up[Count(name)] = reading.runners_up
-    return BoxReading(engine, counts, tuple(questions), runners_up)
+    return BoxReading(engine, counts, (*questions, *unknown), runners_up)
+
+
+def _not_learnt(place: Engine | Count) -> Question:
+    why = "The pad was learnt without these boxes, so nothing was counted. Enter it, or correct the pad."
+    return Question(place, DoubtKind.UNKNOWN, why)
 
 
 def _engine(

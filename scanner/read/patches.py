@@ -15,6 +15,7 @@ from steamrollers.templates.hexes import Point
 
 HEX_PX, HEX_RADII_ACROSS = 56, 2.66
 BOX_PX = 32
+LEAST_BOX_UNITS, USUAL_BOX_UNITS, MOST_BOX_UNITS = 4.5, 5.0, 5.8  # the box network has seen no others
 
 # The networks see each plane less its usual value, over its usual spread. They were trained with these numbers.
 # Two level planes follow the separated sheet's: the logarithms of the pen's strength and sharpness.
@@ -48,7 +49,19 @@ def hex_patches(sheet: Separated) -> Array:
 def box_patches(sheet: Separated) -> Array:
     """(boxes, planes, size, size), in the order of `markable`."""
     frame = sheet.design.frame
-    return _cut(sheet.planes, Canvas(frame.picture_area), markable_centres(frame), BOX_PX)
+    boxes = [box for row in markable(frame).values() for box in row]
+    if all(LEAST_BOX_UNITS <= box.width <= MOST_BOX_UNITS for box in boxes):
+        patches = _cut(sheet.planes, Canvas(frame.picture_area), markable_centres(frame), BOX_PX)
+    else:
+        patches = np.array([_at_the_usual_size(sheet, box) for box in boxes])
+    return np.rot90(patches, int(frame.is_turned), axes=(2, 3))
+
+
+def _at_the_usual_size(sheet: Separated, box: Rect) -> list[Array]:
+    side = round(BOX_PX * (box.width + box.height) / 2 / USUAL_BOX_UNITS)
+    centre = Canvas(sheet.design.frame.picture_area).to_pixels(box.centre).tolist()
+    cuts = (cv2.getRectSubPix(plane, (side, side), centre) for plane in sheet.planes)
+    return [cv2.resize(cut, (BOX_PX, BOX_PX), interpolation=cv2.INTER_AREA) for cut in cuts]
 
 
 def network_input(patches: Array, pens: ArrayLike) -> Array:
@@ -65,4 +78,6 @@ def network_input(patches: Array, pens: ArrayLike) -> Array:
 def _cut(planes: Iterable[Array], canvas: Canvas, centres: Iterable[Point], size: int) -> Array:
     corners = (canvas.to_pixels(list(centres)) - (size - 1) / 2).round().astype(int)
     stack = np.stack(list(planes))
+    if corners.min() < 0 or (corners.max(0) + size > stack.shape[:0:-1]).any():  # a pad printed to its edge
+        stack, corners = np.pad(stack, ((0, 0), (size, size), (size, size)), "edge"), corners + size
     return np.stack([stack[:, y : y + size, x : x + size] for x, y in corners.tolist()])

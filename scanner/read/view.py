@@ -37,6 +37,8 @@ def view_of(grey: Array, warp: Warp, design: Design) -> View:
 
 
 def _unseen(image: Array, warp: Warp, centres: list[Point], reach: float) -> Array:
+    if not centres:
+        return np.zeros(0, bool)
     points = np.array(centres)
     around = (points[:, None] + reach * _COMPASS).reshape(-1, 2)
     pixels = warp(around).reshape(-1, len(_COMPASS), 2)

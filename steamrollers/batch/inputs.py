@@ -15,6 +15,7 @@ from steamrollers.scorer.sheet import Failure, Outcome
 from steamrollers.store.files import HIDDEN_FOLDER, real_path
 from steamrollers.store.folders import ListedFile, entries_of, files_in, folders_in, is_folder, listed
 from steamrollers.templates.errors import MalformedError
+from steamrollers.templates.learnt import LearntPad
 from steamrollers.templates.text_file import unreadable
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ class Input(NamedTuple):
     path: Path | None = None  # None for what was given in memory
     folder: Path | None = None  # its game, when games go by folder
     unpacked: "Unpacked | None" = None  # where its content lies, if its path leads into an archive
+    pads: tuple[LearntPad, ...] = ()  # that its sheets may be from
 
     @property
     def file(self) -> Path | None:
@@ -110,6 +112,8 @@ def _in_folder(folder: Path) -> Iterator[Input | Skipped]:
 def _not_for_us(path: Path) -> Skipped:
     if path.suffix.lower() in _OTHER_ARCHIVES:
         return Skipped(str(path), "Only ZIP archives are opened. Unpack it, if it holds photos.")
+    if path.suffix.lower() == ".pad":
+        return Skipped(str(path), "A pad file is used only when it is given with --pad.")
     return Skipped(str(path), _NOT_FOR_US)
 
 

@@ -14,6 +14,7 @@ from steamrollers.scanner.pictures.picture import Source
 from steamrollers.scanner.reading import Reading
 from steamrollers.scorer.sheet import Failure
 from steamrollers.templates.errors import SteamrollersError
+from steamrollers.templates.learnt import LearntPad
 
 CRASHED = Failure(
     "The decoder crashed or hung on this file, which is probably damaged. Save it again as a JPEG."
@@ -29,6 +30,7 @@ class PageJob(NamedTuple):
     page: int = 0
     keeps_pictures: bool = False
     keeps_steps: bool = False
+    pads: tuple[LearntPad, ...] = ()
 
 
 class PageReading(NamedTuple):
@@ -77,7 +79,8 @@ def read_page(job: PageJob) -> PageReading:
         from steamrollers.scanner.scan import Scanner
         from steamrollers.scanner.steps import Steps
 
-        scanner = Scanner(keeps_pictures=job.keeps_pictures, steps=Steps(job.keeps_steps, step_pictures))
+        steps = Steps(job.keeps_steps, step_pictures)
+        scanner = Scanner(pads=job.pads, keeps_pictures=job.keeps_pictures, steps=steps)
         readings = scanner.scan(growing_sizes(job.source, job.page, picture))
     except Exception as error:
         readings = [Reading(_failure_from(error))]

@@ -87,7 +87,7 @@ def with_picture(sheet: InputSheet, executor: Executor) -> Reading:
 def _job(photo: Input, keep_pictures: bool, keep_steps: bool) -> PageJob:
     assert not isinstance(photo.content, Sheet | Failure)
     source = photo.content.absolute() if isinstance(photo.content, Path) else photo.content
-    return PageJob(photo.name, source, 0, keep_pictures, keep_steps)
+    return PageJob(photo.name, source, 0, keep_pictures, keep_steps, photo.pads)
 
 
 def _typed_reading(entry: Input) -> Reading:

@@ -1,4 +1,4 @@
-"""The five commands. Heavy parts load inside the one that needs them."""
+"""The six commands. Heavy parts load inside the one that needs them."""
 
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,7 @@ from steamrollers.cli.options import (
     jobs_option,
     json_option,
     map_option,
+    pad_option,
     roll_option,
     verbose_option,
 )
@@ -83,6 +84,7 @@ def print_command(output: Path, **options: Any) -> None:
 
 @cli.command("score")
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@pad_option
 @json_option
 @click.option("--csv", type=FILE, help="Write a spreadsheet with a row for each sheet.")
 @click.option("--players-csv", type=FILE, help="Write the standings, with a row for each player.")
@@ -124,6 +126,27 @@ def score_command(inputs: tuple[str, ...], as_json: bool, details: bool, **optio
     raise SystemExit(results.exit_status)
 
 
+@cli.command("learn")
+@click.argument("blank", metavar="BLANK")
+@click.option("-o", "--output", type=FILE, required=True, metavar="FILE.pad", help="The pad file to write.")
+@click.option("--layout", type=FILE, help="Where everything lies on BLANK, so that nothing is guessed.")
+@click.option("--name", help="What to call its map.  [default: the pad file's name]")
+@click.option("--page", type=click.IntRange(min=1), default=1, help="Of a PDF or TIFF.")
+@verbose_option
+def learn_command(blank: str, output: Path, **options: Any) -> None:
+    """Learn a pad that we did not print, from a photo, scan or PDF of one blank sheet.
+
+    Exit status: 0 learnt, 1 failed, 2 wrong usage, 3 something needs checking.
+    """
+    learnt = steamrollers.learn(with_standard_input((blank,))[0], output, **options)
+    tell(f"Wrote {output}: {learnt.summary}.")
+    tell(f"Look at {learnt.picture_file}, which shows what was understood.")
+    for line in learnt.unsure:
+        tell(f"Check: {line}")
+    tell("To correct anything, run steamrollers serve, and open this pad file under Pads and maps.")
+    raise SystemExit(exit_status.REVIEW if learnt.unsure else exit_status.OK)
+
+
 @cli.command("serve")
 @click.option("--port", type=click.IntRange(0, 65535), default=8642, help="0 picks a free one.")
 @click.option("--lan", is_flag=True, help="Let phones on the home network in.")
@@ -144,13 +167,16 @@ def serve_command(port: int, lan: bool, save: Path | None, no_browser: bool) -> 
     "--cube", type=Choice("yellow", "red", "blue", "purple", "green", "grey", gray="grey"), required=True
 )
 @click.option("--card", "cards", type=Choice("3b", "4a", "4b"), multiple=True, help="A card that you hold.")
+@pad_option
 @json_option
 @verbose_option
-def routes_command(source: str, start: int, cube: str, cards: tuple[str, ...], as_json: bool) -> None:
+def routes_command(
+    source: str, start: int, cube: str, cards: tuple[str, ...], pad: tuple[Path, ...], as_json: bool
+) -> None:
     """List every legal delivery of a cube on a sheet file or photo, longest first."""
     from steamrollers.show.deliveries import routes_data, routes_text
 
-    sheet = steamrollers.read_sheet(*with_standard_input((source,)))
+    sheet = steamrollers.read_sheet(with_standard_input((source,))[0], pad)
     if as_json:
         show_json(routes_data(steamrollers.routes(sheet, start, cube, cards)))
     else:

@@ -26,7 +26,10 @@ class Choice(click.Choice[str]):
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON for other programs.")
 jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Processes to use.  [default: all cores]")
 map_option = click.option(
-    "--map", default="classic", metavar="NAME|FILE.toml", help="classic, lakeside or a map file."
+    "--map", default="classic", metavar="NAME|FILE", help="classic, lakeside, a map file or a pad file."
+)
+pad_option = click.option(
+    "--pad", type=FILE, multiple=True, help="Also read sheets of this pad, from learn. May be repeated."
 )
 difficulty_option = click.option("--difficulty", type=Choice("easy", "medium", "hard"), default="easy")
 roll_option = click.option("--roll", type=DIE, help="Use this barrier set in every game.")

@@ -60,6 +60,7 @@ def result_lines(result: "Result", style: Style = lambda text, _: text) -> Itera
         yield f"  {part.name:<11}{part.points:>4}  {part.detail}".rstrip()
         yield from (f"{'':19}+{link.points}  {link_text(link)}" for link in part.links)
     yield style(f"  {'Total':<11}{result.score.total:>4}", "strong")
+    yield from (f"  Note: {note}" for note in result.notes)
     yield from doubt_lines(result, style)
 
 

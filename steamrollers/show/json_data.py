@@ -26,6 +26,7 @@ def of_result(result: "Result") -> dict[str, Any]:
         "total_range": list(result.total_range) if result.total_range else None,
         "duplicate_of": result.duplicate_of and result.duplicate_of._asdict(),
         "unused": result.unused,
+        "notes": list(result.notes),
     }
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from steamrollers.scanner.picture_format import format_of_picture
+from steamrollers.scanner.picture_format import design_of
 from steamrollers.scanner.reading import Reading
 from steamrollers.scorer.links import Link, find_links
 from steamrollers.scorer.places import Count, Engine, Place
@@ -15,6 +15,7 @@ from steamrollers.templates.design import Design, Frame
 from steamrollers.templates.formats import PRINTED_FORMAT
 from steamrollers.templates.geometry import MapLayout, Rect, around, bounds
 from steamrollers.templates.hexes import Edge, Hex, Point
+from steamrollers.templates.learnt import LearntDesign
 
 # Dark enough for white letters. Each link also has a letter, so colour is never the only sign.
 LINK_COLOURS = (
@@ -47,10 +48,10 @@ class DrawnLink(NamedTuple):
 def overlay_of(reading: Reading) -> "Overlay":
     sheet = reading.outcome
     assert isinstance(sheet, Sheet)
-    if reading.design:
-        return Overlay(sheet, replace(reading.design, blank=sheet.blank))
-    pictured = format_of_picture(reading.jpeg) if reading.jpeg else None
-    return Overlay(sheet, (pictured or PRINTED_FORMAT)(sheet.blank))
+    design = design_of(reading)
+    if isinstance(design, LearntDesign) and not reading.jpeg:
+        design = None  # it has no artwork to draw
+    return Overlay(sheet, design or PRINTED_FORMAT(sheet.blank))
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class Overlay:
     def counted_boxes(self) -> list[Rect]:
         boxes = self.frame.boxes
         counted = [box for name in COUNTS for box in boxes[name][: getattr(self.sheet, name)]]
-        return counted + [boxes["engine"][die - 1] for die in sorted(self.sheet.engine)]
+        return counted + [box for die, box in enumerate(boxes["engine"], 1) if die in self.sheet.engine]
 
     @property
     def unwalled(self) -> Design:
@@ -104,7 +105,9 @@ class Overlay:
         return view._replace(height=view.height - 2)  # no labels below
 
     def outline(self, place: Place) -> tuple[Point, ...]:
-        """Empty for the whole sheet, and for a place that is not on this map."""
+        """Empty for the whole sheet, and for a place that is not on this one."""
+        if isinstance(place, Engine | Count) and not self.frame.boxes[str(place)]:
+            return ()
         if isinstance(place, Engine) and place.box:
             return self.frame.boxes["engine"][place.box - 1].grown(0.9).corners
         if isinstance(place, Engine | Count):

@@ -49,7 +49,7 @@ def _photo(reading: Reading) -> Image.Image | None:
 
 
 def _drawn(overlay: Overlay, photo: Image.Image | None) -> Image.Image:
-    paper, ink = _Layer(overlay.frame.picture_area, "white"), _Layer(overlay.frame.picture_area, "#0000")
+    paper, ink = Layer(overlay.frame.picture_area, "white"), Layer(overlay.frame.picture_area, "#0000")
     if photo:
         paper.image.paste(photo.resize(paper.image.size))
     else:
@@ -81,7 +81,7 @@ def _points_of(stroke: Stroke) -> Sequence[Point]:
     )
 
 
-class _Layer:
+class Layer:
     """Draws in a design's units."""
 
     SCALE = PX_PER_UNIT * OVERSAMPLING

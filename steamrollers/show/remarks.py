@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, pairwise
 
+from steamrollers.scanner.reading import Reading
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.scorer.standings import MOST_PLAYERS, name_key, standing
 from steamrollers.scorer.twins import MOST_COMPARED, are_twins
@@ -14,6 +15,17 @@ Labelled = Sequence[tuple[str, Sheet]]
 
 def place_in_file(page: int | None, number: int | None) -> str:
     return (f", page {page}" if page else "") + (f", sheet {number}" if number else "")
+
+
+def on_cards(reading: Reading) -> Iterator[str]:
+    """Only a learnt pad can lack the boxes, and its map is never built in."""
+    sheet = reading.outcome
+    if not isinstance(sheet, Sheet) or sheet.map.built_in or sheet.bonus or sheet.penalty:
+        return
+    from steamrollers.scanner.picture_format import design_of
+
+    if (design := design_of(reading)) and not (design.frame.boxes["bonus"] or design.frame.boxes["penalty"]):
+        yield "This pad has no boxes for cards, so none were counted. Enter any as bonus or penalty."
 
 
 def waits_for(sheets: int, players: int, refusals: int, unsure: Sequence[tuple[str, str]]) -> Iterator[str]:

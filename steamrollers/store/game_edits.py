@@ -19,8 +19,9 @@ from steamrollers.store.contents import GoneError
 from steamrollers.store.papers import compare_anew, merge
 from steamrollers.store.saved_game import SavedGame
 from steamrollers.store.saved_sheet import SavedSheet
-from steamrollers.templates.errors import SteamrollersError
-from steamrollers.templates.map_file import BUILT_IN_MAPS, built_in_map
+from steamrollers.templates.board import Map
+from steamrollers.templates.errors import OptionError, SteamrollersError
+from steamrollers.templates.map_file import BUILT_IN_MAPS, TABLES, built_in_map
 from steamrollers.templates.ticket import MOST_SEATS
 
 UNFINISHED = Doubt("sheet", "It is being entered by tapping, and may lack marks.", DoubtKind.UNFINISHED)
@@ -89,9 +90,12 @@ def _add(change: Change, edit: Edit, done: Done) -> None:
     if other := next((saved.sheet for saved in change.counted if saved.sheet), None):
         blank = _seated(Sheet(other.map, other.barriers), change, edit)
     else:
-        check("map", name := edit.get("map", BUILT_IN_MAPS[0]), BUILT_IN_MAPS)
+        board = edit.get("map") or built_in_map(BUILT_IN_MAPS[0])
+        assert isinstance(board, Map)
         difficulty, _, digit = str(edit.get("barriers", "easy")).partition(" ")
-        board, roll = built_in_map(name), int(digit) if digit.isdecimal() and len(digit) == 1 else None
+        roll = int(digit) if digit.isdecimal() and len(digit) == 1 else None
+        if difficulty in TABLES and difficulty not in board.tables:
+            raise OptionError(f"This map has no {difficulty} barriers. Choose easy, and tap the barriers in.")
         check_barrier_options(board, difficulty, roll, fresh=False)
         blank = Sheet(board, barriers_for(board, difficulty, roll, False, Random())[0])
     if edit.get("unfinished"):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from steamrollers.scanner.pictures.file_types import HEAD_BYTES, FileType, type_of
+from steamrollers.scanner.pictures.file_types import HEAD_BYTES, FileType, is_pad_file, type_of
 from steamrollers.templates.errors import OptionError
 from steamrollers.templates.text_file import encoding_of
 
@@ -42,6 +42,7 @@ REPORT = OutputKind(
 )
 PAD = OutputKind("a pad's PDF", (".pdf",), _is_pdf_but_no_scan)
 PAD_PICTURE = OutputKind("a picture of a pad", (), lambda _, head: MADE_BY_US.encode() in head)
+PAD_FILE = OutputKind("a pad file", (), lambda _, head: is_pad_file(head))
 LAYOUT = OutputKind("a layout file", (), lambda _, head: '"pages":' in _text(head))
 
 

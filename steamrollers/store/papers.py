@@ -75,16 +75,18 @@ def _looks_alike(old: SavedSheet, new: SavedSheet) -> bool:
 def _ink_likeness(old: SavedSheet, new: SavedSheet, either: Sheet) -> float | None:
     if not (old.jpeg and new.jpeg):
         return None
-    from steamrollers.scanner.picture_format import format_of_picture
+    from steamrollers.scanner.picture_format import design_of_picture
     from steamrollers.scanner.same_ink import ink_likeness
 
-    old_format, new_format = format_of_picture(old.jpeg), format_of_picture(new.jpeg)
-    if not (old_format and new_format):
+    design, new_design = design_of_picture(old.jpeg, either.blank), design_of_picture(new.jpeg, either.blank)
+    if not (design and new_design):
         return None
-    if old_format is not new_format:
+    if type(design) is not type(new_design):
         return 0
+    if design.frame.picture_area != new_design.frame.picture_area:  # perhaps one pad, learnt twice
+        return None
     try:
-        return ink_likeness(old.jpeg.read_bytes(), new.jpeg.read_bytes(), old_format(either.blank))
+        return ink_likeness(old.jpeg.read_bytes(), new.jpeg.read_bytes(), design)
     except OSError:
         return None
 

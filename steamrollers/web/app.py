@@ -18,6 +18,7 @@ from steamrollers.templates.text_file import MAX_TEXT_BYTES
 from steamrollers.web.changes import changes
 from steamrollers.web.event_pages import events
 from steamrollers.web.game_pages import site
+from steamrollers.web.map_pages import maps
 from steamrollers.web.pad_pages import pad
 from steamrollers.web.rendering import page, wants_a_page
 
@@ -44,7 +45,7 @@ def create_app(store: Store, executor: Executor, addresses: Sequence[str] = ()) 
         ADDRESSES=addresses,
         RUN=secrets.token_hex(4),
     )
-    for routes in (site, changes, pad, events):
+    for routes in (site, changes, pad, events, maps):
         app.register_blueprint(routes)
     for kind in (SteamrollersError, HTTPException, OSError):
         app.register_error_handler(kind, _explain)

@@ -16,7 +16,7 @@ from steamrollers.store.names import token
 from steamrollers.store.saved_sheet import SavedSheet
 from steamrollers.templates.errors import MalformedError
 from steamrollers.web.game_pages import PLAYER_COUNTS
-from steamrollers.web.rendering import store
+from steamrollers.web.rendering import own_maps, store
 from steamrollers.web.tickets import NO_TICKET, Delivered, deliver, table_of, why_undeliverable
 from steamrollers.web.uploads import Purpose, read_upload, receive
 
@@ -62,7 +62,7 @@ def upload_tickets() -> ResponseReturnValue:
 
 
 def _uploaded() -> list[SavedSheet]:
-    return read_upload(request.files["photo"].stream, current_app.config["EXECUTOR"])
+    return read_upload(request.files["photo"].stream, current_app.config["EXECUTOR"], own_maps().pads())
 
 
 def _with_delivered(reply: Reply, delivered: Delivered) -> Reply:
@@ -78,7 +78,8 @@ def _with_delivered(reply: Reply, delivered: Delivered) -> Reply:
 
 @changes.post("/games/<game_id>/sheets")
 def enter_sheet(game_id: str) -> ResponseReturnValue:
-    reply = _once(game_id, lambda change: apply_edits(change, [request.form.to_dict() | {"op": "add"}]))
+    added = _with_its_map(request.form.to_dict() | {"op": "add"})
+    reply = _once(game_id, lambda change: apply_edits(change, [added]))
     return redirect(reply["sheets"][0], 303)
 
 
@@ -87,7 +88,13 @@ def edit(game_id: str) -> Reply:
     edits = request.get_json()
     if not isinstance(edits, list) or not all(isinstance(entry, dict) for entry in edits):
         raise MalformedError("Expected a list of changes. Reload the page and try again.")
-    return _once(game_id, lambda change: apply_edits(change, edits))
+    return _once(game_id, lambda change: apply_edits(change, list(map(_with_its_map, edits))))
+
+
+def _with_its_map(edit: Reply) -> Reply:
+    if edit.get("op") == "add" and "map" in edit:
+        return edit | {"map": own_maps().chosen(str(edit["map"]))}
+    return edit
 
 
 def _key() -> str:

@@ -13,8 +13,8 @@ from steamrollers.printing import Printed, print_pad
 from steamrollers.sheets.pad import TooSmallError
 from steamrollers.show.plain_text import counted
 from steamrollers.templates.errors import OptionError
-from steamrollers.templates.map_file import BUILT_IN_MAPS
-from steamrollers.web.rendering import page
+from steamrollers.templates.map_file import BUILT_IN_MAPS, TABLES
+from steamrollers.web.rendering import own_maps, page
 
 MOST_GAMES = 50
 PREVIEW_PX = 1200
@@ -25,7 +25,7 @@ _one_at_a_time = threading.Lock()  # neither reportlab's fonts nor PDFium are th
 
 @pad.get("/pad")
 def form() -> str:
-    return page("pad.html", seed=secrets.randbelow(10**9), most_games=MOST_GAMES)
+    return page("pad.html", seed=secrets.randbelow(10**9), most_games=MOST_GAMES, given=request.args)
 
 
 @pad.get("/pad.pdf")
@@ -56,8 +56,13 @@ def _pad() -> Printed:
 
 def printed_from(asked: "MultiDict[str, str]", **more: Any) -> Printed:
     """By the options that both forms have."""
-    board, difficulty = asked.get("map", BUILT_IN_MAPS[0]), asked.get("difficulty", "easy")
-    check("map", board, BUILT_IN_MAPS)  # never a path
+    board, difficulty = own_maps().chosen(asked.get("map", BUILT_IN_MAPS[0])), asked.get("difficulty", "easy")
+    if difficulty in TABLES and difficulty not in board.tables and "fresh" not in asked:
+        raise OptionError(
+            f"This map has no {difficulty} barriers. Draw them under Pads and maps, or invent new barriers."
+        )
+    if "tables" in asked and not board.tables:
+        raise OptionError("This map has no barrier sets to add a page of. Draw them under Pads and maps.")
     try:
         with _one_at_a_time:
             return print_pad(

@@ -11,6 +11,7 @@ from steamrollers.scorer.marks import mark_at
 from steamrollers.show.markup import environment
 from steamrollers.store.catalogue import Store
 from steamrollers.store.names import token
+from steamrollers.store.own_maps import OwnMaps
 from steamrollers.templates.map_file import BUILT_IN_MAPS
 
 PAGES = Path(__file__).with_name("pages")
@@ -19,7 +20,7 @@ PAGES = Path(__file__).with_name("pages")
 @cache
 def _engine() -> Environment:
     engine = environment(PAGES)
-    engine.globals.update(url=url_for, asset=_asset, MAPS=BUILT_IN_MAPS, token=token, mark_at=mark_at)
+    engine.globals.update(url=url_for, asset=_asset, map_choices=map_choices, token=token, mark_at=mark_at)
     return engine
 
 
@@ -30,6 +31,15 @@ def _asset(name: str) -> str:
 def store() -> Store:
     games: Store = current_app.config["STORE"]
     return games
+
+
+def own_maps() -> OwnMaps:
+    return OwnMaps(store().root)
+
+
+def map_choices() -> list[tuple[str, str]]:
+    """Each with the value that a form sends, and its name."""
+    return [(name, name) for name in BUILT_IN_MAPS] + [(own.id, own.draft.name) for own in own_maps().usable()]
 
 
 def page(name: str, **values: object) -> str:

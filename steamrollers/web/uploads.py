@@ -20,6 +20,7 @@ from steamrollers.store.papers import Admitted, Likeness, admit, likeness
 from steamrollers.store.records import Record, Refusal
 from steamrollers.store.saved_sheet import SavedSheet
 from steamrollers.templates.errors import SteamrollersError
+from steamrollers.templates.learnt import LearntPad
 
 SWAPPED = Doubt(
     "sheet",
@@ -36,8 +37,9 @@ class Purpose(NamedTuple):
     replaces_any: bool = False  # whether a paper that is known again is replaced, or added and asked about
 
 
-def read_upload(upload: IO[bytes], executor: Executor) -> list[SavedSheet]:
-    pages, _ = without_blank_pages(list(read_inputs([in_memory(upload)], executor)))
+def read_upload(upload: IO[bytes], executor: Executor, pads: tuple[LearntPad, ...] = ()) -> list[SavedSheet]:
+    photo = in_memory(upload)._replace(pads=pads)
+    pages, _ = without_blank_pages(list(read_inputs([photo], executor)))
     sheets = Arrivals("upload", pages).sheets
     return [replace(sheet, record=replace(sheet.record, source="")) for sheet in sheets]
 

@@ -1,0 +1,71 @@
+"""How often simulated photos of invented pads are read exactly, by how the blank was shown, uncorrected."""
+
+import json
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+import cv2
+import numpy as np
+from PIL import Image
+
+import steamrollers
+from benchmarks.accuracy import COLUMNS, verdicts
+from simulator.invented_pads import InventedPad, PadPaper, invent, played_on, snap
+from simulator.pad_styles import STYLES
+
+WAYS = ("with its layout", "from a PDF", "from a photo")
+SHEETS, INKED_BARRIERS = 4, 10  # of each design; the last has barriers
+
+
+def trial(style: str, seed: int) -> Counter[tuple[str, str]]:
+    cv2.setNumThreads(1)
+    pad, rng, counts = invent(style, seed), np.random.default_rng(seed), Counter[tuple[str, str]]()
+    papers, drawn = zip(
+        *(played_on(pad, rng, INKED_BARRIERS * (n == SHEETS - 1)) for n in range(SHEETS)), strict=True
+    )
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        photos = [snap([paper], folder / f"{n}.jpg", rng) for n, paper in enumerate(papers)]
+        for way in WAYS:
+            counts[way, "sheets"] += SHEETS
+            try:
+                pad_file = learnt(pad, way, folder, rng)
+            except steamrollers.SteamrollersError:
+                counts[way, "failed"] += SHEETS
+                continue
+            for sheet, photo in zip(drawn, photos, strict=True):
+                result = steamrollers.score(photo, pad=pad_file, pictures=False)[0]
+                counts.update((way, verdict) for verdict in verdicts(sheet, result, ""))
+    return counts
+
+
+def learnt(pad: InventedPad, way: str, folder: Path, rng: np.random.Generator) -> Path:
+    pad_file, layout = folder / f"{way}.pad", folder / "layout.json"
+    if way == "with its layout":
+        layout.write_text(json.dumps(pad.layout_data))
+        steamrollers.learn(Image.fromarray(pad.image), pad_file, layout=layout, name="Invented")
+    elif way == "from a PDF":
+        steamrollers.learn(pad.save_pdf(folder / "blank.pdf"), pad_file, name="Invented")
+    else:
+        steamrollers.learn(snap([PadPaper(pad, rng)], folder / "blank.jpg", rng), pad_file, name="Invented")
+    return pad_file
+
+
+@click.command(help=__doc__)
+@click.option("--designs", default=3, show_default=True, help="Of each style.")
+@click.option("--seed", default=20_000, show_default=True)
+def main(designs: int, seed: int) -> None:
+    styles = [style for style, _ in product(STYLES, range(designs))]
+    with ProcessPoolExecutor() as pool:
+        counts = sum(pool.map(trial, styles, range(seed, seed + len(styles))), Counter[tuple[str, str]]())
+    click.echo(f"{'':20}" + "".join(f"{column:>17}" for column in COLUMNS))
+    for way in WAYS:
+        click.echo(f"{way:20}" + "".join(f"{counts[way, column]:17}" for column in COLUMNS))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,84 @@
+"""From a sighting of a learnt pad to its warp, and whether it is that pad at all."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from steamrollers.scanner.canvas import Array, Canvas
+from steamrollers.scanner.flatten import Pyramid, flattened
+from steamrollers.scanner.locate.align import follow
+from steamrollers.scanner.locate.markerless import PadSighting
+from steamrollers.scanner.locate.tiles import AMONG_BOXES, SCALE, Strictness, Tile, Tiling, detailed_windows
+from steamrollers.scanner.pad_print import blank_of
+from steamrollers.scanner.warp import Warp
+from steamrollers.templates.geometry import around
+from steamrollers.templates.hexes import Hex
+from steamrollers.templates.learnt import LearntPad
+
+TILE_STEP_UNITS, MOST_TILES_ALONG = 17, 13
+ON_A_PICTURE = Strictness(0.35, 0.025)
+DETAIL_PX, DETAIL_GAIN, MOST_DETAIL = 9, 160, 28  # stronger detail is clipped, so that ink cannot outvote print
+LANDMARK_RADII = {"city": 0.62, "town": 0.42}
+SAME_LANDMARK = {"city": 0.72, "town": 0.3}  # correlations; track runs through towns
+SLACK_PX = 2
+FEWEST_POINTS = 12
+MOST_STRANGE_LANDMARKS = 3  # of twelve; a few may be covered or in glare
+
+
+@dataclass(frozen=True, eq=False)
+class LocatedPad:
+    warp: Warp
+    strange: frozenset[Hex]  # cities and towns that do not look as they do on the blank
+
+    @property
+    def is_its_pad(self) -> bool:
+        return len(self.warp.units) >= FEWEST_POINTS and len(self.strange) <= MOST_STRANGE_LANDMARKS
+
+
+def locate_pad(grey: Pyramid, sighting: PadSighting) -> LocatedPad:
+    warp = follow(grey, sighting.warp, _tiling(sighting.pad))
+    return LocatedPad(warp, _strange_landmarks(flattened(grey, warp), sighting.pad))
+
+
+def _detail(grey: Array) -> Array:
+    """Light lines as well as dark, and the edges of tints."""
+    levels = grey.astype(np.float32) + 1
+    return np.asarray(
+        np.clip(
+            DETAIL_GAIN * (1 - levels / cv2.blur(levels, (DETAIL_PX, DETAIL_PX))), -MOST_DETAIL, MOST_DETAIL
+        )
+    )
+
+
+@lru_cache(maxsize=16)
+def _tiling(pad: LearntPad) -> Tiling:
+    frame = pad.design.frame
+    canvas = Canvas(frame.picture_area, SCALE)
+    detail = _detail(cv2.GaussianBlur(cv2.cvtColor(blank_of(pad, SCALE), cv2.COLOR_RGB2GRAY), (3, 3), 0.5))
+    columns, rows = (
+        min(MOST_TILES_ALONG, round(side / TILE_STEP_UNITS)) for side in (frame.width, frame.height)
+    )
+    blocks = [around(row) for row in frame.boxes.values() if row]
+    tiles = []
+    for window, corner, middle in detailed_windows(detail, columns, rows):
+        centre = canvas.to_units(middle)
+        is_among_boxes = any(block.holds(centre) for block in blocks)
+        tiles.append(Tile((detail[window],), AMONG_BOXES if is_among_boxes else ON_A_PICTURE, corner, centre))
+    return Tiling(tuple(tiles), _detail)
+
+
+def _strange_landmarks(flat: Array, pad: LearntPad) -> frozenset[Hex]:
+    """Two pads of one publisher may share all their artwork but the map."""
+    layout, canvas = pad.design.layout, Canvas(pad.design.frame.picture_area)
+    blank = cv2.GaussianBlur(cv2.cvtColor(blank_of(pad), cv2.COLOR_RGB2GRAY), (0, 0), 1)
+    strange = set()
+    for at in (*pad.map.cities, *pad.map.towns):
+        kind, centre = pad.map.kind(at), canvas.to_pixels(layout.centre(at)).tolist()
+        side = round(2 * LANDMARK_RADII[kind] * layout.radius * canvas.px_per_unit)
+        printed = cv2.getRectSubPix(blank, (side, side), centre)
+        seen = cv2.getRectSubPix(flat, (side + 2 * SLACK_PX,) * 2, centre)
+        if cv2.matchTemplate(seen, printed, cv2.TM_CCOEFF_NORMED).max() < SAME_LANDMARK[kind]:
+            strange.add(at)
+    return frozenset(strange)

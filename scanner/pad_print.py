@@ -1,0 +1,98 @@
+"""A learnt pad's print is a picture. Give it a photo's blur and tone, and divide it out."""
+
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
+from steamrollers.scanner.learn.blank_picture import rgb_of
+from steamrollers.templates.learnt import LearntPad
+
+BLURS_PX = (0.4, 0.9, 1.8, 3.5)  # a mix of these stands for the camera's own, and for its sharpening
+FLARE = 14.0  # levels, added before taking logarithms, so that noise in black print does not count as ink
+LIGHT_SHRINK = 8  # the light is worked out on so coarse a grid
+LIGHT_SIGMA = 2.5  # on that grid
+SAMPLE_STEP = 5
+KEPT_SHARES = (1.0, 0.9, 0.85)  # of the samples, in each round of fitting: the rest are ink or shadows' edges
+RIDGE = 2e-5  # steadies the fit, since the blurred copies are much alike
+SLACK_PX = 0.55  # print may lie this far from where it is expected
+TONE_SLACK = 0.08  # and be this share darker or lighter
+BASELINE_PX = 9  # a median this wide, at half resolution, sees past lines
+CLEAN_PAPER = 200
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+@lru_cache(maxsize=16)
+def blank_of(pad: LearntPad, px_per_unit: float = PX_PER_UNIT) -> Array:
+    """RGB, covering the pad's picture area."""
+    size = Canvas(pad.design.frame.picture_area, px_per_unit).size
+    return cv2.resize(rgb_of(pad.picture), size, interpolation=cv2.INTER_AREA)
+
+
+def without_the_print(flat: Array, pad: LearntPad) -> Array:
+    """The RGB canvas as if the same marks had been made on plain paper, under the same light."""
+    photo = _logarithm(flat)
+    channels = [
+        _unprinted(np.ascontiguousarray(photo[..., channel]), *terms)
+        for channel, terms in enumerate(_terms(pad))
+    ]
+    return cv2.merge(channels)
+
+
+def _unprinted(photo: Array, terms: Array, samples: Array) -> Array:
+    printed = np.tensordot(_fitted(samples, _sampled_detail(photo)), terms, 1)
+    left = photo - printed
+    left -= np.median(left[::16, ::16])
+    level = cv2.convertScaleAbs(cv2.exp(left), alpha=CLEAN_PAPER)
+    small = cv2.medianBlur(cv2.resize(level, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), BASELINE_PX)
+    baseline = cv2.resize(small, level.shape[::-1]).astype(np.float32)
+
+    # Near printed edges a small error of place or tone leaves a trace, so only what exceeds that stays.
+    darker_nearby, lighter_nearby = (
+        printed - cv2.erode(printed, _NEIGHBOURS),
+        cv2.dilate(printed, _NEIGHBOURS) - printed,
+    )
+    line_depth = np.abs(printed - cv2.blur(printed, (BASELINE_PX, BASELINE_PX)))
+    lowest = baseline * cv2.exp(-SLACK_PX * darker_nearby - TONE_SLACK * line_depth)
+    highest = baseline * cv2.exp(lighter_nearby + line_depth)
+    return np.asarray(cv2.convertScaleAbs(baseline * level / np.maximum(np.clip(level, lowest, highest), 1)))
+
+
+def _fitted(samples: Array, wanted: Array) -> Array:
+    """The weight of each term, by least squares without the worst samples."""
+    errors, weights = np.zeros_like(wanted), np.zeros(len(samples), np.float32)
+    for share in KEPT_SHARES:
+        kept = errors <= np.quantile(errors, share)
+        some = samples[:, kept]
+        gram = some @ some.T + RIDGE * some.shape[1] * np.eye(len(some))
+        weights = np.linalg.solve(gram, some @ wanted[kept]).astype(np.float32)
+        # By their own size, or the fit would drop the print, which is all that it can learn from.
+        errors = np.abs(wanted - weights @ samples) / (TONE_SLACK + np.abs(samples[0]))
+    return weights
+
+
+@lru_cache(maxsize=2)
+def _terms(pad: LearntPad) -> list[tuple[Array, Array]]:
+    """For each colour: the (terms, height, width) pictures that a photo may be a mix of, and their samples."""
+    blank = blank_of(pad).astype(np.float32)
+    blurred = [_logarithm(cv2.GaussianBlur(blank, (0, 0), sigma)) - np.log(255 + FLARE) for sigma in BLURS_PX]
+    greys = [cv2.cvtColor(image.astype(np.float32), cv2.COLOR_RGB2GRAY) for image in blurred]
+    by_channel = []
+    for channel in range(3):
+        own = [image[..., channel] for image in blurred]
+        terms = np.array([*own, *greys, own[1] ** 2], np.float32)  # a JPEG blurs colour more than brightness
+        by_channel.append((terms, np.array([_sampled_detail(term) for term in terms])))
+    return by_channel
+
+
+def _sampled_detail(image: Array) -> Array:
+    """Without the light, which changes slowly."""
+    height, width = image.shape
+    small = cv2.resize(image, (width // LIGHT_SHRINK, height // LIGHT_SHRINK), interpolation=cv2.INTER_AREA)
+    light = cv2.resize(cv2.GaussianBlur(small, (0, 0), LIGHT_SIGMA), (width, height))
+    return np.asarray((image - light)[::SAMPLE_STEP, ::SAMPLE_STEP].ravel())
+
+
+def _logarithm(image: Array) -> Array:
+    return cv2.log(image.astype(np.float32) + np.float32(FLARE))

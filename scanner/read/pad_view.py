@@ -1,0 +1,63 @@
+"""How well the photo shows a sheet of a learnt pad. Wherever it does, the blank's print shows too."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
+from steamrollers.scanner.focus import MOST_BLUR_UNITS, crispness
+from steamrollers.scanner.pad_print import blank_of
+from steamrollers.scanner.read.patches import markable
+from steamrollers.scanner.read.view import View, view_of
+from steamrollers.scanner.warp import Warp
+from steamrollers.templates.geometry import Rect
+from steamrollers.templates.hexes import Hex
+from steamrollers.templates.learnt import LearntPad
+
+DETAIL_PX, GRAIN_PX, MOST_DETAIL = 17, 3, 0.15
+# The print has vanished where it shows less than this share of how it usually does.
+VANISHED_FROM_A_HEX, VANISHED_FROM_A_BOX = 0.4, 0.25
+HEX_REACH_RADII, BOX_REACH_UNITS = 0.95, 0.8
+TOO_LITTLE_PRINT = 1e-4  # a mean square; with less, there is nothing to miss
+
+
+def pad_view_of(grey: Array, flat: Array, warp: Warp, pad: LearntPad, strange: Collection[Hex]) -> View:
+    design, view = pad.design, view_of(grey, warp, pad.design)
+    canvas, layout = Canvas(design.frame.picture_area), design.layout
+    seen, printed = _detail(flat), _printed_detail(pad, 0)
+    hexes = [Rect(*centre, 0, 0).grown(HEX_REACH_RADII * layout.radius) for centre in layout.centres.values()]
+    boxes = [box.grown(BOX_REACH_UNITS) for row in markable(design.frame).values() for box in row]
+
+    def shown(rects: list[Rect], by: Array) -> Array:
+        """How strongly the print shows in each, or `seen` by itself does."""
+        windows = [canvas.window(rect) for rect in rects]
+        wanted = np.array([np.square(printed[window]).mean() for window in windows])
+        found = np.array([(seen[window] * by[window]).mean() for window in windows])
+        return np.where(wanted > TOO_LITTLE_PRINT, found / wanted.clip(TOO_LITTLE_PRINT), 1)
+
+    in_hexes = shown(hexes, printed)
+    usual = np.sort(in_hexes)[3 * len(in_hexes) // 4]
+    is_strange = np.array([at in strange for at in layout.centres])
+    # A box that is filled in hides its own lines, so only one that shows nothing at all has vanished.
+    is_flat = np.maximum(shown(boxes, printed), shown(boxes, seen)) < VANISHED_FROM_A_BOX * usual**2
+    on_the_map = canvas.window(design.frame.map_area)
+    return replace(
+        view,
+        unseen_hexes=view.unseen_hexes | is_strange | (in_hexes < VANISHED_FROM_A_HEX * usual),
+        unseen_boxes=view.unseen_boxes | is_flat,
+        is_blurred=crispness(seen[on_the_map]) < crispness(_printed_detail(pad, MOST_BLUR_UNITS)[on_the_map]),
+    )
+
+
+@lru_cache(maxsize=8)
+def _printed_detail(pad: LearntPad, blur_units: float) -> Array:
+    blank = blank_of(pad)
+    return _detail(cv2.GaussianBlur(blank, (0, 0), blur_units * PX_PER_UNIT) if blur_units else blank)
+
+
+def _detail(rgb: Array) -> Array:
+    levels = cv2.blur(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), (GRAIN_PX, GRAIN_PX)).astype(np.float32) + 1
+    return np.asarray(np.clip(1 - levels / cv2.blur(levels, (DETAIL_PX, DETAIL_PX)), -MOST_DETAIL, MOST_DETAIL))

@@ -1,0 +1,121 @@
+// Draws a draft over its blank, or the taps that place its grid over its photo.
+
+import { APOTHEM, cellsOf, freeCells, nameOf, neighbours } from "./map_draft.js";
+
+const PLAIN_RADIUS = 9;
+const svg = document.getElementById("drawing");
+
+function add(parent, tag, attributes, text) {
+  const node = parent.appendChild(document.createElementNS(svg.namespaceURI, tag));
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  if (text !== undefined) node.textContent = text;
+  return node;
+}
+
+const target = (label, data) => ({ tabindex: 0, role: "button", "aria-label": label, ...data });
+
+// The picture stays, or it would flicker at each tap.
+function clear(view, picture) {
+  svg.setAttribute("viewBox", view.join(" "));
+  for (const node of [...svg.children]) if (node.getAttribute("href") !== picture?.href) node.remove();
+  for (const node of svg.querySelectorAll("g")) node.remove();
+  if (picture && !svg.firstChild) add(svg, "image", { ...picture, preserveAspectRatio: "none" });
+  return add(svg, "g", { class: picture ? "on-picture" : "" });
+}
+
+class Places {
+  constructor({ plan }) {
+    this.radius = plan?.hex_radius ?? PLAIN_RADIUS;
+    this.origin = plan?.a1 ?? [0, 0];
+  }
+
+  centre([column, height]) {
+    return [this.origin[0] + 1.5 * column * this.radius, this.origin[1] + APOTHEM * height * this.radius];
+  }
+
+  // Clockwise, so that side n runs from corner n to the next.
+  corners(cell, size = 1) {
+    const [x, y] = this.centre(cell);
+    const angles = [0, 1, 2, 3, 4, 5, 6].map((n) => ((n - 2) * Math.PI) / 3);
+    return angles.map((angle) => [x + size * this.radius * Math.cos(angle), y + size * this.radius * Math.sin(angle)]);
+  }
+
+  around(cells) {
+    const corners = cells.flatMap((cell) => this.corners(cell, 1.05));
+    const [xs, ys] = [0, 1].map((axis) => corners.map((corner) => corner[axis]));
+    const [left, top] = [Math.min(...xs), Math.min(...ys)];
+    return [left, top, Math.max(...xs) - left, Math.max(...ys) - top];
+  }
+}
+
+export function drawDraft(draft, { tool, barriers, kind, firstTap }, pictureAddress) {
+  const [places, free, size] = [new Places(draft), freeCells(draft), draft.plan?.size];
+  const view = size ? [0, 0, ...size] : places.around([...cellsOf(draft), ...free]);
+  const layer = clear(view, size && { href: pictureAddress, width: size[0], height: size[1] });
+  const isForHexes = ["region", "city", "town"].includes(tool);
+  for (const cell of tool === "region" ? free : []) {
+    const data = { "data-cell": cell, class: "free", points: places.corners(cell, 0.94) };
+    add(layer, "polygon", target("An empty place", data));
+  }
+  for (const cell of cellsOf(draft)) drawHex(layer, draft, places, cell, isForHexes);
+  if (tool === "barrier") drawSides(layer, draft, places, barriers);
+  if (draft.plan) drawBoxes(layer, draft.plan, tool === "box" && kind);
+  if (firstTap) add(layer, "circle", { class: "tap", cx: firstTap[0], cy: firstTap[1], r: 1.3 });
+}
+
+function drawHex(layer, draft, places, cell, isTarget) {
+  const name = nameOf(cell);
+  const [region, [x, y], rim] = [draft.regions[name], places.centre(cell), places.corners(cell, 0.93)];
+  const role = draft.cities.includes(name) ? `city ${region}` : draft.towns.includes(name) ? "town" : "";
+  const isDoubted = draft.unsure.some((line) => line.split(/\W/).includes(name));
+  const data = isTarget ? target(`${name}, region ${region} ${role}`, { "data-cell": cell, "data-name": name }) : {};
+  const hex = add(layer, "g", { class: `hex region-${region}${isDoubted ? " doubted" : ""}`, ...data });
+  add(hex, "polygon", { points: places.corners(cell) });
+  neighbours(cell).forEach((there, side) => {
+    if (draft.regions[nameOf(there)] !== region) add(hex, "polyline", { points: rim.slice(side, side + 2) });
+  });
+  // Above and below the middle, where the blank's own die or town must still show.
+  if (role) add(hex, "rect", { x: x - 5, y: y + 3.4, width: 10, height: 4, rx: 2 });
+  else add(hex, "circle", { cx: x, cy: y + 5.4, r: 2 });
+  add(hex, "text", { x, y: y + 5.4, class: "number" }, role || region);
+  add(hex, "text", { x, y: y - 5.6, class: "name" }, name);
+  if (role && !draft.plan) add(hex, "circle", { cx: x, cy: y - 0.4, r: role === "town" ? 1.3 : 3 });
+}
+
+function drawSides(layer, draft, places, barriers) {
+  for (const cell of cellsOf(draft)) {
+    neighbours(cell).forEach((there, side) => {
+      if (side < 1 || side > 3 || !(nameOf(there) in draft.regions)) return;
+      const [edge, ends] = [`${nameOf(cell)}-${nameOf(there)}`, places.corners(cell).slice(side, side + 2)];
+      const data = { class: "side", "data-edge": edge, "aria-pressed": barriers.includes(edge) };
+      const group = add(layer, "g", target(`Barrier ${edge}`, data));
+      add(group, "polygon", { points: [ends[0], places.centre(cell), ends[1], places.centre(there)] });
+      add(group, "polyline", { points: ends });
+    });
+  }
+}
+
+function drawBoxes(layer, plan, chosenKind) {
+  for (const [kind, row] of Object.entries({ ...plan.boxes, name: plan.name ? [plan.name] : [] })) {
+    row.forEach(([x, y, width, height], n) => {
+      const isTarget = kind === chosenKind && kind !== "name";
+      const data = isTarget ? target(`Remove ${kind} box ${n + 1}`, { "data-box": n }) : {};
+      const box = add(layer, "g", { class: `box ${kind}`, ...data });
+      add(box, "rect", { x, y, width, height });
+      const label = { x: x + width / 2, y: y + height / 2, "font-size": 0.55 * Math.min(width, height) };
+      add(box, "text", label, kind === "name" ? "name" : n + 1);
+    });
+  }
+}
+
+export function drawGrid(photo, taps, outlines) {
+  const [width, height] = [photo.naturalWidth || 1, photo.naturalHeight || 1];
+  const layer = clear([0, 0, width, height], { href: photo.src, width, height });
+  for (const points of outlines) add(layer, "polygon", { class: "lattice", points });
+  for (const [cx, cy] of taps) add(layer, "circle", { class: "tap", cx, cy, r: width / 130 });
+}
+
+export function pointOf({ clientX, clientY }) {
+  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM().inverse());
+  return [x, y];
+}

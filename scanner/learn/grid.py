@@ -1,5 +1,6 @@
 """Find the grid of hexes in a picture: first one rosette of seven, at any size and turn, and then the rest."""
 
+import math
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -31,29 +32,32 @@ FEWEST_FOR_PERSPECTIVE, FEWEST_CELLS, MOST_ROUNDS = 12, 18, 14
 class Grid(NamedTuple):
     plane: Array  # from the lattice's units to the picture's pixels
     cells: dict[Hex, Array]  # where each that was recognised lies in the picture
+    merit: float = 0  # a grid of half the size fits more cells, but each of them poorly
 
 
 def find_grid(rgb: Pyramid) -> Grid | None:
     grids = [grown(rgb, plane) for plane in _seeds(rgb)]
-    best = max(grids, key=lambda grid: len(grid.cells), default=None)
-    return best if best and len(best.cells) >= FEWEST_CELLS else None
+    return max(
+        (grid for grid in grids if len(grid.cells) >= FEWEST_CELLS), key=lambda grid: grid.merit, default=None
+    )
 
 
 def grown(rgb: Pyramid, plane: Array) -> Grid:
     """From a plane that is right near its origin. Each ring of hexes says where to seek the next."""
-    cells, sought = dict[Hex, Array](), around([Hex(0, 0)])
+    cells, sought, merit = dict[Hex, Array](), around([Hex(0, 0)]), 0.0
     for _ in range(MOST_ROUNDS):
-        found = _recognised(rgb, plane, sorted(sought))
+        found, likeness = _recognised(rgb, plane, sorted(sought))
         if len(found) < 4:
             break
         fitted, kept = _fitted(found)
         if fitted is None:
             break
         plane, before, cells = fitted, len(cells), kept
+        merit = sum((likeness[cell] - LEAST_LIKENESS) ** 2 for cell in cells)
         sought = {c for c in around(cells) if np.hypot(*c.centre) < REACH_RADII}
         if len(cells) <= before:
             break
-    return Grid(plane, cells)
+    return Grid(plane, cells, merit)
 
 
 def _fitted(found: dict[Hex, Array]) -> tuple[Array | None, dict[Hex, Array]]:
@@ -70,7 +74,8 @@ def _fitted(found: dict[Hex, Array]) -> tuple[Array | None, dict[Hex, Array]]:
     }
 
 
-def _recognised(rgb: Pyramid, plane: Array, cells: list[Hex]) -> dict[Hex, Array]:
+def _recognised(rgb: Pyramid, plane: Array, cells: list[Hex]) -> tuple[dict[Hex, Array], dict[Hex, float]]:
+    """Where each lies in the picture, and how like a hex it is."""
     centres, margin = centres_of(cells), 2 * HEX_RADIUS
     area = Rect(*centres.min(0), *np.ptp(centres, axis=0)).grown(margin)
     canvas = Canvas(area, GROWN_RADIUS_PX / HEX_RADIUS)
@@ -78,7 +83,7 @@ def _recognised(rgb: Pyramid, plane: Array, cells: list[Hex]) -> dict[Hex, Array
     outline = _outlines("cell", GROWN_RADIUS_PX, 0)
     likeness = cv2.matchTemplate(edges, outline, cv2.TM_CCOEFF_NORMED)
     reach, half = round(SEARCH_RADII * GROWN_RADIUS_PX), len(outline) // 2
-    found = {}
+    found, likenesses = {}, {}
     for cell, (x, y) in zip(cells, canvas.to_pixels(centres).round().astype(int) - half - reach, strict=True):
         near = likeness[y : y + 2 * reach + 1, x : x + 2 * reach + 1]
         _, best, _, (column, row) = cv2.minMaxLoc(near)
@@ -86,7 +91,8 @@ def _recognised(rgb: Pyramid, plane: Array, cells: list[Hex]) -> dict[Hex, Array
             top = near[row - 1 : row + 2, column - 1 : column + 2]
             summit = np.array([column + _summit(top[1]), row + _summit(top[:, 1])])
             found[cell] = transformed(canvas.to_units(summit + np.array([x, y]) + half), plane)
-    return found
+            likenesses[cell] = best
+    return found, likenesses
 
 
 def _summit(three: Array) -> float:
@@ -98,13 +104,8 @@ def through(rgb: Pyramid, plane: Array, canvas: Canvas) -> Array:
     """The picture on a canvas of the lattice's units."""
     step, (x, y) = 1 / canvas.px_per_unit, canvas.to_units((0, 0))
     to_picture = plane @ [[step, 0, x], [0, step, y], [0, 0, 1]]
-    while (
-        np.hypot(
-            *np.diff(transformed(np.array([[0, 0], [1, 0]]) + np.array(canvas.size) / 2, to_picture), axis=0)[0]
-        )
-        > 2
-        and min(rgb.image.shape[:2]) > 2
-    ):
+    neighbours = np.array([[0, 0], [1, 0]]) + np.array(canvas.size) / 2
+    while math.dist(*transformed(neighbours, to_picture)) > 2 and min(rgb.image.shape[:2]) > 2:
         rgb, to_picture = rgb.halved, np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]]) @ to_picture
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpPerspective(rgb.image, to_picture, canvas.size, flags=flags, borderMode=cv2.BORDER_REPLICATE)

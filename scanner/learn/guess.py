@@ -80,7 +80,7 @@ def guess(rgb: Pyramid, grid: Grid, name: str, is_upright: bool = False) -> Draf
     hexes = outline.hexes if len(outline.hexes) >= FEWEST_CELLS else frozenset(grid.cells)
     beside = Canvas(bounds(centres_of(hexes).tolist()).grown(BOXES_REACH_UNITS), BOXES_PX_PER_UNIT)
     blocks, axis = find_blocks(lens.shown(beside), beside, hexes)
-    roles = roles_of(blocks)
+    roles = roles_of(blocks, axis)
     upright = find_upright(
         roles, axis, centres_of(hexes).mean(0), lens.shown_degrees(), lens.is_scan or is_upright
     )

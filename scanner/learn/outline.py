@@ -33,7 +33,8 @@ def find_outline(flat: Flat, recognised: Collection[Hex]) -> Outline:
     weakest = dict(zip(cells, strengths.min(1) / standard, strict=True))
     hexes = next(iter(patches_of(cell for cell in cells if weakest[cell] > DRAWN_SHARE)), set())
     low, high = DOUBTFUL_SHARES
-    return Outline(frozenset(hexes), frozenset(c for c in around(hexes) if low < weakest.get(c, 0) < high))
+    disputed = around(hexes) - hexes.intersection(recognised)
+    return Outline(frozenset(hexes), frozenset(cell for cell in disputed if low < weakest.get(cell, 0) < high))
 
 
 def _line_strengths(strips: Array) -> Array:

@@ -31,12 +31,24 @@ class Upright(NamedTuple):
     is_sure: bool
 
 
-def roles_of(blocks: Sequence[Block]) -> Roles:
+def roles_of(blocks: Sequence[Block], axis_degrees: int) -> Roles:
     """`blocks` come largest first. A key may show six dice too, but smaller than boxes to mark."""
+    blocks = [part for block in blocks for part in _without_its_engine(block, axis_degrees)]
     deliveries = next((block for block in blocks if len(block.centres) >= FEWEST_DELIVERIES), None)
     sixes = [block for block in blocks if len(block.centres) == len(DIE_FACES)]
     engine = max(sixes, key=lambda block: block.side, default=None)
     return Roles(engine, deliveries, [b for b in blocks if b is not engine and b is not deliveries])
+
+
+def _without_its_engine(block: Block, axis_degrees: int) -> list[Block]:
+    """An engine's boxes may have been taken together with its wheels, or with the deliveries."""
+    for lines in _lines(block, axis_degrees):
+        counts = np.bincount(lines)
+        is_six = counts == len(DIE_FACES)
+        if len(counts) > 1 and is_six.sum() == 1 and (is_six[0] or is_six[-1]):
+            own = lines == is_six.argmax()
+            return [Block(block.centres[part], block.side, block.inks[part]) for part in (~own, own)]
+    return [block]
 
 
 def find_upright(

@@ -86,6 +86,6 @@ class RememberingExecutor(SerialExecutor):
 
     def submit(self, work, job):
         content = job.source.read_bytes() if isinstance(job.source, Path) else job.source
-        if (key := (content, job.page)) not in _READ:
+        if (key := (content, job.page, job.pads)) not in _READ:
             _READ[key] = work(job._replace(source=content, keeps_pictures=True))
         return lambda: _READ[key]

@@ -17,9 +17,11 @@ const target = (label, data) => ({ tabindex: 0, role: "button", "aria-label": la
 // The picture stays, or it would flicker at each tap.
 function clear(view, picture) {
   svg.setAttribute("viewBox", view.join(" "));
-  for (const node of [...svg.children]) if (node.getAttribute("href") !== picture?.href) node.remove();
-  for (const node of svg.querySelectorAll("g")) node.remove();
-  if (picture && !svg.firstChild) add(svg, "image", { ...picture, preserveAspectRatio: "none" });
+  svg.querySelector("g")?.remove();
+  const image = picture && (svg.firstChild ?? add(svg, "image", { preserveAspectRatio: "none" }));
+  for (const [name, value] of Object.entries(picture ?? {})) {
+    if (image.getAttribute(name) !== String(value)) image.setAttribute(name, value);
+  }
   return add(svg, "g", { class: picture ? "on-picture" : "" });
 }
 

@@ -1,0 +1,40 @@
+"""Invented pads, as files and as photos, each made once."""
+
+import io
+from functools import cache
+
+import numpy as np
+from PIL import Image
+
+from simulator.invented_pads import invent, played_on, snap
+from steamrollers.scanner.learn.given import given
+from steamrollers.templates.pad_file import pad_bytes
+from tests.helpers import SMALL_PHOTO
+
+invented = cache(invent)
+
+
+@cache
+def learnt(style, seed=1):
+    """With its layout given, so that nothing is guessed."""
+    pad = invented(style, seed)
+    return given(pad.image, pad.layout_data, "Invented").pad
+
+
+def pad_file(folder, style, seed=1):
+    (path := folder / f"{style}.pad").write_bytes(pad_bytes(learnt(style, seed)))
+    return path
+
+
+def blank_png(style, seed=1):
+    """As a scanner gives it."""
+    pad, png = invented(style, seed), io.BytesIO()
+    Image.fromarray(np.rot90(pad.image, pad.design.plan.is_turned)).save(png, "PNG", compress_level=1)
+    return png.getvalue()
+
+
+def photo_of_a_game(path, style, seed=1, game=0, barriers=0):
+    """Gives the sheet as it was drawn."""
+    paper, sheet = played_on(invented(style, seed), rng := np.random.default_rng(game), barriers)
+    snap([paper], path, rng, size=SMALL_PHOTO)
+    return sheet

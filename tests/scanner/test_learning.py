@@ -1,0 +1,109 @@
+"""Guessing a pad from its blank, and mending the guess by taps."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from simulator.camera import Shot, photograph
+from simulator.invented_pads import PadPaper
+from simulator.pad_styles import STYLES
+from simulator.paper import PX_PER_UNIT
+from steamrollers.scanner.flatten import Pyramid
+from steamrollers.scanner.learn import tapped_grid
+from steamrollers.scanner.learn.blocks import Block
+from steamrollers.scanner.learn.grid import Grid
+from steamrollers.scanner.learn.guess import guess
+from steamrollers.scanner.learn.jobs import BlankJob, learnt_from
+from steamrollers.scanner.learn.tapped_boxes import with_row
+from steamrollers.scanner.learn.turning import turned_round
+from steamrollers.scanner.learn.upright import roles_of
+from steamrollers.templates.draft import Draft
+from steamrollers.templates.errors import SteamrollersError
+from steamrollers.templates.geometry import MapLayout
+from steamrollers.templates.hexes import Edge, Hex
+from tests.helpers import SMALL_PHOTO
+from tests.other_pads import blank_png, invented, learnt
+
+
+def boxes_from_a1(plan):
+    return np.array([box.centre for row in plan.boxes for box in row]) - plan.origin
+
+
+def assert_is(draft, pad, within_units):
+    assert draft.map.regions == pad.design.blank.map.regions
+    assert [*map(len, draft.plan.boxes)] == [*map(len, pad.design.plan.boxes)]
+    assert np.abs(boxes_from_a1(draft.plan) - boxes_from_a1(pad.design.plan)).max() < within_units
+    assert draft.plan.is_turned == pad.design.plan.is_turned
+
+
+def draft_of(style):
+    pad = learnt(style)
+    return Draft.of(pad.map, "", pad.plan, pad.picture)
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_scan_gives_the_map_and_the_boxes_in_order(style):
+    draft, _ = learnt_from(BlankJob(blank_png(style), "Pad"))
+    assert_is(draft, invented(style, 1), 0.5)
+
+
+@pytest.mark.parametrize(("style", "degrees"), [("atlas", 160), ("tiles", 50)])
+def test_so_does_a_slanting_photo_at_any_turn(style, degrees):
+    pad, rng = invented(style, 1), np.random.default_rng(1)
+    shot = Shot(SMALL_PHOTO, tilt_deg=22, turn_deg=degrees, shadow="phone")
+    draft, _ = learnt_from(BlankJob(Image.fromarray(photograph([PadPaper(pad, rng)], shot, rng)), "Pad"))
+    assert_is(draft, pad, 1.5)
+
+
+def test_a_picture_without_hexes_is_kept_for_placing_the_grid():
+    draft, photo = learnt_from(BlankJob(Image.new("RGB", (300, 200), "tan"), "Pad"))
+    assert (draft.plan, draft.picture, draft.problems) == (None, photo, ["the grid is not placed yet"])
+
+
+def test_wheels_below_the_engines_boxes_are_left_out():
+    windows, wheels = [(9 * n, 0) for n in range(6)], [(9 * n + 1, 12) for n in range(3)]
+    roles = roles_of([Block(np.array(windows + wheels, float), 7, np.zeros(9))], 0)
+    assert roles.engine.centres.tolist() == [list(window) for window in windows]
+
+
+@pytest.mark.parametrize("follows_lines", [True, False])
+def test_taps_place_the_grid(follows_lines, monkeypatch):
+    pad, rng = invented("atlas", 1), np.random.default_rng(1)
+    names = ["D3", "D4", "E4"]
+    if not follows_lines:
+        monkeypatch.setattr(tapped_grid, "grown", lambda _, plane: Grid(plane, {}))
+        names += ["F2", "B5", "B2", "F5", "A1", "G1", "G6", "A6"]
+    taps = [PX_PER_UNIT * rng.normal(pad.design.layout.centre(Hex.parse(name)), 0.3) for name in names]
+    picture = Pyramid(pad.image)
+    assert_is(guess(picture, tapped_grid.tapped_grid(picture, taps), "Pad"), pad, 1.5)
+
+
+def test_three_taps_in_a_line_place_no_grid():
+    with pytest.raises(SteamrollersError, match="do not all touch"):
+        tapped_grid.tapped_grid(Pyramid(invented("atlas", 1).image), [(100, 100), (200, 100), (300, 100)])
+
+
+def test_two_careless_taps_give_a_row_of_boxes():
+    draft = draft_of("engraved")
+    row = draft.plan.boxes.deliveries[:15]
+    first, last = np.add(row[0].centre, (1.5, -1)), np.add(row[-1].centre, (-1, 1.5))
+    tapped = with_row(draft, "bonus", first, last, 15).plan.boxes.bonus
+    assert np.abs(np.array(tapped) - row).max() < 0.5
+
+
+def test_turning_round_keeps_every_mark_on_its_place_in_the_picture():
+    wall = frozenset([Edge.parse("C3-D3")])
+    draft = replace(draft_of("plain"), tables={"hard": (wall,) * 6}, unsure=("The region is unclear at C3.",))
+    turned, size = turned_round(draft), np.array(draft.plan[:2])
+
+    def places(draft):
+        layout = MapLayout(draft.map, draft.plan.radius, draft.plan.origin)
+        (edge,), doubted = draft.tables["hard"][0], Hex.parse(draft.unsure[0].split()[-1][:-1])
+        hexes = [*draft.map.cities, *draft.map.towns, doubted]
+        return np.array([*map(layout.centre, hexes), np.mean(layout.edge(edge), 0)])
+
+    assert np.allclose(places(turned), size - places(draft))
+    assert np.allclose(turned.plan.boxes.engine[0].centre, size - draft.plan.boxes.engine[-1].centre)
+    assert turned_round(turned).region_of == draft.region_of

@@ -1,0 +1,70 @@
+"""Reading sheets of pads that we did not print."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from simulator.invented_pads import played_on, snap
+from simulator.pad_styles import STYLES
+from simulator.scenes import make_photo, played
+from steamrollers.scorer.sheet import Failure
+from steamrollers.templates.board import Blank
+from tests.helpers import CLASSIC, SMALL_PHOTO, marks
+from tests.other_pads import invented, learnt, photo_of_a_game
+
+
+@pytest.mark.parametrize(("game", "style"), enumerate(STYLES))
+def test_a_sheet_is_read_exactly(game, style, read_file, tmp_path):
+    drawn = photo_of_a_game(tmp_path / "photo.jpg", style, game=game)
+    assert read_file(tmp_path / "photo.jpg", pads=[learnt(style)]) == [drawn]
+
+
+def test_inked_barriers_are_read(read_file, tmp_path):
+    drawn = photo_of_a_game(tmp_path / "photo.jpg", "wash", game=2, barriers=10)
+    assert [*map(marks, read_file(tmp_path / "photo.jpg", pads=[learnt("wash")]))] == [drawn]
+
+
+def test_five_sheets_of_two_pads_and_of_ours_share_a_photo(read_file, tmp_path):
+    rng, styles = np.random.default_rng(1), ["atlas", "atlas", "engraved", "atlas"]
+    games = [played_on(invented(style, 1), rng) for style in styles] + [played(Blank(CLASSIC), (), rng)]
+    papers, drawn = zip(*games, strict=True)
+    read = read_file(snap(papers, tmp_path / "table.jpg", rng), pads=[learnt("engraved"), learnt("atlas")])
+    assert [*map(marks, read)] == list(drawn)
+
+
+def test_our_own_sheet_is_read_as_before_beside_a_pad(read_file, tmp_path):
+    drawn = make_photo(tmp_path / "photo.jpg", 1, size=SMALL_PHOTO)
+    assert read_file(tmp_path / "photo.jpg", pads=[learnt("atlas")]) == list(drawn)
+
+
+@pytest.mark.parametrize(("style", "seed"), [("wash", 1), ("engraved", 1), ("atlas", 2), ("atlas", 3)])
+def test_another_pad_is_refused_though_it_has_the_same_map_or_the_same_artwork(
+    style, seed, read_file, tmp_path
+):
+    photo_of_a_game(tmp_path / "photo.jpg", style, seed)
+    (refusal,) = read_file(tmp_path / "photo.jpg", pads=[learnt("atlas")])
+    assert isinstance(refusal, Failure) and "teach" in refusal.why
+
+
+def test_with_no_pad_the_refusal_says_how_to_teach_one(read_file, tmp_path):
+    photo_of_a_game(tmp_path / "photo.jpg", "atlas")
+    (refusal,) = read_file(tmp_path / "photo.jpg")
+    assert "no sheet" in refusal.why and "steamrollers learn" in refusal.why
+
+
+@pytest.mark.parametrize("thing", ["die", "coin", "thumb"])
+def test_a_covered_hex_is_doubted(thing, read_file, tmp_path):
+    pad, rng = invented("engraved", 1), np.random.default_rng(3)
+    paper, drawn = played_on(pad, rng)
+    paper.place(thing, np.array(pad.design.layout.centre(covered := sorted(drawn.tracks)[2])))
+    (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO), pads=[learnt("engraved")])
+    assert any(covered in doubt.places for doubt in read.doubts)
+
+
+def test_boxes_that_were_not_learnt_are_a_doubt_and_not_a_silent_nought(read_file, tmp_path):
+    photo_of_a_game(tmp_path / "photo.jpg", "atlas")
+    pad = learnt("atlas")
+    pad = replace(pad, plan=pad.plan._replace(boxes=pad.plan.boxes._replace(engine=())))
+    (read,) = read_file(tmp_path / "photo.jpg", pads=[pad])
+    assert [(doubt.where, doubt.kind) for doubt in read.doubts] == [("engine", "unknown")]

@@ -94,6 +94,8 @@ class Paper:
             thickness = max(1, round(width * (1 + weights[n]) / 2 - 1))
             line = [self.pixels(strokes[n], 4)]
             cv2.polylines(cover, line, False, 255 * float(weights[n]), thickness, cv2.LINE_AA, 4)
+        if pen.bleed_px:
+            cover = cv2.GaussianBlur(cover, (5, 5), pen.bleed_px)
         y, x = np.divmod(np.flatnonzero(cover > 0), cover.shape[1])
         swell = smooth_noise((cover.shape[0] // 4 + 1, cover.shape[1] // 4 + 1), rng.uniform(2, 12), rng)
         grain = pen.grain * rng.standard_normal(len(y), np.float32)

@@ -13,7 +13,8 @@ class Pen(NamedTuple):
     width_mm: float
     opacity: float
     grain: float
-    unevenness: float = 0  # from 0 to 1: how much lighter one stroke may be than the next
+    unevenness: float = 0  # from 0 to a little over 1: how much lighter one stroke may be than the next
+    bleed_px: float = 0  # how far its ink spreads into the paper
 
 
 PENS = {

@@ -18,7 +18,6 @@ from training.recipe import HELD_OUT_SEEDS, RECIPES, TRAINING_SEEDS, Recipe
 from training.shards import load_examples, write_shard
 
 ROOT = Path(__file__).parents[1]
-THREADS = 2
 
 
 def prepare_process() -> None:
@@ -33,7 +32,7 @@ def make_network(folder: Path, recipe: Recipe) -> None:
     from training.publish import publish
     from training.train import trained
 
-    torch.set_num_threads(THREADS)  # fixed, so that the weights do not depend on the number of cores
+    torch.set_num_threads(1)  # so that the weights do not depend on the number of cores
     torch.set_flush_denormal(True)
     examples, held_out = (
         load_examples(folder, seeds, recipe.name) for seeds in (TRAINING_SEEDS, HELD_OUT_SEEDS)
@@ -51,9 +50,7 @@ def main(folder: Path) -> None:
     with ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=prepare_process) as pool:
         for done, _ in enumerate(pool.map(partial(write_shard, folder), seeds), 1):
             click.echo(f"shard {done} of {len(seeds)}")
-    prepare_process()
-    for recipe in RECIPES.values():
-        make_network(folder, recipe)
+        list(pool.map(partial(make_network, folder), RECIPES.values()))
 
 
 if __name__ == "__main__":

@@ -16,13 +16,14 @@ from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.patches import markable
 from steamrollers.templates.board import COUNTS
-from training.map_marks import WIDE_PEN_MM, MapMarks, any_pen
+from training.map_marks import WIDE_PEN_MM, MapMarks, Sketch, any_pen
 
 _BOX_MARKS = (*MARKS, "circle", "tick", "digit", "digit", "dot", "star")
 _THINGS = ("die", "die", "die", "cube", "cube", "cube", "coin", "thumb", "pen", "card")
 _DARK_PENS = ("blue", "black", "felt-tip")  # others do not survive a black-and-white scan
 FAINT_INK = 0.19  # darkness times width
 PENCIL_GRAIN = 0.25  # and up
+PLAIN_SKETCH_OPACITY = 0.24
 
 
 @dataclass
@@ -36,10 +37,12 @@ def draw(paper: Paper, rng: Generator, needs_dark_pen: bool = False) -> Drawn:
     _spoil_the_print(paper, rng)
     hand = _any_hand(paper, rng)
     pen = PENS[pick(_DARK_PENS, rng)] if needs_dark_pen else _pen_for(hand, paper, rng)
+    sketches = _sketch(paper, hand, pen, rng)
     _wear(paper, hand, pen, rng)
     is_unused = rng.random() < 0.06
     marks = MapMarks(paper, hand, pen, rng)
     marks.draw(0 if is_unused else rng.uniform(0.1, 0.85))
+    marks.answer_for(sketches)
     strokes, boxes = _box_marks(hand, is_unused, pen.width_mm > WIDE_PEN_MM, rng)
     strokes += hand.writing(hand.frame.name) + hand.writing(hand.frame.notes)
     paper.write(strokes, pen if needs_dark_pen or rng.random() < 0.94 else PENS[pick(EVERYDAY_PENS, rng)])
@@ -82,7 +85,8 @@ def _pen_for(hand: Hand, paper: Paper, rng: Generator) -> Pen:
     if hand.style == "plain" and radius_mm > 7 and rng.random() < 0.07:
         return highlighter(rng, WIDE_PEN_MM, 3.2)
     pen = any_pen(rng)
-    pen = pen._replace(unevenness=rng.uniform(0.1, 0.3 if _is_faint(pen) else 1) * (rng.random() < 0.5))
+    most_uneven = 0.5 if _is_faint(pen) else 1.15
+    pen = pen._replace(unevenness=most_uneven * rng.uniform(0.2, 1) * (rng.random() < 0.6))
     if hand.style != "plain" or radius_mm < 7:  # nobody could read much more ink in so small a space
         return pen._replace(width_mm=min(pen.width_mm, 0.12 * radius_mm))
     return pen
@@ -92,24 +96,31 @@ def _is_faint(pen: Pen) -> bool:
     return pen.opacity * (1 - min(pen.colour)) * min(pen.width_mm, 0.5) < FAINT_INK
 
 
-def _wear(paper: Paper, hand: Hand, pen: Pen, rng: Generator) -> None:
-    """What is on the paper but must not count."""
+def _sketch(paper: Paper, hand: Hand, pen: Pen, rng: Generator) -> list[Sketch]:
+    """Track that must not count: rubbed out, or planned in pencil."""
     blank, is_pencil = paper.design.blank, pen.grain >= PENCIL_GRAIN
-    other_hand = Hand(blank.map, rng, "plain", type(paper.design))
+    other_hand, sketches = Hand(blank.map, rng, "plain", type(paper.design)), list[Sketch]()
 
-    def stray_track(count: int) -> list[Array]:
-        return [other_hand.centre_line(at, piece) for at, piece in random_tracks(blank, count, rng).items()]
+    def lay(count: int, pencil: Pen) -> None:
+        tracks = random_tracks(blank, count, rng).items()
+        paper.write([other_hand.centre_line(at, piece) for at, piece in tracks], pencil)
+        sketches.extend(Sketch(at, piece, pencil.opacity > PLAIN_SKETCH_OPACITY) for at, piece in tracks)
 
-    if rng.random() < (0.5 if is_pencil else 0.06):  # rubbed out
-        ghosts = stray_track(8) + hand.boxes(hand.mark, hand.frame.boxes["deliveries"][rng.integers(60) :][:6])
-        opacity, width = pen.opacity * rng.uniform(0.06, 0.22), pen.width_mm * rng.uniform(0.9, 1.5)
-        paper.write(ghosts, pen._replace(opacity=opacity, width_mm=width))
+    if rng.random() < (0.5 if is_pencil else 0.04):
+        opacity, width = pen.opacity * rng.uniform(0.06, 0.2), pen.width_mm * rng.uniform(0.9, 1.5)
+        rubbed = pen._replace(opacity=opacity, width_mm=width)
+        lay(8, rubbed)
+        paper.write(hand.boxes(hand.mark, hand.frame.boxes["deliveries"][rng.integers(60) :][:6]), rubbed)
     is_coloured = np.ptp(pen.colour) > 0.2
-    if not (is_pencil or _is_faint(pen)) and rng.random() < (
-        0.35 if is_coloured else 0.06
-    ):  # planned in pencil
-        opacity = rng.uniform(0.18, 0.5 if is_coloured else 0.3)
-        paper.write(stray_track(16), PENS["faint-pencil"]._replace(opacity=opacity))
+    if not (is_pencil or _is_faint(pen)) and rng.random() < (0.25 if is_coloured else 0.06):
+        lay(12, PENS["faint-pencil"]._replace(opacity=rng.uniform(0.18, 0.45 if is_coloured else 0.3)))
+    return sketches
+
+
+def _wear(paper: Paper, hand: Hand, pen: Pen, rng: Generator) -> None:
+    """Whatever else is on the paper but must not count."""
+    blank = paper.design.blank
+    other_hand = Hand(blank.map, rng, "plain", type(paper.design))
     if rng.random() < 0.18:  # the game on the back
         strokes = other_hand.fill_in(finished_sheet(blank, rng))
         strokes += other_hand.boxes(other_hand.mark, hand.frame.boxes["deliveries"][rng.integers(60) :])
@@ -123,7 +134,7 @@ def _wear(paper: Paper, hand: Hand, pen: Pen, rng: Generator) -> None:
         )
     if rng.random() < 0.07:
         paper.stain(_anywhere(hand, rng))
-    for _ in range(rng.integers(1, 4) * (rng.random() < 0.14)):
+    for _ in range(rng.integers(1, 4) * (rng.random() < 0.09)):
         way = pick([*300 * np.eye(2), rng.normal(0, 300, 2)], rng) + rng.normal(0, 6, 2)
         at = _anywhere(hand, rng)
         paper.crease(at - way, at + way)

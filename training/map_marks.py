@@ -1,5 +1,7 @@
 """A map crowded with every kind of mark and mistake, with the right answer for each hex."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.random import Generator
 
@@ -32,11 +34,19 @@ _MISTAKES = (
 WIDE_PEN_MM = 1.7  # too wide for notes and fine corrections
 
 
+class Sketch(NamedTuple):
+    """A piece that was only planned, or was rubbed out."""
+
+    at: Hex
+    piece: Piece
+    is_plain: bool  # to see
+
+
 def any_pen(rng: Generator) -> Pen:
     pen = coloured_pen(rng) if rng.random() < 0.13 else PENS[pick([*PENS, "pencil", "blue", "black"], rng)]
     if pen.width_mm < 0.6 and rng.random() < 0.25:  # a fine or a tired one
-        pen = pen._replace(width_mm=rng.uniform(0.27, 0.5), opacity=pen.opacity * rng.uniform(0.75, 1.1))
-    return pen
+        pen = pen._replace(width_mm=rng.uniform(0.24, 0.5), opacity=pen.opacity * rng.uniform(0.7, 1.1))
+    return pen._replace(bleed_px=rng.uniform(0.5, 1.1) * (rng.random() < 0.3))
 
 
 class MapMarks:
@@ -52,7 +62,7 @@ class MapMarks:
     def draw(self, crowding: float) -> None:
         rng, is_fine = self.rng, self.pen.width_mm < WIDE_PEN_MM
         tracks = random_tracks(self.blank, int(crowding * len(self._rows)), rng) if crowding else {}
-        share_of_mistakes = 0.25 * (is_fine and rng.random() < 0.4)
+        share_of_mistakes = 0.25 * (is_fine and rng.random() < 0.35)
         for at, piece in tracks.items():
             if rng.random() < share_of_mistakes:
                 self._mistake(at, piece, pick(_MISTAKES, rng))
@@ -64,6 +74,18 @@ class MapMarks:
         bolder = self.pen._replace(width_mm=self.pen.width_mm * 1.3, unevenness=0)
         self.paper.write(self._redrawn, bolder if rng.random() < 0.7 else any_pen(rng))
         self._barriers(int(rng.integers(5, 35)) * (crowding > 0 and rng.random() < 0.33))
+
+    def answer_for(self, sketches: list[Sketch]) -> None:
+        """A sketch is a piece like any other, with a flag. So the reader can weigh that flag by the whole sheet."""
+        for at, row in self._rows.items():
+            here = [sketch for sketch in sketches if sketch.at == at]
+            is_untouched = not row[: answers.SKETCHED].any()
+            if here and is_untouched:
+                is_plain = len(here) == 1 and here[0].is_plain
+                row[answers.PIECE] = PIECE_CHOICES.index(here[0].piece) if is_plain else UNKNOWN
+                row[answers.SKETCHED] = 1
+            elif row[answers.PIECE] == PIECE_CHOICES.index(None):
+                row[answers.SKETCHED] = UNKNOWN
 
     def _lay(self, at: Hex, piece: Piece) -> None:
         strokes = self.hand.track(at, piece)
@@ -125,7 +147,7 @@ class MapMarks:
         sound = [at for at, row in self._rows.items() if not row[answers.SCRIBBLED :].any()]
         if rng.random() < 0.24:
             for at in sound:
-                if rng.random() < (0.5 if at in self._lines else 0.1):
+                if rng.random() < (0.5 if at in self._lines else 0.07):
                     notes += hand.note(at, self._lines.get(at), pick(_NOTES, rng))
         if rng.random() < 0.24:
             for at in (*board.towns, *board.cities):

@@ -17,7 +17,7 @@ from steamrollers.scanner.read import patches
 from training import calibration
 from training.recipe import BATCH, HELD_OUT_SEEDS, TRAINING_SEEDS, Recipe
 from training.shards import Examples
-from training.train import logits_of
+from training.train import HAS_BFLOAT16, logits_of
 
 PINS = Path(__file__).with_name("requirements.txt")
 REFERENCE_PATCHES = 12
@@ -89,6 +89,7 @@ def _config(recipe: Recipe, temperatures: Array) -> dict[str, Any]:
             "stages": [stage._asdict() for stage in recipe.stages],
             "steps": recipe.steps,
             "batch": BATCH,
+            "precision": "bfloat16" if HAS_BFLOAT16 else "float32",
             "seeds": [TRAINING_SEEDS[0], TRAINING_SEEDS[-1]],
             "held_out_seeds": [HELD_OUT_SEEDS[0], HELD_OUT_SEEDS[-1]],
             "versions": {name: version(name) for name in pinned},

@@ -7,7 +7,7 @@ from steamrollers.scanner.read.networks import NetworkName
 from steamrollers.scanner.read.patches import BOX_PX, HEX_PX
 
 # Each shard is made from its own seed. The benchmarks and tests use others.
-TRAINING_SEEDS = range(1000, 1040)
+TRAINING_SEEDS = range(1000, 1056)
 HELD_OUT_SEEDS = range(2000, 2004)
 BATCH = 128
 
@@ -35,7 +35,7 @@ RECIPES = {
         tuple(str(piece or "empty") for piece in columns.PIECE_CHOICES),
         columns.HEX_FLAGS,
         (Stage(32, 0), Stage(48, 2), Stage(80, 1), Stage(112, 0)),
-        steps=13_000,
+        steps=30_000,
     ),
     "box": Recipe(
         "box",
@@ -43,6 +43,6 @@ RECIPES = {
         columns.CONTENTS,
         columns.BOX_FLAGS,
         (Stage(16, 0), Stage(32, 2), Stage(48, 1)),
-        steps=16_000,
+        steps=20_000,
     ),
 }

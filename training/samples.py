@@ -38,7 +38,7 @@ _SCANNERS = (
     "scan-app",
 )
 _FORMATS: tuple[type[PageFormat], ...] = (Format1, Format2, Format2)
-SCANNED_SHARE, DIVIDED_SHARE = 0.14, 0.05
+SCANNED_SHARE, DIVIDED_SHARE = 0.14, 0.1
 
 
 def make_shard(seed: int) -> dict[str, Array]:
@@ -92,7 +92,7 @@ def _sheet(paper: Paper, rng: Generator) -> tuple[Separated, Drawn]:
 def _divide_the_print_out(paper: Paper, rng: Generator) -> None:
     """A pad that we did not print is read with its blank divided out, which leaves only traces of its edges."""
     blank = cv2.GaussianBlur(np.roll(paper.image, rng.integers(-1, 2, 2), (0, 1)), (0, 0), rng.uniform(0.4, 1))
-    left = rng.uniform(0.2, 0.7)
+    left = rng.uniform(0.05, 0.7)
     paper.image = cv2.convertScaleAbs(
         cv2.divide(paper.image, blank, scale=255), alpha=left, beta=255 * (1 - left)
     )

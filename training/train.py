@@ -23,6 +23,8 @@ RATE, WARM_UP_SHARE = 2e-3, 0.02
 EASY_LOSS, LEAST_ATTENTION, OFFERED = 0.05, 0.15, 10 * BATCH
 STEPS_A_CHECKPOINT = 1000
 CHECKED_PATCHES = 4000
+# It halves the time on a processor that has it, and multiplies it on one that has not.
+HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def trained(recipe: Recipe, examples: Examples, held_out: Examples, checkpoint: Path) -> nn.Sequential:
@@ -41,7 +43,9 @@ def trained(recipe: Recipe, examples: Examples, held_out: Examples, checkpoint: 
         offered = rng.integers(len(attention), size=OFFERED)
         rows = offered[rng.random(OFFERED) < attention[offered]][:BATCH]
         batch = _mirrored(examples.only(rows), recipe, rng)
-        logits = model(_tensor(batch))
+        with torch.autocast("cpu", enabled=HAS_BFLOAT16):
+            features = model[:-1](_tensor(batch))
+        logits = model[-1](features.float())
         losses, weights = _losses(logits, batch.answers, recipe), torch.from_numpy(1 / attention[rows])
         model.zero_grad()
         ((losses * weights).sum() / weights.sum()).backward()

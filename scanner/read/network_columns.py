@@ -7,9 +7,10 @@ from steamrollers.templates.hexes import PIECES, SIDES, Piece
 PIECE_CHOICES = (None, *PIECES)
 PIECE = slice(0, 16)
 SCRIBBLED, DOUBLED, HEX_HIDDEN, STRAY = 16, 17, 18, 19
-INKED_SIDES = slice(20, 26)
-HEX_OUTPUTS = 26
-HEX_FLAGS = ("scribbled", "doubled", "hidden", "stray", *(f"inked {side.name}" for side in SIDES))
+SKETCHED = 20  # the piece, if there is one, is only a plan in pencil or was rubbed out
+INKED_SIDES = slice(21, 27)
+HEX_OUTPUTS = 27
+HEX_FLAGS = ("scribbled", "doubled", "hidden", "stray", "sketched", *(f"inked {side.name}" for side in SIDES))
 
 # A box: what is in it (a softmax), then whether it is hidden.
 EMPTY, STROKE, SCRIBBLE, NUMBER = range(4)

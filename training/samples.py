@@ -11,7 +11,7 @@ from numpy.random import Generator
 from simulator.games import random_barriers, random_map
 from simulator.paper import Paper
 from simulator.strokes import pick
-from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.canvas import PX_PER_UNIT, Array
 from steamrollers.scanner.read.patches import box_patches, hex_patches, markable_centres
 from steamrollers.scanner.read.separate import PRINTED, Separated, separate
 from steamrollers.templates.board import Blank, Map
@@ -38,7 +38,7 @@ _SCANNERS = (
     "scan-app",
 )
 _FORMATS: tuple[type[PageFormat], ...] = (Format1, Format2, Format2)
-SCANNED_SHARE, DIVIDED_SHARE = 0.14, 0.1
+SCANNED_SHARE, DIVIDED_SHARE = 0.14, 0.12
 
 
 def make_shard(seed: int) -> dict[str, Array]:
@@ -71,13 +71,12 @@ def _sheet(paper: Paper, rng: Generator) -> tuple[Separated, Drawn]:
     design, is_divided = paper.design, rng.random() < DIVIDED_SHARE
     if is_divided:
         _divide_the_print_out(paper, rng)
-    if rng.random() < SCANNED_SHARE:
-        scanner = pick(_SCANNERS, rng)
-        drawn = draw(paper, rng, needs_dark_pen=scanner not in (None, "streaked"))
-        flat, hidden = scanned(paper, scanner, rng)
-    else:
-        drawn = draw(paper, rng)
-        flat, hidden = photographed(paper, rng, drawn.is_faint)
+    is_scanned = rng.random() < SCANNED_SHARE
+    scanner = pick(_SCANNERS, rng) if is_scanned else None
+    drawn = draw(paper, rng, needs_dark_pen=scanner not in (None, "streaked"))
+    if is_divided:
+        _lose_ink_on_black(paper, drawn, rng)
+    flat, hidden = scanned(paper, scanner, rng) if is_scanned else photographed(paper, rng, drawn.is_faint)
     layout = design.layout
     shares = [_share(hidden, paper, at, 0.72 * layout.radius) for at in layout.centres.values()]
     _mark_hidden(drawn.hexes, answers.HEX_HIDDEN, shares, 0.17)
@@ -90,12 +89,24 @@ def _sheet(paper: Paper, rng: Generator) -> tuple[Separated, Drawn]:
 
 
 def _divide_the_print_out(paper: Paper, rng: Generator) -> None:
-    """A pad that we did not print is read with its blank divided out, which leaves only traces of its edges."""
+    """A pad that we did not print is read with its blank divided out, which leaves at most traces of its edges."""
     blank = cv2.GaussianBlur(np.roll(paper.image, rng.integers(-1, 2, 2), (0, 1)), (0, 0), rng.uniform(0.4, 1))
-    left = rng.uniform(0.05, 0.7)
+    left = max(0, rng.uniform(-0.3, 0.4))
     paper.image = cv2.convertScaleAbs(
         cv2.divide(paper.image, blank, scale=255), alpha=left, beta=255 * (1 - left)
     )
+
+
+def _lose_ink_on_black(paper: Paper, drawn: Drawn, rng: Generator) -> None:
+    """Where such a pad is printed black, as its towns and borders may be, no stroke shows."""
+    layout, board, lost = paper.design.layout, paper.design.blank.map, np.zeros_like(paper.covered)
+    town_px = round(rng.uniform(0.12, 0.28) * layout.radius * PX_PER_UNIT)
+    for town in board.towns if rng.random() < 0.7 else ():
+        cv2.circle(lost, paper.pixels(np.array(layout.centre(town))).tolist(), town_px, 255, cv2.FILLED)
+    if rng.random() < 0.5 and not drawn.hexes[:, answers.FIRST_SIDE :].any():
+        outlines = [paper.pixels(np.array(layout.corners(at))) for at in board.region_of if rng.random() < 0.4]
+        cv2.polylines(lost, outlines, True, 255, int(rng.integers(1, 5)))
+    paper.image[(lost > 0) & (paper.covered == 0)] = 255
 
 
 def _mark_hidden(rows: Array, column: int, shares: list[float], most: float) -> None:

@@ -19,7 +19,7 @@ RIDGE = 2e-5  # steadies the fit, since the blurred copies are much alike
 SLACK_PX = 0.55  # print may lie this far from where it is expected
 TONE_SLACK = 0.08  # and be this share darker or lighter
 BASELINE_PX = 9  # a median this wide, at half resolution, sees past lines
-CLEAN_PAPER = 200
+CLEAN_PAPER = 190
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -44,6 +44,7 @@ def _unprinted(photo: Array, terms: Array, samples: Array) -> Array:
     printed = np.tensordot(_fitted(samples, _sampled_detail(photo)), terms, 1)
     left = photo - printed
     left -= np.median(left[::16, ::16])
+    left -= _extra_light(left)
     level = cv2.convertScaleAbs(cv2.exp(left), alpha=CLEAN_PAPER)
     small = cv2.medianBlur(cv2.resize(level, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), BASELINE_PX)
     baseline = cv2.resize(small, level.shape[::-1]).astype(np.float32)
@@ -57,6 +58,13 @@ def _unprinted(photo: Array, terms: Array, samples: Array) -> Array:
     lowest = baseline * cv2.exp(-SLACK_PX * darker_nearby - TONE_SLACK * line_depth)
     highest = baseline * cv2.exp(lighter_nearby + line_depth)
     return np.asarray(cv2.convertScaleAbs(baseline * level / np.maximum(np.clip(level, lowest, highest), 1)))
+
+
+def _extra_light(left: Array) -> Array:
+    """Where the photo is well lit, or the blank was shaded, the paper would burn out and pass for glare."""
+    small = cv2.resize(left, None, fx=1 / LIGHT_SHRINK, fy=1 / LIGHT_SHRINK, interpolation=cv2.INTER_AREA)
+    light = cv2.medianBlur(small, 5)
+    return cv2.resize(light.clip(0), left.shape[::-1])
 
 
 def _fitted(samples: Array, wanted: Array) -> Array:

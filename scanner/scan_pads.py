@@ -53,7 +53,7 @@ def _reading(
     flat = flattened(rgb, warp)
     separated = separate(plain := without_the_print(flat, pad), design)
     steps.separated(flat, separated)
-    outcome = read_marks(separated, pad_view_of(grey.image, flat, warp, pad, located.strange))
+    outcome = read_marks(separated, pad_view_of(grey.image, flat, separated, warp, pad, located.strange))
     if not keeps_pictures:
         return Reading(outcome, design)
     ink = as_jpeg(cv2.cvtColor(cv2.cvtColor(plain, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB), INK_QUALITY)

@@ -1,7 +1,7 @@
 """From a sighting of a learnt pad to its warp, and whether it is that pad at all."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import cv2
 import numpy as np
@@ -22,6 +22,7 @@ ON_A_PICTURE = Strictness(0.35, 0.025)
 DETAIL_PX, DETAIL_GAIN, MOST_DETAIL = 9, 160, 28  # stronger detail is clipped, so that ink cannot outvote print
 LANDMARK_RADII = {"city": 0.62, "town": 0.42}
 SAME_LANDMARK = {"city": 0.72, "town": 0.3}  # correlations; track runs through towns
+INK_SHARE, NEARBY_PX, LIGHT_PX = 0.85, 11, (25, 25)
 SLACK_PX = 2
 FEWEST_POINTS = 12
 MOST_STRANGE_LANDMARKS = 3  # of twelve; a few may be covered or in glare
@@ -45,18 +46,26 @@ def locate_pad(grey: Pyramid, sighting: PadSighting) -> LocatedPad:
 def _detail(grey: Array) -> Array:
     """Light lines as well as dark, and the edges of tints."""
     levels = grey.astype(np.float32) + 1
-    return np.asarray(
-        np.clip(
-            DETAIL_GAIN * (1 - levels / cv2.blur(levels, (DETAIL_PX, DETAIL_PX))), -MOST_DETAIL, MOST_DETAIL
-        )
-    )
+    detail = DETAIL_GAIN * (1 - levels / cv2.blur(levels, (DETAIL_PX, DETAIL_PX)))
+    return np.asarray(detail.clip(-MOST_DETAIL, MOST_DETAIL))
+
+
+def _printed_detail(flat: Array, ink_below: Array) -> Array:
+    """Without what is darker than any print nearby. A barrier inked along a faint line would mislead."""
+    is_ink = (flat < ink_below * cv2.blur(flat, LIGHT_PX)).view(np.uint8)
+    near_ink = cv2.dilate(is_ink, np.ones((3, 3), np.uint8))
+    beside = cv2.morphologyEx(flat, cv2.MORPH_CLOSE, np.ones((DETAIL_PX, DETAIL_PX), np.uint8))
+    return np.asarray(_detail(np.where(near_ink, beside, flat)) * (1 - near_ink))
 
 
 @lru_cache(maxsize=16)
 def _tiling(pad: LearntPad) -> Tiling:
     frame = pad.design.frame
     canvas = Canvas(frame.picture_area, SCALE)
-    detail = _detail(cv2.GaussianBlur(cv2.cvtColor(blank_of(pad, SCALE), cv2.COLOR_RGB2GRAY), (3, 3), 0.5))
+    blank = cv2.cvtColor(blank_of(pad, SCALE), cv2.COLOR_RGB2GRAY)
+    detail = _detail(cv2.GaussianBlur(blank, (3, 3), 0.5))
+    darkest_nearby = cv2.erode(blank, np.ones((NEARBY_PX, NEARBY_PX), np.uint8))
+    ink_below = INK_SHARE * darkest_nearby / cv2.blur(blank, LIGHT_PX).clip(1).astype(np.float32)
     columns, rows = (
         min(MOST_TILES_ALONG, round(side / TILE_STEP_UNITS)) for side in (frame.width, frame.height)
     )
@@ -66,7 +75,7 @@ def _tiling(pad: LearntPad) -> Tiling:
         centre = canvas.to_units(middle)
         is_among_boxes = any(block.holds(centre) for block in blocks)
         tiles.append(Tile((detail[window],), AMONG_BOXES if is_among_boxes else ON_A_PICTURE, corner, centre))
-    return Tiling(tuple(tiles), _detail)
+    return Tiling(tuple(tiles), partial(_printed_detail, ink_below=ink_below.astype(np.float32)))
 
 
 def _strange_landmarks(flat: Array, pad: LearntPad) -> frozenset[Hex]:

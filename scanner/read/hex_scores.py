@@ -21,6 +21,7 @@ def hex_scores(sheet: Separated) -> Array:
     scores = logits("hex", patches, pen)
     sureness = chance(np.abs(scores))
     sureness[:, columns.PIECE] = softmax(scores[:, columns.PIECE]).max(1, keepdims=True)
+    sureness[scores[:, columns.PIECE].argmax(1) == 0, columns.SKETCHED] = 1  # it means nothing in an empty hex
     sureness[:, columns.INKED_SIDES][_printed_sides(sheet.design.blank)] = 1
     unsure = np.flatnonzero(sureness.min(1) < PLAIN_AT_FIRST_SIGHT)
     if len(unsure):

@@ -12,6 +12,7 @@ from steamrollers.scanner.read.networks import chance, softmax
 from steamrollers.scanner.read.pen import inked_lengths
 from steamrollers.scanner.read.questions import Question, Rivals
 from steamrollers.scanner.read.separate import THIN, Separated
+from steamrollers.scanner.read.sketches import without_sketches
 from steamrollers.scanner.read.walls import read_walls
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Mark, Place
@@ -43,6 +44,7 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
     design, board, scores = sheet.design, sheet.design.blank.map, hex_scores(sheet)
     is_hidden = unseen | (chance(scores[:, columns.HEX_HIDDEN]) > SUSPECT)
     hidden = frozenset(at for at, is_out in zip(board.region_of, is_hidden, strict=True) if is_out)
+    scores[:, columns.PIECE] = without_sketches(scores)
     if not scores[:, columns.PIECE].argmax(1).any():
         scores[:, columns.PIECE_CHOICES.index(None)] += LONE_PIECE_LOG_ODDS
     scores[:, columns.PIECE] = with_neighbours(scores[:, columns.PIECE], board, is_hidden)

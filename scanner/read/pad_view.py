@@ -10,7 +10,9 @@ import numpy as np
 from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.focus import MOST_BLUR_UNITS, crispness
 from steamrollers.scanner.pad_print import blank_of
+from steamrollers.scanner.read.ink import BARE_INK
 from steamrollers.scanner.read.patches import markable
+from steamrollers.scanner.read.separate import DARKEST, Separated
 from steamrollers.scanner.read.view import View, view_of
 from steamrollers.scanner.warp import Warp
 from steamrollers.templates.geometry import Rect
@@ -22,32 +24,37 @@ DETAIL_PX, GRAIN_PX, MOST_DETAIL = 17, 3, 0.15
 VANISHED_FROM_A_HEX, VANISHED_FROM_A_BOX = 0.4, 0.25
 HEX_REACH_RADII, BOX_REACH_UNITS = 0.95, 0.8
 TOO_LITTLE_PRINT = 1e-4  # a mean square; with less, there is nothing to miss
+PLAIN_INK = 30  # levels
+MARKED_SHARE = 0.25  # of a box; with more near ink, too little of its lines is left to judge by
+_NEAR_INK = np.ones((7, 7), np.uint8)
 
 
-def pad_view_of(grey: Array, flat: Array, warp: Warp, pad: LearntPad, strange: Collection[Hex]) -> View:
+def pad_view_of(
+    grey: Array, flat: Array, sheet: Separated, warp: Warp, pad: LearntPad, strange: Collection[Hex]
+) -> View:
     design, view = pad.design, view_of(grey, warp, pad.design)
     canvas, layout = Canvas(design.frame.picture_area), design.layout
-    seen, printed = _detail(flat), _printed_detail(pad, 0)
+    is_inked = cv2.dilate(cv2.compare(sheet.planes[DARKEST], BARE_INK + PLAIN_INK, cv2.CMP_GT), _NEAR_INK)
+    seen, printed = _detail(flat), _printed_detail(pad, 0) * (is_inked == 0)  # ink hides print too
     hexes = [Rect(*centre, 0, 0).grown(HEX_REACH_RADII * layout.radius) for centre in layout.centres.values()]
     boxes = [box.grown(BOX_REACH_UNITS) for row in markable(design.frame).values() for box in row]
 
-    def shown(rects: list[Rect], by: Array) -> Array:
-        """How strongly the print shows in each, or `seen` by itself does."""
+    def shown(rects: list[Rect]) -> Array:
+        """How strongly the print shows in each."""
         windows = [canvas.window(rect) for rect in rects]
         wanted = np.array([np.square(printed[window]).mean() for window in windows])
-        found = np.array([(seen[window] * by[window]).mean() for window in windows])
+        found = np.array([(seen[window] * printed[window]).mean() for window in windows])
         return np.where(wanted > TOO_LITTLE_PRINT, found / wanted.clip(TOO_LITTLE_PRINT), 1)
 
-    in_hexes = shown(hexes, printed)
+    in_hexes = shown(hexes)
     usual = np.sort(in_hexes)[3 * len(in_hexes) // 4]
     is_strange = np.array([at in strange for at in layout.centres])
-    # A box that is filled in hides its own lines, so only one that shows nothing at all has vanished.
-    is_flat = np.maximum(shown(boxes, printed), shown(boxes, seen)) < VANISHED_FROM_A_BOX * usual**2
+    is_bare = np.array([is_inked[canvas.window(box)].mean() < 255 * MARKED_SHARE for box in boxes], bool)
     on_the_map = canvas.window(design.frame.map_area)
     return replace(
         view,
         unseen_hexes=view.unseen_hexes | is_strange | (in_hexes < VANISHED_FROM_A_HEX * usual),
-        unseen_boxes=view.unseen_boxes | is_flat,
+        unseen_boxes=view.unseen_boxes | is_bare & (shown(boxes) < VANISHED_FROM_A_BOX * usual),
         is_blurred=crispness(seen[on_the_map]) < crispness(_printed_detail(pad, MOST_BLUR_UNITS)[on_the_map]),
     )
 

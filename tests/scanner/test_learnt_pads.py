@@ -14,7 +14,7 @@ from tests.helpers import CLASSIC, SMALL_PHOTO, marks
 from tests.other_pads import invented, learnt, photo_of_a_game
 
 
-@pytest.mark.parametrize(("game", "style"), enumerate(STYLES))
+@pytest.mark.parametrize(("game", "style"), list(enumerate(STYLES)))
 def test_a_sheet_is_read_exactly(game, style, read_file, tmp_path):
     drawn = photo_of_a_game(tmp_path / "photo.jpg", style, game=game)
     assert read_file(tmp_path / "photo.jpg", pads=[learnt(style)]) == [drawn]

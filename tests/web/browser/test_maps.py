@@ -50,22 +50,19 @@ def kept(server):
 def test_a_pad_is_learnt_a_wrong_guess_corrected_and_a_photo_of_it_scored(server, phone, tmp_path):
     pad, page = invented("atlas", 1), phone(server.start("--lan").url)
     board, blank = pad.design.blank.map, pad.image.copy()
-    town = board.regions[0].town
     decoy = next(at for at in sorted(board.regions[0].hexes) if board.kind(at) == "plain")
     x, y = np.round(PX_PER_UNIT * np.array(pad.design.layout.centre(decoy))).astype(int)
     blank[y - 15 : y + 15, x - 15 : x + 15] = 20  # a blot, which is more like a town than the towns are
     teach(page, blank)
     assert decoy in kept(server).towns and fits_the_phone(page)
 
-    pick(page, "tool", "town")
-    for at in {*board.towns} - kept(server).towns | {town}:
-        tap_hex(page, at)
-    expect_saved(page)
-    pick(page, "tool", "region")
     for at, region in board.region_of.items():
         if kept(server).region_of[at] != region:
             pick(page, "region", region)
             tap_hex(page, at)
+    pick(page, "tool", "town")
+    for at in {*board.towns} - kept(server).towns:
+        tap_hex(page, at)
     pick(page, "tool", "box")
     engine = kept(server).plan.boxes.engine
     button(page, "Clear these").tap()
@@ -107,6 +104,7 @@ def test_a_map_is_edited_with_its_problems_in_view_and_downloaded(server, phone)
     page.get_by_role("link", name="Pads and maps").tap()
     page.get_by_label("Begin with").select_option("classic")
     button(page, "Open the editor").tap()
+    expect_saved(page)
     classic, town = kept(server).map, kept(server).map.regions[0].town
     pick(page, "region", 0)
     tap_hex(page, town)

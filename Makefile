@@ -35,6 +35,7 @@ bench: .venv/product
 accuracy: .venv/product
 	$(BIN)/python -m benchmarks.accuracy
 	$(BIN)/python -m benchmarks.same_paper
+	$(BIN)/python -m benchmarks.learnt_pads
 
 balance: .venv/product
 	$(BIN)/python -m benchmarks.balance

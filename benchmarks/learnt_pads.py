@@ -55,6 +55,14 @@ def learnt(pad: InventedPad, way: str, folder: Path, rng: np.random.Generator) -
     return pad_file
 
 
+def make_pad_and_photos(pad_file: str, *photos: str) -> None:
+    """For the speed benchmark."""
+    pad, rng = invent("atlas", 1), np.random.default_rng(1)
+    learnt(pad, "from a PDF", Path(pad_file).parent, rng).rename(pad_file)
+    for photo in photos:
+        snap([played_on(pad, rng)[0]], Path(photo), rng)
+
+
 @click.command(help=__doc__)
 @click.option("--designs", default=3, show_default=True, help="Of each style.")
 @click.option("--seed", default=20_000, show_default=True)

@@ -18,6 +18,7 @@ PRODUCT = [str(Path(sys.executable).with_name("steamrollers"))]
 SHEET_FILE = Path(__file__).parents[1] / "examples/files/rules-22.json"
 # In processes of their own: a child's peak memory starts at its parent's size.
 _MAKE = "import sys, simulator.scenes as s; [s.make_photo(p, n) for n, p in enumerate(sys.argv[1:])]"
+_MAKE_PAD = "import sys, benchmarks.learnt_pads as p; p.make_pad_and_photos(*sys.argv[1:])"
 _IMREAD = (
     "import cv2, sys, time; cv2.imread(sys.argv[1]); start = time.perf_counter();"
     "all(cv2.imread(p) is not None for p in sys.argv[1:]);"
@@ -51,6 +52,9 @@ def measure(folder: Path) -> None:
     photos = [folder / f"{n}.jpg" for n in range(PHOTOS)]
     subprocess.run([sys.executable, "-c", _MAKE, *photos], check=True)
 
+    pad_file, played = folder / "box.pad", [folder / f"played {n}.jpg" for n in range(PHOTOS)]
+    subprocess.run([sys.executable, "-c", _MAKE_PAD, pad_file, *played], check=True)
+
     def batch(count: int, *options: object) -> list[object]:
         return [*PRODUCT, "score", *photos * (count // PHOTOS), "--jobs", 2, *options]
 
@@ -66,6 +70,9 @@ def measure(folder: Path) -> None:
             "print 200": [*pad, "--games", 50],
             "ten": batch(PHOTOS),
             "forty": batch(4 * PHOTOS),
+            "pad photo": [*PRODUCT, "score", played[photos.index(photo)], "--pad", pad_file],
+            "ten with a pad": batch(PHOTOS, "--pad", pad_file),
+            "ten of a pad": [*PRODUCT, "score", *played, "--jobs", 2, "--pad", pad_file],
         }
         for name, command in commands.items():
             runs.setdefault(name, []).append(cost(command))
@@ -76,6 +83,9 @@ def measure(folder: Path) -> None:
     ratio("score one photo", usual["photo"], usual["baseline"], "≤ 2×")
     further = (usual["forty"] - usual["ten"]) / (3 * PHOTOS)
     ratio("each further photo, on two cores", further, median(decoding), "≤ 1×")
+    ratio("one photo of a learnt pad, against one of ours", usual["pad photo"], usual["photo"], "≤ 2×")
+    ratio("ten of them, against ten of ours", usual["ten of a pad"], usual["ten"], "≤ 2×")
+    ratio("ten of ours with --pad, against without", usual["ten with a pad"], usual["ten"], "≤ 2×")
     ratio("score one sheet file", usual["file"], usual["baseline"], "≤ 1×")
     ratio("print 200 hard sheets, against 4", usual["print 200"], usual["print 4"], "≤ 2×")
     row("size of those 200 sheets", f"{(folder / 'pad.pdf').stat().st_size / 1000:.0f} KB", "< 500 KB")

@@ -76,7 +76,7 @@ class MapMarks:
         self._barriers(int(rng.integers(5, 35)) * (crowding > 0 and rng.random() < 0.33))
 
     def answer_for(self, sketches: list[Sketch]) -> None:
-        """A sketch is a piece like any other, with a flag. So the reader can weigh that flag by the whole sheet."""
+        """A sketch is a piece like any other, with a flag, which the reader weighs by the whole sheet."""
         for at, row in self._rows.items():
             here = [sketch for sketch in sketches if sketch.at == at]
             is_untouched = not row[: answers.SKETCHED].any()

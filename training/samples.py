@@ -89,7 +89,7 @@ def _sheet(paper: Paper, rng: Generator) -> tuple[Separated, Drawn]:
 
 
 def _divide_the_print_out(paper: Paper, rng: Generator) -> None:
-    """A pad that we did not print is read with its blank divided out, which leaves at most traces of its edges."""
+    """A pad that we did not print is read with its blank divided out, which leaves traces of it at most."""
     blank = cv2.GaussianBlur(np.roll(paper.image, rng.integers(-1, 2, 2), (0, 1)), (0, 0), rng.uniform(0.4, 1))
     left = max(0, rng.uniform(-0.3, 0.4))
     paper.image = cv2.convertScaleAbs(

@@ -26,7 +26,7 @@ PIP_GAPS_RADII = np.geomspace(0.14, 0.31, 8)  # from the middle pip to the rows 
 PIP_SIZE, FACE_SIZE = 0.37, 1.6  # radii, in those gaps
 DIGIT_HEIGHTS_RADII = np.geomspace(0.4, 1.05, 8)
 DIGIT_BONUS = 0.08  # our digits match the pad's less closely than our dice do
-PLAIN_FACE, PLAIN_TOWN_RATIO = 0.7, 1.5
+PLAIN_FACE, PLAIN_LEAD, PLAIN_TOWN_RATIO = 0.6, 0.12, 1.5
 _CORNERS = ((1, -1), (-1, 1), (1, 1), (-1, -1))
 _PIPS = {
     1: ((0, 0),),
@@ -50,9 +50,9 @@ def find_landmarks(flat: Flat, hexes: Sequence[Hex], is_turned: bool) -> Landmar
     bodies = _body_shares(flat, centres)
     candidates = np.argsort(-bodies, kind="stable")[:CANDIDATES]
     faces = _face_likenesses(flat, centres[candidates], is_turned)
-    chosen = _assigned(faces + bodies[candidates, None], [hexes[n] for n in candidates])
+    chosen, leads = _assigned(faces + bodies[candidates, None], [hexes[n] for n in candidates])
     cities = tuple(hexes[candidates[n]] for n in chosen)
-    is_plain = [faces[n, face] > PLAIN_FACE and faces[n].argmax() == face for face, n in enumerate(chosen)]
+    is_plain = [faces[n, face] > PLAIN_FACE and leads[face] > PLAIN_LEAD for face, n in enumerate(chosen)]
 
     signs = _sign_strengths(flat, centres)
     ranked = [n for n in np.argsort(-signs) if hexes[n] not in cities]
@@ -76,15 +76,16 @@ def _sign_strengths(flat: Flat, centres: Array) -> Array:
     return np.asarray(np.abs(flat.rings(centres, TOWN_RADII) - ground[:, None, None]).max(-1).mean((1, 2)))
 
 
-def _assigned(merits: Array, hexes: Sequence[Hex]) -> Array:
-    """The row for each face, such that the sum is greatest and no two cities touch."""
+def _assigned(merits: Array, hexes: Sequence[Hex]) -> tuple[Array, list[float]]:
+    """The row for each face, such that the sum is greatest and no two cities touch, with its lead."""
     finalists = np.argsort(-merits.max(1))[:FINALISTS]
     orders = np.array(list(permutations(finalists, len(DIE_FACES))))
     sums = merits[orders, np.arange(len(DIE_FACES))].sum(1)
     for one, other in combinations(finalists, 2):
         if hexes[one].side_facing(hexes[other]) is not None:
             sums -= (orders == one).any(1) & (orders == other).any(1)
-    return np.asarray(orders[sums.argmax()])
+    best = orders[sums.argmax()]
+    return best, [sums.max() - sums[is_other].max() for is_other in (orders != best).T]
 
 
 def _face_likenesses(flat: Flat, centres: Array, is_turned: bool) -> Array:

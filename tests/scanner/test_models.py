@@ -43,10 +43,7 @@ def test_the_config_matches_the_weights_and_the_reader(name):
     assert len(recipe.choices + recipe.flags) == {"hex": columns.HEX_OUTPUTS, "box": columns.BOX_OUTPUTS}[name]
 
 
-@pytest.mark.parametrize(
-    "name",
-    ["hex", pytest.param("box", marks=pytest.mark.xfail(strict=True, reason="its card tells of another run"))],
-)
+@each_network
 def test_it_was_trained_by_the_whole_recipe_with_the_pinned_versions(name):
     training = config_of(name)["training"]
     pins = dict(re.findall(r"^([\w-]+)==(.*)$", (ROOT / "training/requirements.txt").read_text(), re.MULTILINE))

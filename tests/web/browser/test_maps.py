@@ -61,7 +61,7 @@ def test_a_pad_is_learnt_a_wrong_guess_corrected_and_a_photo_of_it_scored(server
             pick(page, "region", region)
             tap_hex(page, at)
     pick(page, "tool", "town")
-    for at in {*board.towns} - kept(server).towns:
+    for at in {*board.towns} - kept(server).towns | {board.regions[0].town}:
         tap_hex(page, at)
     pick(page, "tool", "box")
     engine = kept(server).plan.boxes.engine

@@ -1,0 +1,25 @@
+from pathlib import Path
+
+import steamrollers
+from steamrollers.scorer.sheet_file import load_sheet
+from steamrollers.show.overlay import overlay_of
+from steamrollers.store.catalogue import Store
+from steamrollers.store.own_maps import OwnMaps
+from steamrollers.templates.pad_file import load_pad
+from tests.helpers import copy_folder
+
+HERE = Path(__file__).parent
+
+
+def test_the_pad_file_reads_its_sheet():
+    assert steamrollers.read_sheet(HERE / "played.jpg", HERE / "box.pad") == load_sheet(HERE / "played.json")
+
+
+def test_the_kept_pad_and_the_saved_game_open_whole(tmp_path):
+    root, pad = copy_folder(HERE / "saved", tmp_path / "saved"), load_pad(HERE / "box.pad")
+    assert [(kept.map, kept.plan, kept.picture) for kept in OwnMaps(root).pads()] == [
+        (pad.map, pad.plan, pad.picture)
+    ]
+    (entry,) = Store(root).games()[0].entries
+    assert entry.result.sheet == load_sheet(HERE / "played.json")
+    assert overlay_of(entry.result.reading).design.plan == pad.plan

@@ -7,6 +7,7 @@ import numpy as np
 from simulator.camera import Shot, photograph
 from simulator.games import finished_sheet
 from simulator.hand import Hand
+from simulator.invented_pads import PadPaper, invent, played_on
 from simulator.paper import Paper
 from simulator.pens import PENS
 from simulator.scenes import save
@@ -16,7 +17,7 @@ from steamrollers.templates.board import Blank
 HERE = Path(__file__).parent
 
 
-def main() -> None:
+def make_photos() -> None:
     rng = np.random.default_rng(5)
     example = load_sheet(HERE / "files" / "rules-22.json")
     blank = Blank(example.map)
@@ -38,5 +39,14 @@ def main() -> None:
         save(photograph([paper], shot, rng), HERE / "photos" / f"{name}.jpg")
 
 
+def make_pad() -> None:
+    pad, folder = invent("atlas", 4), HERE / "pad"
+    rng, shot = np.random.default_rng(4), Shot((1200, 1600), tilt_deg=10, turn_deg=4, noise=1.5)
+    save(photograph([PadPaper(pad, rng)], shot, rng), folder / "blank.jpg", chat_app=True)
+    rng, shot = np.random.default_rng(8), Shot((1200, 1600), tilt_deg=14, turn_deg=-6, noise=1.5)
+    save(photograph([played_on(pad, rng)[0]], shot, rng), folder / "played.jpg", chat_app=True)
+
+
 if __name__ == "__main__":
-    main()
+    make_photos()
+    make_pad()

@@ -32,7 +32,9 @@ def read_pads(
     """Where two pads claim one sheet, the one that it is more like has it."""
     claims = [(sighting.pad, locate_pad(grey, sighting)) for sighting in sighted]
     taken: list[Warp] = []
-    for pad, located in sorted(claims, key=lambda claim: (len(claim[1].strange), -len(claim[1].warp.units))):
+    for pad, located in sorted(
+        claims, key=lambda claim: (len(claim[1].strange) + claim[1].renumbered, -len(claim[1].warp.units))
+    ):
         warp = located.warp
         if any(other.holds(warp.middle) or warp.holds(other.middle) for other in taken):
             continue

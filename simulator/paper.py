@@ -67,7 +67,9 @@ class Paper:
         return np.asarray(np.array(self.image.shape[1::-1]) / PX_PER_UNIT)
 
     def pixels(self, units: ArrayLike, shift: int = 0) -> Array:
-        return np.asarray(np.round(((units + self.origin) * PX_PER_UNIT - 0.5) * 2**shift), np.int32)
+        return np.asarray(
+            np.round(((np.asarray(units) + self.origin) * PX_PER_UNIT - 0.5) * 2**shift), np.int32
+        )
 
     def write(self, strokes: list[Array], pen: Pen) -> None:
         if strokes:

@@ -25,6 +25,7 @@ SAME_LANDMARK = {"city": 0.72, "town": 0.3}  # correlations; track runs through 
 INK_SHARE, NEARBY_PX, LIGHT_PX = 0.85, 11, (25, 25)
 SLACK_PX = 2
 FEWEST_POINTS = 12
+OTHER_NUMBER_LEAD, MOST_RENUMBERED = 0.04, 1  # a blot may add a pip to one
 MOST_STRANGE_LANDMARKS = 3  # of twelve; a few may be covered or in glare
 
 
@@ -32,15 +33,17 @@ MOST_STRANGE_LANDMARKS = 3  # of twelve; a few may be covered or in glare
 class LocatedPad:
     warp: Warp
     strange: frozenset[Hex]  # cities and towns that do not look as they do on the blank
+    renumbered: int  # cities that look more like another of its cities
 
     @property
     def is_its_pad(self) -> bool:
-        return len(self.warp.units) >= FEWEST_POINTS and len(self.strange) <= MOST_STRANGE_LANDMARKS
+        has_its_map = len(self.strange) <= MOST_STRANGE_LANDMARKS and self.renumbered <= MOST_RENUMBERED
+        return has_its_map and len(self.warp.units) >= FEWEST_POINTS
 
 
 def locate_pad(grey: Pyramid, sighting: PadSighting) -> LocatedPad:
     warp = follow(grey, sighting.warp, _tiling(sighting.pad))
-    return LocatedPad(warp, _strange_landmarks(flattened(grey, warp), sighting.pad))
+    return _compared(flattened(grey, warp), sighting.pad, warp)
 
 
 def _detail(grey: Array) -> Array:
@@ -78,16 +81,22 @@ def _tiling(pad: LearntPad) -> Tiling:
     return Tiling(tuple(tiles), partial(_printed_detail, ink_below=ink_below.astype(np.float32)))
 
 
-def _strange_landmarks(flat: Array, pad: LearntPad) -> frozenset[Hex]:
+def _compared(flat: Array, pad: LearntPad, warp: Warp) -> LocatedPad:
     """Two pads of one publisher may share all their artwork but the map."""
-    layout, canvas = pad.design.layout, Canvas(pad.design.frame.picture_area)
+    layout, canvas, board = pad.design.layout, Canvas(pad.design.frame.picture_area), pad.map
     blank = cv2.GaussianBlur(cv2.cvtColor(blank_of(pad), cv2.COLOR_RGB2GRAY), (0, 0), 1)
-    strange = set()
-    for at in (*pad.map.cities, *pad.map.towns):
-        kind, centre = pad.map.kind(at), canvas.to_pixels(layout.centre(at)).tolist()
-        side = round(2 * LANDMARK_RADII[kind] * layout.radius * canvas.px_per_unit)
-        printed = cv2.getRectSubPix(blank, (side, side), centre)
-        seen = cv2.getRectSubPix(flat, (side + 2 * SLACK_PX,) * 2, centre)
-        if cv2.matchTemplate(seen, printed, cv2.TM_CCOEFF_NORMED).max() < SAME_LANDMARK[kind]:
-            strange.add(at)
-    return frozenset(strange)
+
+    def likeness(seen_at: Hex, printed_at: Hex) -> float:
+        side = round(2 * LANDMARK_RADII[board.kind(seen_at)] * layout.radius * canvas.px_per_unit)
+        here, there = (canvas.to_pixels(layout.centre(at)).tolist() for at in (seen_at, printed_at))
+        seen = cv2.getRectSubPix(flat, (side + 2 * SLACK_PX,) * 2, here)
+        printed = cv2.getRectSubPix(blank, (side, side), there)
+        return float(cv2.matchTemplate(seen, printed, cv2.TM_CCOEFF_NORMED).max())
+
+    def shows_another_number(city: Hex) -> bool:
+        rival = max(likeness(city, other) for other in board.cities if other != city)
+        return rival > max(SAME_LANDMARK["city"], likeness(city, city) + OTHER_NUMBER_LEAD)
+
+    landmarks = (*board.cities, *board.towns)
+    strange = frozenset(at for at in landmarks if likeness(at, at) < SAME_LANDMARK[board.kind(at)])
+    return LocatedPad(warp, strange, sum(map(shows_another_number, board.cities)))

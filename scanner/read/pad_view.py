@@ -34,7 +34,7 @@ def pad_view_of(
 ) -> View:
     design, view = pad.design, view_of(grey, warp, pad.design)
     canvas, layout = Canvas(design.frame.picture_area), design.layout
-    is_inked = cv2.dilate(cv2.compare(sheet.planes[DARKEST], BARE_INK + PLAIN_INK, cv2.CMP_GT), _NEAR_INK)
+    is_inked = cv2.dilate((sheet.planes[DARKEST] > BARE_INK + PLAIN_INK).view(np.uint8), _NEAR_INK)
     seen, printed = _detail(flat), _printed_detail(pad, 0) * (is_inked == 0)  # ink hides print too
     hexes = [Rect(*centre, 0, 0).grown(HEX_REACH_RADII * layout.radius) for centre in layout.centres.values()]
     boxes = [box.grown(BOX_REACH_UNITS) for row in markable(design.frame).values() for box in row]
@@ -49,7 +49,7 @@ def pad_view_of(
     in_hexes = shown(hexes)
     usual = np.sort(in_hexes)[3 * len(in_hexes) // 4]
     is_strange = np.array([at in strange for at in layout.centres])
-    is_bare = np.array([is_inked[canvas.window(box)].mean() < 255 * MARKED_SHARE for box in boxes], bool)
+    is_bare = np.array([is_inked[canvas.window(box)].mean() < MARKED_SHARE for box in boxes], bool)
     on_the_map = canvas.window(design.frame.map_area)
     return replace(
         view,

@@ -15,4 +15,4 @@ def without_sketches(scores: Array) -> Array:
     is_sketch = chance(scores[:, columns.SKETCHED])
     counting = chances * (1 - is_sketch[:, None])
     counting[:, _EMPTY] += is_sketch
-    return np.log(counting.clip(1e-12))
+    return np.asarray(np.log(counting.clip(1e-12)))

@@ -47,6 +47,18 @@ def test_another_pad_is_refused_though_it_has_the_same_map_or_the_same_artwork(
     assert isinstance(refusal, Failure) and "teach" in refusal.why
 
 
+def test_so_is_one_whose_cities_have_other_numbers(read_file, tmp_path):
+    pad, rng = invented("plain", 1), np.random.default_rng(1)
+    paper, _ = played_on(pad, rng)
+    centres = (
+        paper.pixels(np.array(pad.design.layout.centre(pad.design.blank.map.regions[n].city))) for n in (3, 4)
+    )
+    four, five = (paper.image[y - 36 : y + 36, x - 36 : x + 36] for x, y in centres)
+    four[:], five[:] = five.copy(), four.copy()
+    (refusal,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO), pads=[learnt("plain")])
+    assert isinstance(refusal, Failure) and "teach" in refusal.why
+
+
 def test_with_no_pad_the_refusal_says_how_to_teach_one(read_file, tmp_path):
     photo_of_a_game(tmp_path / "photo.jpg", "atlas")
     (refusal,) = read_file(tmp_path / "photo.jpg")

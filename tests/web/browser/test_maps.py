@@ -90,7 +90,7 @@ def test_where_nothing_is_found_taps_place_the_grid(server, phone):
     )  # too small to be sought
     teach(page, lost)
     expect(page.locator("#summary")).to_contain_text("No map of hexes was found")
-    page.wait_for_function("document.getElementById('drawing').viewBox.baseVal.width > 1")
+    expect(page.locator("#drawing")).not_to_have_attribute("viewBox", "0 0 1 1")
     zoom = page.evaluate("document.getElementById('drawing').viewBox.baseVal.width") / lost.shape[1]
     page.set_viewport_size({"width": 2400, "height": 900})
     for name in ("D3", "D4", "E4"):

@@ -14,6 +14,7 @@ FLARE = 14.0  # levels, added before taking logarithms, so that noise in black p
 LIGHT_SHRINK = 8  # the light is worked out on so coarse a grid
 LIGHT_SIGMA = 2.5  # on that grid
 SAMPLE_STEP = 5
+LIGHT_SAMPLES, LEVELS_A_LOG = 15, 200  # a median over so many each way sees past a row of boxes
 KEPT_SHARES = (1.0, 0.9, 0.85)  # of the samples, in each round of fitting: the rest are ink or shadows' edges
 RIDGE = 2e-5  # steadies the fit, since the blurred copies are much alike
 SLACK_PX = 0.55  # print may lie this far from where it is expected
@@ -62,9 +63,9 @@ def _unprinted(photo: Array, terms: Array, samples: Array) -> Array:
 
 def _extra_light(left: Array) -> Array:
     """Where the photo is well lit, or the blank was shaded, the paper would burn out and pass for glare."""
-    small = cv2.resize(left, None, fx=1 / LIGHT_SHRINK, fy=1 / LIGHT_SHRINK, interpolation=cv2.INTER_AREA)
-    light = cv2.medianBlur(small, 5)
-    return cv2.resize(light.clip(0), left.shape[::-1])
+    extra = (left[::SAMPLE_STEP, ::SAMPLE_STEP].clip(0) * LEVELS_A_LOG).clip(0, 255).astype(np.uint8)
+    light = cv2.medianBlur(extra, LIGHT_SAMPLES).astype(np.float32) / np.float32(LEVELS_A_LOG)
+    return cv2.resize(cv2.blur(light, (3, 3)), left.shape[::-1])
 
 
 def _fitted(samples: Array, wanted: Array) -> Array:

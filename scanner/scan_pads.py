@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import cv2
 
+from steamrollers.scanner.canvas import PX_PER_UNIT, Canvas
 from steamrollers.scanner.flat_picture import as_jpeg, flat_jpeg
 from steamrollers.scanner.flatten import Pyramid, flattened
 from steamrollers.scanner.locate.markerless import PadSighting
@@ -52,7 +53,9 @@ def _reading(
     rgb: Pyramid, grey: Pyramid, pad: LearntPad, located: LocatedPad, keeps_pictures: bool, steps: Steps
 ) -> Reading:
     design, warp = pad.design, located.warp
-    flat = flattened(rgb, warp)
+    # Twice as fine at first, or a scan's thin lines would fall between the pixels, and not divide out.
+    fine = flattened(rgb, warp, 2 * PX_PER_UNIT)
+    flat = cv2.resize(fine, Canvas(warp.area).size, interpolation=cv2.INTER_AREA)
     separated = separate(plain := without_the_print(flat, pad), design)
     steps.separated(flat, separated)
     outcome = read_marks(separated, pad_view_of(grey.image, flat, separated, warp, pad, located.strange))
@@ -67,5 +70,5 @@ def _reading(
 def _unlike(pad: LearntPad) -> Failure:
     return Failure(
         f"This sheet is like the pad {quoted(pad.map.name)}, but its cities and towns look different. "
-        "If it has another map, teach that pad too. If not, retake the photo sharp, with all of it in view."
+        "If it has another map, teach that pad too. If not, retake it sharp and unmirrored, all in view."
     )

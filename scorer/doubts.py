@@ -25,7 +25,7 @@ class DoubtKind(StrEnum):
     BLURRED = "blurred"
     RETAKEN = "retaken"  # a new photo disagrees with a correction
     UNFINISHED = "unfinished"  # someone is still tapping it in
-    UNKNOWN = "unknown"  # a learnt pad does not say where these boxes are
+    UNKNOWN = "unknown"  # a learnt pad may not say rightly what is printed
     OTHER = "other"
 
 

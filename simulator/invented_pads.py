@@ -117,7 +117,9 @@ def _boxes(style: Style, left: float, top: float) -> Boxes:
     return Boxes(engine, block(below, count, style.boxes_across, style.box_side, style.box_gap))
 
 
-def played_on(pad: InventedPad, rng: Generator, barriers: int = 0) -> tuple[Paper, Sheet]:
+def played_on(
+    pad: InventedPad, rng: Generator, barriers: int = 0, pen: str | None = None
+) -> tuple[Paper, Sheet]:
     design, board = pad.design, pad.design.blank.map
     sheet = finished_sheet(Blank(board, random_barriers(board, barriers, rng)), rng)
     sheet = replace(
@@ -126,7 +128,7 @@ def played_on(pad: InventedPad, rng: Generator, barriers: int = 0) -> tuple[Pape
     paper, hand = PadPaper(pad, rng), Hand(board, rng)
     hand.frame, hand.layout = design.frame, design.layout
     walls = [stroke for edge in sorted(sheet.barriers) for stroke in hand.barrier(edge)]
-    paper.write(hand.fill_in(sheet) + walls, PENS[pick(EVERYDAY_PENS, rng)])
+    paper.write(hand.fill_in(sheet) + walls, PENS[pen or pick(EVERYDAY_PENS, rng)])
     return paper, sheet
 
 

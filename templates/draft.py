@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import Any
 
 from steamrollers.templates.board import DIE_FACES, Barriers, Map
@@ -43,6 +44,10 @@ class Draft:
         """What keeps it from being used."""
         if self.picture and not self.plan:
             return ["the grid is not placed yet"]
+        if not self.name.strip():
+            return ["it has no name; give it one"]
+        if not self.region_of:
+            return ["it has no hexes; paint its six regions"]
         if own := list(self._problems_of_regions()):
             return own
         try:
@@ -62,6 +67,9 @@ class Draft:
         for number in DIE_FACES:
             if not _is_joined(self._hexes_of(number)):
                 yield f"Region {number} is in several parts."
+        boxes = [box for row in self.plan.boxes for box in row] if self.plan else []
+        if any(one.holds(other.centre) for one, other in combinations(boxes, 2)):
+            yield "Some boxes lie on top of others, so their marks would count twice."
         for level, sets in self.tables.items():
             if any(sets) and (empty := [str(roll) for roll, edges in enumerate(sets, 1) if not edges]):
                 rolls = ", ".join(empty)

@@ -33,8 +33,8 @@ def blank_png(style, seed=1):
     return png.getvalue()
 
 
-def photo_of_a_game(path, style, seed=1, game=0, barriers=0):
+def photo_of_a_game(path, style, seed=1, game=0, barriers=0, pen="blue"):
     """Gives the sheet as it was drawn."""
-    paper, sheet = played_on(invented(style, seed), rng := np.random.default_rng(game), barriers)
+    paper, sheet = played_on(invented(style, seed), rng := np.random.default_rng(game), barriers, pen)
     snap([paper], path, rng, size=SMALL_PHOTO)
     return sheet

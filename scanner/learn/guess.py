@@ -182,4 +182,4 @@ def _on_the_boxes(roles: Roles, is_sure_of_up: bool) -> Iterator[str]:
     side = roles.deliveries.side if roles.deliveries else 0
     if like := [b for b in roles.others if abs(b.side - side) < 0.1 * side and len(b.centres) >= 5]:
         count = sum(len(block.centres) for block in like)
-        yield f"There are {count} more boxes, which were left out. They may be for cards."
+        yield f"There are {count} more boxes, which were left out. They may be for cards, or another sheet's."

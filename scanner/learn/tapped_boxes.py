@@ -27,7 +27,9 @@ def with_row(draft: Draft, kind: str, first: Point, last: Point, count: int) -> 
     boxes = (*(() if kind == "engine" and len(before) + count > 6 else before), *row)
     if len(boxes) > MOST_BOXES:
         raise SteamrollersError(f"That makes {len(boxes)} boxes, over the limit of {MOST_BOXES}.")
-    return replace(draft, plan=draft.plan._replace(boxes=draft.plan.boxes._replace(**{kind: boxes})))
+    plan = draft.plan._replace(boxes=draft.plan.boxes._replace(**{kind: boxes}))
+    settled = {"engine": "engine's", "deliveries": "delivery boxes"}.get(kind, "for cards")
+    return replace(draft, plan=plan, unsure=tuple(line for line in draft.unsure if settled not in line))
 
 
 def _row(shapes: Array, spots: Array) -> list[Rect]:

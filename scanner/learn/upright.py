@@ -16,6 +16,7 @@ ROWS_IN_FIVES, WIDE_ROWS, ENGINE_IN_A_ROW = 1.5, 0.7, 1.0
 ONE_BEFORE_SIX, NUMBERS_RISE = 2.0, 1.5  # a 1 takes less ink than a 6, and a 3 less than a 43
 PLAIN_ENGINE_INK, PLAIN_NUMBER_INK = 0.02, 0.02
 AS_SCANNED, AS_PHOTOGRAPHED = 2.2, 0.3
+SECOND_DIGIT_INK, SECOND_DIGIT_SPREADS = 0.008, 1.6
 MAP_FIRST = 0.6
 PLAIN_LEAD = 1.5
 
@@ -71,9 +72,16 @@ def find_upright(
 
 
 def in_reading_order(block: Block, degrees: int) -> Block:
+    """Along the rows, unless printed numbers run down the columns."""
     columns, rows = _lines(block, degrees)
-    order = np.lexsort((columns, rows))
+    order, down_the_columns = np.lexsort((columns, rows)), np.lexsort((rows, columns))
+    if len(order) >= FEWEST_DELIVERIES and _has_two_digits_from_ten(block.inks[down_the_columns]):
+        order = down_the_columns
     return Block(block.centres[order], block.side, block.inks[order])
+
+
+def _has_two_digits_from_ten(inks: Array) -> bool:
+    return bool(inks[9:].mean() - inks[:9].mean() > max(SECOND_DIGIT_INK, SECOND_DIGIT_SPREADS * inks.std()))
 
 
 def _lines(block: Block, degrees: int) -> tuple[Array, Array]:

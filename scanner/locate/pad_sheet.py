@@ -26,7 +26,7 @@ INK_SHARE, NEARBY_PX, LIGHT_PX = 0.85, 11, (25, 25)
 SLACK_PX = 2
 FEWEST_POINTS = 12
 OTHER_NUMBER_LEAD, MOST_RENUMBERED = 0.04, 1  # a blot may add a pip to one
-MOST_STRANGE_LANDMARKS = 3  # of twelve; a few may be covered or in glare
+MOST_STRANGE_LANDMARKS = 2  # of twelve; a few may be covered or in glare
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,7 +39,8 @@ def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
     runners_up: dict[Place, Sequence[Mark]] = {Engine(die): [die not in engine] for die in faint.tolist()}
     counts = {}
     for name in filter(printed.get, COUNTS):
-        reading = CountReading(name, groups[name], groups["deliveries"], [box.centre for box in printed[name]])
+        centres, is_ours = [box.centre for box in printed[name]], bool(sheet.design.frame.markers)
+        reading = CountReading(name, groups[name], groups["deliveries"], centres, is_order_sure=is_ours)
         counts[name] = reading.count
         questions += reading.questions()
         if reading.runners_up:

@@ -23,8 +23,11 @@ USUAL_DELIVERY = 6  # the most that a number in a box, or a point past the last 
 class CountReading:
     """Boxes are marked in order, so the likeliest unbroken run settles any one that is faint."""
 
-    def __init__(self, name: str, boxes: BoxGroup, usual: BoxGroup, centres: Sequence[Point]) -> None:
+    def __init__(
+        self, name: str, boxes: BoxGroup, usual: BoxGroup, centres: Sequence[Point], is_order_sure: bool = True
+    ) -> None:
         self._place, self._boxes, self._centres = Count(name), boxes, np.array(centres)
+        self._is_order_sure = is_order_sure  # if not, gaps may only mean that the boxes run another way
         self._cancelled, self._suspect = boxes.scribbles(usual)
         self._marked = marked = boxes.marked[~self._cancelled]
         self._runs = np.concatenate([[0], marked.cumsum()])  # the log-odds of each length of run, against none
@@ -37,6 +40,8 @@ class CountReading:
     def count(self) -> int:
         if self._is_score_track:
             return int(self._numbers_marked[-1])
+        if not self._is_order_sure and (self._against > SURE_LOG_ODDS).any():
+            return len(self._numbers_marked)
         # A box that surely contradicts the run is counted as it looks.
         return self._run + int(np.sign(self._marked[self._against > SURE_LOG_ODDS]).sum())
 
@@ -61,7 +66,7 @@ class CountReading:
 
     @cached_property
     def _is_score_track(self) -> bool:
-        if not (self._against > SURE_LOG_ODDS).any() or not len(self._steps):
+        if not (self._is_order_sure and (self._against > SURE_LOG_ODDS).any() and len(self._steps)):
             return False
         if self._boxes.hidden[: self._numbers_marked[-1]].any():
             return False

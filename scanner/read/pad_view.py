@@ -1,6 +1,6 @@
 """How well the photo shows a sheet of a learnt pad. Wherever it does, the blank's print shows too."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -15,9 +15,11 @@ from steamrollers.scanner.read.patches import markable
 from steamrollers.scanner.read.separate import DARKEST, Separated
 from steamrollers.scanner.read.view import View, view_of
 from steamrollers.scanner.warp import Warp
+from steamrollers.templates.errors import quoted
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import Hex
 from steamrollers.templates.learnt import LearntPad
+from steamrollers.templates.map_file import names
 
 DETAIL_PX, GRAIN_PX, MOST_DETAIL = 17, 3, 0.15
 # The print has vanished where it shows less than this share of how it usually does.
@@ -56,7 +58,17 @@ def pad_view_of(
         unseen_hexes=view.unseen_hexes | is_strange | (in_hexes < VANISHED_FROM_A_HEX * usual),
         unseen_boxes=view.unseen_boxes | is_bare & (shown(boxes) < VANISHED_FROM_A_BOX * usual),
         is_blurred=crispness(seen[on_the_map]) < crispness(_printed_detail(pad, MOST_BLUR_UNITS)[on_the_map]),
+        on_the_pad=tuple(_misgivings(pad, strange)),
     )
+
+
+def _misgivings(pad: LearntPad, strange: Collection[Hex]) -> Iterator[str]:
+    name = quoted(pad.map.name)
+    if pad.unsure:
+        yield f"The pad {name} was never checked. {pad.unsure[0]} Confirm it under Pads and maps."
+    if len(strange) > 1 or not pad.map.cities.keys() >= set(strange):  # players often ring or tick a city
+        places = ", ".join(names(strange))
+        yield f"At {places} it differs from the pad {name}. If nothing covers it there, teach its own pad."
 
 
 @lru_cache(maxsize=8)

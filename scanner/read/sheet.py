@@ -45,6 +45,7 @@ def _questions_on_the_whole(sheet: Sheet, view: View, runners_up: Rivals) -> Ite
             why,
             {Count("deliveries"): [sheet.deliveries], **runners_up},
         )
+    yield from (Question(WholeSheet(), DoubtKind.UNKNOWN, why) for why in view.on_the_pad)
     if view.hex_radius_px < LEAST_HEX_RADIUS_PX:
         why = "The sheet is so small in the picture that thin lines may be lost. Check it, or retake it closer."
         yield Question(WholeSheet(), DoubtKind.TINY, why, runners_up)

@@ -24,6 +24,7 @@ class View:
     unseen_boxes: Array  # in the order of `markable`
     hex_radius_px: float
     is_blurred: bool
+    on_the_pad: tuple[str, ...] = ()  # why a learnt pad may not be what is printed on this sheet
 
 
 def view_of(grey: Array, warp: Warp, design: Design) -> View:

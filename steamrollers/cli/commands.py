@@ -140,10 +140,12 @@ def learn_command(blank: str, output: Path, **options: Any) -> None:
     """
     learnt = steamrollers.learn(with_standard_input((blank,))[0], output, **options)
     tell(f"Wrote {output}: {learnt.summary}.")
-    tell(f"Look at {learnt.picture_file}, which shows what was understood.")
+    tell(f"Look at {learnt.picture_file}, and compare its regions, towns and order of boxes with the paper.")
     for line in learnt.unsure:
         tell(f"Check: {line}")
     tell("To correct anything, run steamrollers serve, and open this pad file under Pads and maps.")
+    if learnt.unsure:
+        tell("Confirm it there too, and download it again. Until then, its sheets are sent to review.")
     raise SystemExit(exit_status.REVIEW if learnt.unsure else exit_status.OK)
 
 

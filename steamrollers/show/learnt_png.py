@@ -13,7 +13,8 @@ from steamrollers.templates.shapes import BLACK, WHITE, Colour, Label
 
 REGION_COLOURS = ("#b58900", "#d1281e", "#6f7780", "#23282d", "#1668d8", "#8a35b8")
 BOX_COLOURS = {"engine": "#c93c00", "deliveries": "#00794f", "bonus": "#1668d8", "penalty": "#c2124e"}
-VEIL = "#ffffff55"  # over the blank, so that the drawing stands out
+LARGEST_NUMBER_UNITS = 2.4
+VEIL = "#ffffff33"  # over the blank, so that the drawing stands out
 
 
 def understood_png(pad: LearntPad) -> bytes:
@@ -24,9 +25,11 @@ def understood_png(pad: LearntPad) -> bytes:
     _draw_map(ink, pad)
     for name, boxes in pad.plan.boxes._asdict().items():
         for number, box in enumerate(boxes, 1):
-            ink.polygon(box.corners, "#ffffff99")
             ink.line([*box.corners, box.corners[0]], BOX_COLOURS[name], 0.45)
-            _write(ink, str(number), box.centre, 0.55 * box.width, BLACK)
+            size = min(0.36 * box.width, LARGEST_NUMBER_UNITS)  # in a corner, to leave the printed one in view
+            corner = box.x + 0.3 * size, box.y + 0.3 * size
+            ink.disc(corner, 0.68 * size, BOX_COLOURS[name])
+            _write(ink, str(number), corner, size, WHITE)
     picture = Image.alpha_composite(paper.image, ink.image).convert("RGB").reduce(OVERSAMPLING)
     png, text = io.BytesIO(), PngInfo()
     text.add_text("Comment", MADE_BY_US)
@@ -42,14 +45,11 @@ def _draw_map(ink: Layer, pad: LearntPad) -> None:
         for side in SIDES:
             is_border = board.region_of.get(at.neighbour(side)) != region
             ink.line([rim[side], rim[(side + 1) % 6]], colour, 0.9 if is_border else 0.2)
-        _write(ink, str(at), (x, y - 0.6 * radius), 0.26 * radius, BLACK)
-        ink.disc((x, y + 0.56 * radius), 0.2 * radius, colour)
-        _write(ink, str(region), (x, y + 0.56 * radius), 0.3 * radius, WHITE)
-        if board.kind(at) != "plain":
-            word = "town" if at in board.towns else f"city {region}"
-            ends = [(x - 0.42 * radius, y - 0.22 * radius), (x + 0.42 * radius, y - 0.22 * radius)]
-            ink.line(ends, colour, 0.36 * radius)
-            _write(ink, word, (x, y - 0.24 * radius), 0.32 * radius, WHITE)
+        _write(ink, str(at), (x, y - 0.66 * radius), 0.24 * radius, BLACK)
+        is_plain, below = board.kind(at) == "plain", y + 0.66 * radius  # clear of the blank's die or town
+        reach = (0.02 if is_plain else 0.33) * radius
+        ink.line([(x - reach, below), (x + reach, below)], colour, 0.34 * radius)
+        _write(ink, str(region) if is_plain else f"{board.kind(at)} {region}", (x, below), 0.27 * radius, WHITE)
 
 
 def _write(ink: Layer, text: str, middle: Point, size: float, colour: Colour) -> None:

@@ -67,7 +67,17 @@ class OwnMaps:
         return [self._path(map_id) for map_id in self._ids() if not self._load(map_id)]
 
     def usable(self) -> list[OwnMap]:
-        return [own for own in self.all() if not (own.is_removed or own.problems)]
+        return [own for own in self.all() if not (own.is_removed or own.problems or self.successor(own))]
+
+    def unfinished_pads(self) -> list[OwnMap]:
+        return [own for own in self.all() if own.draft.picture and own.problems and not own.is_removed]
+
+    def successor(self, own: OwnMap) -> OwnMap | None:
+        """Of a pad that was taught twice, only the one that was changed last is used."""
+        pads = [other for other in self.all() if other.pad and not other.is_removed]
+        twins = [other for other in pads if own.pad and other.draft.cities == own.draft.cities]
+        latest = max(twins, key=lambda twin: (self._path(twin.id).stat().st_mtime_ns, twin.id), default=own)
+        return None if latest.id == own.id else latest
 
     def pads(self) -> tuple[LearntPad, ...]:
         return tuple(dict.fromkeys(own.pad for own in self.usable() if own.pad))

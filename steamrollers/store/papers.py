@@ -69,7 +69,20 @@ def _marks_can_tell(saved: SavedSheet) -> bool:
 
 
 def _looks_alike(old: SavedSheet, new: SavedSheet) -> bool:
-    return any(new.sheet and sheet and resemble(sheet, new.sheet) for sheet in (old.sheet, old.first_read))
+    if not (now := new.sheet):
+        return False
+    earlier = [sheet for sheet in (old.sheet, old.first_read) if sheet]
+    if _is_from_a_corrected_pad(old, new):
+        earlier = [replace(sheet, map=now.map) for sheet in earlier]
+    return any(resemble(sheet, now) for sheet in earlier)
+
+
+def _is_from_a_corrected_pad(old: SavedSheet, new: SavedSheet) -> bool:
+    """Its map differs, yet most of its cities have stayed."""
+    if not (old.sheet and new.sheet) or old.sheet.map.regions == new.sheet.map.regions:
+        return False
+    kept_cities = old.sheet.map.cities.keys() & new.sheet.map.cities.keys()
+    return not new.sheet.map.built_in and len(kept_cities) > len(new.sheet.map.cities) / 2
 
 
 def _ink_likeness(old: SavedSheet, new: SavedSheet, either: Sheet) -> float | None:
@@ -121,7 +134,8 @@ def admit(
         merged = corrected_like(old, new, is_alike)
         is_seen = any(other.record.photo == new.record.photo != "" for other in same)
         is_from_before = new.reading.is_unused and old.sheet and old.sheet.has_marks
-        if not retakes and (is_from_before or not _is_better(merged, old, is_seen)):
+        is_better = _is_from_a_corrected_pad(old, new) or _is_better(merged, old, is_seen)
+        if not retakes and (is_from_before or not is_better):
             note_repeat(change, new, old.papers)
             return Admitted(old, False, tuple(replaced))
         change.set_removed(old, True)

@@ -19,7 +19,7 @@ from steamrollers.templates.board import COUNTS
 from steamrollers.templates.hexes import PIECES
 from steamrollers.web.addresses import LOOPBACK
 from steamrollers.web.downloads import asked_separator, download, qr_picture
-from steamrollers.web.rendering import map_choices, page, store, unless_unchanged
+from steamrollers.web.rendering import map_choices, own_maps, page, store, unless_unchanged
 
 ASSET_LIFE_S = 24 * 3600
 GAMES_A_PAGE = 30
@@ -86,9 +86,13 @@ def code() -> Response:
 def game(game_id: str) -> Response:
     stored = with_event_names(store(), store().game(game_id))
     event_id = stored.game.table and event_token(stored.game.table.event)
+    unfinished = own_maps().unfinished_pads()
+    of_maps = token(ascii([map_choices(), [own.version for own in unfinished]]))
     return unless_unchanged(
-        f"{stored.version}-{token(ascii(map_choices()))}",
-        lambda: page("game.html", stored=stored, event_id=event_id, PLAYER_COUNTS=PLAYER_COUNTS),
+        f"{stored.version}-{of_maps}",
+        lambda: page(
+            "game.html", stored=stored, event_id=event_id, unfinished=unfinished, PLAYER_COUNTS=PLAYER_COUNTS
+        ),
     )
 
 

@@ -34,7 +34,9 @@ maps = Blueprint("maps", __name__)
 
 @maps.get("/maps")
 def listing() -> str:
-    return page("maps.html", kept=own_maps().all(), damaged=own_maps().damaged())
+    return page(
+        "maps.html", kept=own_maps().all(), damaged=own_maps().damaged(), successor=own_maps().successor
+    )
 
 
 @maps.post("/maps")
@@ -132,7 +134,9 @@ def grid(map_id: str) -> dict[str, object]:
         raise MalformedError("This map has no picture to lay a grid on.")
     job = GridJob(own_maps().photo(own), _taps(asked, 3), own.draft.name, bool(asked.get("is_final")))
     outlines, draft = in_a_worker(current_app.config["EXECUTOR"], regridded, job)
-    return _offered(own, draft) if draft else {"outlines": outlines}
+    if not draft:
+        return {"outlines": outlines}
+    return _offered(own, replace(draft, tables=_draft(own, asked).tables))
 
 
 def _offered(own: OwnMap, draft: Draft) -> dict[str, object]:

@@ -18,7 +18,7 @@ from steamrollers.scanner.learn.guess import guess
 from steamrollers.scanner.learn.jobs import BlankJob, learnt_from
 from steamrollers.scanner.learn.tapped_boxes import with_row
 from steamrollers.scanner.learn.turning import turned_round
-from steamrollers.scanner.learn.upright import roles_of
+from steamrollers.scanner.learn.upright import in_reading_order, roles_of
 from steamrollers.templates.draft import Draft
 from steamrollers.templates.errors import SteamrollersError
 from steamrollers.templates.geometry import MapLayout
@@ -60,6 +60,13 @@ def test_so_does_a_slanting_photo_at_any_turn(style, degrees):
 def test_a_picture_without_hexes_is_kept_for_placing_the_grid():
     draft, photo = learnt_from(BlankJob(Image.new("RGB", (300, 200), "tan"), "Pad"))
     assert (draft.plan, draft.picture, draft.problems) == (None, photo, ["the grid is not placed yet"])
+
+
+def test_numbers_that_run_down_the_columns_give_the_order():
+    centres = np.array([(6.0 * (n // 4), 6.0 * (n % 4)) for n in range(40)])
+    block = Block(centres, 5, np.array([0.03] * 9 + [0.06] * 31))
+    assert in_reading_order(block, 0).centres.tolist() == centres.tolist()
+    assert in_reading_order(block._replace(inks=np.zeros(40)), 0).centres[1].tolist() == [6, 0]
 
 
 def test_wheels_below_the_engines_boxes_are_left_out():

@@ -16,7 +16,7 @@ from tests.other_pads import invented, learnt, photo_of_a_game
 
 @pytest.mark.parametrize(("game", "style"), list(enumerate(STYLES)))
 def test_a_sheet_is_read_exactly(game, style, read_file, tmp_path):
-    drawn = photo_of_a_game(tmp_path / "photo.jpg", style, game=game)
+    drawn = photo_of_a_game(tmp_path / "photo.jpg", style, game=game, pen=None)
     assert read_file(tmp_path / "photo.jpg", pads=[learnt(style)]) == [drawn]
 
 
@@ -72,6 +72,19 @@ def test_a_covered_hex_is_doubted(thing, read_file, tmp_path):
     paper.place(thing, np.array(pad.design.layout.centre(covered := sorted(drawn.tracks)[2])))
     (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO), pads=[learnt("engraved")])
     assert any(covered in doubt.places for doubt in read.doubts)
+
+
+def test_a_pad_that_nobody_has_confirmed_is_a_doubt(read_file, tmp_path):
+    photo_of_a_game(tmp_path / "photo.jpg", "atlas")
+    (read,) = read_file(tmp_path / "photo.jpg", pads=[replace(learnt("atlas"), unsure=("Is A1 there?",))])
+    assert [doubt.where for doubt in read.doubts if "Is A1 there?" in doubt.why] == ["sheet"]
+
+
+def test_boxes_that_were_learnt_in_the_wrong_order_still_count_one_each(read_file, tmp_path):
+    drawn, pad = photo_of_a_game(tmp_path / "photo.jpg", "atlas"), learnt("atlas")
+    in_columns = pad.plan.boxes._replace(deliveries=tuple(sorted(pad.plan.boxes.deliveries)))
+    (read,) = read_file(tmp_path / "photo.jpg", pads=[replace(pad, plan=pad.plan._replace(boxes=in_columns))])
+    assert read.deliveries == drawn.deliveries > 0 and [doubt.kind for doubt in read.doubts] == ["gap"]
 
 
 def test_boxes_that_were_not_learnt_are_a_doubt_and_not_a_silent_nought(read_file, tmp_path):

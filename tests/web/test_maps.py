@@ -6,7 +6,7 @@ import pytest
 
 import steamrollers
 from steamrollers.store.own_maps import OwnMaps
-from steamrollers.templates.map_file import map_from_toml, map_toml
+from steamrollers.templates.map_file import map_from_toml, map_toml, names
 from steamrollers.templates.pad_file import pad_bytes, pad_data, parse_pad
 from tests.helpers import CLASSIC
 from tests.other_pads import learnt, photo_of_a_game
@@ -41,6 +41,27 @@ def test_a_kept_pad_is_tried_on_every_photo_until_it_is_removed(table, tmp_path)
     assert "<image" in table.client.get(f"{table.url}/sheets/{table.ids[0]}").text
     table.client.post(f"{address}/removed", data={"restore": ""})
     assert table.upload((tmp_path / "1.jpg").read_bytes()).status_code == 200
+
+
+def test_a_photo_sent_again_after_a_correction_takes_its_own_place(table, tmp_path):
+    drawn, pad = photo_of_a_game(tmp_path / "ann.jpg", "atlas"), learnt("atlas")
+    address = send_file(table, pad_bytes(pad), "box.pad").location
+    right = names(pad.map.towns)
+    plain = next(at for at in sorted(pad.map.regions[0].hexes) if pad.map.kind(at) == "plain")
+    wrong = names({*pad.map.towns, plain} - {pad.map.regions[0].town})
+    for towns in (wrong, right):
+        changed(table, address, towns=towns)
+        table.upload((tmp_path / "ann.jpg").read_bytes())
+    assert table.sheets == [drawn]
+    changed(table, address, towns=[])
+    assert "cannot be read until it is finished" in table.words
+
+
+def test_of_a_pad_that_was_taught_twice_the_one_changed_last_is_used(table):
+    first, _ = (send_file(table, pad_bytes(learnt("plain")) + pad, "box.pad").location for pad in (b"", b" "))
+    changed(table, first, name="Mended")
+    assert [pad.map.name for pad in OwnMaps(table.root).pads()] == ["Mended"]
+    assert "taught twice" in table.client.get("/maps").text
 
 
 def test_a_file_that_is_sent_twice_is_kept_once_and_comes_back_whole(table):

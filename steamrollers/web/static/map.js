@@ -1,11 +1,12 @@
 // The editor of pads and maps: its tools, and what it says of the draft.
 
-import { nameOf, paint, settle, toggleBarrier } from "./map_draft.js";
+import { nameOf, paint, renumber, settle, toggleBarrier } from "./map_draft.js";
 import { drawDraft, drawGrid, pointOf } from "./map_drawing.js";
 import { Keeper } from "./map_keeper.js";
 
 const USUAL_COUNTS = { engine: 6, deliveries: 10, bonus: 5, penalty: 5, name: 1 };
 const TAPS_FOR_A_GRID = 3;
+const POLL_MS = 3000;
 const byId = (id) => document.getElementById(id);
 const [main, tools, drawing] = [document.querySelector("main"), byId("tools").elements, byId("drawing")];
 const keeper = new Keeper(main.dataset.address, JSON.parse(main.dataset.state));
@@ -18,7 +19,7 @@ function hint() {
   if (isBusy) return "Working…";
   if (tools.tool.value === "grid") {
     if (gridTaps.length < TAPS_FOR_A_GRID) return "Zoom in, and tap the middles of three hexes that all touch each other.";
-    return "Where the grid drifts off the lines, tap more middles, working outwards. Using it starts the guess afresh.";
+    return "Where the grid drifts off the lines, tap more middles, working outwards. Using it drops your corrections.";
   }
   if (tools.tool.value === "box") {
     if (tools.kind.value === "name") return `Tap ${firstTap ? "the opposite" : "one"} corner of the space for the name.`;
@@ -26,6 +27,7 @@ function hint() {
   }
   return {
     region: "Tap hexes to paint them. A region has the number of its city’s die.",
+    number: "Tap any hex of a region to give it this number. The two regions swap.",
     city: "Tap a hex to put its region’s city there.",
     town: "Tap a hex to put its region’s town there.",
     barrier: "Tap the sides that have a barrier on this roll. They are for printing: on a pad, players ink their own.",
@@ -36,7 +38,7 @@ function draw() {
   const { draft } = keeper;
   if (draft.picture && !draft.plan) tools.tool.value = "grid";
   const [tool, focused] = [tools.tool.value, document.activeElement.dataset];
-  for (const part of main.querySelectorAll("[data-tool]")) part.hidden = part.dataset.tool !== tool;
+  for (const part of main.querySelectorAll("[data-tool]")) part.hidden = !part.dataset.tool.split(" ").includes(tool);
   if (tool === "grid") {
     photo.src ||= pictureAddress("photo");
     drawGrid(photo, gridTaps, outlines);
@@ -60,8 +62,10 @@ function summary({ picture, plan, regions }, problems) {
   if (picture && !plan) return "No map of hexes was found in this picture. Place the grid with a few taps.";
   const hexes = `${Object.keys(regions).length} hexes`;
   if (!plan) return `${hexes}. ${problems.length ? "It is unfinished." : "It is ready to print."}`;
-  const found = `${hexes}, ${plan.boxes.engine.length} engine boxes and ${plan.boxes.deliveries.length} delivery boxes.`;
-  return `${found} ${problems.length ? "It is not used until it is finished." : "Compare the drawing with the paper, and tap what is wrong."}`;
+  const { engine, deliveries, bonus, penalty } = plan.boxes;
+  const cards = bonus.length + penalty.length || "none";
+  const found = `${hexes}, ${engine.length} engine boxes, ${deliveries.length} delivery boxes and ${cards} for cards.`;
+  return `${found} ${problems.length ? "It is not used until it is finished." : "Tap whatever differs from the paper."}`;
 }
 
 function tell() {
@@ -114,6 +118,7 @@ function tap(event) {
   else if (tool === "box") tapAmongBoxes(pointOf(event), box);
   else if (edge) keeper.change((draft) => toggleBarrier(barriersOf(draft), edge));
   else if (cell && tool === "region") keeper.change((draft) => paint(draft, cell, Number(tools.region.value)));
+  else if (cell && tool === "number") keeper.change((draft) => renumber(draft, nameOf(cell), Number(tools.region.value)));
   else if (cell) keeper.change((draft) => settle(draft, tool === "city" ? "cities" : "towns", nameOf(cell)));
 }
 
@@ -147,6 +152,7 @@ byId("tools").addEventListener("input", ({ target }) => {
 byId("name").addEventListener("input", ({ target }) => keeper.change((draft) => (draft.name = target.value)));
 keeper.addEventListener("draft", draw);
 keeper.addEventListener("verdict", tell);
+setInterval(() => document.hidden || isBusy || keeper.refresh(), POLL_MS);
 photo.addEventListener("load", draw);
 addEventListener("beforeunload", (event) => keeper.isSaved || event.preventDefault());
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

@@ -83,6 +83,11 @@ export function settle(draft, kind, name) {
   draft[kind] = [...draft[kind].filter((other) => !isHere(other)), ...(wasTheOnlyOne ? [] : [name])];
 }
 
+export function renumber(draft, name, number) {
+  const swapped = { [draft.regions[name]]: number, [number]: draft.regions[name] };
+  for (const at in number ? draft.regions : {}) draft.regions[at] = swapped[draft.regions[at]] ?? draft.regions[at];
+}
+
 export function toggleBarrier(set, edge) {
   if (set.includes(edge)) set.splice(set.indexOf(edge), 1);
   else set.push(edge);

@@ -3,6 +3,7 @@
 import { APOTHEM, cellsOf, freeCells, nameOf, neighbours } from "./map_draft.js";
 
 const PLAIN_RADIUS = 9;
+const LARGEST_NUMBER = 3;
 const svg = document.getElementById("drawing");
 
 function add(parent, tag, attributes, text) {
@@ -54,7 +55,7 @@ export function drawDraft(draft, { tool, barriers, kind, firstTap }, pictureAddr
   const [places, free, size] = [new Places(draft), freeCells(draft), draft.plan?.size];
   const view = size ? [0, 0, ...size] : places.around([...cellsOf(draft), ...free]);
   const layer = clear(view, size && { href: pictureAddress, width: size[0], height: size[1] });
-  const isForHexes = ["region", "city", "town"].includes(tool);
+  const isForHexes = ["region", "number", "city", "town"].includes(tool);
   for (const cell of tool === "region" ? free : []) {
     const data = { "data-cell": cell, class: "free", points: places.corners(cell, 0.94) };
     add(layer, "polygon", target("An empty place", data));
@@ -104,7 +105,9 @@ function drawBoxes(layer, plan, chosenKind) {
       const data = isTarget ? target(`Remove ${kind} box ${n + 1}`, { "data-box": n }) : {};
       const box = add(layer, "g", { class: `box ${kind}`, ...data });
       add(box, "rect", { x, y, width, height });
-      const label = { x: x + width / 2, y: y + height / 2, "font-size": 0.55 * Math.min(width, height) };
+      // In a corner, to leave the printed number in view.
+      const size = Math.min(0.45 * width, LARGEST_NUMBER);
+      const label = { x: x + (kind === "name" ? width / 2 : 0.4 * size), y: y + 0.3 * size, "font-size": size };
       add(box, "text", label, kind === "name" ? "name" : n + 1);
     });
   }

@@ -51,6 +51,8 @@ export class Keeper extends EventTarget {
   #adopt(state) {
     this.state = state;
     this.draft = this.#saved = state.draft;
+    this.earlier = []; // or Undo would take back the other screen's work
+    this.dispatchEvent(new Event("draft"));
   }
 
   #set(draft) {
@@ -81,9 +83,15 @@ export class Keeper extends EventTarget {
     if (reply?.status !== 409) return;
     const latest = await ask("GET", `${this.address}/state`);
     if (!latest?.isOk) return;
-    this.earlier.push(this.draft); // so that Undo brings this screen's work back
-    this.#adopt(latest.data);
     [this.refusal, this.trouble] = [this.trouble, ""];
-    this.dispatchEvent(new Event("draft"));
+    this.#adopt(latest.data);
+  }
+
+  // Shows what another screen has changed.
+  async refresh() {
+    const { state } = this;
+    const latest = this.isSaved && (await ask("GET", `${this.address}/state`));
+    const isUntouched = this.isSaved && this.state === state && !this.#isSaving;
+    if (latest?.isOk && isUntouched && latest.data.version !== state.version) this.#adopt(latest.data);
   }
 }

@@ -99,6 +99,22 @@ def test_where_nothing_is_found_taps_place_the_grid(server, phone):
     expect(page.locator("#summary")).to_contain_text(f"{len(pad.design.blank.map.region_of)} hexes")
 
 
+def test_a_second_screen_follows_and_cannot_undo_the_firsts_work(server, phone):
+    first = phone(server.start("--lan").url)
+    first.get_by_role("link", name="Pads and maps").tap()
+    first.get_by_label("Begin with").select_option("classic")
+    button(first, "Open the editor").tap()
+    expect_saved(first)
+    second = phone(f"{server.url}maps/{first.url.rpartition('/')[2]}")
+    second.get_by_label("Name of the map").fill("Valley")
+    expect(first.get_by_label("Name of the map")).to_have_value("Valley")
+    before = kept(server).map.regions
+    pick(first, "tool", "number")
+    tap_hex(first, before[1].city)
+    expect(button(second, "↶ Undo")).to_be_disabled()
+    assert kept(server).map.regions == (before[1], before[0], *before[2:])
+
+
 def test_a_map_is_edited_with_its_problems_in_view_and_downloaded(server, phone):
     page = phone(server.start("--lan").url)
     page.get_by_role("link", name="Pads and maps").tap()

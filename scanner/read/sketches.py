@@ -6,13 +6,25 @@ from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.networks import chance, softmax
 
+# An uneven hand draws lines of every weight, whereas sketches stand apart from the track. So what counts is the
+# widest gap between a line and the firmer ones, in the log-odds of being a sketch.
+EVEN_GAP = 4.0  # tells nothing either way
+MOST_FOR_TRACK, MOST_FOR_A_SKETCH = -2.5, 2.0  # log-odds
+PLAIN_LINE = 0.7  # a chance
 _EMPTY = columns.PIECE_CHOICES.index(None)
+_LEAST_CHANCE = 1e-12
 
 
 def without_sketches(scores: Array) -> Array:
     """(hexes, choices) log-odds of the piece that counts."""
-    chances = softmax(scores[:, columns.PIECE])
-    is_sketch = chance(scores[:, columns.SKETCHED])
+    chances, sketched = softmax(scores[:, columns.PIECE]), scores[:, columns.SKETCHED]
+    lines = np.sort(sketched[1 - chances[:, _EMPTY] > PLAIN_LINE])
+    gaps = np.array([_widest_gap(lines, own) for own in sketched])
+    is_sketch = chance(sketched + (gaps - EVEN_GAP).clip(MOST_FOR_TRACK, MOST_FOR_A_SKETCH))
     counting = chances * (1 - is_sketch[:, None])
     counting[:, _EMPTY] += is_sketch
-    return np.asarray(np.log(counting.clip(1e-12)))
+    return np.asarray(np.log(counting.clip(_LEAST_CHANCE)))
+
+
+def _widest_gap(lines: Array, own: float) -> float:
+    return float(np.diff([*lines[lines < own], own]).max(initial=0))

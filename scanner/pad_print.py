@@ -65,7 +65,7 @@ def _extra_light(left: Array) -> Array:
     """Where the photo is well lit, or the blank was shaded, the paper would burn out and pass for glare."""
     extra = (left[::SAMPLE_STEP, ::SAMPLE_STEP].clip(0) * LEVELS_A_LOG).clip(0, 255).astype(np.uint8)
     light = cv2.medianBlur(extra, LIGHT_SAMPLES).astype(np.float32) / np.float32(LEVELS_A_LOG)
-    return cv2.resize(cv2.blur(light, (3, 3)), left.shape[::-1])
+    return np.asarray(cv2.resize(cv2.blur(light, (3, 3)), left.shape[::-1]))
 
 
 def _fitted(samples: Array, wanted: Array) -> Array:

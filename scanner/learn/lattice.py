@@ -57,6 +57,10 @@ def first_hex(hexes: Collection[Hex]) -> Hex:
     return earlier if rows_from_b < rows and has_room else usual
 
 
+def name_of(cell: Hex) -> str:
+    return str(cell) if min(cell) >= 0 else "a place before the first row or column"
+
+
 def turning(degrees: float) -> Array:
     """Clockwise on a page, for `points @ turning`."""
     cosine, sine = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))

@@ -7,6 +7,7 @@ import numpy as np
 from steamrollers.scanner.canvas import Array, Canvas
 from steamrollers.scanner.learn.blank_picture import rgb_of
 from steamrollers.scanner.learn.blocks import LIKE_SIZE, box_shapes
+from steamrollers.templates.board import DIE_FACES
 from steamrollers.templates.draft import Draft
 from steamrollers.templates.errors import SteamrollersError
 from steamrollers.templates.geometry import Rect
@@ -24,7 +25,7 @@ def with_row(draft: Draft, kind: str, first: Point, last: Point, count: int) -> 
     canvas = Canvas(Rect(0, 0, draft.plan.width, draft.plan.height), PICTURE_PX_PER_UNIT)
     row = _row(box_shapes(rgb_of(draft.picture), canvas), np.linspace(first, last, count))
     before = getattr(draft.plan.boxes, kind)
-    boxes = (*(() if kind == "engine" and len(before) + count > 6 else before), *row)
+    boxes = (*(() if kind == "engine" and len(before) + count > len(DIE_FACES) else before), *row)
     if len(boxes) > MOST_BOXES:
         raise SteamrollersError(f"That makes {len(boxes)} boxes, over the limit of {MOST_BOXES}.")
     plan = draft.plan._replace(boxes=draft.plan.boxes._replace(**{kind: boxes}))

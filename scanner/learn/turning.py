@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from steamrollers.scanner.learn.blank_picture import blank_jpeg, rgb_of
-from steamrollers.scanner.learn.lattice import cell_at, centres_of, first_hex
+from steamrollers.scanner.learn.lattice import cell_at, centres_of, first_hex, name_of
 from steamrollers.templates.draft import Draft
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import Edge, Hex
@@ -16,7 +16,8 @@ def turned_round(draft: Draft) -> Draft:
     """What was the last box of each kind becomes the first."""
     plan = draft.plan
     assert plan
-    a1 = centres_of([first_hex([cell_at(-centre) for centre in centres_of(draft.region_of or [Hex(0, 0)])])])[0]
+    opposite_cells = [cell_at(-centre) for centre in centres_of(draft.region_of)]
+    (a1,) = centres_of([first_hex(opposite_cells or [Hex(0, 0)])])
 
     def renamed(at: Hex) -> Hex:
         return cell_at(-centres_of([at])[0] - a1)
@@ -25,7 +26,7 @@ def turned_round(draft: Draft) -> Draft:
         return rect._replace(x=plan.width - rect.x - rect.width, y=plan.height - rect.y - rect.height)
 
     def reworded(line: str) -> str:
-        return re.sub(r"\b[A-L][1-9]\d?\b", lambda name: str(renamed(Hex.parse(name[0]))), line)
+        return re.sub(r"\b[A-L][1-9]\d?\b", lambda name: name_of(renamed(Hex.parse(name[0]))), line)
 
     x, y = (a1 * plan.radius / HEX_RADIUS + (plan.width, plan.height) - plan.origin).tolist()
     return Draft(

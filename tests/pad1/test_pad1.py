@@ -6,13 +6,15 @@ from steamrollers.show.overlay import overlay_of
 from steamrollers.store.catalogue import Store
 from steamrollers.store.own_maps import OwnMaps
 from steamrollers.templates.pad_file import load_pad
-from tests.helpers import copy_folder
+from tests.helpers import copy_folder, marks
 
 HERE = Path(__file__).parent
 
 
 def test_the_pad_file_reads_its_sheet():
-    assert steamrollers.read_sheet(HERE / "played.jpg", HERE / "box.pad") == load_sheet(HERE / "played.json")
+    assert marks(steamrollers.read_sheet(HERE / "played.jpg", HERE / "box.pad")) == load_sheet(
+        HERE / "played.json"
+    )
 
 
 def test_the_kept_pad_and_the_saved_game_open_whole(tmp_path):

@@ -92,6 +92,17 @@ def test_unclear_track_names_its_rival(networks):
     )
 
 
+def test_a_light_line_is_track_among_lines_of_every_weight_but_a_sketch_where_it_stands_apart(networks):
+    lightest, *others = (networks.hexes[at] for at in sorted(SHEET.tracks))
+    lightest[columns.SKETCHED] = 3
+    assert min(SHEET.tracks) not in networks.read().tracks
+    lightest[columns.SKETCHED] = -0.5
+    assert networks.read() != SHEET
+    for step, row in enumerate(others, 1):
+        row[columns.SKETCHED] = -0.5 - step
+    assert networks.read() == SHEET
+
+
 def test_a_faint_piece_that_joins_its_neighbours_is_no_doubt(networks):
     networks.piece("B3", "NE-SW", SURE - 1)
     assert networks.read() == SHEET

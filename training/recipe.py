@@ -26,6 +26,7 @@ class Recipe(NamedTuple):
     flags: tuple[str, ...]
     stages: tuple[Stage, ...]
     steps: int
+    decay_steps: int  # the learning rate falls evenly, to reach nothing at this step
 
 
 RECIPES = {
@@ -35,7 +36,8 @@ RECIPES = {
         tuple(str(piece or "empty") for piece in columns.PIECE_CHOICES),
         columns.HEX_FLAGS,
         (Stage(32, 0), Stage(48, 2), Stage(80, 1), Stage(112, 0)),
-        steps=30_000,
+        steps=21_000,
+        decay_steps=30_000,
     ),
     "box": Recipe(
         "box",
@@ -44,5 +46,6 @@ RECIPES = {
         columns.BOX_FLAGS,
         (Stage(16, 0), Stage(32, 2), Stage(48, 1)),
         steps=20_000,
+        decay_steps=20_000,
     ),
 }

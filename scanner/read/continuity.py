@@ -17,8 +17,8 @@ _HAS_END = np.array([[piece is not None and side in piece for side in SIDES] for
 _CITY, _NOTHING = -1, -2
 
 
-def with_neighbours(piece_scores: Array, board: Map, is_hidden: Array) -> Array:
-    """(hexes, choices) log-odds, after each hex has heard once from those round it."""
+def neighbours_say(piece_scores: Array, board: Map, is_hidden: Array) -> Array:
+    """(hexes, choices) log-odds to add, for what each hex hears from those round it."""
     beyond = _neighbours(board)
     ends = softmax(piece_scores) @ _HAS_END
     facing = ends[beyond.clip(0), [side.opposite for side in SIDES]]
@@ -26,7 +26,7 @@ def with_neighbours(piece_scores: Array, board: Map, is_hidden: Array) -> Array:
     without = np.log(facing * np.exp(END_DANGLES) + 1 - facing)
     cases = [beyond == _CITY, beyond == _NOTHING, is_hidden[beyond.clip(0)]]
     for_an_end = np.select(cases, [END_AT_A_CITY, END_OFF_THE_MAP, 0], with_an_end - without)
-    return np.asarray(piece_scores + for_an_end @ _HAS_END.T)
+    return np.asarray(for_an_end @ _HAS_END.T)
 
 
 @lru_cache(maxsize=16)

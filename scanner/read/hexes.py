@@ -6,7 +6,7 @@ import numpy as np
 
 from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.continuity import with_neighbours
+from steamrollers.scanner.read.continuity import neighbours_say
 from steamrollers.scanner.read.hex_scores import hex_scores
 from steamrollers.scanner.read.networks import chance, softmax
 from steamrollers.scanner.read.pen import inked_lengths
@@ -16,11 +16,11 @@ from steamrollers.scanner.read.sketches import without_sketches
 from steamrollers.scanner.read.walls import read_walls
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Mark, Place
-from steamrollers.templates.board import Barriers
+from steamrollers.templates.board import Barriers, Map
 from steamrollers.templates.hexes import Hex, Piece, Point
 
 # Chances. A reading below SURE is a doubt, and so is a mistake or an obstacle above SUSPECT.
-SURE_PIECE = 0.93
+SURE_PIECE, SURE_HIDDEN_PIECE = 0.85, 0.93
 SUSPECT = 0.35
 POSSIBLE = 0.004  # a piece that is likelier than this counts towards the total's range
 LONE_PIECE_LOG_ODDS = 1.5  # track comes in numbers, so a faint piece alone is less likely
@@ -44,10 +44,7 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
     design, board, scores = sheet.design, sheet.design.blank.map, hex_scores(sheet)
     is_hidden = unseen | (chance(scores[:, columns.HEX_HIDDEN]) > SUSPECT)
     hidden = frozenset(at for at, is_out in zip(board.region_of, is_hidden, strict=True) if is_out)
-    scores[:, columns.PIECE] = without_sketches(scores)
-    if not scores[:, columns.PIECE].argmax(1).any():
-        scores[:, columns.PIECE_CHOICES.index(None)] += LONE_PIECE_LOG_ODDS
-    scores[:, columns.PIECE] = with_neighbours(scores[:, columns.PIECE], board, is_hidden)
+    scores[:, columns.PIECE] = pieces_in_context(scores, board, is_hidden)
     scores_of = dict(zip(board.region_of, scores, strict=True))
     walls = read_walls(design, scores_of, hidden)
 
@@ -70,8 +67,22 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
     return HexReading(tracks, walls.inked, hidden, (*questions, *walls.questions), runners_up)
 
 
+def pieces_in_context(scores: Array, board: Map, is_hidden: Array) -> Array:
+    """(hexes, choices) log-odds of the piece that counts, with the whole sheet in mind.
+
+    A plan joins on to track just as track does. So the neighbours bear on which line is there, but not on
+    whether it is a sketch.
+    """
+    alone, lines = without_sketches(scores), scores.copy()
+    lines[:, columns.PIECE] += neighbours_say(alone, board, is_hidden)
+    counting = without_sketches(lines)
+    if not alone.argmax(1).any():
+        counting[:, columns.PIECE_CHOICES.index(None)] += LONE_PIECE_LOG_ODDS
+    return counting
+
+
 def _hidden_piece(at: Hex, chances: Array, centre: Point) -> tuple[Piece | None, Question]:
-    piece = columns.PIECE_CHOICES[chances.argmax()] if chances.max() > SURE_PIECE else None
+    piece = columns.PIECE_CHOICES[chances.argmax()] if chances.max() > SURE_HIDDEN_PIECE else None
     why = f"This hex is covered, in glare or out of the picture. It was read as {piece or 'empty'}."
     return piece, Question(at, DoubtKind.HIDDEN, why, spots=[centre])
 

@@ -15,6 +15,7 @@ from steamrollers.scanner.read.separate import DARKEST, PRINTED, THIN, Separated
 SURE_LOG_ODDS = 2.8
 GUESS_LOG_ODDS = 0.01  # a hidden box counts for so little that it only breaks ties
 INSIDE_PX = slice(8, -8)  # the part of a patch within the box's lines
+MIDDLE_PX = slice(10, -10)  # clear of them, even where they are blurred
 VANISHED_SHARE, CLEAREST_PART = 0.1, 5  # of how the lines show in the clearest fifth of the boxes
 PRINT_IN_INK = 0.7  # how much of the expected print, such as a die's pips, shows as ink
 
@@ -28,6 +29,10 @@ MOST_NUMBERS_SHARE = 0.15
 # A scribble cancels a box only where the player's usual mark is a plain stroke, and lighter.
 LEAST_PLAIN_SHARE, LEAST_PLAIN_SHARE_ELSEWHERE = 0.4, 0.8
 CANCELLING_INK = 1.35  # times that of the plain marks
+# The last marks may be struck out if each has so much more ink than the usual one before, and than any.
+STRUCK_OVER_USUAL, STRUCK_OVER_ANY, LEAST_MARKS_BEFORE = 1.7, 1.4, 3
+WIDEST_DOT_PX = 2.0  # how far its ink lies from its own centre
+FAINTEST_DOT = 25  # levels
 
 
 class Scribbles(NamedTuple):
@@ -43,6 +48,7 @@ class BoxGroup:
     content: Array  # chances of each kind
     hidden: Array
     ink: Array
+    middles: Array  # of their patches, in the darkest plane
 
     @property
     def _seen_marks(self) -> Array:
@@ -64,6 +70,19 @@ class BoxGroup:
         sure = (plain.sum() > 1) | ((strokes[plain].min() > SURE_STROKE) & (scribble > SURE_SCRIBBLE))
         return Scribbles(suspect & sure, suspect & ~sure)
 
+    def heavy_at_the_end(self) -> int:
+        """How many of the last marks are far heavier than all before them."""
+        ink = self.ink[self._seen_marks]
+        for first in range(LEAST_MARKS_BEFORE, len(ink)):
+            before = ink[:first]
+            if ink[first:].min() > max(STRUCK_OVER_USUAL * _median(before), STRUCK_OVER_ANY * before.max()):
+                return len(ink) - first
+        return 0
+
+    def holds_dots(self) -> bool:
+        spreads = [_spread(middle) for middle in self.middles[self._seen_marks]]
+        return bool(spreads) and _median(np.array(spreads)) < WIDEST_DOT_PX
+
     def holds_numbers(self) -> bool:
         numbers = self.content[self._seen_marks, columns.NUMBER]
         if not len(numbers):
@@ -75,6 +94,15 @@ def _median(values: Array) -> float:
     """numpy's own loads its masked arrays, which takes as long as reading all the boxes."""
     ordered = np.sort(values)
     return float(ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
+
+
+def _spread(middle: Array) -> float:
+    """Of the darker half of the ink: the root mean square of its distances from its centre, in pixels."""
+    paper, darkest = int(middle.min()), int(middle.max())
+    if darkest - paper < FAINTEST_DOT:  # as within a ring
+        return np.inf
+    pixels = np.argwhere(middle >= (paper + darkest) / 2)
+    return float(np.sqrt(pixels.var(0).sum()))
 
 
 def _have_vanished(patches: Array) -> Array:
@@ -94,12 +122,13 @@ def box_groups(sheet: Separated, unseen: Array) -> dict[str, BoxGroup]:
     hidden |= _have_vanished(patches) & (marked < 0)
     marked[hidden] = GUESS_LOG_ODDS * (marked[hidden] - SURE_LOG_ODDS).clip(-1, 1)
     inside = patches[..., INSIDE_PX, INSIDE_PX].mean((2, 3))
+    middles = patches[:, DARKEST, MIDDLE_PX, MIDDLE_PX]
     ink = inside[:, DARKEST] - BARE_INK - PRINT_IN_INK * inside[:, PRINTED]
     chances = softmax(content)
 
     groups, start = {}, 0
     for name, boxes in markable(sheet.design.frame).items():
         own = slice(start, start + len(boxes))
-        groups[name] = BoxGroup(marked[own], chances[own], hidden[own], ink[own])
+        groups[name] = BoxGroup(marked[own], chances[own], hidden[own], ink[own], middles[own])
         start = own.stop
     return groups

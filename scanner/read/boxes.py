@@ -1,7 +1,7 @@
 """Decide the engine's boxes and the three counts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from steamrollers.templates.geometry import Rect
 
 WHEEL_LOG_ODDS = 1.5  # a circle round a box strays on to its wheel, so a wheel must be plainly marked
 SURE_EMPTY_LOG_ODDS = 1.8  # a dot can hide on a pip, which happens far more often in training than at a table
+DOT_LOG_ODDS = 3.5  # but it is likely of a player who dots the other boxes
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,9 @@ def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
     if not any(printed.values()):
         return BoxReading(frozenset(), {}, tuple(unknown), {})
     groups = box_groups(sheet, unseen)
+    if groups["deliveries"].holds_dots():
+        seen = ~groups["engine"].hidden
+        groups["engine"] = replace(groups["engine"], marked=groups["engine"].marked + DOT_LOG_ODDS * seen)
     engine, questions = _engine(groups["engine"], groups["wheels"], printed["engine"])
     faint = np.flatnonzero(np.abs(groups["engine"].marked) < POSSIBLE_LOG_ODDS) + 1
     runners_up: dict[Place, Sequence[Mark]] = {Engine(die): [die not in engine] for die in faint.tolist()}
@@ -61,6 +65,9 @@ def _engine(
     if len(wheels.marked):
         by_wheel = (boxes.marked <= 0) & (wheels.marked > WHEEL_LOG_ODDS)
     marked = (boxes.marked > 0) & ~cancelled | by_wheel
+    dice = [int(n) + 1 for n in np.flatnonzero(marked)]
+    as_read = ", ".join(map(str, dice)) or "none"
+    unclear_why = f"Several engine boxes are unclear. Read as marked: {as_read}."
     questions = []
     for n, is_marked in enumerate(marked):
         if boxes.hidden[n]:
@@ -77,5 +84,6 @@ def _engine(
             continue
         why = f"Engine box {n + 1} {trouble}. It was read as {'marked' if is_marked else 'empty'}."
         spots = [printed[n].centre] if kind is DoubtKind.HIDDEN else []
-        questions.append(Question(Engine(n + 1), kind, why, spots=spots))
-    return frozenset(int(n) + 1 for n in np.flatnonzero(marked)), questions
+        together = unclear_why if kind is DoubtKind.UNCLEAR else ""
+        questions.append(Question(Engine(n + 1), kind, why, spots=spots, why_together=together))
+    return frozenset(dice), questions

@@ -11,7 +11,7 @@ from steamrollers.templates.board import Map
 from steamrollers.templates.hexes import SIDES
 
 # Log-odds, small beside those of a plain stroke, since the network has itself seen a little way next door.
-ENDS_MEET, END_DANGLES, END_AT_A_CITY, END_OFF_THE_MAP = 1.0, -0.7, 0.3, -1.0
+ENDS_MEET, END_DANGLES, END_AT_A_CITY, END_OFF_THE_MAP = 1.0, -0.7, 0.3, -0.7
 
 _HAS_END = np.array([[piece is not None and side in piece for side in SIDES] for piece in PIECE_CHOICES], float)
 _CITY, _NOTHING = -1, -2

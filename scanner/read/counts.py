@@ -54,7 +54,8 @@ class CountReading:
         yield from self._on_scribbles()
         if self._boxes.holds_numbers():
             why = "These boxes seem to hold numbers, but each box counts as one point."
-            yield self._question(DoubtKind.NUMBERS, why, [self.count * USUAL_DELIVERY])
+            most = len(self._marked) if self.count == 1 else self.count * USUAL_DELIVERY  # one may be the sum
+            yield self._question(DoubtKind.NUMBERS, why, [most])
         yield from self._on_the_run()
         if self._marked[-1:].sum() > 0 and self.count >= len(self._marked):
             why = "No box is left, so there may be more points than boxes; each adds one."
@@ -63,6 +64,10 @@ class CountReading:
     @cached_property
     def _steps(self) -> Array:
         return np.diff(self._numbers_marked, prepend=0)
+
+    @property
+    def _first_empty(self) -> int:
+        return int(np.argmax((self._boxes.marked <= 0) & ~self._cancelled)) + 1
 
     @cached_property
     def _is_score_track(self) -> bool:
@@ -76,10 +81,15 @@ class CountReading:
         if self._cancelled.any():
             numbers = ", ".join(str(n + 1) for n in np.flatnonzero(self._cancelled))
             why = f"Box {numbers} seems to be scribbled out, and counts as empty."
+            if self._cancelled.sum() > 1:
+                why = f"Boxes {numbers} seem to be scribbled out, and count as empty."
             yield self._question(DoubtKind.SCRIBBLED, why, [self.count + int(self._cancelled.sum())])
         if self._suspect.any():
             why = f"Box {self._suspect.argmax() + 1} may be scribbled out."
             yield self._question(DoubtKind.SCRIBBLED, why, [max(0, self.count - int(self._suspect.sum()))])
+        elif not self._cancelled.any() and (heavy := self._boxes.heavy_at_the_end()):
+            why = f"From box {self._numbers_marked[-heavy]} the marks are much heavier, and may be struck out."
+            yield self._question(DoubtKind.SCRIBBLED, why, [max(0, self.count - heavy)])
 
     def _on_the_run(self) -> Iterator[Question]:
         hidden, marks = self._boxes.hidden, len(self._numbers_marked)
@@ -94,7 +104,8 @@ class CountReading:
         elif (self._against > GAP_LOG_ODDS).any():
             is_near = self._steps.max(initial=0) <= LONGEST_DELIVERY
             others = [marks, self._run, last] if is_near else [marks, marks - 1]
-            yield self._question(DoubtKind.GAP, "There is a gap in the run of marked boxes.", others)
+            why = f"There is a gap in the run of marked boxes, at box {self._first_empty}."
+            yield self._question(DoubtKind.GAP, why, others)
         elif (self._runs > self._runs[self._run] - SURE_LOG_ODDS).sum() > 1:
             yield self._question(DoubtKind.UNCLEAR, "It is unclear where the marks end.", self.runners_up)
 

@@ -12,7 +12,7 @@ from steamrollers.scanner.read.networks import chance, softmax
 from steamrollers.scanner.read.pen import inked_lengths
 from steamrollers.scanner.read.questions import Question, Rivals
 from steamrollers.scanner.read.separate import THIN, Separated
-from steamrollers.scanner.read.sketches import without_sketches
+from steamrollers.scanner.read.sketches import may_be_track, without_sketches
 from steamrollers.scanner.read.walls import read_walls
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Mark, Place
@@ -37,6 +37,7 @@ class HexReading:
     hidden: frozenset[Hex]
     questions: tuple[Question, ...]
     runners_up: Rivals  # also of the hexes that are not in question
+    sketches: dict[Hex, Piece]  # plain lines that were not counted
 
 
 def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
@@ -44,6 +45,7 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
     design, board, scores = sheet.design, sheet.design.blank.map, hex_scores(sheet)
     is_hidden = unseen | (chance(scores[:, columns.HEX_HIDDEN]) > SUSPECT)
     hidden = frozenset(at for at, is_out in zip(board.region_of, is_hidden, strict=True) if is_out)
+    lines = _lines(scores, board)
     scores[:, columns.PIECE] = pieces_in_context(scores, board, is_hidden)
     scores_of = dict(zip(board.region_of, scores, strict=True))
     walls = read_walls(design, scores_of, hidden)
@@ -64,7 +66,15 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
             questions.append(question)
         elif others := _rivals(chances, piece):
             runners_up[at] = others
-    return HexReading(tracks, walls.inked, hidden, (*questions, *walls.questions), runners_up)
+    troubled = {question.place for question in questions if question.kind is not DoubtKind.UNCLEAR}
+    sketches = {at: piece for at, piece in lines.items() if at not in tracks and at not in troubled}
+    return HexReading(tracks, walls.inked, hidden, (*questions, *walls.questions), runners_up, sketches)
+
+
+def _lines(scores: Array, board: Map) -> dict[Hex, Piece]:
+    pieces = (columns.PIECE_CHOICES[best] for best in scores[:, columns.PIECE].argmax(1))
+    each = zip(board.region_of, pieces, may_be_track(scores), strict=True)
+    return {at: piece for at, piece, is_line in each if is_line and piece and at not in board.cities}
 
 
 def pieces_in_context(scores: Array, board: Map, is_hidden: Array) -> Array:

@@ -25,13 +25,19 @@ class Question:
     why: str
     rivals: Rivals = field(default_factory=dict)  # without any, the place may bear anything
     spots: Sequence[Point] = ()  # where on the sheet something hides it
+    why_together: str = ""  # questions that share this have one cause, and it is said of them all
 
 
 def as_doubts(questions: Sequence[Question], hex_radius: float) -> Iterator[Doubt]:
     """One cause is one doubt: a patch of glare, and not each hex under it."""
     for patch in _patches([question for question in questions if question.spots], ONE_PATCH_RADII * hex_radius):
         yield _doubt(patch, PATCH_WHY if len(patch) > 1 else patch[0].why)
-    yield from (_doubt([question], question.why) for question in questions if not question.spots)
+    by_cause: dict[str | int, list[Question]] = {}
+    for n, question in enumerate(questions):
+        if not question.spots:
+            by_cause.setdefault(question.why_together or n, []).append(question)
+    for alike in by_cause.values():
+        yield _doubt(alike, alike[0].why_together if len(alike) > 1 else alike[0].why)
 
 
 def _doubt(questions: Sequence[Question], why: str) -> Doubt:

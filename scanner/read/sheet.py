@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from steamrollers.scanner.read.boxes import read_boxes
-from steamrollers.scanner.read.hexes import read_hexes
+from steamrollers.scanner.read.hexes import HexReading, read_hexes
 from steamrollers.scanner.read.questions import Question, Rivals, as_doubts
 from steamrollers.scanner.read.separate import Separated
 from steamrollers.scanner.read.view import View
@@ -12,6 +12,7 @@ from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.links import find_links
 from steamrollers.scorer.places import Count, WholeSheet
 from steamrollers.scorer.ranges import weightiest_first
+from steamrollers.scorer.score import score
 from steamrollers.scorer.sheet import Failure, Outcome, Sheet
 
 MOST_HIDDEN_SHARE = 0.3
@@ -20,6 +21,7 @@ MOSTLY_HIDDEN = Failure(
     "Much of the map is covered, in glare or out of the picture. "
     "Clear the sheet, and retake the photo with all of it in view and no lamp reflected in it."
 )
+SKETCHES_WHY = "Faint lines here would complete a link. They were taken for plans, and not counted."
 
 
 def read_marks(separated: Separated, view: View) -> Outcome:
@@ -32,8 +34,22 @@ def read_marks(separated: Separated, view: View) -> Outcome:
     for name, count in boxes.counts.items():
         sheet = sheet.with_count(name, count)
     on_the_whole = _questions_on_the_whole(sheet, view, {**hexes.runners_up, **boxes.runners_up})
-    doubts = as_doubts([*hexes.questions, *boxes.questions, *on_the_whole], separated.design.layout.radius)
+    questions = [*_questions_on_hexes(sheet, hexes), *boxes.questions, *on_the_whole]
+    doubts = as_doubts(questions, separated.design.layout.radius)
     return replace(sheet, doubts=weightiest_first(replace(sheet, doubts=tuple(doubts))))
+
+
+def _questions_on_hexes(sheet: Sheet, hexes: HexReading) -> Iterator[Question]:
+    """A player may change from pen to pencil. So sketches that would score are not left out in silence."""
+    asked = {question.place: question for question in hexes.questions}
+    if (
+        hexes.sketches
+        and score(replace(sheet, tracks={**sheet.tracks, **hexes.sketches})).total > score(sheet).total
+    ):
+        for at, piece in hexes.sketches.items():
+            why = f"A faint {piece} here would complete a link. It was taken for a plan, and not counted."
+            asked[at] = Question(at, DoubtKind.UNCLEAR, why, {at: [str(piece)]}, why_together=SKETCHES_WHY)
+    yield from asked.values()
 
 
 def _questions_on_the_whole(sheet: Sheet, view: View, runners_up: Rivals) -> Iterator[Question]:

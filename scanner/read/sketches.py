@@ -11,6 +11,7 @@ from steamrollers.scanner.read.networks import chance, softmax
 EVEN_GAP = 4.0  # tells nothing either way
 MOST_FOR_TRACK, MOST_FOR_A_SKETCH = -2.5, 2.0  # log-odds
 PLAIN_LINE = 0.7  # a chance
+SURE_SKETCH = 3.0  # the network's own log-odds
 _EMPTY = columns.PIECE_CHOICES.index(None)
 _LEAST_CHANCE = 1e-12
 
@@ -24,6 +25,12 @@ def without_sketches(scores: Array) -> Array:
     counting = chances * (1 - is_sketch[:, None])
     counting[:, _EMPTY] += is_sketch
     return np.asarray(np.log(counting.clip(_LEAST_CHANCE)))
+
+
+def may_be_track(scores: Array) -> Array:
+    """Which hexes hold a plain line that is not surely a sketch."""
+    is_line = 1 - softmax(scores[:, columns.PIECE])[:, _EMPTY] > PLAIN_LINE
+    return np.asarray(is_line & (scores[:, columns.SKETCHED] < SURE_SKETCH))
 
 
 def _widest_gap(lines: Array, own: float) -> float:

@@ -11,6 +11,7 @@ from simulator.paper import Paper
 from simulator.pens import PENS
 from simulator.scenes import save
 from simulator.strokes import digit, fitted, scribble
+from steamrollers.scorer.links import find_links
 from steamrollers.scorer.ranges import total_range
 from steamrollers.scorer.score import score
 from steamrollers.scorer.sheet import Failure
@@ -173,3 +174,34 @@ def test_cubes_on_a_city_change_nothing(desk):
 def test_a_spoiled_photo_is_never_ok(desk, shot):
     outcome = desk.write().read(**shot)
     assert "photo" in outcome.why.lower() if isinstance(outcome, Failure) else outcome.doubts
+
+
+def test_the_last_boxes_struck_out(desk):
+    desk.hand.mark = "slash"
+    first, last = (box.centre for box in BOXES["deliveries"][SHEET.deliveries - 2 : SHEET.deliveries])
+    sheet = desk.write(more=[np.add([first, last], [(-2, dy), (2, dy)]) for dy in (-1.3, 1.3)]).read()
+    assert "struck out" in doubts(sheet)["deliveries"]
+    assert total_range(sheet).lowest == 20
+
+
+def test_a_link_finished_in_pencil_is_asked_about(desk):
+    (link, *_) = (link for link in find_links(SHEET) if len(link.hexes) > 1)
+    inked = replace(SHEET, tracks={at: piece for at, piece in SHEET.tracks.items() if at not in link.hexes})
+    desk.paper.write(desk.hand.fill_in(inked), PENS["felt-tip"])
+    pencilled = [stroke for at in link.hexes for stroke in desk.hand.track(at, SHEET.tracks[at])]
+    desk.paper.write(pencilled, PENS["faint-pencil"])
+    sheet = desk.read()
+    (doubt,) = sheet.doubts
+    assert (marks(sheet), set(doubt.places)) == (inked, set(link.hexes))
+    assert total_range(sheet).highest == 22
+
+
+def test_dots_on_the_engines_pips_count_where_the_other_boxes_are_dotted(desk):
+    dotted = replace(SHEET, engine=frozenset({1, 2, 3, 5}))
+    boxes = [*BOXES["deliveries"][: SHEET.deliveries], *(BOXES["engine"][die - 1] for die in dotted.engine)]
+    dots = [np.array(box.centre) + np.array([[-0.05, 0], [0.05, 0]]) for box in boxes]
+    desk.write(replace(SHEET, engine=frozenset(), deliveries=0))
+    desk.paper.write(dots, PENS["black"]._replace(width_mm=0.9))
+    sheet = desk.read()
+    assert sheet.engine == dotted.engine
+    assert len([doubt for doubt in sheet.doubts if doubt.where == "engine"]) <= 1

@@ -106,7 +106,7 @@ def _drafted(
 
 
 def _listed(hexes: Iterable[Hex]) -> str:
-    return ", ".join(map(name_of, hexes))
+    return ", ".join(dict.fromkeys(map(name_of, hexes)))
 
 
 def _on_the_boxes(roles: Roles, is_sure_of_up: bool) -> Iterator[str]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.learn.lattice import ACROSS_UNITS, Flat, around, centres_of, patches_of
+from steamrollers.scanner.learn.rim import unlike_the_rim
 from steamrollers.templates.hexes import SIDES, Hex
 
 LINE_REACH_UNITS = 1.1
@@ -32,9 +33,12 @@ def find_outline(flat: Flat, recognised: Collection[Hex]) -> Outline:
     standard = max(float(np.quantile(between or [1], USUAL_RANK)), 1e-3)
     weakest = dict(zip(cells, strengths.min(1) / standard, strict=True))
     hexes = next(iter(patches_of(cell for cell in cells if weakest[cell] > DRAWN_SHARE)), set())
+    while strays := unlike_the_rim(flat, hexes):
+        hexes = patches_of(hexes - strays)[0]
     low, high = DOUBTFUL_SHARES
     disputed = around(hexes) - hexes.intersection(recognised)
-    return Outline(frozenset(hexes), frozenset(cell for cell in disputed if low < weakest.get(cell, 0) < high))
+    doubtful = {cell for cell in disputed if low < weakest.get(cell, 0) < high}
+    return Outline(frozenset(hexes), frozenset(doubtful - unlike_the_rim(flat, hexes, doubtful)))
 
 
 def _line_strengths(strips: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -22,7 +23,7 @@ from steamrollers.scanner.learn.upright import in_reading_order, roles_of
 from steamrollers.templates.draft import Draft
 from steamrollers.templates.errors import SteamrollersError
 from steamrollers.templates.geometry import MapLayout
-from steamrollers.templates.hexes import Edge, Hex
+from steamrollers.templates.hexes import SIDES, Edge, Hex
 from tests.helpers import SMALL_PHOTO
 from tests.other_pads import blank_png, invented, learnt
 
@@ -55,6 +56,20 @@ def test_so_does_a_slanting_photo_at_any_turn(style, degrees):
     shot = Shot(SMALL_PHOTO, tilt_deg=22, turn_deg=degrees, shadow="phone")
     draft, _ = learnt_from(BlankJob(Image.fromarray(photograph([PadPaper(pad, rng)], shot, rng)), "Pad"))
     assert_is(draft, pad, 1.5)
+
+
+def test_lettering_against_the_map_is_no_hex():
+    pad = invented("atlas", 1)
+    layout, image = pad.design.layout, pad.image.copy()
+    beside = {at.neighbour(side) for at in layout.centres for side in SIDES} - layout.centres.keys()
+    notch = max(sorted(beside), key=lambda cell: sum(cell.neighbour(side) in layout.centres for side in SIDES))
+    for side in (side for side in SIDES if notch.neighbour(side) not in layout.centres):
+        x, y = np.add(layout.centre(notch), 0.87 * layout.radius * np.array(side.direction)) * PX_PER_UNIT
+        cv2.putText(
+            image, "SRo", (int(x - 5 * PX_PER_UNIT), int(y + 2 * PX_PER_UNIT)), 0, PX_PER_UNIT / 5, 0, 4
+        )
+    draft, _ = learnt_from(BlankJob(Image.fromarray(image), "Pad"))
+    assert draft.region_of.keys() == layout.centres.keys()
 
 
 def test_a_picture_without_hexes_is_kept_for_placing_the_grid():

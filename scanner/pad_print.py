@@ -21,6 +21,8 @@ SLACK_PX = 0.55  # print may lie this far from where it is expected
 TONE_SLACK = 0.08  # and be this share darker or lighter
 BASELINE_PX = 9  # a median this wide, at half resolution, sees past lines
 CLEAN_PAPER = 190
+LINES_PX, CONTRAST_SIGMA = 17, 5  # the second on the light's grid, where it spans a hex or two
+MOST_EXTRA_CONTRAST, LEAST_CONTRAST = 0.6, 1e-3  # a share, which keeps ink from counting much; a mean square
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -43,6 +45,7 @@ def without_the_print(flat: Array, pad: LearntPad) -> Array:
 
 def _unprinted(photo: Array, terms: Array, samples: Array) -> Array:
     printed = np.tensordot(_fitted(samples, _sampled_detail(photo)), terms, 1)
+    printed += _extra_contrast(photo, printed)
     left = photo - printed
     left -= np.median(left[::16, ::16])
     left -= _extra_light(left)
@@ -59,6 +62,21 @@ def _unprinted(photo: Array, terms: Array, samples: Array) -> Array:
     lowest = baseline * cv2.exp(-SLACK_PX * darker_nearby - TONE_SLACK * line_depth)
     highest = baseline * cv2.exp(lighter_nearby + line_depth)
     return np.asarray(cv2.convertScaleAbs(baseline * level / np.maximum(np.clip(level, lowest, highest), 1)))
+
+
+def _extra_contrast(photo: Array, printed: Array) -> Array:
+    """Where the blank lay in shadow, its lines are too pale, and the photo's would pass for inked barriers."""
+    lines, left = (image - cv2.blur(image, (LINES_PX, LINES_PX)) for image in (printed, photo - printed))
+    squares = lines * lines
+    agreement = np.clip(left * lines, -MOST_EXTRA_CONTRAST * squares, MOST_EXTRA_CONTRAST * squares)
+    share = _coarse(agreement, CONTRAST_SIGMA) / (_coarse(squares, CONTRAST_SIGMA) + np.float32(LEAST_CONTRAST))
+    return np.asarray(cv2.resize(share, lines.shape[::-1]) * lines)
+
+
+def _coarse(image: Array, sigma: float) -> Array:
+    height, width = image.shape
+    small = cv2.resize(image, (width // LIGHT_SHRINK, height // LIGHT_SHRINK), interpolation=cv2.INTER_AREA)
+    return cv2.GaussianBlur(small, (0, 0), sigma)
 
 
 def _extra_light(left: Array) -> Array:
@@ -97,9 +115,7 @@ def _terms(pad: LearntPad) -> list[tuple[Array, Array]]:
 
 def _sampled_detail(image: Array) -> Array:
     """Without the light, which changes slowly."""
-    height, width = image.shape
-    small = cv2.resize(image, (width // LIGHT_SHRINK, height // LIGHT_SHRINK), interpolation=cv2.INTER_AREA)
-    light = cv2.resize(cv2.GaussianBlur(small, (0, 0), LIGHT_SIGMA), (width, height))
+    light = cv2.resize(_coarse(image, LIGHT_SIGMA), image.shape[::-1])
     return np.asarray((image - light)[::SAMPLE_STEP, ::SAMPLE_STEP].ravel())
 
 

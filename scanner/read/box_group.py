@@ -1,6 +1,6 @@
 """What the box network makes of each group of boxes: the engine's, its wheels, and each count's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +32,7 @@ CANCELLING_INK = 1.35  # times that of the plain marks
 # The last marks may be struck out if each has so much more ink than the usual one before, and than any.
 STRUCK_OVER_USUAL, STRUCK_OVER_ANY, LEAST_MARKS_BEFORE = 1.7, 1.4, 3
 WIDEST_DOT_PX = 2.0  # how far its ink lies from its own centre
+TRACE_SHARE = 0.15  # of the usual mark's ink
 FAINTEST_DOT = 25  # levels
 
 
@@ -69,6 +70,15 @@ class BoxGroup:
         suspect = marks & heavy & (scribble > SUSPECT_SCRIBBLE)
         sure = (plain.sum() > 1) | ((strokes[plain].min() > SURE_STROKE) & (scribble > SURE_SCRIBBLE))
         return Scribbles(suspect & sure, suspect & ~sure)
+
+    def without_traces(self) -> "BoxGroup":
+        """Beyond a gap, what has next to no ink beside the player's marks is a trace of print, or a smudge."""
+        marks = self._seen_marks
+        if marks.sum() <= LEAST_MARKS_BEFORE:
+            return self
+        follows_a_gap = np.append(False, self.marked[:-1] < -SURE_LOG_ODDS)
+        is_trace = marks & follows_a_gap & (self.ink < TRACE_SHARE * _median(self.ink[marks]))
+        return replace(self, marked=np.where(is_trace, -SURE_LOG_ODDS, self.marked))
 
     def heavy_at_the_end(self) -> int:
         """How many of the last marks are far heavier than all before them."""

@@ -44,7 +44,8 @@ def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
     counts = {}
     for name in filter(printed.get, COUNTS):
         centres, is_ours = [box.centre for box in printed[name]], bool(sheet.design.frame.markers)
-        reading = CountReading(name, groups[name], groups["deliveries"], centres, is_order_sure=is_ours)
+        boxes = groups[name].without_traces()
+        reading = CountReading(name, boxes, groups["deliveries"], centres, is_order_sure=is_ours)
         counts[name] = reading.count
         questions += reading.questions()
         if reading.runners_up:

@@ -17,7 +17,7 @@ from steamrollers.templates.hexes import Hex, Piece, Side
 from tests.helpers import CLASSIC, SMALL_PHOTO, marks
 
 # These pictures fall short of a sure and exact reading. The hasty one is in a pen that barely shows.
-MISREAD, DOUBTED = ("hasty", "streaked"), ("banded", *DOUBTFUL_HABITS)
+MISREAD, DOUBTED = ("hasty",), ("banded", "streaked", *DOUBTFUL_HABITS)
 
 
 def assert_read(read, drawn, condition):

@@ -8,16 +8,30 @@ import pytest
 from simulator.invented_pads import played_on, snap
 from simulator.pad_styles import STYLES
 from simulator.scenes import make_photo, played
+from steamrollers.scanner.learn.given import given
 from steamrollers.scorer.sheet import Failure
 from steamrollers.templates.board import Blank
 from tests.helpers import CLASSIC, SMALL_PHOTO, marks
 from tests.other_pads import invented, learnt, photo_of_a_game
 
+NEEDLESS_DOUBTS = {"tiles": ["deliveries"]}  # thin upright strokes, in a dim photo
+
 
 @pytest.mark.parametrize(("game", "style"), list(enumerate(STYLES)))
 def test_a_sheet_is_read_exactly(game, style, read_file, tmp_path):
     drawn = photo_of_a_game(tmp_path / "photo.jpg", style, game=game, pen=None)
-    assert read_file(tmp_path / "photo.jpg", pads=[learnt(style)]) == [drawn]
+    (read,) = read_file(tmp_path / "photo.jpg", pads=[learnt(style)])
+    assert marks(read) == drawn
+    assert [doubt.where for doubt in read.doubts if doubt.where not in NEEDLESS_DOUBTS.get(style, ())] == []
+
+
+def test_a_shadow_on_the_blank_makes_no_barriers(read_file, tmp_path):
+    pad = invented("atlas", 1)
+    shade = np.interp(np.linspace(0, 1, pad.image.shape[1]), (0.3, 0.45), (0.3, 1))[:, None]
+    hazy = 30 + 0.85 * pad.image * shade  # a lens's flare lifts the shadows
+    drawn = photo_of_a_game(tmp_path / "photo.jpg", "atlas")
+    shaded = given(hazy.astype(np.uint8), pad.layout_data, "Invented").pad
+    assert read_file(tmp_path / "photo.jpg", pads=[shaded]) == [drawn]
 
 
 def test_inked_barriers_are_read(read_file, tmp_path):

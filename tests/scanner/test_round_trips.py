@@ -28,7 +28,7 @@ MEDIUM = Blank(CLASSIC, CLASSIC.tables["medium"][0])
 
 
 # Where these photos are known to leave the reader unsure: at faint strokes, and at track among mountains.
-NEEDLESS_DOUBTS = {"hard-shadow": ["C3"], "chat-app": ["B3", "E6"], "faint-pencil": ["engine", "F6"]}
+NEEDLESS_DOUBTS = {"hard-shadow": ["C3"], "faint-pencil": ["engine"]}
 
 
 def assert_exact(read, drawn, may_doubt=()):

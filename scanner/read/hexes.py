@@ -16,11 +16,12 @@ from steamrollers.scanner.read.sketches import may_be_track, without_sketches
 from steamrollers.scanner.read.walls import read_walls
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Mark, Place
-from steamrollers.templates.board import Barriers, Map
+from steamrollers.templates.board import Barriers, Blank, Map
 from steamrollers.templates.hexes import Hex, Piece, Point
 
 # Chances. A reading below SURE is a doubt, and so is a mistake or an obstacle above SUSPECT.
-SURE_PIECE, SURE_HIDDEN_PIECE = 0.85, 0.93
+SURE_PIECE = 0.93
+SURE_TO_COUNT = 0.85  # lower, since plans and ghosts are far commoner in training than at a table
 SUSPECT = 0.35
 POSSIBLE = 0.004  # a piece that is likelier than this counts towards the total's range
 LONE_PIECE_LOG_ODDS = 1.5  # track comes in numbers, so a faint piece alone is less likely
@@ -46,7 +47,7 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
     is_hidden = unseen | (chance(scores[:, columns.HEX_HIDDEN]) > SUSPECT)
     hidden = frozenset(at for at, is_out in zip(board.region_of, is_hidden, strict=True) if is_out)
     lines = _lines(scores, board)
-    scores[:, columns.PIECE] = pieces_in_context(scores, board, is_hidden)
+    scores[:, columns.PIECE] = pieces_in_context(scores, design.blank, is_hidden)
     scores_of = dict(zip(board.region_of, scores, strict=True))
     walls = read_walls(design, scores_of, hidden)
 
@@ -77,14 +78,14 @@ def _lines(scores: Array, board: Map) -> dict[Hex, Piece]:
     return {at: piece for at, piece, is_line in each if is_line and piece and at not in board.cities}
 
 
-def pieces_in_context(scores: Array, board: Map, is_hidden: Array) -> Array:
+def pieces_in_context(scores: Array, blank: Blank, is_hidden: Array) -> Array:
     """(hexes, choices) log-odds of the piece that counts, with the whole sheet in mind.
 
     A plan joins on to track just as track does. So the neighbours bear on which line is there, but not on
     whether it is a sketch.
     """
     alone, lines = without_sketches(scores), scores.copy()
-    lines[:, columns.PIECE] += neighbours_say(alone, board, is_hidden)
+    lines[:, columns.PIECE] += neighbours_say(alone, blank, is_hidden)
     counting = without_sketches(lines)
     if not alone.argmax(1).any():
         counting[:, columns.PIECE_CHOICES.index(None)] += LONE_PIECE_LOG_ODDS
@@ -92,7 +93,7 @@ def pieces_in_context(scores: Array, board: Map, is_hidden: Array) -> Array:
 
 
 def _hidden_piece(at: Hex, chances: Array, centre: Point) -> tuple[Piece | None, Question]:
-    piece = columns.PIECE_CHOICES[chances.argmax()] if chances.max() > SURE_HIDDEN_PIECE else None
+    piece = columns.PIECE_CHOICES[chances.argmax()] if chances.max() > SURE_PIECE else None
     why = f"This hex is covered, in glare or out of the picture. It was read as {piece or 'empty'}."
     return piece, Question(at, DoubtKind.HIDDEN, why, spots=[centre])
 
@@ -108,12 +109,19 @@ def _piece(at: Hex, chances: Array, scores: Array, is_inky: bool) -> tuple[Piece
         kind, why = DoubtKind.DOUBLED, "There seem to be two pieces here; a hex holds one."
     elif stray > SUSPECT or (is_inky and not best):
         kind, why = DoubtKind.UNEXPLAINED, "There is ink here that makes no piece of track."
-    elif chances.max() < SURE_PIECE:
+    elif not _is_sure(chances):
         kind, why = DoubtKind.UNCLEAR, f"The track here is unclear; it may be {second or 'empty'}."
         rivals = {at: _rivals(chances, best)}
     else:
         return best, None
     return best, Question(at, kind, f"{why} It was read as {best or 'empty'}.", rivals)
+
+
+def _is_sure(chances: Array) -> bool:
+    """Both of whether a piece is there, and of which."""
+    pieces = np.delete(chances, columns.PIECE_CHOICES.index(None))
+    is_shape_sure = pieces.max() < chances.max() or pieces.max() > SURE_PIECE * pieces.sum()
+    return bool(chances.max() > SURE_TO_COUNT and is_shape_sure)
 
 
 def _rivals(chances: Array, read: Piece | None) -> list[Mark]:

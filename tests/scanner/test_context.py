@@ -3,30 +3,37 @@
 import numpy as np
 
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.hexes import SURE_PIECE, pieces_in_context
+from steamrollers.scanner.read.hexes import SURE_TO_COUNT, pieces_in_context
 from steamrollers.scanner.read.networks import softmax
-from steamrollers.templates.hexes import Hex, Piece
+from steamrollers.templates.board import Blank
+from steamrollers.templates.hexes import Edge, Hex, Piece
 from tests.helpers import CLASSIC
 
 STRAIGHT = columns.PIECE_CHOICES.index(Piece.parse("N-S"))
 PLAIN, FIRM, LIKE_A_PLAN = 12, -9, -1  # log-odds
 
 
-def chance_of_track(lines, asked):
+def chance_of_track(lines, asked, barriers=()):
     """`lines` gives each straight line's log-odds of being there, and of being a sketch."""
     hexes = list(CLASSIC.region_of)
     scores = np.zeros((len(hexes), columns.HEX_OUTPUTS))
     scores[:, 0] = PLAIN
     for name, (is_there, is_sketch) in lines.items():
         scores[hexes.index(Hex.parse(name)), [STRAIGHT, columns.SKETCHED]] = PLAIN + is_there, is_sketch
-    chances = softmax(pieces_in_context(scores, CLASSIC, np.zeros(len(hexes), bool)))
+    blank = Blank(CLASSIC, frozenset(map(Edge.parse, barriers)))
+    chances = softmax(pieces_in_context(scores, blank, np.zeros(len(hexes), bool)))
     return chances[hexes.index(Hex.parse(asked)), STRAIGHT]
 
 
 def test_track_at_both_ends_settles_a_faint_line():
     faint, firm = (0.5, FIRM), (PLAIN, FIRM)
-    assert chance_of_track({"C3": firm, "C4": faint, "C5": firm}, "C4") > SURE_PIECE
+    assert chance_of_track({"C3": firm, "C4": faint, "C5": firm}, "C4") > SURE_TO_COUNT
     assert chance_of_track({"C4": faint, "A1": firm}, "C4") < 0.5
+
+
+def test_track_beyond_a_barrier_settles_nothing():
+    lines = {"C3": (PLAIN, FIRM), "C4": (0.5, FIRM), "C5": (PLAIN, FIRM)}
+    assert chance_of_track(lines, "C4", barriers=["C3-C4", "C4-C5"]) < 0.5
 
 
 def test_a_plan_is_not_made_track_by_joining_on():
@@ -36,4 +43,4 @@ def test_a_plan_is_not_made_track_by_joining_on():
 
 def test_a_light_line_of_an_uneven_hand_is_track():
     lines = {f"C{row}": (PLAIN, weight) for row, weight in enumerate([FIRM, -7, -5, -3], 2)}
-    assert chance_of_track(lines | {"A1": (PLAIN, LIKE_A_PLAN)}, "A1") > SURE_PIECE
+    assert chance_of_track(lines | {"A1": (PLAIN, LIKE_A_PLAN)}, "A1") > SURE_TO_COUNT

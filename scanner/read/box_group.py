@@ -32,7 +32,9 @@ CANCELLING_INK = 1.35  # times that of the plain marks
 # The last marks may be struck out if each has so much more ink than the usual one before, and than any.
 STRUCK_OVER_USUAL, STRUCK_OVER_ANY, LEAST_MARKS_BEFORE = 1.7, 1.4, 3
 WIDEST_DOT_PX = 2.0  # how far its ink lies from its own centre
-TRACE_SHARE = 0.15  # of the usual mark's ink
+TRACE_SHARE, MARK_SHARE = 0.1, 0.75  # of the usual mark's ink
+LEAST_TELLING_INK = 20  # levels; a ring or a thin stroke leaves too little in its box to compare with
+TRACE_LOG_ODDS = -4.0
 FAINTEST_DOT = 25  # levels
 
 
@@ -71,14 +73,18 @@ class BoxGroup:
         sure = (plain.sum() > 1) | ((strokes[plain].min() > SURE_STROKE) & (scribble > SURE_SCRIBBLE))
         return Scribbles(suspect & sure, suspect & ~sure)
 
-    def without_traces(self) -> "BoxGroup":
-        """Beyond a gap, what has next to no ink beside the player's marks is a trace of print, or a smudge."""
+    def weighed_by_ink(self) -> "BoxGroup":
+        """Beside the player's other marks, next to no ink is a trace of print, and as much is no gap."""
         marks = self._seen_marks
-        if marks.sum() <= LEAST_MARKS_BEFORE:
+        if marks.sum() <= LEAST_MARKS_BEFORE or _median(self.ink[marks]) < LEAST_TELLING_INK:
             return self
-        follows_a_gap = np.append(False, self.marked[:-1] < -SURE_LOG_ODDS)
-        is_trace = marks & follows_a_gap & (self.ink < TRACE_SHARE * _median(self.ink[marks]))
-        return replace(self, marked=np.where(is_trace, -SURE_LOG_ODDS, self.marked))
+        usual, is_weak = _median(self.ink[marks]), (np.abs(self.marked) < SURE_LOG_ODDS) & ~self.hidden
+        follows_a_gap = marks & np.append(False, self.marked[:-1] <= 0)
+        is_trace = (is_weak | follows_a_gap) & (self.ink < TRACE_SHARE * usual)
+        is_inked = is_weak & (self.marked < 0) & (self.ink > MARK_SHARE * usual)
+        return replace(
+            self, marked=np.select([is_trace, is_inked], [TRACE_LOG_ODDS, -GUESS_LOG_ODDS], self.marked)
+        )
 
     def heavy_at_the_end(self) -> int:
         """How many of the last marks are far heavier than all before them."""

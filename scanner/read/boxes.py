@@ -44,7 +44,7 @@ def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
     counts = {}
     for name in filter(printed.get, COUNTS):
         centres, is_ours = [box.centre for box in printed[name]], bool(sheet.design.frame.markers)
-        boxes = groups[name].without_traces()
+        boxes = groups[name].weighed_by_ink()
         reading = CountReading(name, boxes, groups["deliveries"], centres, is_order_sure=is_ours)
         counts[name] = reading.count
         questions += reading.questions()

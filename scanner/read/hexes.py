@@ -23,6 +23,8 @@ from steamrollers.templates.hexes import Hex, Piece, Point
 SURE_PIECE = 0.93
 SURE_TO_COUNT = 0.85  # lower, since plans and ghosts are far commoner in training than at a table
 SUSPECT = 0.35
+SUSPECT_DOUBLED = 0.1  # it is next to nothing for a single piece
+SUSPECT_HIDDEN_ON_A_PAD = 0.7  # without the print, a shadow looks like a cover; `pad_view` tells them apart
 POSSIBLE = 0.004  # a piece that is likelier than this counts towards the total's range
 LONE_PIECE_LOG_ODDS = 1.5  # track comes in numbers, so a faint piece alone is less likely
 
@@ -44,7 +46,8 @@ class HexReading:
 def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
     """`unseen` marks the hexes that lie outside the picture or could not be located."""
     design, board, scores = sheet.design, sheet.design.blank.map, hex_scores(sheet)
-    is_hidden = unseen | (chance(scores[:, columns.HEX_HIDDEN]) > SUSPECT)
+    suspect = SUSPECT if design.frame.markers else SUSPECT_HIDDEN_ON_A_PAD
+    is_hidden = unseen | (chance(scores[:, columns.HEX_HIDDEN]) > suspect)
     hidden = frozenset(at for at, is_out in zip(board.region_of, is_hidden, strict=True) if is_out)
     lines = _lines(scores, board)
     scores[:, columns.PIECE] = pieces_in_context(scores, design.blank, is_hidden)
@@ -104,7 +107,7 @@ def _piece(at: Hex, chances: Array, scores: Array, is_inky: bool) -> tuple[Piece
     rivals: Rivals = {}
     if scribbled > max(SUSPECT, doubled):
         kind, why = DoubtKind.SCRIBBLED, "Track here seems to be scribbled out, or covered."
-    elif doubled > SUSPECT:
+    elif doubled > (SUSPECT_DOUBLED if best else SUSPECT):
         best = best or second
         kind, why = DoubtKind.DOUBLED, "There seem to be two pieces here; a hex holds one."
     elif stray > SUSPECT or (is_inky and not best):

@@ -1,8 +1,11 @@
-"""What the rest of the sheet adds to the network's view of one hex."""
+"""What the rest of the sheet adds to the network's view of one hex or box."""
 
 import numpy as np
+import pytest
 
 from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.box_group import BoxGroup
+from steamrollers.scanner.read.counts import CountReading
 from steamrollers.scanner.read.hexes import SURE_TO_COUNT, pieces_in_context
 from steamrollers.scanner.read.networks import softmax
 from steamrollers.templates.board import Blank
@@ -44,3 +47,17 @@ def test_a_plan_is_not_made_track_by_joining_on():
 def test_a_light_line_of_an_uneven_hand_is_track():
     lines = {f"C{row}": (PLAIN, weight) for row, weight in enumerate([FIRM, -7, -5, -3], 2)}
     assert chance_of_track(lines | {"A1": (PLAIN, LIKE_A_PLAN)}, "A1") > SURE_TO_COUNT
+
+
+@pytest.mark.parametrize(
+    ("box", "log_odds", "ink", "count", "is_doubted"),
+    [(8, 3, 2, 6, False), (8, 3, 50, 7, True), (2, -2, 50, 6, False), (2, -2, 20, 6, True)],
+    ids=["a trace beyond the run", "a mark beyond it", "an odd fill within it", "a gap within it"],
+)
+def test_an_odd_box_is_weighed_by_the_ink_of_the_others(box, log_odds, ink, count, is_doubted):
+    marked, inks = np.repeat([9.0, -9.0], [6, 14]), np.repeat([50.0, 1.0], [6, 14])
+    marked[box], inks[box] = log_odds, ink
+    strokes = np.eye(len(columns.CONTENTS))[[columns.STROKE] * 20]
+    boxes = BoxGroup(marked, strokes, np.zeros(20, bool), inks, np.zeros((20, 1, 1))).weighed_by_ink()
+    reading = CountReading("deliveries", boxes, boxes, [(n, 0) for n in range(20)])
+    assert (reading.count, bool([*reading.questions()])) == (count, is_doubted)

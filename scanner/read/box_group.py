@@ -31,11 +31,13 @@ LEAST_PLAIN_SHARE, LEAST_PLAIN_SHARE_ELSEWHERE = 0.4, 0.8
 CANCELLING_INK = 1.35  # times that of the plain marks
 # The last marks may be struck out if each has so much more ink than the usual one before, and than any.
 STRUCK_OVER_USUAL, STRUCK_OVER_ANY, LEAST_MARKS_BEFORE = 1.7, 1.4, 3
+
 WIDEST_DOT_PX = 2.0  # how far its ink lies from its own centre
-TRACE_SHARE, MARK_SHARE = 0.1, 0.75  # of the usual mark's ink
-LEAST_TELLING_INK = 20  # levels; a ring or a thin stroke leaves too little in its box to compare with
-TRACE_LOG_ODDS = -4.0
 FAINTEST_DOT = 25  # levels
+
+TRACE_SHARE, HOLLOW_SHARE, MARK_SHARE = 0.1, 0.15, 0.75  # of the usual mark's ink
+LEAST_TELLING_INK = 20  # levels; a ring or a thin stroke leaves too little in its box to compare with
+TRACE_LOG_ODDS, UNCLEAR_LOG_ODDS = -4.0, -1.0
 
 
 class Scribbles(NamedTuple):
@@ -57,6 +59,11 @@ class BoxGroup:
     def _seen_marks(self) -> Array:
         return np.asarray((self.marked > 0) & ~self.hidden)
 
+    @property
+    def _has_telling_ink(self) -> bool:
+        ink = self.ink[self._seen_marks]
+        return len(ink) > LEAST_MARKS_BEFORE and _median(ink) >= LEAST_TELLING_INK
+
     def scribbles(self, usual: "BoxGroup") -> Scribbles:
         """A lone mark is held against the `usual` ones. One other mark settles it only if both are plain."""
         marks = self._seen_marks
@@ -76,7 +83,7 @@ class BoxGroup:
     def weighed_by_ink(self) -> "BoxGroup":
         """Beside the player's other marks, next to no ink is a trace of print, and as much is no gap."""
         marks = self._seen_marks
-        if marks.sum() <= LEAST_MARKS_BEFORE or _median(self.ink[marks]) < LEAST_TELLING_INK:
+        if not self._has_telling_ink:
             return self
         usual, is_weak = _median(self.ink[marks]), (np.abs(self.marked) < SURE_LOG_ODDS) & ~self.hidden
         follows_a_gap = marks & np.append(False, self.marked[:-1] <= 0)
@@ -85,6 +92,16 @@ class BoxGroup:
         return replace(
             self, marked=np.select([is_trace, is_inked], [TRACE_LOG_ODDS, -GUESS_LOG_ODDS], self.marked)
         )
+
+    def without_traced_rings(self) -> "BoxGroup":
+        """A learnt pad's round box may leave a trace that looks just like a ring, but has no ink within."""
+        marks = self._seen_marks
+        if not self._has_telling_ink:
+            return self
+        is_hollow = marks & (self.ink < HOLLOW_SHARE * _median(self.ink[marks]))
+        is_beyond_a_gap = np.cumsum(self.marked < -SURE_LOG_ODDS) > 0
+        lowered = np.where(is_beyond_a_gap, TRACE_LOG_ODDS, UNCLEAR_LOG_ODDS)
+        return replace(self, marked=np.where(is_hollow, lowered, self.marked))
 
     def heavy_at_the_end(self) -> int:
         """How many of the last marks are far heavier than all before them."""

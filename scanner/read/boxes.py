@@ -45,6 +45,7 @@ def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
     for name in filter(printed.get, COUNTS):
         centres, is_ours = [box.centre for box in printed[name]], bool(sheet.design.frame.markers)
         boxes = groups[name].weighed_by_ink()
+        boxes = boxes if is_ours else boxes.without_traced_rings()
         reading = CountReading(name, boxes, groups["deliveries"], centres, is_order_sure=is_ours)
         counts[name] = reading.count
         questions += reading.questions()

@@ -42,10 +42,8 @@ def read_marks(separated: Separated, view: View) -> Outcome:
 def _questions_on_hexes(sheet: Sheet, hexes: HexReading) -> Iterator[Question]:
     """A player may change from pen to pencil. So sketches that would score are not left out in silence."""
     asked = {question.place: question for question in hexes.questions}
-    if (
-        hexes.sketches
-        and score(replace(sheet, tracks={**sheet.tracks, **hexes.sketches})).total > score(sheet).total
-    ):
+    with_sketches = replace(sheet, tracks={**sheet.tracks, **hexes.sketches})
+    if hexes.sketches and score(with_sketches).total > score(sheet).total:
         for at, piece in hexes.sketches.items():
             why = f"A faint {piece} here would complete a link. It was taken for a plan, and not counted."
             asked[at] = Question(at, DoubtKind.UNCLEAR, why, {at: [str(piece)]}, why_together=SKETCHES_WHY)

@@ -55,9 +55,21 @@ def test_a_light_line_of_an_uneven_hand_is_track():
     ids=["a trace beyond the run", "a mark beyond it", "an odd fill within it", "a gap within it"],
 )
 def test_an_odd_box_is_weighed_by_the_ink_of_the_others(box, log_odds, ink, count, is_doubted):
+    assert count_of(six_marks_but(box, log_odds, ink).weighed_by_ink()) == (count, is_doubted)
+
+
+@pytest.mark.parametrize(("box", "is_doubted"), [(6, True), (12, False)], ids=["next in the run", "far off"])
+def test_a_hollow_ring_among_crosses_on_a_learnt_pad_is_not_counted(box, is_doubted):
+    assert count_of(six_marks_but(box, 6, 6).without_traced_rings()) == (6, is_doubted)
+
+
+def six_marks_but(box, log_odds, ink):
     marked, inks = np.repeat([9.0, -9.0], [6, 14]), np.repeat([50.0, 1.0], [6, 14])
     marked[box], inks[box] = log_odds, ink
     strokes = np.eye(len(columns.CONTENTS))[[columns.STROKE] * 20]
-    boxes = BoxGroup(marked, strokes, np.zeros(20, bool), inks, np.zeros((20, 1, 1))).weighed_by_ink()
+    return BoxGroup(marked, strokes, np.zeros(20, bool), inks, np.zeros((20, 1, 1)))
+
+
+def count_of(boxes):
     reading = CountReading("deliveries", boxes, boxes, [(n, 0) for n in range(20)])
-    assert (reading.count, bool([*reading.questions()])) == (count, is_doubted)
+    return reading.count, bool([*reading.questions()])

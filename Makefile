@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Without --prefer-binary, pip compiles the newest OpenCV where there is no wheel of it, as on macOS 14.
 INSTALL := pip install -q --prefer-binary
 
-.PHONY: demo test lowest lint bench accuracy balance pads train
+.PHONY: demo test lowest lint bench accuracy balance pads site train
 
 demo: .venv/product
 	$(BIN)/steamrollers print --difficulty medium --seed 1 -o pad.pdf
@@ -25,7 +25,7 @@ lint: .venv/tools
 	$(BIN)/ruff format --check .
 	rm -rf build/typed && mkdir -p build/typed/steamrollers
 	ln -s $(addprefix ../../../,$(wildcard steamrollers/*) templates scorer sheets scanner) build/typed/steamrollers
-	ln -s $(addprefix ../../,simulator benchmarks training) build/typed
+	ln -s $(addprefix ../../,simulator benchmarks training phone) build/typed
 	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml
 
 bench: .venv/product
@@ -42,6 +42,9 @@ balance: .venv/product
 
 pads: .venv/product
 	$(BIN)/python -m pads.make
+
+site: .venv/product
+	$(BIN)/python -m phone.making
 
 train:
 	$(PYTHON) -m venv build/training/env

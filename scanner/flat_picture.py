@@ -1,15 +1,13 @@
 """A flattened sheet for people to look at: the light is evened out, but the tints stay."""
 
-import io
-
 import cv2
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
 
 from steamrollers.scanner.canvas import Array, Canvas
 from steamrollers.scanner.flatten import Pyramid, flattened
 from steamrollers.scanner.picture_format import SCALE
 from steamrollers.scanner.pictures.picture import Picture
+from steamrollers.scanner.pictures.shown import as_shown
 from steamrollers.scanner.read.ink import bare_paper
 from steamrollers.scanner.warp import Warp
 from steamrollers.templates.design import Frame
@@ -41,9 +39,4 @@ def as_jpeg(rgb: Array, quality: int) -> bytes:
 
 def snapshot_jpeg(picture: Picture) -> bytes:
     """A photo in which no sheet was found, small and the right way up, for people to know it by."""
-    image = Image.fromarray(picture.rgb)
-    image.thumbnail((SNAPSHOT_PX, SNAPSHOT_PX))
-    image.getexif()[ExifTags.Base.Orientation] = picture.orientation
-    jpeg = io.BytesIO()
-    ImageOps.exif_transpose(image).save(jpeg, "JPEG", quality=JPEG_QUALITY)
-    return jpeg.getvalue()
+    return as_jpeg(as_shown(picture, SNAPSHOT_PX), JPEG_QUALITY)

@@ -2,11 +2,11 @@
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
 
 from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.pictures.decode import decode
 from steamrollers.scanner.pictures.picture import Source
+from steamrollers.scanner.pictures.shown import as_shown
 from steamrollers.templates.errors import MalformedError, OptionError
 
 LONG_SIDE_PX = 3000
@@ -21,10 +21,7 @@ def upright_picture(source: Source, page: int = 0) -> Array:
         raise OptionError(f"There is no page {page + 1}. Its last is page {picture.pages}.")
     if page:
         picture = decode(source, page, LONG_SIDE_PX)
-    image = Image.fromarray(picture.rgb)
-    image.thumbnail((LONG_SIDE_PX, LONG_SIDE_PX), Image.Resampling.BOX)
-    image.getexif()[ExifTags.Base.Orientation] = picture.orientation
-    return np.asarray(ImageOps.exif_transpose(image))
+    return as_shown(picture, LONG_SIDE_PX)
 
 
 def rgb_of(jpeg: bytes) -> Array:

@@ -2,17 +2,11 @@
 
 import io
 import logging
-import threading
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime
-from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
-
-from PIL import Image
 
 from steamrollers.scanner.pictures.file_types import (
     HEAD_BYTES,
@@ -23,31 +17,15 @@ from steamrollers.scanner.pictures.file_types import (
     other_picture_name,
     type_of,
 )
-from steamrollers.scanner.pictures.limits import check_bytes, check_pages, check_pixels
+from steamrollers.scanner.pictures.limits import check_bytes
 from steamrollers.scanner.pictures.picture import Picture, Source
-from steamrollers.scanner.pictures.pixels import as_rgb, with_square_pixels
-from steamrollers.scanner.pictures.tiff import OpenedAt, pages_of
+from steamrollers.scanner.pictures.raster import from_pixels, raster_page
 from steamrollers.templates.errors import MalformedError, SteamrollersError
 from steamrollers.templates.text_file import unreadable
 
 USUAL_PX, LARGE_PX = 2000, 4000  # along the longer side: enough for one sheet, and for a table of five
-# Opening by class spares us Pillow's own limit, which would refuse a 200 MP phone photo, and which guards the
-# rest of the calling program.
-_PILLOW_CLASSES = {
-    FileType.JPEG: ("PIL.JpegImagePlugin", "JpegImageFile"),
-    FileType.PNG: ("PIL.PngImagePlugin", "PngImageFile"),
-    FileType.WEBP: ("PIL.WebPImagePlugin", "WebPImageFile"),
-    FileType.TIFF: ("PIL.TiffImagePlugin", "TiffImageFile"),
-    FileType.AVIF: ("PIL.AvifImagePlugin", "AvifImageFile"),
-    FileType.BMP: ("PIL.BmpImagePlugin", "BmpImageFile"),
-    FileType.PNM: ("PIL.PpmImagePlugin", "PpmImageFile"),
-    FileType.HEIF: ("pillow_heif", "HeifImageFile"),
-}
-BLOCK_BYTES = 8 << 20  # a whole photo in one call, during which another thread can load libraries
-_ORIENTATION_TAG, _CAMERA_TAGS, _TAKEN_TAG = 0x0112, 0x8769, 0x9003
 _AGAIN = "Copy it from the phone or scanner again."
 
-_warning_filters = threading.Lock()  # all threads share them
 log = logging.getLogger(__name__)
 
 
@@ -59,9 +37,9 @@ def growing_sizes(source: Source, page: int, usual: Picture) -> Iterator[Picture
 
 
 def decode(source: Source, page: int = 0, long_side: int = USUAL_PX) -> Picture:
-    if isinstance(source, Image.Image):
+    if not isinstance(source, Path | bytes):
         with _decoder_errors("picture"):
-            picture = _from_pixels(source, long_side, max(source.size))
+            picture = from_pixels(source, long_side, max(source.size))
     else:
         try:
             with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
@@ -88,8 +66,10 @@ def _from_file(file: BinaryIO, page: int, long_side: int) -> Picture:
         raise MalformedError(f"This is not a picture, PDF or sheet file. {SAVE_AS}")
     with _decoder_errors(f"{file_type} file"):
         if file_type is FileType.PDF:
-            return _pdf_page(file, page, long_side)
-        return _raster_page(file, file_type, page, long_side)
+            from steamrollers.scanner.pictures.pdf import pdf_page  # slow to load
+
+            return replace(pdf_page(file, page, long_side), is_whole=long_side >= LARGE_PX)
+        return raster_page(file, file_type, page, long_side)
 
 
 @contextmanager
@@ -106,87 +86,3 @@ def _decoder_errors(subject: str) -> Iterator[None]:
         if "password" in str(error).lower():
             raise MalformedError("The PDF needs a password. Open it, and save a copy without one.") from error
         raise MalformedError(f"This {subject} is damaged or cut off. {_AGAIN}") from error
-
-
-@contextmanager
-def _without_warnings() -> Iterator[None]:
-    """Pillow warns of damaged metadata, which a calling program may have made an error."""
-    with _warning_filters, warnings.catch_warnings(action="ignore"):
-        yield
-
-
-def _raster_page(file: BinaryIO, file_type: FileType, page: int, long_side: int) -> Picture:
-    module_name, class_name = _PILLOW_CLASSES[file_type]
-    module = import_module(module_name)
-    if file_type is FileType.HEIF:
-        module.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
-    pages = pages_of(file) if file_type is FileType.TIFF else []
-    with _without_warnings():
-        image = getattr(module, class_name)(OpenedAt(file, pages[page]) if pages else file)
-    check_pixels(*image.size)
-    stored_side = max(image.size)
-    shrink = max(1, stored_side // long_side)
-    image.draft(None, (max(1, image.width // shrink), max(1, image.height // shrink)))
-    image.decodermaxblock = BLOCK_BYTES
-    with _pillows_limit_lifted(image):
-        image.load()
-    return replace(_from_pixels(image, long_side, stored_side), pages=max(1, len(pages)))
-
-
-@contextmanager
-def _pillows_limit_lifted(image: Image.Image) -> Iterator[None]:
-    """Pillow checks a TIFF's size again as it loads."""
-    limit = Image.MAX_IMAGE_PIXELS
-    if image.format != FileType.TIFF or limit is None or image.width * image.height <= limit:
-        yield
-        return
-    Image.MAX_IMAGE_PIXELS = None
-    try:
-        yield
-    finally:
-        Image.MAX_IMAGE_PIXELS = limit
-
-
-def _from_pixels(image: Image.Image, long_side: int, stored_side: int) -> Picture:
-    import numpy as np  # late, so that decoding need not wait for it
-
-    rgb = as_rgb(image, long_side)
-    is_whole = max(rgb.size) == stored_side
-    return Picture(
-        np.asarray(with_square_pixels(rgb, image.info)),
-        _orientation(image),
-        is_whole=is_whole,
-        taken=_taken(image),
-    )
-
-
-def _orientation(image: Image.Image) -> int:
-    try:
-        with _without_warnings():
-            value = image.getexif().get(_ORIENTATION_TAG)
-    except Exception:  # damaged metadata is no reason to refuse sound pixels
-        return 1
-    return value if isinstance(value, int) and 1 <= value <= 8 else 1
-
-
-def _taken(image: Image.Image) -> datetime | None:
-    try:
-        with _without_warnings():
-            written = image.getexif().get_ifd(_CAMERA_TAGS)[_TAKEN_TAG]
-        return datetime.fromisoformat(written[:19].replace(":", "-", 2))
-    except Exception:  # missing or damaged
-        return None
-
-
-def _pdf_page(file: BinaryIO, number: int, long_side: int) -> Picture:
-    import numpy as np
-    import pypdfium2
-
-    with pypdfium2.PdfDocument(file) as document:
-        check_pages(len(document))
-        page = document[number]
-        for scan in page.get_objects(filter=[pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
-            check_pixels(*scan.get_px_size())
-        # By a pixel budget, since a scan's page may claim any size.
-        image = page.render(scale=long_side / max(page.get_size()), rev_byteorder=True).to_pil()
-        return Picture(np.asarray(image.convert("RGB")), pages=len(document), is_whole=long_side >= LARGE_PX)

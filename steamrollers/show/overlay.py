@@ -9,6 +9,7 @@ from steamrollers.scanner.picture_format import design_of
 from steamrollers.scanner.reading import Reading
 from steamrollers.scorer.links import Link, find_links
 from steamrollers.scorer.places import Count, Engine, Place
+from steamrollers.scorer.routes import Route
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import COUNTS, Blank
 from steamrollers.templates.design import Design, Frame
@@ -83,6 +84,9 @@ class Overlay:
     @property
     def idle_track(self) -> list[Stroke]:
         return self._track(self.sheet.tracks.keys() - {at for drawn in self.links for at in drawn.link.hexes})
+
+    def track_of(self, route: Route) -> list[Stroke]:
+        return self._track(at for link in route.links for at in link.hexes)
 
     @property
     def barriers(self) -> list[Stroke]:

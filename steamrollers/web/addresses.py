@@ -8,7 +8,6 @@ from pathlib import Path
 
 import ifaddr
 
-LOOPBACK = "127.0.0.1"
 ROUTE_PATIENCE_S = 3
 _VIRTUAL_ADAPTERS = re.compile(
     r"docker|^br-|veth|virbr|vmnet|vmware|vbox|virtual|hyper-v|^u?tun", re.IGNORECASE

@@ -44,6 +44,9 @@ def create_app(store: Store, executor: Executor, addresses: Sequence[str] = ()) 
         EXECUTOR=executor,
         ADDRESSES=addresses,
         RUN=secrets.token_hex(4),
+        # The phone app sets these two. It runs all this in the browser, with no computer.
+        ON_PHONE=False,
+        SITE=None,  # the address to print on pads
     )
     for routes in (site, changes, pad, events, maps):
         app.register_blueprint(routes)

@@ -8,7 +8,6 @@ from werkzeug.exceptions import NotFound
 
 from steamrollers.events.roster import parse_roster
 from steamrollers.options import check
-from steamrollers.printing import PrintedEvent
 from steamrollers.show.report import report_html
 from steamrollers.show.spreadsheet import csv_text, players_csv_text
 from steamrollers.store.names import download_name
@@ -48,6 +47,8 @@ def _form_page(given: dict[str, str], problem: str = "") -> str:
 @events.post("/events")
 def start() -> ResponseReturnValue:
     """The form carries a seed, so sending it twice makes one event."""
+    from steamrollers.printing import PrintedEvent  # the other pages do without reportlab
+
     asked = request.form
     try:
         check("The number of rounds", rounds := asked.get("rounds", 1, int), range(1, MOST_ROUNDS + 1))

@@ -17,8 +17,9 @@ from steamrollers.store.printed_events import event_token, kept_events
 from steamrollers.store.saved_event import saved_events, with_event_names
 from steamrollers.templates.board import COUNTS
 from steamrollers.templates.hexes import PIECES
-from steamrollers.web.addresses import LOOPBACK
+from steamrollers.web.asked_routes import CARDS, CUBES, asked_routes
 from steamrollers.web.downloads import asked_separator, download, qr_picture
+from steamrollers.web.guard import LOOPBACK
 from steamrollers.web.rendering import map_choices, own_maps, page, store, unless_unchanged
 
 ASSET_LIFE_S = 24 * 3600
@@ -107,9 +108,10 @@ def sheet(game_id: str, sheet_id: str) -> ResponseReturnValue:
         return redirect(url_for(".game", game_id=game_id), 303)
     if saved.id != sheet_id:
         return redirect(url_for(".sheet", game_id=game_id, sheet_id=saved.id), 303)
-    entry = stored.entry(saved)
+    entry, asked = stored.entry(saved), asked_routes(saved.sheet, request.args)
+    names = {"PIECES": PIECES, "COUNTS": COUNTS, "CUBES": CUBES, "CARDS": CARDS}
     return unless_unchanged(
-        stored.version, lambda: page("sheet.html", stored=stored, entry=entry, PIECES=PIECES, COUNTS=COUNTS)
+        stored.version, lambda: page("sheet.html", stored=stored, entry=entry, asked=asked, **names)
     )
 
 

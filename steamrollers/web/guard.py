@@ -13,6 +13,8 @@ from werkzeug.wrappers import Response
 
 from steamrollers.store.files import HIDDEN_FOLDER, write_file
 
+LOOPBACK = "127.0.0.1"
+
 
 def lasting_key(root: Path) -> str:
     """Kept with the games, so that phones need not scan again after a restart."""

@@ -3,18 +3,19 @@
 import io
 import secrets
 import threading
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from flask import Blueprint, Response, request, send_file
+from flask import Blueprint, Response, current_app, request, send_file
 from werkzeug.datastructures import MultiDict
 
 from steamrollers.options import check
-from steamrollers.printing import Printed, print_pad
-from steamrollers.sheets.pad import TooSmallError
 from steamrollers.show.plain_text import counted
 from steamrollers.templates.errors import OptionError
 from steamrollers.templates.map_file import BUILT_IN_MAPS, TABLES
 from steamrollers.web.rendering import own_maps, page
+
+if TYPE_CHECKING:
+    from steamrollers.printing import Printed
 
 MOST_GAMES = 50
 PREVIEW_PX = 1200
@@ -49,13 +50,16 @@ def advice() -> dict[str, object]:
     return {"summary": printed.summary, "notes": printed.notes}
 
 
-def _pad() -> Printed:
+def _pad() -> "Printed":
     check("The number of games", games := request.args.get("games", 1, int), range(1, MOST_GAMES + 1))
     return printed_from(request.args, games=games)
 
 
-def printed_from(asked: "MultiDict[str, str]", **more: Any) -> Printed:
+def printed_from(asked: "MultiDict[str, str]", **more: Any) -> "Printed":
     """By the options that both forms have."""
+    from steamrollers.printing import print_pad  # the other pages do without reportlab
+    from steamrollers.sheets.pad import TooSmallError
+
     board, difficulty = own_maps().chosen(asked.get("map", BUILT_IN_MAPS[0])), asked.get("difficulty", "easy")
     if difficulty in TABLES and difficulty not in board.tables and "fresh" not in asked:
         raise OptionError(
@@ -77,6 +81,7 @@ def printed_from(asked: "MultiDict[str, str]", **more: Any) -> Printed:
                 seed=asked.get("seed", None, int),
                 fresh="fresh" in asked and difficulty != "easy",
                 tables="tables" in asked,
+                site=current_app.config["SITE"],
                 **more,
             )
     except TooSmallError as error:

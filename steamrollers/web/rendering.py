@@ -43,7 +43,7 @@ def map_choices() -> list[tuple[str, str]]:
 
 
 def page(name: str, **values: object) -> str:
-    html = _engine().get_template(name).render(**values)
+    html = _engine().get_template(name).render(on_phone=current_app.config["ON_PHONE"], **values)
     return html.encode(errors="replace").decode()  # a file name may hold bytes that are not text
 
 

@@ -21,10 +21,10 @@ from steamrollers.show.terminal_code import terminal_code
 from steamrollers.store.catalogue import Store
 from steamrollers.store.files import make_folder
 from steamrollers.templates.errors import SteamrollersError
-from steamrollers.web.addresses import LOOPBACK, lan_addresses
+from steamrollers.web.addresses import lan_addresses
 from steamrollers.web.app import create_app
 from steamrollers.web.changes import MAX_UPLOAD_BYTES
-from steamrollers.web.guard import Guard, lasting_key
+from steamrollers.web.guard import LOOPBACK, Guard, lasting_key
 
 THREADS = 16  # five phones can each wait on a photo while their pages stay live
 

@@ -18,8 +18,13 @@ function setOffline(isOffline) {
   connection.dispatchEvent(new Event("change"));
 }
 
-// Gives the reply, or null if none came. fetch cannot report an upload's progress, so this uses XMLHttpRequest.
-export function ask(method, address, { body, key, workMs = 0, onProgress } = {}) {
+// Gives the reply, or null if none came. In the phone app, the page round this one answers.
+export function ask(method, address, options) {
+  return parent.site ? parent.site.ask(method, address, options).then(replyOf) : askTheComputer(method, address, options);
+}
+
+// fetch cannot report an upload's progress, so this uses XMLHttpRequest.
+function askTheComputer(method, address, { body, key, workMs = 0, onProgress } = {}) {
   const request = new XMLHttpRequest();
   let heardAt = performance.now();
   // Asked anew each time, so that a stalled request is given up as soon as others are quick again.

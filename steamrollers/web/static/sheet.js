@@ -1,7 +1,8 @@
-// The sheet's editor: the piece picker, the two kinds of tap on the map, and the keyboard.
+// The sheet's editor: the piece picker, the kinds of tap on the map, and the keyboard.
 
 import { send } from "./edits.js";
 import { stayLive } from "./live.js";
+import "./routes.js";
 import { shield } from "./steady.js";
 import "./tray.js";
 import "./uploads.js";
@@ -14,6 +15,7 @@ let placesAhead = [];
 function setMode(mode) {
   document.querySelector(`#mode [value="${mode}"]`).checked = true;
   main.classList.toggle("by-sides", mode === "barriers");
+  main.classList.toggle("by-cities", mode === "routes");
 }
 
 function pick(hex) {
@@ -92,7 +94,7 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-setMode("track");
+setMode(new URLSearchParams(location.search).has("from") ? "routes" : "track");
 if (location.hash) {
   goThrough(decodeURIComponent(location.hash.slice(1)).split(","));
   history.replaceState(null, "", location.pathname);

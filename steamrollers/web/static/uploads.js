@@ -8,6 +8,7 @@ import { notify, outbox, post, waiting } from "./outbox.js";
 import { steadily } from "./steady.js";
 
 const MAX_BYTES = 200_000_000;
+const WAITING = parent.site ? "Waiting to read" : "Waiting to send";
 const finished = new Map(); // on this page, since photos were last chosen
 let keeping = Promise.resolve();
 
@@ -22,7 +23,7 @@ function rowFor(id) {
 function showWaiting({ id, label }) {
   const [text, bar] = rowFor(id).children;
   const share = connection.isOffline ? undefined : outbox.progress.get(id);
-  const words = `${share === undefined ? "Waiting to send" : share < 1 ? "Sending" : "Reading"} ${label}…`;
+  const words = `${share === undefined ? WAITING : share < 1 ? "Sending" : "Reading"} ${label}…`;
   if (text.textContent !== words) text.textContent = words;
   bar.setAttribute("aria-label", `Upload of ${label}`);
   if (share === 1) bar.removeAttribute("value");

@@ -1,0 +1,1 @@
+"""Builds the site. None of this runs on the phone."""

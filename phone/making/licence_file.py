@@ -1,0 +1,32 @@
+"""One text with the licence of everything in the site."""
+
+import re
+from pathlib import Path
+
+from phone.making.packages import Files, Package
+from phone.making.python_parts import ROOT
+
+_IS_A_LICENCE = re.compile(r"(?i)\.dist-info/licenses/|(^|/)licen[cs]e[^/]*$")
+_KEPT_HERE = Path(__file__).with_name("licences")  # Pyodide's package carries none
+_REMARKS = {
+    "pyodide": "It includes Python. Its source is at github.com/pyodide/pyodide.",
+    "zxing-wasm": "It includes zxing-cpp, under the Apache License 2.0, whose text is given for OpenCV.js.",
+}
+
+
+def licence_text(packages: list[Package], contents: dict[str, Files]) -> str:
+    own = [ROOT / "LICENSE", *sorted((ROOT / "sheets/fonts").glob("LICENSE-*"))]
+    sections = [_section("steamrollers, and its fonts", "", {path.name: path.read_bytes() for path in own})]
+    for package in packages:
+        texts = {path: text for path, text in contents[package.name].items() if _IS_A_LICENCE.search(path)}
+        if package.name == "pyodide":
+            texts = {path.name: path.read_bytes() for path in sorted(_KEPT_HERE.iterdir())}
+        if not texts:
+            raise SystemExit(f"{package.title} came without a licence. Find it, before the site is published.")
+        sections.append(_section(package.title, _REMARKS.get(package.name, ""), texts))
+    return "\n\n".join(sections)
+
+
+def _section(title: str, remark: str, texts: Files) -> str:
+    files = (f"--- {path} ---\n\n{text.decode(errors='replace')}" for path, text in texts.items())
+    return "\n\n".join(filter(None, [f"======== {title} ========", remark, *files]))

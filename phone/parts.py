@@ -1,0 +1,38 @@
+"""The libraries come in parts, each loaded when something first imports from it."""
+
+import io
+from collections.abc import Sequence
+from importlib import invalidate_caches
+from typing import Any
+
+from phone.wanted import Lack, Wanted
+
+PART_OF = {
+    "numpy": "reader",
+    "cv2": "reader",
+    "zxingcpp": "reader",
+    "reportlab": "printer",
+    "pypdfium2": "pdf",
+}
+
+_loaded: set[str] = set()
+
+
+def add(name: str, archive: Any, folder: str) -> None:
+    import tarfile
+
+    with tarfile.open(
+        fileobj=io.BytesIO(archive.to_bytes()), mode="r|xz"
+    ) as files:  # as a stream: unpacked once
+        files.extractall(folder, filter="tar")
+    invalidate_caches()
+    _loaded.add(name)
+
+
+class MissingParts:
+    """For `sys.meta_path`."""
+
+    @staticmethod
+    def find_spec(name: str, _path: Sequence[str] | None = None, _target: object = None) -> None:
+        if name in PART_OF and PART_OF[name] not in _loaded:
+            raise Wanted(Lack.PART, PART_OF[name])

@@ -1,0 +1,118 @@
+"""The web app, asked by `worker.js` in place of a socket."""
+
+import io
+import sys
+from collections.abc import Callable, Iterable
+from importlib import import_module
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import unquote, urlsplit
+
+from werkzeug.test import run_wsgi_app
+
+from phone.keeping import keeping
+from phone.mirror import BULKY, Mirror, Stored
+from phone.wanted import Wanted
+from steamrollers.batch.executor import Executor
+from steamrollers.options import checked_site
+from steamrollers.store.catalogue import Store
+from steamrollers.templates.errors import OptionError
+from steamrollers.web.app import create_app
+
+Job = TypeVar("Job")
+Answer = TypeVar("Answer")
+GAMES = Path("/games")
+PAGES_PATH = "app"  # under the site's address; no file is there, since the service worker answers
+
+
+class Remembering(Executor):
+    """A request may be made several times before it is stored. Its photo is read once."""
+
+    def __init__(self) -> None:
+        self.done: list[tuple[object, object, Any]] = []
+
+    def submit(self, work: Callable[[Job], Answer], job: Job) -> Callable[[], Answer]:
+        def answer() -> Any:
+            for done_work, done_job, result in self.done:
+                if (done_work, done_job) == (work, job):
+                    return result
+            self.done.append((work, job, work(job)))
+            return self.done[-1][-1]
+
+        return answer
+
+
+class Server:
+    bulky = BULKY
+
+    def __init__(self, site: str) -> None:
+        self._mirror, self._store, self._executor = Mirror(GAMES), Store(GAMES), Remembering()
+        self._root = unquote(urlsplit(site).path, "latin-1") + PAGES_PATH
+        self._has_news = False
+        self._app = create_app(self._store, self._executor)
+        self._app.config.update(ON_PHONE=True, SITE=_printable(site), MIRROR=self._mirror)
+        self._app.register_blueprint(keeping)
+        sys.addaudithook(self._mirror.watch)
+
+    def warm_up(self) -> None:
+        import_module("steamrollers.scanner.scan")
+
+    def put(self, files: Iterable[Any]) -> None:
+        """Each is as the browser has stored it: deleted, with its bytes, or bulky and without them."""
+        for file in files:
+            content = None if file.isDeleted else file.bytes.to_bytes() if file.bytes else b""
+            self._mirror.put(Stored(file.path, content, file.changed), file.isFetched)
+            self._has_news |= not file.path.endswith(BULKY)
+
+    def answer(self, request: Any) -> dict[str, object]:
+        """A reply or what is wanted for one, and the files that were changed meanwhile."""
+        self._mirror.is_watching = True
+        try:
+            outcome = self._reply(request)
+        except Wanted as wanted:
+            outcome = {"lack": wanted.lack.value, "what": wanted.what}
+        finally:
+            self._mirror.is_watching = False
+        return outcome | {"changes": [change._asdict() for change in self._mirror.take_changes()]}
+
+    def finish(self) -> None:
+        """The request has had its last try."""
+        self._executor.done.clear()
+        self._mirror.shed()
+
+    def _reply(self, request: Any) -> dict[str, object]:
+        if self._has_news:
+            self._store.sweep()
+            self._has_news = False
+        chunks, status, headers = run_wsgi_app(self._app, self._environment(request), buffered=True)
+        policy = headers["Content-Security-Policy"]
+        headers["Content-Security-Policy"] = policy.replace("ancestors 'none'", "ancestors 'self'")
+        return {
+            "status": int(status[:3]),
+            "headers": [list(pair) for pair in headers],
+            "body": b"".join(chunks),
+        }
+
+    def _environment(self, request: Any) -> dict[str, Any]:
+        address, body = urlsplit(request.url), request.body.to_bytes()
+        given = {f"HTTP_{name.upper().replace('-', '_')}": text for name, text in request.headers}
+        return given | {
+            "REQUEST_METHOD": request.method,
+            "SCRIPT_NAME": self._root,
+            "PATH_INFO": unquote(address.path, "latin-1").removeprefix(self._root),
+            "QUERY_STRING": address.query,
+            "HTTP_HOST": address.netloc,
+            "CONTENT_TYPE": given.get("HTTP_CONTENT_TYPE", ""),
+            "CONTENT_LENGTH": str(len(body)),
+            "wsgi.url_scheme": address.scheme,
+            "wsgi.input": io.BytesIO(body),
+            "wsgi.errors": sys.stderr,
+        }
+
+
+def _printable(site: str) -> str | None:
+    """An address that is too long for its code must not stop the printing."""
+    try:
+        return checked_site(site)
+    except OptionError:
+        return None

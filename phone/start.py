@@ -1,0 +1,10 @@
+"""What a worker imports first."""
+
+import sys
+
+from phone.adapters import StandIns
+from phone.parts import MissingParts
+
+sys.meta_path[:0] = [MissingParts, StandIns]
+
+from phone.server import Server as Server  # noqa: E402 (it needs the stand-ins)

@@ -1,0 +1,46 @@
+// Starts Python, and loads its libraries part by part.
+
+const PACKAGES = "/packages";
+const NAMES = { reader: "the reader", printer: "the printer", pdf: "what draws PDFs" };
+const loaded = new Set();
+export let pyodide;
+
+export class NotDownloadedError extends Error {}
+
+// Python imports this as `browser`.
+export const browser = {
+  memoryBytes: () => (pyodide?._module.HEAPU8.length ?? 0) + (browser.visionBytes?.() ?? 0),
+};
+
+async function downloaded(path) {
+  const response = await fetch(path).catch(() => null);
+  if (response?.ok) return response;
+  throw new NotDownloadedError("A part of this app is not on the phone yet. Go online, and it will be fetched.");
+}
+
+export async function startPython(words) {
+  postMessage({ doing: words });
+  // Pyodide would wait for ever for a file that does not come, so each is asked for here first.
+  const paths = ["parts/pages.zip", "vendor/pyodide.asm.wasm", "vendor/pyodide.asm.mjs", "vendor/python_stdlib.zip"];
+  const [pages, ...others] = await Promise.all([...paths, "vendor/pyodide.mjs"].map(downloaded));
+  for (const response of others) response.body.cancel();
+  const { loadPyodide } = await import("./vendor/pyodide.mjs");
+  pyodide = await loadPyodide({ env: { PYTHONPATH: PACKAGES } });
+  pyodide.registerJsModule("browser", browser);
+  pyodide.unpackArchive(await pages.arrayBuffer(), "zip", { extractDir: PACKAGES });
+  pyodide.runPython("import importlib; importlib.invalidate_caches()");
+  const server = pyodide.pyimport("phone.start").Server(new URL(".", location).href);
+  postMessage({});
+  return server;
+}
+
+export async function loadPart(name) {
+  if (loaded.has(name)) return;
+  postMessage({ doing: `Loading ${NAMES[name]}…` });
+  const vision = name === "reader" && import("./vision.js").then(({ loadVision }) => loadVision(downloaded));
+  const [archive, functions] = await Promise.all([downloaded(`parts/${name}.tar.xz`).then((response) => response.arrayBuffer()), vision]);
+  Object.assign(browser, functions);
+  pyodide.pyimport("phone.parts").add(name, archive, PACKAGES);
+  loaded.add(name);
+  postMessage({});
+}

@@ -1,0 +1,111 @@
+// OpenCV.js, the code reader and the JPEG codec, with what the stand-ins in phone/adapters need to call them.
+
+const RESULT = Object.freeze({});
+const DEPTHS = { B: "CV_8U", b: "CV_8S", H: "CV_16U", h: "CV_16S", i: "CV_32S", l: "CV_32S", f: "CV_32F", d: "CV_64F" };
+const YCBCR = 3;
+const BASELINE_JPEG = {
+  baseline: true, arithmetic: false, progressive: false, optimize_coding: true, smoothing: 0, color_space: YCBCR,
+  quant_table: 0, trellis_multipass: false, trellis_opt_zero: false, trellis_opt_table: false, trellis_loops: 1,
+  auto_subsample: false, separate_chroma_quality: false, chroma_quality: 0,
+};
+
+// The array's bytes, where they lie in Python's memory.
+function withBytes(array, use) {
+  const buffer = array.getBuffer("u8");
+  try {
+    return use(buffer.data, buffer);
+  } finally {
+    buffer.release();
+  }
+}
+
+function openCvFunctions(cv) {
+  const matOf = (array) =>
+    withBytes(array, (bytes, { shape: [rows, columns = 1, channels = 1], format }) => {
+      const mat = new cv.Mat(rows, columns, cv[`${DEPTHS[format]}C${channels}`]);
+      mat.data.set(bytes);
+      return mat;
+    });
+  const probe = new cv.Mat(1, 1, cv.CV_8UC1);
+  let networks = 0;
+  return {
+    cv,
+    RESULT,
+    matOf,
+    visionBytes: () => probe.data.buffer.byteLength,
+    shapeOf: (mat) => [mat.depth(), mat.rows, mat.cols, ...(mat.channels() > 1 ? [mat.channels()] : [])],
+
+    take(mat, array) {
+      if (!mat.empty()) withBytes(array, (bytes) => bytes.set(mat.data));
+      mat.delete();
+    },
+
+    // Arrays become Mats for the length of the call.
+    call(name, ...given) {
+      const result = given.includes(RESULT) ? new cv.Mat() : null;
+      const made = given.map((value) => (value?.getBuffer ? matOf(value) : null));
+      try {
+        const returned = cv[name](...given.map((value, n) => made[n] ?? (value === RESULT ? result : value)));
+        return result ?? returned;
+      } catch (error) {
+        result?.delete();
+        throw typeof error === "number" ? new Error(cv.exceptionFromPtr(error).msg) : error;
+      } finally {
+        for (const mat of made) mat?.delete();
+      }
+    },
+
+    readNet(content) {
+      const name = `${networks++}.onnx`;
+      withBytes(content, (bytes) => cv.FS_createDataFile("/", name, bytes, true, false, false));
+      return cv.readNetFromONNX(name);
+    },
+  };
+}
+
+// Its own readBarcodes is asynchronous, so this calls what that calls.
+function codeReader(zxing, module) {
+  const settings = { ...zxing.defaultReaderOptions, binarizer: 0, eanAddOnSymbol: 0, textMode: 0, characterSet: 0 };
+  return (grey, width, height, formats, tryInvert) => {
+    const pixels = module._malloc(width * height);
+    withBytes(grey, (bytes) => module.HEAPU8.set(bytes, pixels));
+    const found = module.readBarcodesFromPixmap(pixels, width, height, { ...settings, formats, tryInvert });
+    const codes = Array.from({ length: found.size() }, (_, n) => found.get(n));
+    found.delete();
+    module._free(pixels);
+    return codes.filter((code) => code.isValid);
+  };
+}
+
+function jpegFunctions(encoder, decoder) {
+  return {
+    encodeJpeg: (rgba, width, height, quality, hasFullColour) =>
+      withBytes(rgba, (bytes) => encoder.encode(bytes, width, height, { ...BASELINE_JPEG, quality, chroma_subsample: hasFullColour ? 1 : 2 })),
+    decodeJpeg(jpeg) {
+      try {
+        return withBytes(jpeg, (bytes) => decoder.decode(bytes, false));
+      } catch {
+        return undefined; // it is damaged
+      }
+    },
+  };
+}
+
+export async function loadVision(downloaded) {
+  async function library(name, start) {
+    const [code] = await Promise.all([downloaded(`vendor/${name}.wasm`), downloaded(`vendor/${name}.js`)]);
+    const [compiled, script] = await Promise.all([WebAssembly.compileStreaming(code), import(`./vendor/${name}.js`)]);
+    return new Promise((resolve, reject) => {
+      const instantiateWasm = (imports, receive) => void WebAssembly.instantiate(compiled, imports).then(receive).catch(reject);
+      start(script, { instantiateWasm }).then(resolve, reject);
+    });
+  }
+  const plainly = (script, options) => script.default(options);
+  const [cv, encoder, decoder, readCodes] = await Promise.all([
+    library("opencv", plainly),
+    library("mozjpeg_enc", plainly),
+    library("mozjpeg_dec", plainly),
+    library("zxing/reader/index", async (zxing, overrides) => codeReader(zxing, await zxing.prepareZXingModule({ overrides, fireImmediately: true }))),
+  ]);
+  return { ...openCvFunctions(cv), ...jpegFunctions(encoder, decoder), readCodes };
+}

@@ -1,0 +1,18 @@
+// The city, the cube and the cards go into the page's address. The routes come back with the page.
+
+import { refresh } from "./live.js";
+
+const form = () => document.getElementById("cube");
+
+function askForRoutes() {
+  history.replaceState(null, "", `?${new URLSearchParams(new FormData(form()))}`);
+  refresh();
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (!target.dataset.city) return;
+  form().elements.from.value = target.dataset.city;
+  for (const city of target.parentNode.children) city.setAttribute("aria-pressed", city === target);
+  askForRoutes();
+});
+document.addEventListener("change", ({ target }) => target.form === form() && askForRoutes());

@@ -17,7 +17,7 @@ PHOTOS, FEW, MANY, ROUNDS, GAMES = 10, 20, 200, 7, 600
 PRODUCT = [str(Path(sys.executable).with_name("steamrollers"))]
 SHEET_FILE = Path(__file__).parents[1] / "examples/files/rules-22.json"
 # In processes of their own: a child's peak memory starts at its parent's size.
-_MAKE = "import sys, simulator.scenes as s; [s.make_photo(p, n) for n, p in enumerate(sys.argv[1:])]"
+MAKE_PHOTOS = "import sys, simulator.scenes as s; [s.make_photo(p, n) for n, p in enumerate(sys.argv[1:])]"
 _MAKE_PAD = "import sys, benchmarks.learnt_pads as p; p.make_pad_and_photos(*sys.argv[1:])"
 _IMREAD = (
     "import cv2, sys, time; cv2.imread(sys.argv[1]); start = time.perf_counter();"
@@ -50,7 +50,7 @@ def ratio(work: str, seconds: float, against: float, target: str) -> None:
 
 def measure(folder: Path) -> None:
     photos = [folder / f"{n}.jpg" for n in range(PHOTOS)]
-    subprocess.run([sys.executable, "-c", _MAKE, *photos], check=True)
+    subprocess.run([sys.executable, "-c", MAKE_PHOTOS, *photos], check=True)
 
     pad_file, played = folder / "box.pad", [folder / f"played {n}.jpg" for n in range(PHOTOS)]
     subprocess.run([sys.executable, "-c", _MAKE_PAD, pad_file, *played], check=True)

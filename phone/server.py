@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
+from flask import Request
 from werkzeug.test import run_wsgi_app
 
 from phone.keeping import keeping
@@ -42,6 +43,13 @@ class Remembering(Executor):
         return answer
 
 
+class InMemory(Request):
+    """A temporary file would lie in memory too, and be copied each time that it grew."""
+
+    def _get_file_stream(self, *_: object, **__: object) -> io.BytesIO:
+        return io.BytesIO()
+
+
 class Server:
     bulky = BULKY
 
@@ -51,6 +59,7 @@ class Server:
         self._has_news = False
         self._app = create_app(self._store, self._executor)
         self._app.config.update(ON_PHONE=True, SITE=_printable(site), MIRROR=self._mirror)
+        self._app.request_class = InMemory
         self._app.register_blueprint(keeping)
         sys.addaudithook(self._mirror.watch)
 

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
+from steamrollers.scanner.remembering import MOST_DESIGNS
 from steamrollers.templates.design import USUAL_LOOK, Design, Frame
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.shapes import Colour, Disc, Label, Outline, Shape
@@ -21,7 +22,7 @@ _FAINTEST_PRINT, _CODE_REACH_UNITS = 25, 0.7
 _PRINT_REACH = np.ones((7, 7), np.uint8)  # by blur, and by the warp's error
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=MOST_DESIGNS)
 def expected_print(design: Design) -> Array:
     """(height, width) darkness in 0..255 of its lines and pictures."""
     lines = (shape for shape in _map_shapes(design) if not isinstance(shape, Outline) or shape.stroke)
@@ -30,7 +31,7 @@ def expected_print(design: Design) -> Array:
     return _shrunk(fine, design.frame)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=MOST_DESIGNS)
 def expected_with_labels(design: Design) -> Array:
     canvas, lines = Canvas(design.frame.picture_area), expected_print(design)
     labels = np.zeros_like(lines)
@@ -40,7 +41,7 @@ def expected_with_labels(design: Design) -> Array:
     return cv2.max(lines, labels)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=MOST_DESIGNS)
 def unprinted(design: Design) -> Array:
     """1 where the paper is bare or only tinted, and 0 near any print."""
     bare = (cv2.dilate(expected_with_labels(design), _PRINT_REACH) < _FAINTEST_PRINT).view(np.uint8)
@@ -68,7 +69,7 @@ def _frame_shapes(frame: Frame) -> tuple[Shape, ...]:
     return tuple(frame.art(USUAL_LOOK))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=MOST_DESIGNS)
 def _map_shapes(design: Design) -> tuple[Shape, ...]:
     return tuple(design.map_art())
 

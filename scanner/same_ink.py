@@ -12,6 +12,7 @@ import numpy as np
 from steamrollers.scanner.canvas import Array, Canvas
 from steamrollers.scanner.expected import unprinted
 from steamrollers.scanner.picture_format import SCALE, ink_note
+from steamrollers.scanner.remembering import MOST_PAPERS
 from steamrollers.templates.design import Design
 from steamrollers.templates.learnt import LearntDesign
 
@@ -28,7 +29,7 @@ def ink_likeness(one: bytes, other: bytes, design: Design) -> float | None:
     return None if ink is None or other_ink is None else float(ink @ other_ink)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=MOST_PAPERS)
 def _ink(jpeg: bytes, design: Design) -> Array | None:
     """A vector of length 1."""
     area = design.frame.picture_area

@@ -1,4 +1,4 @@
-"""Stands in for `scanner.pictures.raster`. The browser decodes, turns the picture upright, and shrinks it."""
+"""Stands in for `scanner.pictures.raster`. The browser decodes the picture, and shrinks it as it does so."""
 
 from typing import BinaryIO, NoReturn
 
@@ -10,6 +10,7 @@ from steamrollers.scanner.pictures.file_types import FileType
 from steamrollers.scanner.pictures.limits import check_pixels
 from steamrollers.scanner.pictures.picture import Picture
 from steamrollers.templates.errors import MalformedError
+from steamrollers.templates.pad_file import jpeg_size
 
 _EVERY_BROWSERS = (FileType.JPEG, FileType.PNG, FileType.WEBP, FileType.BMP)
 _HOW_TO_GET_A_JPEG = (
@@ -25,16 +26,18 @@ def raster_page(file: BinaryIO, file_type: FileType, _page: int, long_side: int)
     if _is_cut_off(content, file_type):
         raise ValueError("it is cut off")  # a browser would fill the rest in
     key = f"{hash(content)} {long_side}"
-    if not (decoded := browser.decoded(key)):
-        raise Wanted(Lack.PIXELS, {"key": key, "bytes": content, "type": file_type.value, "side": long_side})
-    check_pixels(decoded.storedWidth, decoded.storedHeight)
+    if not (decoded := browser.takeDecoded(key)):
+        photo = {"bytes": content, "type": f"image/{file_type.lower()}", "jpegSize": jpeg_size(content)}
+        raise Wanted(Lack.PIXELS, photo | {"key": key, "side": long_side})
+    check_pixels(*decoded.storedSize)
     if not decoded.rgb and file_type in _EVERY_BROWSERS:
         raise ValueError("the browser could not decode it")
     if not decoded.rgb:
         raise MalformedError(f"This browser cannot open this {file_type} file. {_HOW_TO_GET_A_JPEG}")
     rgb = np.empty((decoded.height, decoded.width, 3), np.uint8)
     decoded.rgb.assign_to(rgb)
-    return Picture(rgb, is_whole=decoded.width == decoded.storedWidth)
+    browser.release(decoded.rgb.buffer)
+    return Picture(rgb, decoded.orientation, is_whole=decoded.isWhole)
 
 
 def from_pixels(*_: object) -> NoReturn:

@@ -8,9 +8,12 @@ from phone.making.python_parts import ROOT
 
 _IS_A_LICENCE = re.compile(r"(?i)\.dist-info/licenses/|(^|/)licen[cs]e[^/]*$")
 _KEPT_HERE = Path(__file__).with_name("licences")  # Pyodide's package carries none
+_APACHE = "under the Apache License 2.0, whose text is given for OpenCV.js."
 _REMARKS = {
+    "@tensorflow/tfjs-core": f"Copyright Google LLC, {_APACHE}",
+    "@tensorflow/tfjs-backend-wasm": f"Copyright Google LLC, {_APACHE} It includes XNNPACK, under a BSD licence.",
     "pyodide": "It includes Python. Its source is at github.com/pyodide/pyodide.",
-    "zxing-wasm": "It includes zxing-cpp, under the Apache License 2.0, whose text is given for OpenCV.js.",
+    "zxing-wasm": f"It includes zxing-cpp, {_APACHE}",
 }
 
 
@@ -21,7 +24,7 @@ def licence_text(packages: list[Package], contents: dict[str, Files]) -> str:
         texts = {path: text for path, text in contents[package.name].items() if _IS_A_LICENCE.search(path)}
         if package.name == "pyodide":
             texts = {path.name: path.read_bytes() for path in sorted(_KEPT_HERE.iterdir())}
-        if not texts:
+        if not (texts or package.name in _REMARKS):
             raise SystemExit(f"{package.title} came without a licence. Find it, before the site is published.")
         sections.append(_section(package.title, _REMARKS.get(package.name, ""), texts))
     return "\n\n".join(sections)

@@ -27,6 +27,11 @@ _VENDORED = {
         "dist/reader/zxing_reader.wasm": "zxing/reader/index.wasm",
         "dist/es/share.js": "zxing/share.js",
     },
+    "@tensorflow/tfjs-core": {"dist/tf-core.es2017.min.js": "tf-core.js"},
+    "@tensorflow/tfjs-backend-wasm": {
+        "dist/tf-backend-wasm.es2017.min.js": "tf-backend-wasm.js",
+        "dist/tfjs-backend-wasm-simd.wasm": "tfjs-backend-wasm-simd.wasm",
+    },
     "@jsquash/jpeg": {
         f"codec/{way}/mozjpeg_{way}.{kind}": f"mozjpeg_{way}.{kind}"
         for way in ("enc", "dec")

@@ -2,6 +2,7 @@
 
 const PACKAGES = "/packages";
 const NAMES = { reader: "the reader", printer: "the printer", pdf: "what draws PDFs" };
+const PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"];
 const loaded = new Set();
 export let pyodide;
 
@@ -12,18 +13,18 @@ export const browser = {
   memoryBytes: () => (pyodide?._module.HEAPU8.length ?? 0) + (browser.visionBytes?.() ?? 0),
 };
 
-async function downloaded(path) {
-  const response = await fetch(path).catch(() => null);
+async function downloaded(path, method = "GET") {
+  const response = await fetch(path, { method }).catch(() => null);
   if (response?.ok) return response;
   throw new NotDownloadedError("A part of this app is not on the phone yet. Go online, and it will be fetched.");
 }
 
+// Libraries fetch their own files, and may wait for ever for one that does not come.
+const areThere = (...names) => Promise.all(names.map((name) => downloaded(`vendor/${name}`, "HEAD")));
+
 export async function startPython(words) {
   postMessage({ doing: words });
-  // Pyodide would wait for ever for a file that does not come, so each is asked for here first.
-  const paths = ["parts/pages.zip", "vendor/pyodide.asm.wasm", "vendor/pyodide.asm.mjs", "vendor/python_stdlib.zip"];
-  const [pages, ...others] = await Promise.all([...paths, "vendor/pyodide.mjs"].map(downloaded));
-  for (const response of others) response.body.cancel();
+  const [pages] = await Promise.all([downloaded("parts/pages.zip"), areThere(...PYODIDE)]);
   const { loadPyodide } = await import("./vendor/pyodide.mjs");
   pyodide = await loadPyodide({ env: { PYTHONPATH: PACKAGES } });
   pyodide.registerJsModule("browser", browser);
@@ -37,7 +38,7 @@ export async function startPython(words) {
 export async function loadPart(name) {
   if (loaded.has(name)) return;
   postMessage({ doing: `Loading ${NAMES[name]}…` });
-  const vision = name === "reader" && import("./vision.js").then(({ loadVision }) => loadVision(downloaded));
+  const vision = name === "reader" && import("./vision.js").then(({ loadVision }) => loadVision(downloaded, areThere));
   const [archive, functions] = await Promise.all([downloaded(`parts/${name}.tar.xz`).then((response) => response.arrayBuffer()), vision]);
   Object.assign(browser, functions);
   pyodide.pyimport("phone.parts").add(name, archive, PACKAGES);

@@ -1,6 +1,7 @@
 // Hands each request to Python. One worker makes the pages; a second takes what needs the large libraries,
 // so that taps are answered while a photo is read.
 
+import { decode } from "./decode.js";
 import { talk } from "./talk.js";
 
 const MOST_REDIRECTS = 5;
@@ -50,14 +51,14 @@ class Python {
 
   async #send(message) {
     if (!this.#worker) this.#start();
-    const outcome = await Promise.race([talk(this.#worker, message), this.#lost.promise]);
+    const outcome = await Promise.race([talk(this.#worker, message, message.handedOver), this.#lost.promise]);
     this.#lost = deferred(); // or each race's outcome would be held for as long as the worker lives
     doing.end(this);
     if (outcome.isSpent) {
       this.#worker.terminate();
       this.#worker = null;
     }
-    if (outcome.isOutdated) return this.#send(message);
+    if (outcome.isOutdated) return this.#send({ request: outcome.request });
     if (outcome.crash) throw new Trouble(`It broke down (${outcome.crash}). ${BROKE_DOWN}`);
     if (outcome.trouble) throw new Trouble(outcome.trouble, true);
     return outcome;
@@ -67,10 +68,10 @@ class Python {
     this.#lost = deferred();
     this.#worker = new Worker("worker.js", { type: "module", name: this.name });
     this.#worker.onerror = ({ message }) => this.#lost.resolve({ isSpent: true, crash: message ?? "it did not load" });
-    this.#worker.onmessage = async ({ data, ports: [port] }) => {
-      if (data.measure) port.postMessage(await sizeOf(data.measure));
-      else if (data.doing) doing.begin(this, data.doing);
-      else doing.end(this);
+    this.#worker.onmessage = async ({ data, target }) => {
+      if (!data.photo) return data.doing ? doing.begin(this, data.doing) : doing.end(this);
+      const picture = await decode(data.photo);
+      target.postMessage({ picture }, picture.rgb ? [picture.rgb.buffer] : []); // a port would copy it
     };
   }
 }
@@ -78,18 +79,6 @@ class Python {
 function deferred() {
   let resolve;
   return { promise: new Promise((given) => (resolve = given)), resolve };
-}
-
-// Upright. Only a page can tell this without decoding the picture.
-function sizeOf(blob) {
-  const image = new Image();
-  return new Promise((resolve) => {
-    image.onload = image.onerror = () => {
-      URL.revokeObjectURL(image.src);
-      resolve({ width: image.naturalWidth, height: image.naturalHeight });
-    };
-    image.src = URL.createObjectURL(blob);
-  });
 }
 
 const [pages, workshop] = [new Python("pages"), new Python("workshop")];
@@ -104,9 +93,8 @@ export async function answer(request) {
     hasAskedToKeep = true;
     navigator.storage?.persist?.();
   }
-  const isUpload = request.url.endsWith("/photos");
-  const outcome = isUpload ? {} : await pages.send({ request });
-  return outcome.reply ?? (await workshop.send({ request })).reply;
+  if (request.url.endsWith("/photos")) return (await workshop.send({ request, handedOver: [request.body] })).reply;
+  return (await pages.send({ request })).reply ?? (await workshop.send({ request })).reply;
 }
 
 // Stands in for `ask` in the pages' net.js.

@@ -89,7 +89,7 @@ addEventListener("fetch", (event) => {
   if (!request.url.startsWith(ROOT)) return;
   const asked = request.url.slice(ROOT.length).split(/[?#]/)[0] || "index.html";
   const path = asked.replace(/^app\/assets\/\w+\//, "assets/");
-  if (Object.hasOwn(FILES, path)) event.respondWith(file(path));
+  if (Object.hasOwn(FILES, path)) event.respondWith(request.method === "HEAD" ? file(path).then(() => new Response()) : file(path));
   else if (request.url.startsWith(PAGES) && !isForeign(request)) event.respondWith(page(request));
 });
 

@@ -1,7 +1,11 @@
-// OpenCV.js, the code reader and the JPEG codec, with what the stand-ins in phone/adapters need to call them.
+// The reader's libraries, with what the stand-ins in phone/adapters need to call them.
+
+import { dilate } from "./extremes.js";
+import { loadEngine, networkOf } from "./networks.js";
 
 const RESULT = Object.freeze({});
 const DEPTHS = { B: "CV_8U", b: "CV_8S", H: "CV_16U", h: "CV_16S", i: "CV_32S", l: "CV_32S", f: "CV_32F", d: "CV_64F" };
+const ENGINE = ["tf-core.js", "tf-backend-wasm.js", "tfjs-backend-wasm-simd.wasm"];
 const YCBCR = 3;
 const BASELINE_JPEG = {
   baseline: true, arithmetic: false, progressive: false, optimize_coding: true, smoothing: 0, color_space: YCBCR,
@@ -27,7 +31,6 @@ function openCvFunctions(cv) {
       return mat;
     });
   const probe = new cv.Mat(1, 1, cv.CV_8UC1);
-  let networks = 0;
   return {
     cv,
     RESULT,
@@ -54,14 +57,15 @@ function openCvFunctions(cv) {
         for (const mat of made) mat?.delete();
       }
     },
-
-    readNet(content) {
-      const name = `${networks++}.onnx`;
-      withBytes(content, (bytes) => cv.FS_createDataFile("/", name, bytes, true, false, false));
-      return cv.readNetFromONNX(name);
-    },
   };
 }
+
+function readNet(onnx) {
+  const network = withBytes(onnx, networkOf);
+  return (batch) => withBytes(batch, (bytes, { shape }) => network(new Float32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4), shape));
+}
+
+const dilateInPlace = (image, down, across) => withBytes(image, (bytes, { shape }) => dilate(bytes, shape, down, across));
 
 // Its own readBarcodes is asynchronous, so this calls what that calls.
 function codeReader(zxing, module) {
@@ -91,9 +95,9 @@ function jpegFunctions(encoder, decoder) {
   };
 }
 
-export async function loadVision(downloaded) {
+export async function loadVision(downloaded, areThere) {
   async function library(name, start) {
-    const [code] = await Promise.all([downloaded(`vendor/${name}.wasm`), downloaded(`vendor/${name}.js`)]);
+    const [code] = await Promise.all([downloaded(`vendor/${name}.wasm`), areThere(`${name}.js`)]);
     const [compiled, script] = await Promise.all([WebAssembly.compileStreaming(code), import(`./vendor/${name}.js`)]);
     return new Promise((resolve, reject) => {
       const instantiateWasm = (imports, receive) => void WebAssembly.instantiate(compiled, imports).then(receive).catch(reject);
@@ -106,6 +110,7 @@ export async function loadVision(downloaded) {
     library("mozjpeg_enc", plainly),
     library("mozjpeg_dec", plainly),
     library("zxing/reader/index", async (zxing, overrides) => codeReader(zxing, await zxing.prepareZXingModule({ overrides, fireImmediately: true }))),
+    areThere(...ENGINE).then(loadEngine),
   ]);
-  return { ...openCvFunctions(cv), ...jpegFunctions(encoder, decoder), readCodes };
+  return { ...openCvFunctions(cv), ...jpegFunctions(encoder, decoder), readCodes, readNet, dilateInPlace };
 }

@@ -1,7 +1,7 @@
 // Answers requests with the product's own Flask app. Python cannot wait for the browser, so it says what it
 // lacks, and is asked again once that is there.
 
-import { decode } from "./decode.js";
+import { release } from "./assets/release.js";
 import { browser, loadPart, NotDownloadedError, startPython } from "./python.js";
 import { ClearedError, OvertakenError, Store } from "./store.js";
 
@@ -11,16 +11,27 @@ const MOST_KEPT_BYTES = 300e6; // WebAssembly never gives memory back, so a work
 const isWorkshop = self.name === "workshop";
 const pixels = new Map();
 const remembered = new Map(); // by address, as a browser's cache would: open pages ask again every few seconds
-let server, store;
+let server, store, receivePicture;
 
 class StorageError extends Error {}
 
-browser.decoded = (key) => pixels.get(key);
+// Once only, so that a picture is not held twice while it is read.
+browser.takeDecoded = (key) => {
+  const picture = pixels.get(key);
+  pixels.delete(key);
+  return picture;
+};
+browser.release = release;
 
 const SUPPLY = {
   part: loadPart,
   files: async (paths) => server.put(await stored(store.files(paths))),
-  pixels: async (photo) => pixels.set(photo.key, await decode(photo)),
+  async pixels({ key, bytes, type, ...photo }) {
+    const blob = new Blob([bytes], { type });
+    release(bytes.buffer);
+    postMessage({ photo: { ...photo, blob } });
+    pixels.set(key, await new Promise((resolve) => (receivePicture = resolve)));
+  },
 };
 
 async function stored(work) {
@@ -109,6 +120,9 @@ function outcomeOfError(error) {
 }
 
 onmessage = async ({ data, ports: [port] }) => {
+  if (data.picture) return receivePicture(data.picture);
   const outcome = await outcomeOf(data).catch(outcomeOfError);
+  if (outcome.isOutdated) outcome.request = data.request; // for the worker that takes this one's place
+  else if (data.request) release(data.request.body);
   port.postMessage({ isSpent: browser.memoryBytes() > MOST_KEPT_BYTES, ...outcome });
 };

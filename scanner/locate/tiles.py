@@ -10,6 +10,7 @@ import numpy as np
 
 from steamrollers.scanner.canvas import Array, Canvas
 from steamrollers.scanner.expected import expected_frame, expected_print
+from steamrollers.scanner.remembering import MOST_DESIGNS
 from steamrollers.templates.board import COUNTS
 from steamrollers.templates.design import Design, Frame
 from steamrollers.templates.geometry import Rect, around
@@ -56,7 +57,7 @@ def lines_of(grey: Array, frame: Frame) -> Array:
     return np.asarray(lines, np.float32)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=MOST_DESIGNS)
 def tiling_of(frame: Frame, design: Design | None) -> Tiling:
     canvas = Canvas(frame.picture_area, SCALE)
     darkness = expected_print(design) if design else expected_frame(frame)

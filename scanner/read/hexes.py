@@ -52,7 +52,8 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
     lines = _lines(scores, board)
     scores[:, columns.PIECE] = pieces_in_context(scores, design.blank, is_hidden)
     scores_of = dict(zip(board.region_of, scores, strict=True))
-    walls = read_walls(design, scores_of, hidden)
+    scribbled = frozenset(at for at, own in scores_of.items() if chance(own[columns.SCRIBBLED]) > SUSPECT)
+    walls = read_walls(design, scores_of, hidden, scribbled)
 
     level = max(UNEXPLAINED_SHARE * sheet.pen.sharpness, LEAST_UNEXPLAINED_LEVEL)
     lengths = inked_lengths(sheet.planes[THIN], design, level)

@@ -8,6 +8,7 @@ import numpy as np
 from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.expected import unprinted
 from steamrollers.scanner.read.ink import BARE_INK, halved
+from steamrollers.scanner.remembering import MOST_DESIGNS
 from steamrollers.templates.design import Design
 
 PEN_RANK = 3  # the pen is measured in the third darkest hex, so that one blot or die does not set it
@@ -56,7 +57,7 @@ def _ranked(values: Array) -> int:
     return max(0, int(np.sort(values)[-PEN_RANK:][0]))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=MOST_DESIGNS)
 def _middles(design: Design) -> tuple[Array, Array]:
     """(hexes, pixels) indices of each hex's middle at half resolution, and whether nothing is printed there."""
     canvas, layout = Canvas(design.frame.picture_area, PX_PER_UNIT / 2), design.layout

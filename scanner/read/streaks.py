@@ -9,6 +9,7 @@ import numpy as np
 from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.expected import unprinted
 from steamrollers.scanner.read.ink import BARE_INK, halved
+from steamrollers.scanner.remembering import MOST_DESIGNS
 from steamrollers.templates.design import Design
 
 # Lines are sought at half resolution, among pixels that stand out from the noise.
@@ -99,7 +100,7 @@ def _subtracted(ink: Array, line: _Line, bare: Array) -> Array:
     return cleaned
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=MOST_DESIGNS)
 def _where_to_look(design: Design) -> tuple[Array, Array]:
     """At half resolution: where nothing is printed, and what lies beyond the hexes and boxes."""
     canvas, layout = Canvas(design.frame.picture_area, PX_PER_UNIT / 2), design.layout

@@ -24,12 +24,14 @@ class WallReading:
     questions: tuple[Question, ...]
 
 
-def read_walls(design: Design, scores: Mapping[Hex, Array], hidden: frozenset[Hex]) -> WallReading:
+def read_walls(
+    design: Design, scores: Mapping[Hex, Array], hidden: frozenset[Hex], scribbled: frozenset[Hex]
+) -> WallReading:
     blank = design.blank
     open_sides = [edge for edge in blank.map.edges if edge not in blank.barriers]
     chances = _chances([edge for edge in open_sides if not hidden.issuperset(edge)], scores, hidden)
     inked = frozenset(edge for edge, likely in chances.items() if likely > EVEN)
-    questions = list(_questions(chances, bool(blank.barriers)))
+    questions = list(_questions(chances, bool(blank.barriers), scribbled))
     for edge in open_sides if inked else ():
         if edge not in chances:
             why = "This side is covered, in glare or out of the picture. No barrier was counted there."
@@ -51,12 +53,15 @@ def _chances(edges: list[Edge], scores: Mapping[Hex, Array], hidden: frozenset[H
     return dict(zip(edges, chance(odds).tolist(), strict=True))
 
 
-def _questions(chances: dict[Edge, float], has_printed: bool) -> Iterator[Question]:
+def _questions(chances: dict[Edge, float], has_printed: bool, scribbled: frozenset[Hex]) -> Iterator[Question]:
     for edge, likely in chances.items():
         if likely > EVEN and (has_printed or likely < SURE_SIDE):
             why = "A barrier seems to be inked here" + ", beside the printed ones" * has_printed
             yield Question(
                 edge, DoubtKind.INKED if has_printed else DoubtKind.UNCLEAR, f"{why}. It was counted."
             )
+        elif likely > EVEN and not scribbled.isdisjoint(edge):
+            why = "Ink on this side may be part of the scribble beside it. It was counted as a barrier."
+            yield Question(edge, DoubtKind.UNCLEAR, why)
         elif 1 - SURE_SIDE < likely <= EVEN:
             yield Question(edge, DoubtKind.UNCLEAR, "Ink on this side may be a barrier. It was not counted.")

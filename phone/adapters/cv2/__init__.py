@@ -11,6 +11,7 @@ from .features import BFMatcher as BFMatcher
 from .geometry import *  # noqa: F403
 from .jpeg import *  # noqa: F403
 from .mats import cv
+from .morphology import *  # noqa: F403
 from .pixels import *  # noqa: F403
 
 

@@ -1,4 +1,4 @@
-"""Networks."""
+"""Networks. `networks.js` runs them."""
 
 from typing import Any
 
@@ -7,25 +7,20 @@ import numpy as np
 
 from steamrollers.scanner.canvas import Array
 
-from .mats import cv, deleting, mat_of, taken
+AT_ONCE = 8  # more are no quicker, and every layer's output is held until the end
 
 
 class Net:
-    def __init__(self, net: Any) -> None:
-        self._net, self._batch = net, np.empty(0)
+    def __init__(self, network: Any) -> None:
+        self._network, self._batch = network, np.empty(0, np.float32)
 
     def setInput(self, batch: Array) -> None:
-        """(count, 1, height, width)."""
-        self._batch = batch
+        self._batch = np.ascontiguousarray(batch, np.float32)
 
     def forward(self) -> Array:
-        """One at a time, since the binding cannot make a blob of several."""
-        return np.concatenate([self._answer(picture[0]) for picture in self._batch])
-
-    def _answer(self, picture: Array) -> Array:
-        with deleting(mat_of(picture)) as (mat,), deleting(cv.blobFromImage(mat)) as (blob,):
-            self._net.setInput(blob)
-            return taken(self._net.forward())
+        lots = (self._batch[start : start + AT_ONCE] for start in range(0, len(self._batch), AT_ONCE))
+        scores = b"".join(self._network(lot).to_bytes() for lot in lots)
+        return np.frombuffer(scores, np.float32).reshape(len(self._batch), -1)
 
 
 def readNetFromONNX(content: Array) -> Net:

@@ -79,22 +79,6 @@ def medianBlur(image: Array, ksize: int) -> Array:
     return call("medianBlur", image, RESULT, ksize)
 
 
-def getStructuringElement(shape: int, ksize: Size) -> Array:
-    return call("getStructuringElement", shape, size(ksize))
-
-
-def erode(image: Array, kernel: Array) -> Array:
-    return call("erode", image, RESULT, kernel)
-
-
-def dilate(image: Array, kernel: Array) -> Array:
-    return call("dilate", image, RESULT, kernel)
-
-
-def morphologyEx(image: Array, operation: int, kernel: Array) -> Array:
-    return call("morphologyEx", image, RESULT, operation, kernel)
-
-
 def copyMakeBorder(image: Array, top: int, bottom: int, left: int, right: int, border: int) -> Array:
     return call("copyMakeBorder", image, RESULT, top, bottom, left, right, border)
 

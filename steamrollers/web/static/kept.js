@@ -1,5 +1,7 @@
 // What this phone keeps through Back, a reload or a closed tab. Where it refuses to store, memory has to do.
 
+import { release } from "./release.js";
+
 export class KeptList {
   #inMemory = null;
 
@@ -62,6 +64,7 @@ export const photos = {
     try {
       const bytes = await file.arrayBuffer();
       await withPhotos("readwrite", (store) => store.put(bytes, id));
+      release(bytes);
       this.onlyInMemory.delete(id);
     } catch {
       // It is sent from memory, and leaving the page meanwhile gets a warning.
@@ -71,7 +74,10 @@ export const photos = {
   async get(id) {
     if (this.onlyInMemory.has(id)) return this.onlyInMemory.get(id);
     const bytes = await withPhotos("readonly", (store) => store.get(id)).catch(() => null);
-    return bytes && new Blob([bytes]);
+    if (!bytes) return null;
+    const blob = new Blob([bytes]);
+    release(bytes);
+    return blob;
   },
 
   drop(id) {

@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Without --prefer-binary, pip compiles the newest OpenCV where there is no wheel of it, as on macOS 14.
 INSTALL := pip install -q --prefer-binary
 
-.PHONY: demo test lowest lint bench accuracy balance pads site train
+.PHONY: demo test test-site lowest lint bench accuracy balance pads site train
 
 demo: .venv/product
 	$(BIN)/steamrollers print --difficulty medium --seed 1 -o pad.pdf
@@ -12,13 +12,16 @@ demo: .venv/product
 	@echo "Open pad.pdf and report.html."
 
 test: .venv/tools
-	$(BIN)/pytest -q -n auto --dist worksteal
+	$(BIN)/pytest -q -n auto --dist worksteal --ignore tests/phone/browser
+
+test-site: .venv/tools site
+	$(BIN)/pytest -q -n 2 --dist worksteal --timeout 400 tests/phone/browser
 
 lowest:
 	$(PYTHON) -m venv --clear build/lowest
 	$(PYTHON) .ci/lowest.py > build/lowest/constraints.txt
 	build/lowest/bin/$(INSTALL) -c build/lowest/constraints.txt ".[test]"
-	build/lowest/bin/pytest -q -n auto --dist worksteal --ignore tests/web/browser --ignore tests/bots
+	build/lowest/bin/pytest -q -n auto --dist worksteal --ignore-glob "tests/*/browser" --ignore tests/bots
 
 lint: .venv/tools
 	$(BIN)/ruff check .
@@ -28,9 +31,10 @@ lint: .venv/tools
 	ln -s $(addprefix ../../,simulator benchmarks training phone) build/typed
 	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml
 
-bench: .venv/product
+bench: site
 	$(BIN)/python -m compileall -q steamrollers templates scorer sheets scanner  # as an install does
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.phone_app
 
 accuracy: .venv/product
 	$(BIN)/python -m benchmarks.accuracy

@@ -18,6 +18,18 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    from benchmarks.chromium import chromium_path
+
+    if not (path := chromium_path()):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Install Chromium, or set CHROMIUM to its path.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+
+
 @pytest.fixture
 def sabotage(tmp_path_factory, monkeypatch):
     """Makes every Python started from now on run `mishap` when it opens a file with that in its name."""

@@ -57,6 +57,10 @@ def test_editing_and_showing_start_no_process_or_thread():
     assert not starting_with(starters, imports("scorer", "steamrollers/show") - {"click"})
 
 
+def test_the_installed_package_needs_nothing_of_the_phone_app():
+    assert not starting_with(("phone", "browser"), imports("steamrollers", *OWN_FOLDERS))
+
+
 def test_every_package_is_installed_and_all_inside_ours():
     packages = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["packages"]
     found = (

@@ -23,11 +23,12 @@ from tests.helpers import SMALL_PHOTO
 ELEVEN = ("Ann", "Bob", "Cy", "Dee", "Eve", "Fay", "Gus", "Hal", "Ida", "Jo", "Zoë Ångström")
 
 
-def designs_in(pdf, dpi=150):
+def designs_in(pdf, dpi=150, site=""):
     """What the codes on its pages say, in the order of their tickets."""
     pages = (page.render(scale=dpi / 72, grayscale=True).to_numpy() for page in pypdfium2.PdfDocument(pdf))
     codes = (found.bytes for page in pages for found in zxingcpp.read_barcodes(page, zxingcpp.QRCode))
-    return sorted(map(Format2.from_code, codes), key=lambda design: design.ticket.seat_key)
+    ours = (code for code in codes if code != site.encode())
+    return sorted(map(Format2.from_code, ours), key=lambda design: design.ticket.seat_key)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Nothing shares a worker's files. Its changes meet those of others in `store.js`, which takes one at a time."""
+"""Nothing shares a worker's files. `store.js` takes the workers' changes one at a time."""
 
 
 class Timeout(TimeoutError):

@@ -11,7 +11,7 @@ _KEPT_HERE = Path(__file__).with_name("licences")  # Pyodide's package carries n
 _APACHE = "under the Apache License 2.0, whose text is given for OpenCV.js."
 _REMARKS = {
     "@tensorflow/tfjs-core": f"Copyright Google LLC, {_APACHE}",
-    "@tensorflow/tfjs-backend-wasm": f"Copyright Google LLC, {_APACHE} It includes XNNPACK, under a BSD licence.",
+    "@tensorflow/tfjs-backend-wasm": f"Copyright Google LLC, {_APACHE} It includes XNNPACK (BSD licence).",
     "pyodide": "It includes Python. Its source is at github.com/pyodide/pyodide.",
     "zxing-wasm": f"It includes zxing-cpp, {_APACHE}",
 }

@@ -29,14 +29,19 @@ _OUR_SUFFIXES = (".py", ".html", ".css", ".toml", *_PART_BY_SUFFIX)
 _NEVER_USED = re.compile(
     r"""
       \.(dist-info|data)/ | /tests/ | \.(pyi|pxd|h|c|a|pc|ini|typed)$ | -linux-gnu\.so$ | _tests\.cpython
-    | ^numpy/(f2py|testing|_pyinstaller|random|fft|polynomial|_core/(include|lib))/
+    | ^numpy/(f2py|testing|_pyinstaller|random|polynomial|_core/(include|lib))/
     | ^reportlab/(fonts|graphics|platypus)/ | ^werkzeug/debug/shared/ | ^pypdfium2(_cli|/_cli)/
     | ^phone/(making|pages|static)/ | ^steamrollers/(cli|web/static)/
     | ^(_pyrepl|unittest|xmlrpc|multiprocessing|dbm|sqlite3|xml/(dom|etree))/
-    | ^(pdb|bdb|pydoc|doctest|mailbox|pickletools|optparse|configparser|_pyio|_pydatetime|(imap|smtp|ftp|pop)lib)\.py
+    | ^(pdb|bdb|pydoc|doctest|mailbox|pickletools|optparse|configparser)\.py
+    | ^(_pyio|_pydatetime|imaplib|smtplib|ftplib|poplib)\.py
     """,
     re.VERBOSE,
 )
+
+
+def is_left_out(path: str) -> bool:
+    return bool(_NEVER_USED.search(path))
 
 
 def python_parts(packages: dict[str, Files]) -> dict[str, Files]:
@@ -51,6 +56,6 @@ def python_parts(packages: dict[str, Files]) -> dict[str, Files]:
                 path = f"{place}/{file.relative_to(ROOT / folder).as_posix()}"
                 parts[_PART_BY_SUFFIX.get(file.suffix, "pages")][path] = file.read_bytes()
     return {
-        part: {path: content for path, content in files.items() if not _NEVER_USED.search(path)}
+        part: {path: content for path, content in files.items() if not is_left_out(path)}
         for part, files in parts.items()
     }

@@ -11,6 +11,7 @@ import numpy as np
 from steamrollers.scanner.canvas import Array, Canvas
 from steamrollers.scanner.flatten import Pyramid
 from steamrollers.scanner.learn.lattice import FLARE, around, centres_of, turning
+from steamrollers.scanner.learn.noise import noise
 from steamrollers.scanner.warp import transformed
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import Hex
@@ -20,6 +21,7 @@ SMALLEST_RADIUS, LARGEST_RADIUS = 0.011, 0.1  # as shares of the picture's longe
 SIZE_STEP, TURN_STEP_DEGREES = 1.07, 5
 SEED_RADIUS_PX, GROWN_RADIUS_PX = 8, 18
 FINER = 2  # edges are found at this many times the resolution, so that thin lines survive
+EDGE_NOISE = 0.02
 STRONG_EDGE = 0.12  # a step in logarithms; a stronger one counts for little more
 LINE_BLUR_RADII = {"seed": 0.11, "cell": 0.06}
 SEEDS, SEED_GAP_RADII = 5, 2.5
@@ -141,8 +143,7 @@ def _edges(fine: Array, size: tuple[int, int]) -> Array:
     steps = cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
     strongest = np.maximum(np.maximum(steps[..., 0], steps[..., 1]), steps[..., 2])
     edges = cv2.resize(strongest / (strongest + STRONG_EDGE), size, interpolation=cv2.INTER_AREA)
-    # Without a trace of noise, a PDF's even tints would correlate with anything.
-    return np.asarray(edges + np.random.default_rng(0).random(edges.shape, np.float32) / 50)
+    return np.asarray(edges + noise(edges.shape, EDGE_NOISE))
 
 
 @cache

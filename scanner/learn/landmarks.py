@@ -10,6 +10,7 @@ import numpy as np
 
 from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.learn.lattice import Flat, centres_of, turning
+from steamrollers.scanner.learn.noise import noise
 from steamrollers.templates.board import DIE_FACES
 from steamrollers.templates.hexes import Hex
 from steamrollers.templates.learnt import HEX_RADIUS
@@ -28,6 +29,7 @@ DIGIT_HEIGHTS_RADII = np.geomspace(0.4, 1.05, 8)
 DIGIT_BONUS = 0.08  # our digits match the pad's less closely than our dice do
 PLAIN_FACE, PLAIN_LEAD, PLAIN_TOWN_RATIO = 0.6, 0.12, 1.5
 _CORNERS = ((1, -1), (-1, 1), (1, 1), (-1, -1))
+NOISE_LEVELS = 7
 _PIPS = {
     1: ((0, 0),),
     2: _CORNERS[:2],
@@ -93,7 +95,7 @@ def _face_likenesses(flat: Flat, centres: Array, is_turned: bool) -> Array:
     steps = (np.arange(PATCH_PX) - (PATCH_PX - 1) / 2) * HEX_RADIUS / RADIUS_PX
     square = np.stack(np.meshgrid(steps, steps), -1) @ turning(90 * is_turned)
     patches = np.exp(flat.colours(centres[:, None, None] + square).mean(-1))
-    patches += np.random.default_rng(0).normal(0, 2, patches.shape)  # or an even tint would be like anything
+    patches += noise(patches.shape, NOISE_LEVELS)
     column = patches.reshape(-1, PATCH_PX).astype(np.float32)
     best = np.zeros((len(centres), len(DIE_FACES)))
     for face, picture, bonus in _pictures():

@@ -78,7 +78,7 @@ def estimateAffine2D(
 
 
 def estimateAffinePartial2D(sources: Array, targets: Array, method: int = _RANSAC) -> Fit:
-    """OpenCV.js lacks it. This is the least-squares turn, zoom and shift of the points that an affine map fits."""
+    """OpenCV.js lacks it. This is the least-squares turn, zoom and shift of an affine map's inliers."""
     _, fits = estimateAffine2D(sources, targets, method)
     kept = slice(None) if fits is None or not fits.any() else fits.ravel() > 0
     before, after = sources[kept] @ [1, 1j], targets[kept] @ [1, 1j]

@@ -1,4 +1,4 @@
-"""JPEG, for the pictures that we make and keep. OpenCV.js has no codec, and the browser's cannot be waited for."""
+"""JPEG, for the pictures that we keep. OpenCV.js has no codec, and the browser's cannot be waited for."""
 
 from collections.abc import Sequence
 

@@ -1,10 +1,13 @@
 // The city, the cube and the cards go into the page's address. The routes come back with the page.
 
-import { refresh } from "./live.js";
+import { live, refresh } from "./live.js";
 
 const form = () => document.getElementById("cube");
 
+let isAwaited = false;
+
 function askForRoutes() {
+  isAwaited = true;
   history.replaceState(null, "", `?${new URLSearchParams(new FormData(form()))}`);
   refresh();
 }
@@ -14,5 +17,10 @@ document.addEventListener("click", ({ target }) => {
   form().elements.from.value = target.dataset.city;
   for (const city of target.parentNode.children) city.setAttribute("aria-pressed", city === target);
   askForRoutes();
+});
+live.addEventListener("drawn", () => {
+  const answer = document.querySelector("#routes li") ?? document.getElementById("routes-found");
+  if (isAwaited && answer.textContent) requestAnimationFrame(() => answer.scrollIntoView({ block: "nearest" }));
+  isAwaited = false;
 });
 document.addEventListener("change", ({ target }) => target.form === form() && askForRoutes());

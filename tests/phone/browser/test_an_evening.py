@@ -1,0 +1,128 @@
+"""From one visit to the standings, and all else that the pages do."""
+
+import io
+
+import numpy as np
+import pypdfium2
+import zxingcpp
+from PIL import ExifTags, Image
+from playwright.sync_api import expect
+
+import steamrollers
+from steamrollers.scorer.score import score
+from steamrollers.scorer.sheet_file import load_sheet
+from tests.helpers import PHOTO_22, ROOT, RULES_22
+from tests.tournaments import ELEVEN, by_table, designs_in, photo_of, played
+from tests.web.browser.screen import button, choose, expect_saved, totals
+
+
+def encoded(image, kind, **options):
+    image.save(file := io.BytesIO(), kind, **options)
+    return file.getvalue()
+
+
+def test_after_one_visit_a_game_is_scored_corrected_and_kept_offline(host, phone):
+    app = phone()
+    expect(app.tab.get_by_role("status").first).to_contain_text("Loading the scorer")
+    expect(app.page.locator("#offline")).to_contain_text("works offline now")
+    expect(app.page.locator("#kept")).to_contain_text("may clear them")
+    assert not app.reader() and set(host.asked) <= set(host.files)
+    host.is_reachable = False
+    app.tab.context.set_offline(True)
+    app.reload()
+
+    app.start_a_game()
+    choose(app.page.get_by_label("Choose photos"), PHOTO_22.read_bytes())
+    expect(app.page.locator("#uploads")).to_contain_text("Reading")
+    app.tap("1 player")
+    expect(app.page.locator("#players .waiting")).to_have_count(0)
+    assert not totals(app.page).count(), "a tap is stored while the photo is still being read"
+    expect(totals(app.page)).to_have_text(["22"])
+    app.follow("Correct this sheet")
+    for total in ("23", "24"):
+        app.tap("Bonus: one more")
+        expect(app.page.locator("#total")).to_have_text(total)
+    app.reload()
+    app.tap("↶ Undo")
+    expect(app.page.locator("#total")).to_have_text("23")
+    app.follow("Back to the standings")
+    expect(totals(app.page)).to_have_text(["23"])
+    app.reload()
+    expect(totals(app.page)).to_have_text(["23"])
+    picture = "fetch(document.querySelector('iframe').contentDocument.querySelector('image').href.baseVal)"
+    assert (
+        app.tab.evaluate(f"{picture}.then((r) => r.blob()).then(createImageBitmap).then((b) => b.width)") > 700
+    )
+
+    report = app.download_link("Download report")
+    assert report.suggested_filename == "Friday.html" and b"data:image/jpeg" in report.path().read_bytes()
+    app.follow("All games")
+    app.follow("Export or import")
+    (result,) = steamrollers.score(app.download_link("Export").path())
+    assert (result.score.total, result.sheet.tracks) == (23, load_sheet(RULES_22).tracks)
+
+
+def test_the_browser_decodes_what_it_can_and_the_rest_gets_advice(phone):
+    app, photo = phone(), Image.open(PHOTO_22)
+    app.start_a_game()
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    huge = photo.resize((6048, 8064)).transpose(Image.Transpose.ROTATE_90)
+    assert "Sheet 1 added" in app.add(encoded(huge, "JPEG", exif=exif), "48 megapixels.jpg")
+    expect(totals(app.page)).to_have_text(["22"])
+    small = photo.resize((1500, 2000))
+    assert "here already" in app.add(encoded(small, "PNG", compress_level=1), "photo.png")
+    assert "here already" in app.add(encoded(small, "PDF"), "scan.pdf")
+
+    whole = PHOTO_22.read_bytes()
+    assert "damaged or cut off" in app.add(whole[: len(whole) * 9 // 10], "cut.jpg")
+    assert "Most Compatible" in app.add(b"\0\0\0\x18ftypheic" + bytes(200), "iphone.heic")
+    assert "Save it as a PDF or a JPEG" in app.add(encoded(small, "TIFF"), "scan.tif")
+
+    table = Image.new("RGB", (4032, 3024), "brown")
+    table.paste("blue", (0, 0, 1000, 3024))  # which the camera had at the top
+    assert "no sheet" in app.add(encoded(table, "JPEG", exif=exif), "table.jpg")
+    snapshot = app.page.locator(".refusal img").last
+    shown = np.asarray(Image.open(io.BytesIO(snapshot.screenshot())).convert("RGB"))
+    top, bottom = shown[len(shown) // 6, shown.shape[1] // 2], shown[-len(shown) // 6, shown.shape[1] // 2]
+    assert top[2] > 200 > bottom[2]
+    expect(totals(app.page)).to_have_text(["22"])
+
+
+def test_pads_carry_the_sites_address_and_a_table_in_one_photo_finds_its_tournament(host, phone):
+    app = phone()
+    app.follow("Print a pad")
+    expect(app.page.locator("#advice")).to_contain_text("4 sheets")
+    expect(app.page.locator("#preview")).to_have_js_property("naturalWidth", 1200)
+    pdf = app.download(button(app.page, "Download the PDF")).path().read_bytes()
+    page = pypdfium2.PdfDocument(pdf)[0].render(scale=6, grayscale=True).to_numpy()
+    assert host.url in [code.text for code in zxingcpp.read_barcodes(page, zxingcpp.QRCode)]
+
+    app.follow("SteamRollers")
+    app.follow("Run a tournament")
+    app.page.get_by_label("Players: one to a line").fill("\n".join(ELEVEN[-2:]))
+    app.tap("Seat the players")
+    pdf = app.download_link("Download the PDF").path().read_bytes()
+    seats = by_table(designs_in(pdf, site=host.url))[1, 1]
+    assert "Zoë Ångström added" in app.add(photo_of(*seats), "table.jpg")
+    rows = app.page.locator("#standings tbody tr")
+    for seat in seats:
+        total = rows.filter(has_text=seat.player).locator(".sum").last
+        expect(total).to_have_text(str(score(played(seat)).total))
+
+
+def test_a_pad_is_learnt_and_its_sheet_read(phone):
+    app, pad = phone(), ROOT / "examples/pad"
+    app.follow("Pads and maps")
+    choose(app.page.get_by_label("Choose a file"), (pad / "blank.jpg").read_bytes())
+    expect(app.page.locator("#drawing image")).to_be_attached()
+    expect_saved(app.page)
+    learnt = app.download_link("Download the pad file").path()
+    here = steamrollers.learn(pad / "blank.jpg").pad
+    expected = steamrollers.read_sheet(pad / "played.jpg", learnt)
+    assert expected.map.regions == here.map.regions
+    app.reload()
+    app.follow("Score a game")
+    app.start_a_game()
+    app.add((pad / "played.jpg").read_bytes(), "played.jpg")
+    expect(totals(app.page)).to_have_text([str(score(expected).total)])

@@ -1,0 +1,28 @@
+from pathlib import Path
+
+import steamrollers
+from phone.transfer import take_in
+from steamrollers.scorer.sheet_file import load_sheet
+from steamrollers.store.catalogue import Store
+from steamrollers.store.saved_event import saved_events
+from tests.helpers import marks
+
+HERE = Path(__file__).parent
+
+
+def test_the_photo_gives_its_ticket():
+    sheet = steamrollers.read_sheet(HERE / "ticket.jpg")
+    assert marks(sheet) == load_sheet(HERE / "ticket.json") and sheet.ticket
+
+
+def test_the_export_is_scored_and_imported_whole(tmp_path):
+    store = Store(tmp_path)
+    with (HERE / "games.zip").open("rb") as archive:
+        take_in(store, archive)
+    entries = [entry for game in store.games() for entry in game.entries]
+    scored = [result.sheet for result in steamrollers.score(HERE / "games.zip")]
+    assert all(entry.result.sheet in scored for entry in entries)
+    assert len(entries) == len(scored) == 2 and all(entry.result.jpeg for entry in entries)
+    (event,) = saved_events(store.root, store.listing())
+    assert [sorted(names) for names in event.kept.seating.values()] == [["Ann", "Zoë"]]
+    assert event.sheets == 1 and event.kept.pdf.is_file()

@@ -40,6 +40,6 @@ def resample(image: Array, warp: Warp, canvas: Canvas) -> Array:
     mesh = warp.on_grid(mesh_xs, mesh_ys).clip(-_FAR_OUTSIDE_PX, _FAR_OUTSIDE_PX).astype(np.float32)
     step = round(MESH_UNITS * canvas.px_per_unit)
     width, height = canvas.size
-    places = cv2.resize(mesh, (columns * step, rows * step))[step : step + height, step : step + width]
-    xs, ys = cv2.split(places)
+    size, inside = (columns * step, rows * step), np.s_[step : step + height, step : step + width]
+    xs, ys = (cv2.resize(places, size)[inside] for places in cv2.split(mesh))
     return cv2.remap(image, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

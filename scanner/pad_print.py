@@ -1,15 +1,19 @@
 """A learnt pad's print is a picture. Give it a photo's blur and tone, and divide it out."""
 
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import iadd
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.learn.blank_picture import rgb_of
+from steamrollers.scanner.ranks import median, quantile
 from steamrollers.templates.learnt import LearntPad
 
 BLURS_PX = (0.4, 0.9, 1.8, 3.5)  # a mix of these stands for the camera's own, and for its sharpening
+BRIGHTNESS_SHARES = (0.299, 0.587, 0.114)  # of red, green and blue
 FLARE = 14.0  # levels, added before taking logarithms, so that noise in black print does not count as ink
 LIGHT_SHRINK = 8  # the light is worked out on so coarse a grid
 LIGHT_SIGMA = 2.5  # on that grid
@@ -26,6 +30,17 @@ MOST_EXTRA_CONTRAST, LEAST_CONTRAST = 0.6, 1e-3  # a share, which keeps ink from
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
+class _Terms(NamedTuple):
+    """Pictures that a photo may be a mix of."""
+
+    pictures: Array  # (terms, height, width)
+    samples: Array
+
+    @classmethod
+    def of(cls, pictures: Array) -> "_Terms":
+        return cls(pictures, np.array([_sampled_detail(picture) for picture in pictures]))
+
+
 @lru_cache(maxsize=16)
 def blank_of(pad: LearntPad, px_per_unit: float = PX_PER_UNIT) -> Array:
     """RGB, covering the pad's picture area."""
@@ -35,19 +50,18 @@ def blank_of(pad: LearntPad, px_per_unit: float = PX_PER_UNIT) -> Array:
 
 def without_the_print(flat: Array, pad: LearntPad) -> Array:
     """The RGB canvas as if the same marks had been made on plain paper, under the same light."""
-    photo = _logarithm(flat)
-    channels = [
-        _unprinted(np.ascontiguousarray(photo[..., channel]), *terms)
-        for channel, terms in enumerate(_terms(pad))
-    ]
-    return cv2.merge(channels)
+    greys, by_colour = _terms(pad)
+    channels = zip(cv2.split(flat), by_colour, strict=True)
+    return cv2.merge([_unprinted(_logarithm(channel), own, greys) for channel, own in channels])
 
 
-def _unprinted(photo: Array, terms: Array, samples: Array) -> Array:
-    printed = np.tensordot(_fitted(samples, _sampled_detail(photo)), terms, 1)
+def _unprinted(photo: Array, own: _Terms, greys: _Terms) -> Array:
+    weights = _fitted(np.concatenate([own.samples, greys.samples]), _sampled_detail(photo))
+    printed = np.tensordot(weights[: len(own.pictures)], own.pictures, 1)
+    printed += np.tensordot(weights[len(own.pictures) :], greys.pictures, 1)
     printed += _extra_contrast(photo, printed)
     left = photo - printed
-    left -= np.median(left[::16, ::16])
+    left -= median(left[::16, ::16])
     left -= _extra_light(left)
     level = cv2.convertScaleAbs(cv2.exp(left), alpha=CLEAN_PAPER)
     small = cv2.medianBlur(cv2.resize(level, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), BASELINE_PX)
@@ -90,7 +104,7 @@ def _fitted(samples: Array, wanted: Array) -> Array:
     """The weight of each term, by least squares without the worst samples."""
     errors, weights = np.zeros_like(wanted), np.zeros(len(samples), np.float32)
     for share in KEPT_SHARES:
-        kept = errors <= np.quantile(errors, share)
+        kept = errors <= quantile(errors, share)
         some = samples[:, kept]
         gram = some @ some.T + RIDGE * some.shape[1] * np.eye(len(some))
         weights = np.linalg.solve(gram, some @ wanted[kept]).astype(np.float32)
@@ -100,17 +114,20 @@ def _fitted(samples: Array, wanted: Array) -> Array:
 
 
 @lru_cache(maxsize=2)
-def _terms(pad: LearntPad) -> list[tuple[Array, Array]]:
-    """For each colour: the (terms, height, width) pictures that a photo may be a mix of, and their samples."""
-    blank = blank_of(pad).astype(np.float32)
-    blurred = [_logarithm(cv2.GaussianBlur(blank, (0, 0), sigma)) - np.log(255 + FLARE) for sigma in BLURS_PX]
-    greys = [cv2.cvtColor(image.astype(np.float32), cv2.COLOR_RGB2GRAY) for image in blurred]
-    by_channel = []
-    for channel in range(3):
-        own = [image[..., channel] for image in blurred]
-        terms = np.array([*own, *greys, own[1] ** 2], np.float32)  # a JPEG blurs colour more than brightness
-        by_channel.append((terms, np.array([_sampled_detail(term) for term in terms])))
-    return by_channel
+def _terms(pad: LearntPad) -> tuple[_Terms, list[_Terms]]:
+    """Those in grey, since a JPEG blurs colour more than brightness, and each colour's own."""
+    by_colour = []
+    for channel in cv2.split(blank_of(pad)):
+        pictures = np.empty((len(BLURS_PX) + 1, *channel.shape), np.float32)
+        levels = channel.astype(np.float32) + np.float32(FLARE)
+        for number, sigma in enumerate(BLURS_PX):
+            pictures[number] = cv2.log(cv2.GaussianBlur(levels, (0, 0), sigma))
+        pictures[:-1] -= np.float32(np.log(255 + FLARE))
+        pictures[-1] = pictures[1] ** 2  # for the camera's curve of tones
+        by_colour.append(_Terms.of(pictures))
+    shares = list(zip(BRIGHTNESS_SHARES, by_colour, strict=True))
+    greys = np.sum([share * own.samples[:-1] for share, own in shares], axis=0)
+    return _Terms(reduce(iadd, (share * own.pictures[:-1] for share, own in shares)), greys), by_colour
 
 
 def _sampled_detail(image: Array) -> Array:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 import cv2
@@ -72,10 +73,9 @@ class Scanner:
             rgb = Pyramid(picture.rgb)
             self.steps.decoded(rgb.image)
             grey = Pyramid(cv2.cvtColor(rgb.image, cv2.COLOR_RGB2GRAY))
-            sighted = find_sheets(grey.image, self.formats)
+            sighted, on_pads = self._sight(grey)
             log.info("sighted %d, with %s anchors", len(sighted), [len(found.anchors) for found in sighted])
             self.steps.sighted(rgb.image, sighted)
-            on_pads = self._sight_pads(grey, sighted)
             if refusal := (None if on_pads else blankness(grey.image, sighted)) or _crowding(sighted):
                 return [self._refused(picture, refusal)]
             warps = [found.warp for found in sighted if _is_firm(found)] + [found.warp for found in on_pads]
@@ -89,12 +89,18 @@ class Scanner:
                 ]
         return [self._refused(picture, NO_SHEET_OF_THESE_PADS if self.pads else NO_SHEET)]
 
-    def _sight_pads(self, grey: Pyramid, ours: Sequence[Sighting]) -> list["PadSighting"]:
+    def _sight(self, grey: Pyramid) -> tuple[list[Sighting], list["PadSighting"]]:
+        """Our sheets, and those of learnt pads."""
         if not self.pads:
-            return []
-        from steamrollers.scanner.locate.markerless import find_pads
+            return find_sheets(grey.image, self.formats), []
+        from steamrollers.scanner.locate.markerless import fills_the_picture, find_pads
 
-        return find_pads(grey.image, self.pads, [sighting.warp for sighting in ours if _is_firm(sighting)])
+        anywhere = cache(lambda: find_pads(grey.image, self.pads, []))
+        ours = find_sheets(
+            grey.image, self.formats, lambda: any(fills_the_picture(found, grey.image) for found in anywhere())
+        )
+        known = [sighting.warp for sighting in ours if _is_firm(sighting)]
+        return ours, find_pads(grey.image, self.pads, known) if known else anywhere()
 
     def _read(
         self, rgb: Pyramid, grey: Pyramid, ours: list[Sighting], on_pads: Sequence["PadSighting"]

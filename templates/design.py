@@ -84,6 +84,11 @@ class Design(ABC):
     blank: Blank
 
     @property
+    def is_learnt(self) -> bool:
+        """Whether it is known only from a picture of a blank."""
+        return False
+
+    @property
     @abstractmethod
     def frame(self) -> Frame: ...
 

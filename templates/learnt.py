@@ -48,6 +48,10 @@ class LearntDesign(Design):
     plan: PadPlan
 
     @property
+    def is_learnt(self) -> bool:
+        return True
+
+    @property
     def frame(self) -> Frame:
         return _frame(self.plan, self.blank.map)
 

@@ -131,8 +131,17 @@ function countTry(key) {
 }
 
 async function described(method, address, body, key) {
-  const request = new Request(address, { method, body });
-  if (key) request.headers.set("Idempotency-Key", key);
-  if (typeof body === "string") request.headers.set("Content-Type", "application/json");
-  return { method, url: request.url, headers: [...request.headers], body: await request.arrayBuffer() };
+  const content = typeof body === "object" ? multipart(body) : new Blob([body ?? ""], { type: "application/json" });
+  const headers = [["Content-Type", content.type], ...(key ? [["Idempotency-Key", key]] : [])];
+  return { method, url: new URL(address, location).href, headers, body: await content.arrayBuffer() };
+}
+
+// Safari cannot give the bytes of a Request whose form holds a file.
+function multipart(form) {
+  const boundary = crypto.randomUUID();
+  const parts = [...form].flatMap(([name, value]) => {
+    const file = typeof value === "string" ? "" : `; filename="${encodeURIComponent(value.name)}"`;
+    return [`--${boundary}\r\nContent-Disposition: form-data; name="${name}"${file}\r\n\r\n`, value, "\r\n"];
+  });
+  return new Blob([...parts, `--${boundary}--\r\n`], { type: `multipart/form-data; boundary=${boundary}` });
 }

@@ -10,6 +10,7 @@ import numpy as np
 
 from steamrollers.scanner.canvas import Array, Canvas
 from steamrollers.scanner.pad_print import blank_of
+from steamrollers.scanner.ranks import firsts_of, median
 from steamrollers.scanner.warp import Warp, transformed
 from steamrollers.templates.learnt import LearntPad
 
@@ -21,6 +22,7 @@ class Search(NamedTuple):
 
 QUICK, THOROUGH = Search(1000, 1500), Search(2000, 9000)
 SMALL_SHEET_SHARE = 0.2  # of the picture's area; beside so small a sheet there may be others
+LARGE_SHEET_SHARE = 0.25  # beside one so large, a sheet of ours would have markers that are plain to see
 BLANK_PX_PER_UNIT, BLANK_FEATURES = 4, 2500
 LEVELS_IN_PHOTO, LEVELS_IN_BLANK, LEVEL_ZOOM = 4, 6, 1.25
 PATCH_PX, LEAST_CORNER_CONTRAST = 31, 12
@@ -58,6 +60,10 @@ def find_pads(grey: Array, pads: Sequence[LearntPad], known: Sequence[Warp]) -> 
         again = _search(grey, pads, known, THOROUGH)
         found = again + [old for old in found if not any(_is_repeat(old, new) for new in again)]
     return found
+
+
+def fills_the_picture(sighting: PadSighting, grey: Array) -> bool:
+    return _area_px(sighting.warp) > LARGE_SHEET_SHARE * grey.size
 
 
 def _is_repeat(one: PadSighting, other: PadSighting) -> bool:
@@ -123,9 +129,9 @@ def _sheets(seen: _Features, pad: LearntPad) -> Iterator[Warp]:
         if votes.max(initial=0) < FEWEST_MATCHES:
             return
         voters = agree[votes.argmax()] & is_free
-        fits = _fitting(units, pixels, voters, is_free, float(np.median(zooms[voters])))
+        fits = _fitting(units, pixels, voters, is_free, median(zooms[voters]))
         is_free &= ~voters
-        if len(np.unique(units[fits].round(), axis=0)) >= FEWEST_MATCHES:
+        if len(firsts_of(units[fits].round())) >= FEWEST_MATCHES:
             warp = _warp(pad, units[fits], pixels[fits])
             if _is_plausible(warp):
                 is_free &= ~np.array([warp.holds(pixel) for pixel in pixels])
@@ -155,7 +161,7 @@ def _fitting(units: Array, pixels: Array, voters: Array, is_free: Array, zoom: f
 
 
 def _warp(pad: LearntPad, units: Array, pixels: Array) -> Warp:
-    _, spread = np.unique(units // ANCHOR_CELL_UNITS, axis=0, return_index=True)
+    spread = np.array(firsts_of(units // ANCHOR_CELL_UNITS))
     kept = spread if len(spread) >= FEWEST_MATCHES else np.arange(len(units))[: 3 * FEWEST_MATCHES]
     return Warp(pad.design.frame.picture_area, units[kept], pixels[kept], np.full(len(kept), MATCH_ERROR_UNITS))
 

@@ -1,6 +1,6 @@
 """Find the frames' ArUco markers in a picture."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import cv2
@@ -30,8 +30,13 @@ _INNER_CELLS = 4
 _MIRRORED_CORNERS = [1, 0, 3, 2]
 
 
-def find_sheets(grey: Array, formats: Sequence[type[PageFormat]]) -> list[Sighting]:
-    """Look at a small copy first, and harder only when that leaves anything open."""
+def find_sheets(
+    grey: Array, formats: Sequence[type[PageFormat]], shows_something_else: Callable[[], bool] = bool
+) -> list[Sighting]:
+    """Look at a small copy first, and harder only when that leaves anything open.
+
+    Where two looks find no marker at all, `shows_something_else` may spare the slow ones.
+    """
     frames = tuple(known.FRAME for known in formats)
     shrink = max(1, round(max(grey.shape) / QUICK_LOOK_PX))
     anchors = _markers(grey, frames, shrink, QUICK_WINDOW_PX)
@@ -42,7 +47,7 @@ def find_sheets(grey: Array, formats: Sequence[type[PageFormat]]) -> list[Sighti
     finer = _markers(grey, frames, max(1, shrink // 2), FINE_WINDOW_PX)
     anchors = without_repeats([*finer, *anchors])
     sightings = sort_into_sheets(anchors)
-    if _are_complete(sightings):
+    if _are_complete(sightings) or (not anchors and shows_something_else()):
         return sightings
 
     anchors += _markers(_crisper(grey), frames, shrink, BLURRED_WINDOW_PX)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.ranks import median
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.ink import BARE_INK
 from steamrollers.scanner.read.networks import chance, logits, softmax
@@ -62,7 +63,7 @@ class BoxGroup:
     @property
     def _has_telling_ink(self) -> bool:
         ink = self.ink[self._seen_marks]
-        return len(ink) > LEAST_MARKS_BEFORE and _median(ink) >= LEAST_TELLING_INK
+        return len(ink) > LEAST_MARKS_BEFORE and median(ink) >= LEAST_TELLING_INK
 
     def scribbles(self, usual: "BoxGroup") -> Scribbles:
         """A lone mark is held against the `usual` ones. One other mark settles it only if both are plain."""
@@ -74,7 +75,7 @@ class BoxGroup:
         plain = (others.marked > 0) & (strokes > PLAIN_STROKE)
         if not plain.any() or plain.sum() < least_plain * (others.marked > 0).sum():
             return Scribbles(np.zeros_like(marks), np.zeros_like(marks))
-        heavy = self.ink > CANCELLING_INK * _median(others.ink[plain])
+        heavy = self.ink > CANCELLING_INK * median(others.ink[plain])
         scribble = self.content[:, columns.SCRIBBLE]
         suspect = marks & heavy & (scribble > SUSPECT_SCRIBBLE)
         sure = (plain.sum() > 1) | ((strokes[plain].min() > SURE_STROKE) & (scribble > SURE_SCRIBBLE))
@@ -85,7 +86,7 @@ class BoxGroup:
         marks = self._seen_marks
         if not self._has_telling_ink:
             return self
-        usual, is_weak = _median(self.ink[marks]), (np.abs(self.marked) < SURE_LOG_ODDS) & ~self.hidden
+        usual, is_weak = median(self.ink[marks]), (np.abs(self.marked) < SURE_LOG_ODDS) & ~self.hidden
         follows_a_gap = marks & np.append(False, self.marked[:-1] <= 0)
         is_trace = (is_weak | follows_a_gap) & (self.ink < TRACE_SHARE * usual)
         is_inked = is_weak & (self.marked < 0) & (self.ink > MARK_SHARE * usual)
@@ -98,7 +99,7 @@ class BoxGroup:
         marks = self._seen_marks
         if not self._has_telling_ink:
             return self
-        is_hollow = marks & (self.ink < HOLLOW_SHARE * _median(self.ink[marks]))
+        is_hollow = marks & (self.ink < HOLLOW_SHARE * median(self.ink[marks]))
         is_beyond_a_gap = np.cumsum(self.marked < -SURE_LOG_ODDS) > 0
         lowered = np.where(is_beyond_a_gap, TRACE_LOG_ODDS, UNCLEAR_LOG_ODDS)
         return replace(self, marked=np.where(is_hollow, lowered, self.marked))
@@ -108,25 +109,19 @@ class BoxGroup:
         ink = self.ink[self._seen_marks]
         for first in range(LEAST_MARKS_BEFORE, len(ink)):
             before = ink[:first]
-            if ink[first:].min() > max(STRUCK_OVER_USUAL * _median(before), STRUCK_OVER_ANY * before.max()):
+            if ink[first:].min() > max(STRUCK_OVER_USUAL * median(before), STRUCK_OVER_ANY * before.max()):
                 return len(ink) - first
         return 0
 
     def holds_dots(self) -> bool:
         spreads = [_spread(middle) for middle in self.middles[self._seen_marks]]
-        return bool(spreads) and _median(np.array(spreads)) < WIDEST_DOT_PX
+        return bool(spreads) and median(np.array(spreads)) < WIDEST_DOT_PX
 
     def holds_numbers(self) -> bool:
         numbers = self.content[self._seen_marks, columns.NUMBER]
         if not len(numbers):
             return False
         return bool(numbers.mean() > SUSPECT_NUMBERS or (numbers > SURE_NUMBER).mean() > MOST_NUMBERS_SHARE)
-
-
-def _median(values: Array) -> float:
-    """numpy's own loads its masked arrays, which takes as long as reading all the boxes."""
-    ordered = np.sort(values)
-    return float(ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
 
 
 def _spread(middle: Array) -> float:

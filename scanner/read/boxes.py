@@ -43,7 +43,7 @@ def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
     runners_up: dict[Place, Sequence[Mark]] = {Engine(die): [die not in engine] for die in faint.tolist()}
     counts = {}
     for name in filter(printed.get, COUNTS):
-        centres, is_ours = [box.centre for box in printed[name]], bool(sheet.design.frame.markers)
+        centres, is_ours = [box.centre for box in printed[name]], not sheet.design.is_learnt
         boxes = groups[name].weighed_by_ink()
         boxes = boxes if is_ours else boxes.without_traced_rings()
         reading = CountReading(name, boxes, groups["deliveries"], centres, is_order_sure=is_ours)

@@ -13,6 +13,7 @@ from steamrollers.templates.board import Blank
 from steamrollers.templates.hexes import SIDES, Edge
 
 PLAIN_AT_FIRST_SIGHT = 0.99  # a chance
+MERELY_SHADED_ON_A_PAD = 0.4  # without its print, most hexes look a little as if they were covered
 
 
 def hex_scores(sheet: Separated) -> Array:
@@ -23,6 +24,8 @@ def hex_scores(sheet: Separated) -> Array:
     sureness[:, columns.PIECE] = softmax(scores[:, columns.PIECE]).max(1, keepdims=True)
     sureness[scores[:, columns.PIECE].argmax(1) == 0, columns.SKETCHED] = 1  # it means nothing in an empty hex
     sureness[:, columns.INKED_SIDES][_printed_sides(sheet.design.blank)] = 1
+    if sheet.design.is_learnt:
+        sureness[chance(scores[:, columns.HEX_HIDDEN]) < MERELY_SHADED_ON_A_PAD, columns.HEX_HIDDEN] = 1
     unsure = np.flatnonzero(sureness.min(1) < PLAIN_AT_FIRST_SIGHT)
     if len(unsure):
         views = np.concatenate([columns.mirror_images(patches[unsure], *mirror) for mirror in columns.MIRRORS])

@@ -46,7 +46,7 @@ class HexReading:
 def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
     """`unseen` marks the hexes that lie outside the picture or could not be located."""
     design, board, scores = sheet.design, sheet.design.blank.map, hex_scores(sheet)
-    suspect = SUSPECT if design.frame.markers else SUSPECT_HIDDEN_ON_A_PAD
+    suspect = SUSPECT_HIDDEN_ON_A_PAD if design.is_learnt else SUSPECT
     is_hidden = unseen | (chance(scores[:, columns.HEX_HIDDEN]) > suspect)
     hidden = frozenset(at for at, is_out in zip(board.region_of, is_hidden, strict=True) if is_out)
     lines = _lines(scores, board)

@@ -14,6 +14,7 @@ from steamrollers.scanner.read.pen import Pen
 
 NetworkName = Literal["hex", "box"]
 MODELS = Path(__file__).parents[1] / "models"
+MOST_AT_ONCE = 64  # patches; more are no quicker, and every layer takes memory for them all
 
 _one_at_a_time = threading.Lock()  # a network holds its input, and a program may score from several threads
 
@@ -26,7 +27,11 @@ def _network(name: NetworkName) -> cv2.dnn.Net:
 
 def logits(name: NetworkName, patches: Array, pen: Pen) -> Array:
     """A row of log-odds for each patch, as `network_columns` names them."""
-    batch = network_input(patches, (pen.strength, pen.sharpness))
+    lots = (patches[start : start + MOST_AT_ONCE] for start in range(0, len(patches), MOST_AT_ONCE))
+    return np.concatenate([_answers(name, network_input(lot, (pen.strength, pen.sharpness))) for lot in lots])
+
+
+def _answers(name: NetworkName, batch: Array) -> Array:
     with _one_at_a_time:
         network = _network(name)
         network.setInput(batch.reshape(len(batch), 1, -1, batch.shape[-1]))  # the planes as one tall image

@@ -19,7 +19,7 @@ _LEAST_CHANCE = 1e-12
 def without_sketches(scores: Array) -> Array:
     """(hexes, choices) log-odds of the piece that counts."""
     chances, sketched = softmax(scores[:, columns.PIECE]), scores[:, columns.SKETCHED]
-    lines = np.sort(sketched[1 - chances[:, _EMPTY] > PLAIN_LINE])
+    lines = np.sort(sketched[_is_line(scores)])
     gaps = np.array([_widest_gap(lines, own) for own in sketched])
     is_sketch = chance(sketched + (gaps - EVEN_GAP).clip(MOST_FOR_TRACK, MOST_FOR_A_SKETCH))
     counting = chances * (1 - is_sketch[:, None])
@@ -29,8 +29,11 @@ def without_sketches(scores: Array) -> Array:
 
 def may_be_track(scores: Array) -> Array:
     """Which hexes hold a plain line that is not surely a sketch."""
-    is_line = 1 - softmax(scores[:, columns.PIECE])[:, _EMPTY] > PLAIN_LINE
-    return np.asarray(is_line & (scores[:, columns.SKETCHED] < SURE_SKETCH))
+    return np.asarray(_is_line(scores) & (scores[:, columns.SKETCHED] < SURE_SKETCH))
+
+
+def _is_line(scores: Array) -> Array:
+    return np.asarray(1 - softmax(scores[:, columns.PIECE])[:, _EMPTY] > PLAIN_LINE)
 
 
 def _widest_gap(lines: Array, own: float) -> float:

@@ -11,8 +11,7 @@ function say(line, words) {
   line.hidden = !words;
 }
 
-form.addEventListener("submit", (event) => event.preventDefault());
-form.addEventListener("change", async ({ target }) => {
+async function sendChosen(target) {
   if (!target.files?.length) return;
   const body = new FormData(form);
   body.set("file", target.files[0]);
@@ -24,4 +23,8 @@ form.addEventListener("change", async ({ target }) => {
   say(progress, "");
   if (reply?.isOk) location.assign(reply.address);
   else say(problem, reply ? reply.data.error : OFFLINE);
-});
+}
+
+form.addEventListener("submit", (event) => event.preventDefault());
+form.addEventListener("change", ({ target }) => sendChosen(target));
+form.querySelectorAll("input").forEach(sendChosen); // chosen before this script arrived

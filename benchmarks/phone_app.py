@@ -42,7 +42,7 @@ def go_home(tab: Tab) -> None:
     tab.wait_for(f"{PAGE}.querySelector('body.ready #start') !== null")
 
 
-def installed_seconds(photos: Sequence[Path]) -> float:
+def installed_seconds(photos: list[Path]) -> float:
     """For each further photo, on one core."""
     one, all_of_them = (
         cost([*PRODUCT, "score", *some, "--jobs", 1]) for some in (photos[:2], photos[:2] + photos)

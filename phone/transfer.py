@@ -22,6 +22,10 @@ from steamrollers.templates.errors import MalformedError
 MAX_FILES, MAX_BYTES = 20_000, 300_000_000  # unpacked, since it all passes through a phone's memory
 _SHARED = ("maps", "events")  # in the hidden folder at the top, beside all games
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # the others cannot be stopped at the size they claim
+_NO_ARCHIVE = (
+    "This is no ZIP archive, or it is damaged or locked. Export it again. "
+    "A pad file or a map file is chosen under Pads and maps."
+)
 _NO_GAMES = "This archive holds no saved game. Choose one that was exported here, or add photos to a game."
 
 
@@ -63,7 +67,7 @@ def _unpack(source: IO[bytes], top: Path) -> None:
     except MalformedError:
         raise
     except Exception as error:  # zipfile raises nearly every kind on damaged bytes
-        raise MalformedError("This is no ZIP archive, or it is damaged or locked. Export it again.") from error
+        raise MalformedError(_NO_ARCHIVE) from error
 
 
 def _is_wanted(member: zipfile.ZipInfo) -> bool:

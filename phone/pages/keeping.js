@@ -9,9 +9,9 @@ const OFFLINE_WORDS = {
   ready: "✓ It works offline now.",
   incomplete: "It does not work offline yet. Go online with some free space, and open it again.",
 };
-const KEPT = "✓ This browser has agreed to keep them, until you clear the site’s data.";
+const KEPT = "✓ This browser has agreed to keep your games, until you clear the site’s data.";
 const NOT_KEPT =
-  "This browser may clear them when space runs short, or after a week without a visit. Add the app to your home screen, and export a copy.";
+  "This browser may clear your games when space runs short, or after a week without a visit. Add the app to your home screen, and export a copy.";
 const [state, update, kept, used, importing] = ["offline", "update", "kept", "used", "import"].map((id) => document.getElementById(id));
 
 function showOffline() {

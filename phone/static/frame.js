@@ -2,26 +2,37 @@
 
 export const PAGES = new URL("app/", document.baseURI).href;
 
+// It is written in index.html, since a frame that a script made would lose its history with a reload.
+const frame = document.querySelector("iframe");
+const shown = () => frame.contentWindow.location.href;
+let formsAnswer; // a page that cannot be asked for again by its address
+
+export const notePosted = (address) => (formsAnswer = address);
+
 function wanted() {
   const address = new URL(PAGES + location.hash.slice(1)).href;
   return address.startsWith(PAGES) ? address : PAGES;
 }
 
+function showAddress() {
+  const place = shown().slice(PAGES.length).split("#")[0];
+  if (shown() !== formsAnswer) history.replaceState(null, "", place ? `#${place}` : location.pathname);
+}
+
 export function showPages(onPage) {
-  const frame = Object.assign(document.createElement("iframe"), { title: "SteamRollers", src: wanted() });
-  const shown = () => frame.contentWindow.location.href;
   frame.addEventListener("load", () => {
     const page = frame.contentDocument;
     if (!page || !shown().startsWith(PAGES)) return;
-    const place = shown().slice(PAGES.length).split("#")[0];
-    history.replaceState(null, "", place ? `#${place}` : location.pathname);
+    showAddress();
+    // A search and a choice of routes change their page's address.
+    for (const name of ["click", "change"]) frame.contentWindow.addEventListener(name, showAddress);
     const showTitle = () => (document.title = page.title);
     new MutationObserver(showTitle).observe(page.head, { childList: true, subtree: true });
     showTitle();
     onPage(page);
     frame.contentWindow.focus();
   });
-  // An address that was typed, or Back to a page from before a reload.
-  addEventListener("hashchange", () => shown() === wanted() || frame.contentWindow.location.replace(wanted()));
-  document.body.append(frame);
+  const showWanted = () => frame.contentWindow.location.replace(wanted());
+  addEventListener("hashchange", () => shown() === wanted() || showWanted());
+  showWanted();
 }

@@ -5,6 +5,7 @@ import { decode } from "./decode.js";
 import { talk } from "./talk.js";
 
 const MOST_REDIRECTS = 5;
+const IDLE_MS = 5 * 60_000; // then the second worker gives its memory back
 const MOST_UNFINISHED = 3; // a photo that keeps ending the tab must not be tried for ever
 const BROKE_DOWN = "The phone may have too little memory for this. Close other tabs, or use a smaller picture.";
 
@@ -36,6 +37,7 @@ export const doing = Object.assign(new EventTarget(), {
 class Python {
   #worker;
   #lost;
+  #idle;
   #queue = Promise.resolve();
 
   constructor(name) {
@@ -50,18 +52,22 @@ class Python {
   }
 
   async #send(message) {
+    clearTimeout(this.#idle);
     if (!this.#worker) this.#start();
     const outcome = await Promise.race([talk(this.#worker, message, message.handedOver), this.#lost.promise]);
     this.#lost = deferred(); // or each race's outcome would be held for as long as the worker lives
     doing.end(this);
-    if (outcome.isSpent) {
-      this.#worker.terminate();
-      this.#worker = null;
-    }
+    if (outcome.isSpent) this.#end();
+    else if (this === workshop) this.#idle = setTimeout(() => this.#end(), IDLE_MS);
     if (outcome.isOutdated) return this.#send({ request: outcome.request });
     if (outcome.crash) throw new Trouble(`It broke down (${outcome.crash}). ${BROKE_DOWN}`);
     if (outcome.trouble) throw new Trouble(outcome.trouble, true);
     return outcome;
+  }
+
+  #end() {
+    this.#worker.terminate();
+    this.#worker = null;
   }
 
   #start() {
@@ -84,6 +90,8 @@ function deferred() {
 const [pages, workshop] = [new Python("pages"), new Python("workshop")];
 const underWay = new Map(); // by key: a page that is left and entered again sends its photo again
 let hasAskedToKeep = false;
+
+addEventListener("pagehide", () => [...underWay.keys()].forEach((key) => sessionStorage.removeItem(key))); // no crash
 
 export const startPages = () => pages.send({});
 export const warmUpTheReader = () => workshop.send({ warmsUp: true }).catch(() => {}); // the photo will tell

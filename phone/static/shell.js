@@ -1,7 +1,7 @@
 // The one page that stays. It keeps Python running, while the product's own pages come and go in a frame.
 // Their scripts reach it as `parent.site`; their links and pictures come by way of the service worker.
 
-import { showPages } from "./frame.js";
+import { notePosted, PAGES, showPages } from "./frame.js";
 import { Offline } from "./offline.js";
 import { answer, ask, doing, startPages, Trouble, warmUpTheReader } from "./requests.js";
 
@@ -35,8 +35,10 @@ async function serve({ request, isPage }) {
   try {
     const reply = await answer(request);
     const headers = new Headers(reply.headers);
+    if (isPage) notePosted(request.method === "POST" && !headers.has("Location") && request.url);
     if (!headers.get("Content-Disposition")?.startsWith("attachment")) return reply;
     save({ body: reply.body, headers });
+    if (welcome.isConnected) return { status: 303, headers: [["Location", PAGES]] }; // there is no page to stay on
   } catch (error) {
     if (welcome.isConnected) fail(error);
     else if (isPage) complain(error.message);

@@ -59,9 +59,13 @@ def _from_file(file: BinaryIO, page: int, long_side: int) -> Picture:
     if kind := other_picture_name(head):
         raise cannot_read(kind)
     if (file_type := type_of(head)) is FileType.ZIP:
-        raise MalformedError("This is a ZIP archive. Send the photos that are in it.")
+        raise MalformedError(
+            "This is a ZIP archive. Send the photos that are in it, or import it if it is the phone app's export."
+        )
     if is_pad_file(head):
-        raise MalformedError("This is a pad file, and no picture. Use it as in: score PHOTOS --pad FILE.")
+        raise MalformedError(
+            "This is a pad file, and no picture. Choose it under Pads and maps, or use score PHOTOS --pad FILE."
+        )
     if file_type is None or file_type is FileType.SHEET_FILE:
         raise MalformedError(f"This is not a picture, PDF or sheet file. {SAVE_AS}")
     with _decoder_errors(f"{file_type} file"):

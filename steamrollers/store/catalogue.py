@@ -114,7 +114,7 @@ class Store:
                     return game
             if may_sweep:
                 self.sweep()
-        raise GoneError("This game is not in the folder any more.")
+        raise GoneError("This game is not here any more.")
 
     def look_at(self, folder: Path) -> SavedGame | None:
         path = str(folder)

@@ -85,7 +85,7 @@ class OwnMaps:
     def get(self, map_id: str) -> OwnMap:
         if own := _ID.fullmatch(map_id) and self._load(map_id):
             return own
-        raise GoneError("This pad or map is not in the folder any more.")
+        raise GoneError("This pad or map is not here any more.")
 
     def chosen(self, name_or_id: str) -> Map:
         """Never by a path."""
@@ -141,7 +141,7 @@ class OwnMaps:
         with suppress(OSError):
             if _ID.fullmatch(picture_token):
                 return (self.folder / f"{own.id}-{picture_token}.jpg").read_bytes()
-        raise GoneError("This picture is not in the folder any more. Reload the page.")
+        raise GoneError("This picture is not here any more. Reload the page.")
 
     def _ids(self) -> list[str]:
         return [path.stem for path in self.folder.glob("*.json") if _ID.fullmatch(path.stem)]

@@ -84,4 +84,4 @@ def saved_event(store: Store, event_id: str) -> SavedEvent:
     for event in saved_events(store.root, store.listing()):
         if event.id == event_id:
             return event
-    raise GoneError("This tournament is not in the folder any more.")
+    raise GoneError("This tournament is not here any more.")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from flask import Flask, Response, request
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, NotFound
 
 from steamrollers.batch.executor import Executor
 from steamrollers.scorer.edits import ChangedSinceError
@@ -67,10 +67,12 @@ def _finish(response: Response) -> Response:
 
 def _explain(error: Exception) -> ResponseReturnValue:
     message, status = str(error), _STATUSES.get(type(error), 400)
-    if isinstance(error, HTTPException):
+    if isinstance(error, NotFound) and not request.endpoint:
+        message, status = "There is no such page.", 404
+    elif isinstance(error, HTTPException):
         message, status = str(error.description), error.code or 400
     elif isinstance(error, OSError):
         message, status = f"The computer could not use its disk ({error.strerror}). Free some space.", 500
     if wants_a_page():
-        return page("problem.html", message=message), status
+        return page("problem.html", message=message, status=status), status
     return {"error": message} | ({"retry": True} if isinstance(error, DiskError | OSError) else {}), status

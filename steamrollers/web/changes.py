@@ -107,7 +107,7 @@ def _once(game_id: str, work: Callable[[Change], Done | Failure]) -> Reply:
     folder = stored.contents.folder
     with changing(folder) as change:
         if not change.is_game or change.notes.salt != stored.notes.salt:
-            raise GoneError("This game is not in the folder any more.")
+            raise GoneError("This game is not here any more.")
         if (reply := receipt_for(folder, key)) is None:
             reply = _reply(game_id, work(change))
             change.receipt = (key, reply) if key else None

@@ -17,8 +17,8 @@ function settle(problem, words = "") {
   preview.hidden = form.querySelector("button").disabled = Boolean(problem);
 }
 
-function tryAgainSoon() {
-  settle(`${OFFLINE} Trying again…`);
+function tryAgainSoon(why) {
+  settle(`${why} Trying again…`);
   clearTimeout(retry);
   retry = setTimeout(update, RETRY_MS);
 }
@@ -30,14 +30,14 @@ async function update() {
   preview.classList.add("outdated");
   const reply = await ask("GET", `${form.dataset.advice}?${asked}`, { workMs: PRINTING_MS });
   if (asked !== options()) return;
-  if (!reply) return tryAgainSoon();
+  if (!reply || reply.data.retry) return tryAgainSoon(reply?.data.error ?? OFFLINE);
   if (!reply.isOk) return settle(reply.data.error);
   settle("", [`${reply.data.summary}.`, ...reply.data.notes].join(" "));
   preview.src = `${form.dataset.preview}?${asked}`;
 }
 
 preview.addEventListener("load", () => preview.classList.remove("outdated"));
-preview.addEventListener("error", tryAgainSoon);
+preview.addEventListener("error", () => tryAgainSoon("The preview did not arrive."));
 form.addEventListener("input", update);
 // After Back, the browser fills the form in again without a word, and only then shows the page.
 addEventListener("pageshow", () => setTimeout(update));

@@ -22,7 +22,7 @@ function rowFor(id) {
 
 function showWaiting({ id, label }) {
   const [text, bar] = rowFor(id).children;
-  const share = connection.isOffline ? undefined : outbox.progress.get(id);
+  const share = connection.isOffline || outbox.trouble ? undefined : outbox.progress.get(id);
   const words = `${share === undefined ? WAITING : share < 1 ? "Sending" : "Reading"} ${label}…`;
   if (text.textContent !== words) text.textContent = words;
   bar.setAttribute("aria-label", `Upload of ${label}`);

@@ -25,7 +25,7 @@ def test_after_one_visit_a_game_is_scored_corrected_and_kept_offline(host, phone
     app = phone()
     expect(app.tab.get_by_role("status").first).to_contain_text("Loading the scorer")
     expect(app.page.locator("#offline")).to_contain_text("works offline now")
-    expect(app.page.locator("#kept")).to_contain_text("may clear them")
+    expect(app.page.locator("#kept")).to_contain_text("may clear your games")
     assert not app.reader() and set(host.asked) <= set(host.files)
     host.is_reachable = False
     app.tab.context.set_offline(True)
@@ -48,6 +48,10 @@ def test_after_one_visit_a_game_is_scored_corrected_and_kept_offline(host, phone
     app.follow("Back to the standings")
     expect(totals(app.page)).to_have_text(["23"])
     app.reload()
+    expect(totals(app.page)).to_have_text(["23"])
+    app.tab.evaluate("history.back()")
+    expect(app.page.locator("#total")).to_have_text("23")
+    app.tab.evaluate("history.forward()")
     expect(totals(app.page)).to_have_text(["23"])
     picture = "fetch(document.querySelector('iframe').contentDocument.querySelector('image').href.baseVal)"
     assert (
@@ -100,6 +104,10 @@ def test_pads_carry_the_sites_address_and_a_table_in_one_photo_finds_its_tournam
 
     app.follow("SteamRollers")
     app.follow("Run a tournament")
+    app.page.get_by_label("Players: one to a line").fill("Ann")
+    app.tap("Seat the players")
+    expect(app.page.get_by_role("alert")).to_be_visible()
+    app.reload()
     app.page.get_by_label("Players: one to a line").fill("\n".join(ELEVEN[-2:]))
     app.tap("Seat the players")
     pdf = app.download_link("Download the PDF").path().read_bytes()

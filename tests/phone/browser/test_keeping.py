@@ -1,6 +1,5 @@
 """No game is lost: in two tabs, on a full phone, through an update, or on its way to another phone."""
 
-import io
 import zipfile
 
 from playwright.sync_api import expect
@@ -70,8 +69,11 @@ def test_a_full_store_is_an_error_and_the_change_is_kept_until_there_is_room(hos
     app.page.get_by_text("Delete 1 removed game for good").tap()
     app.tap("Delete for good")
     expect(app.page.locator("#purge")).to_have_count(0)
-    app.reload()
-    names = zipfile.ZipFile(io.BytesIO(app.download_link("Export").path().read_bytes())).namelist()
+    app.tab.goto("about:blank")
+    with app.tab.expect_download() as download:  # as when its link is opened in a new tab
+        app.tab.goto(f"{host.url}app/phone/games.zip")
+    expect(app.tab.locator("#welcome")).to_have_count(0)
+    names = zipfile.ZipFile(download.value.path()).namelist()
     assert sum(name.endswith(".steamrollers/game") for name in names) == 2  # Sunday's, and the tournament's
 
 

@@ -10,6 +10,10 @@ _IS_A_LICENCE = re.compile(r"(?i)\.dist-info/licenses/|(^|/)licen[cs]e[^/]*$")
 _KEPT_HERE = Path(__file__).with_name("licences")  # Pyodide's package carries none
 _APACHE = "under the Apache License 2.0, whose text is given for OpenCV.js."
 _REMARKS = {
+    "@cornerstonejs/codec-libjpeg-turbo-8bit": (
+        "By the Cornerstone.js project, under the ISC licence. It includes libjpeg-turbo, so this software is "
+        "based in part on the work of the Independent JPEG Group. PDFium's licences give that text."
+    ),
     "@tensorflow/tfjs-core": f"Copyright Google LLC, {_APACHE}",
     "@tensorflow/tfjs-backend-wasm": f"Copyright Google LLC, {_APACHE} It includes XNNPACK (BSD licence).",
     "pyodide": "It includes Python. Its source is at github.com/pyodide/pyodide.",

@@ -20,6 +20,7 @@ from phone.making.python_parts import ROOT, STANDARD_LIBRARY, python_parts
 MOST_GZIPPED_BYTES = 20_000_000
 SERVICE_WORKER = "service-worker.js"
 ICON_SIDES_PX = (192, 512)
+_JPEG = "@cornerstonejs/codec-libjpeg-turbo-8bit"
 _VENDORED = {
     "pyodide": {name: name for name in ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")},
     "zxing-wasm": {
@@ -32,11 +33,7 @@ _VENDORED = {
         "dist/tf-backend-wasm.es2017.min.js": "tf-backend-wasm.js",
         "dist/tfjs-backend-wasm-simd.wasm": "tfjs-backend-wasm-simd.wasm",
     },
-    "@jsquash/jpeg": {
-        f"codec/{way}/mozjpeg_{way}.{kind}": f"mozjpeg_{way}.{kind}"
-        for way in ("enc", "dec")
-        for kind in ("js", "wasm")
-    },
+    _JPEG: {"dist/libjpegturbowasm.js": "jpeg.js", "dist/libjpegturbowasm.wasm": "jpeg.wasm"},
 }
 
 
@@ -46,6 +43,7 @@ def site_files(cache: Path) -> Files:
     files = _own_files() | _prepared(fetched)
     for package, places in _VENDORED.items():
         files |= {f"vendor/{place}": fetched[package][path] for path, place in places.items()}
+    files["vendor/jpeg.js"] += b"\nexport default libjpegturbowasm;\n"  # it comes as no module
     lock = json.loads(fetched["pyodide"]["pyodide-lock.json"]) | {"packages": {}}  # so it can fetch no others
     files["vendor/pyodide-lock.json"] = json.dumps(lock).encode()
     files["licences.txt"] = licence_text(packages, fetched).encode("utf-8-sig")  # hosts may name no encoding

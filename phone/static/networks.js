@@ -8,7 +8,8 @@ const [CHANNELS_LAST, CHANNELS_FIRST, AS_A_FILTER] = [[0, 2, 3, 1], [0, 3, 1, 2]
 const OPERATIONS = {
   Constant: (_, { value }) => value,
   Reshape: ([x, shape]) => tf.transpose(tf.reshape(x, shape), CHANNELS_LAST),
-  Conv: ([x, filter, bias], { strides, pads }) => tf.fused.conv2d({ x, filter, bias, strides, pad: pads[0], dimRoundingMode: "floor" }),
+  Conv: ([x, filter, bias], { strides, pads }) =>
+    tf.fused.conv2d({ x, filter, bias, strides, pad: pads[0], dimRoundingMode: "floor" }),
   Relu: ([x]) => tf.relu(x),
   Add: ([x, y]) => tf.add(x, y),
   Flatten: ([x]) => tf.reshape(tf.transpose(x, CHANNELS_FIRST), [x.shape[0], -1]),

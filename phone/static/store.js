@@ -3,6 +3,7 @@
 
 const NAME = "steamrollers games";
 const FORMAT = 1;
+const FEW_FILES = 15; // as a photo of a table changes; its pictures will be asked for at once
 let database;
 
 export class OvertakenError extends Error {}
@@ -66,7 +67,8 @@ export class Store {
       if (latest < this.#revision) throw new ClearedError();
       const changed = await resultOf(entries.index("revision").getAll(IDBKeyRange.lowerBound(this.#revision, true)));
       const unfetched = (entry) => ({ ...entry, bytes: undefined, isFetched: false });
-      const files = await Promise.all(changed.map((entry) => (this.isBulky(entry.path) ? unfetched(entry) : withBytes(entry, contents))));
+      const waits = (entry) => this.isBulky(entry.path) && changed.length > FEW_FILES;
+      const files = await Promise.all(changed.map((entry) => (waits(entry) ? unfetched(entry) : withBytes(entry, contents))));
       this.#revision = latest;
       return files;
     });

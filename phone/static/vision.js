@@ -6,12 +6,7 @@ import { loadEngine, networkOf } from "./networks.js";
 const RESULT = Object.freeze({});
 const DEPTHS = { B: "CV_8U", b: "CV_8S", H: "CV_16U", h: "CV_16S", i: "CV_32S", l: "CV_32S", f: "CV_32F", d: "CV_64F" };
 const ENGINE = ["tf-core.js", "tf-backend-wasm.js", "tfjs-backend-wasm-simd.wasm"];
-const YCBCR = 3;
-const BASELINE_JPEG = {
-  baseline: true, arithmetic: false, progressive: false, optimize_coding: true, smoothing: 0, color_space: YCBCR,
-  quant_table: 0, trellis_multipass: false, trellis_opt_zero: false, trellis_opt_table: false, trellis_loops: 1,
-  auto_subsample: false, separate_chroma_quality: false, chroma_quality: 0,
-};
+const [FULL_COLOUR, HALVED_COLOUR] = [0, 2]; // libjpeg-turbo's numbers for 4:4:4 and 4:2:0
 
 // The array's bytes, where they lie in Python's memory.
 function withBytes(array, use) {
@@ -81,13 +76,24 @@ function codeReader(zxing, module) {
   };
 }
 
-function jpegFunctions(encoder, decoder) {
+function jpegFunctions({ JPEGEncoder, JPEGDecoder }) {
+  const [encoder, decoder] = [new JPEGEncoder(), new JPEGDecoder()];
   return {
-    encodeJpeg: (rgba, width, height, quality, hasFullColour) =>
-      withBytes(rgba, (bytes) => encoder.encode(bytes, width, height, { ...BASELINE_JPEG, quality, chroma_subsample: hasFullColour ? 1 : 2 })),
+    // What both give is a view of the codec's memory, and good until its next use.
+    encodeJpeg(rgb, width, height, quality, hasFullColour) {
+      const room = encoder.getDecodedBuffer({ width, height, bitsPerSample: 8, componentCount: 3, isSigned: false });
+      withBytes(rgb, (bytes) => room.set(bytes));
+      encoder.setQuality(quality);
+      encoder.setProgressive(0);
+      encoder.setSubSampling(hasFullColour ? FULL_COLOUR : HALVED_COLOUR);
+      encoder.encode();
+      return encoder.getEncodedBuffer();
+    },
     decodeJpeg(jpeg) {
+      withBytes(jpeg, (bytes) => decoder.getEncodedBuffer(bytes.length).set(bytes));
       try {
-        return withBytes(jpeg, (bytes) => decoder.decode(bytes, false));
+        decoder.decode();
+        return { ...decoder.getFrameInfo(), data: decoder.getDecodedBuffer() };
       } catch {
         return undefined; // it is damaged
       }
@@ -105,12 +111,11 @@ export async function loadVision(downloaded, areThere) {
     });
   }
   const plainly = (script, options) => script.default(options);
-  const [cv, encoder, decoder, readCodes] = await Promise.all([
+  const [cv, jpeg, readCodes] = await Promise.all([
     library("opencv", plainly),
-    library("mozjpeg_enc", plainly),
-    library("mozjpeg_dec", plainly),
+    library("jpeg", plainly),
     library("zxing/reader/index", async (zxing, overrides) => codeReader(zxing, await zxing.prepareZXingModule({ overrides, fireImmediately: true }))),
     areThere(...ENGINE).then(loadEngine),
   ]);
-  return { ...openCvFunctions(cv), ...jpegFunctions(encoder, decoder), readCodes, readNet, dilateInPlace };
+  return { ...openCvFunctions(cv), ...jpegFunctions(jpeg), readCodes, readNet, dilateInPlace };
 }

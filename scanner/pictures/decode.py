@@ -60,7 +60,7 @@ def _from_file(file: BinaryIO, page: int, long_side: int) -> Picture:
         raise cannot_read(kind)
     if (file_type := type_of(head)) is FileType.ZIP:
         raise MalformedError(
-            "This is a ZIP archive. Send the photos that are in it, or import it if it is the phone app's export."
+            "This is a ZIP archive. Send the photos that are in it, or import it, if the phone app made it."
         )
     if is_pad_file(head):
         raise MalformedError(

@@ -18,13 +18,14 @@ def imencode(_suffix: str, bgr: Array, options: Sequence[int]) -> tuple[bool, Ar
     settings = dict(zip(options[::2], options[1::2], strict=True))
     has_full_colour = settings.get(IMWRITE_JPEG_SAMPLING_FACTOR) == IMWRITE_JPEG_SAMPLING_FACTOR_444
     height, width, _ = bgr.shape
-    rgba = cvtColor(bgr, cv.COLOR_BGR2RGBA)
-    jpeg = browser.encodeJpeg(rgba, width, height, settings[IMWRITE_JPEG_QUALITY], has_full_colour)
+    rgb = cvtColor(bgr, cv.COLOR_BGR2RGB)
+    jpeg = browser.encodeJpeg(rgb, width, height, settings[IMWRITE_JPEG_QUALITY], has_full_colour)
     return True, np.frombuffer(jpeg.to_bytes(), np.uint8)
 
 
 def imdecode(jpeg: Array, flags: int) -> Array | None:
     if not (decoded := browser.decodeJpeg(jpeg)):
         return None
-    rgba = np.frombuffer(decoded.data.to_bytes(), np.uint8).reshape(decoded.height, decoded.width, 4)
-    return cvtColor(rgba, cv.COLOR_RGBA2BGR if flags & IMREAD_COLOR else cv.COLOR_RGBA2GRAY)
+    pixels = np.frombuffer(decoded.data.to_bytes(), np.uint8).reshape(decoded.height, decoded.width, -1)
+    rgb = pixels if decoded.componentCount == 3 else cvtColor(pixels, cv.COLOR_GRAY2RGB)
+    return cvtColor(rgb, cv.COLOR_RGB2BGR if flags & IMREAD_COLOR else cv.COLOR_RGB2GRAY)

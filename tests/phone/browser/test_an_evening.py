@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 import steamrollers
 from steamrollers.scorer.score import score
 from steamrollers.scorer.sheet_file import load_sheet
+from steamrollers.templates.pad_file import pad_data, parse_pad
 from tests.helpers import PHOTO_22, ROOT, RULES_22
 from tests.tournaments import ELEVEN, by_table, designs_in, photo_of, played
 from tests.web.browser.screen import button, choose, expect_saved, totals
@@ -126,7 +127,7 @@ def test_a_pad_is_learnt_and_its_sheet_read(phone):
     expect(app.page.locator("#drawing image")).to_be_attached()
     expect_saved(app.page)
     learnt = app.download_link("Download the pad file").path()
-    here = steamrollers.learn(pad / "blank.jpg").pad
+    here = parse_pad(pad_data(steamrollers.learn(pad / "blank.jpg").content))
     expected = steamrollers.read_sheet(pad / "played.jpg", learnt)
     assert expected.map.regions == here.map.regions
     app.reload()

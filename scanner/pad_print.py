@@ -45,7 +45,12 @@ class _Terms(NamedTuple):
 def blank_of(pad: LearntPad, px_per_unit: float = PX_PER_UNIT) -> Array:
     """RGB, covering the pad's picture area."""
     size = Canvas(pad.design.frame.picture_area, px_per_unit).size
-    return cv2.resize(rgb_of(pad.picture), size, interpolation=cv2.INTER_AREA)
+    return cv2.resize(_decoded(pad), size, interpolation=cv2.INTER_AREA)
+
+
+@lru_cache(maxsize=1)
+def _decoded(pad: LearntPad) -> Array:
+    return rgb_of(pad.picture)
 
 
 def without_the_print(flat: Array, pad: LearntPad) -> Array:

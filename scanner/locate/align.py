@@ -12,7 +12,7 @@ import numpy as np
 
 from steamrollers.scanner.canvas import Array, Canvas
 from steamrollers.scanner.flatten import Pyramid, flattened
-from steamrollers.scanner.locate.tiles import SCALE, TILE_PX, Tile, Tiling, tiling_of
+from steamrollers.scanner.locate.tiles import FINE_CUT, SCALE, Tile, Tiling, tiling_of
 from steamrollers.scanner.warp import Warp
 from steamrollers.templates.design import Design, Frame
 
@@ -26,17 +26,27 @@ SETTLED_UNITS = 1.5
 MOST_SURPRISE = 4.5  # standard deviations
 FEWEST_POINTS = 8
 MOST_ROUNDS = 7
+USUALLY_LOST_TILES, NEAR_LOST_UNITS = 3, 25  # with more lost, those so near them are sought again
 BORDER_PX = 3 * SEARCH_PX  # room for a tile that is expected far off, and sought further still
 LEAST_CURVATURE = 1e-3  # a flat top has no summit to divide by
 
 
 def align(grey: Pyramid, anchored: Warp, frame: Frame, design: Design | None = None) -> Warp:
     """`anchored` rests on anchors alone. Without a design, only the frame is matched."""
-    return follow(grey, anchored, tiling_of(frame, design))
+    tiling = tiling_of(frame, design)
+    warp = follow(grey, anchored, tiling)
+    lost = np.array([tile.centre for tile in tiling.tiles if not (warp.units == tile.centre).all(1).any()])
+    if len(lost) <= USUALLY_LOST_TILES or design is None:
+        return warp
+    # Small tiles creep into that part. They slip more easily, so they only show the usual ones where to look.
+    fine = tiling_of(frame, design, FINE_CUT)
+    near = tuple(tile for tile in fine.tiles if np.hypot(*(lost - tile.centre).T).min() < NEAR_LOST_UNITS)
+    again = follow(grey, anchored, tiling, guess=follow(grey, warp, fine._replace(tiles=near)))
+    return again if len(again.units) > len(warp.units) else warp
 
 
-def follow(grey: Pyramid, anchored: Warp, tiling: Tiling) -> Warp:
-    tiles, warp = tiling.tiles, anchored
+def follow(grey: Pyramid, anchored: Warp, tiling: Tiling, guess: Warp | None = None) -> Warp:
+    tiles, warp = tiling.tiles, guess or anchored
     centres = np.array([tile.centre for tile in tiles]).reshape(-1, 2)
     size = Canvas(warp.area, SCALE).size
     for _ in range(MOST_ROUNDS):
@@ -90,7 +100,8 @@ def _kalman_update(expected: Array, covariance: Array, measured: int, shift: Arr
 def _best_shift(lines: Array, tile: Tile, corner: Array, spread_px: float) -> Array | None:
     reach = min(SEARCH_PX, int(SEARCH_SPREADS * spread_px) + SEARCH_MARGIN_PX)
     x, y = corner - reach
-    around = lines[y : y + TILE_PX + 2 * reach, x : x + TILE_PX + 2 * reach]
+    side = len(tile.looks[0]) + 2 * reach
+    around = lines[y : y + side, x : x + side]
     likenesses = (cv2.matchTemplate(around, look, cv2.TM_CCOEFF_NORMED) for look in tile.looks)
     likeness = reduce(np.maximum, likenesses)
     price = (np.arange(-reach, reach + 1) / spread_px) ** 2 * tile.strictness.price_of_a_shift

@@ -10,7 +10,15 @@ from steamrollers.scanner.canvas import Array, Canvas
 from steamrollers.scanner.flatten import Pyramid, flattened
 from steamrollers.scanner.locate.align import follow
 from steamrollers.scanner.locate.markerless import PadSighting
-from steamrollers.scanner.locate.tiles import AMONG_BOXES, SCALE, Strictness, Tile, Tiling, detailed_windows
+from steamrollers.scanner.locate.tiles import (
+    AMONG_BOXES,
+    SCALE,
+    USUAL_CUT,
+    Strictness,
+    Tile,
+    Tiling,
+    detailed_windows,
+)
 from steamrollers.scanner.pad_print import blank_of
 from steamrollers.scanner.warp import Warp
 from steamrollers.templates.geometry import around
@@ -74,7 +82,7 @@ def _tiling(pad: LearntPad) -> Tiling:
     )
     blocks = [around(row) for row in frame.boxes.values() if row]
     tiles = []
-    for window, corner, middle in detailed_windows(detail, columns, rows):
+    for window, corner, middle in detailed_windows(detail, USUAL_CUT._replace(columns=columns, rows=rows)):
         centre = canvas.to_units(middle)
         is_among_boxes = any(block.holds(centre) for block in blocks)
         tiles.append(Tile((detail[window],), AMONG_BOXES if is_among_boxes else ON_A_PICTURE, corner, centre))

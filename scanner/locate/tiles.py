@@ -16,7 +16,7 @@ from steamrollers.templates.design import Design, Frame
 from steamrollers.templates.geometry import Rect, around
 
 SCALE = 2  # pixels a unit
-TILE_PX, COLUMNS, ROWS, INSET_PX = 44, 8, 11, 6
+INSET_PX = 6
 LINE_PX = 7  # anything wider is not a printed line
 LINE_DARKNESS = 56  # darker is clipped, so that a felt-tip cannot outvote the print
 LEAST_DETAIL = 1.2  # the mean step between pixels, both ways; a tile with less could slide along its lines
@@ -25,6 +25,16 @@ GRAIN_PX = (3, 3)  # smoothed away, so that noise does not brighten the paper
 PRINT_BLUR, MARK_BLUR = ((3, 3), 0.5), ((5, 5), 1)  # size and sigma, as a camera softens each
 MARK_INSET_UNITS, MARK_LEVEL = 0.6, 120  # how a filled-in box looks
 ABOVE_BOXES_SHARE = 0.7  # of a tile's height; one that reaches further into the rows is among them
+
+
+class Cut(NamedTuple):
+    side_px: int
+    columns: int
+    rows: int
+
+
+USUAL_CUT = Cut(44, 8, 11)
+FINE_CUT = Cut(24, 14, 24)  # where a curl squeezes the print, only a small tile still looks like itself
 
 
 class Strictness(NamedTuple):
@@ -58,7 +68,7 @@ def lines_of(grey: Array, frame: Frame) -> Array:
 
 
 @lru_cache(maxsize=MOST_DESIGNS)
-def tiling_of(frame: Frame, design: Design | None) -> Tiling:
+def tiling_of(frame: Frame, design: Design | None, cut: Cut = USUAL_CUT) -> Tiling:
     canvas = Canvas(frame.picture_area, SCALE)
     darkness = expected_print(design) if design else expected_frame(frame)
     printed = cv2.resize(cv2.bitwise_not(darkness), canvas.size, interpolation=cv2.INTER_AREA)
@@ -70,34 +80,31 @@ def tiling_of(frame: Frame, design: Design | None) -> Tiling:
     rows_of_boxes = around(boxes)
 
     tiles = []
-    for window, corner, middle in detailed_windows(lines, COLUMNS, ROWS):
-        if _is_among(rows_of_boxes, boxes[0].width, *canvas.to_units(corner)):
+    for window, corner, middle in detailed_windows(lines, cut):
+        if _is_among(rows_of_boxes, boxes[0].width, cut.side_px / SCALE, *canvas.to_units(corner)):
             tiles.append(Tile((lines[window], filled[window]), AMONG_BOXES, corner, canvas.to_units(middle)))
         else:
             tiles.append(Tile((lines[window],), ON_THE_MAP, corner, canvas.to_units(middle)))
     return Tiling(tuple(tiles), partial(lines_of, frame=frame))
 
 
-def detailed_windows(
-    lines: Array, columns: int, rows: int
-) -> Iterator[tuple[tuple[slice, slice], Array, Array]]:
+def detailed_windows(lines: Array, cut: Cut) -> Iterator[tuple[tuple[slice, slice], Array, Array]]:
     """Those that could not slide along their lines: each with its top left pixel, and its lines' centre."""
-    height, width = lines.shape
-    for y in np.linspace(INSET_PX, height - TILE_PX - INSET_PX, rows).astype(int):
-        for x in np.linspace(INSET_PX, width - TILE_PX - INSET_PX, columns).astype(int):
-            window, corner = (slice(y, y + TILE_PX), slice(x, x + TILE_PX)), np.array([x, y])
+    (height, width), (side, columns, rows) = lines.shape, cut
+    for y in np.linspace(INSET_PX, height - side - INSET_PX, rows).astype(int):
+        for x in np.linspace(INSET_PX, width - side - INSET_PX, columns).astype(int):
+            window, corner = (slice(y, y + side), slice(x, x + side)), np.array([x, y])
             look = lines[window]
             if min(np.abs(np.diff(look, axis=axis)).mean() for axis in (0, 1)) > LEAST_DETAIL:
                 yield window, corner, _centre_of_mass(np.abs(look)) + corner
 
 
 def _centre_of_mass(look: Array) -> Array:
-    steps = np.arange(TILE_PX)
+    steps = np.arange(len(look))
     return np.asarray(np.array([look.sum(0) @ steps, look.sum(1) @ steps]) / look.sum())
 
 
-def _is_among(rows: Rect, box_width: float, left: float, top: float) -> bool:
+def _is_among(rows: Rect, box_width: float, size: float, left: float, top: float) -> bool:
     """Whether the tile at this corner could slip on to the rows of boxes."""
-    size = TILE_PX / SCALE
     is_level = rows.y - ABOVE_BOXES_SHARE * size < top < rows.y + rows.height
     return is_level and rows.x - box_width - size < left < rows.x + rows.width + box_width

@@ -23,6 +23,7 @@ from steamrollers.templates.hexes import Hex, Piece, Point
 SURE_PIECE = 0.93
 SURE_TO_COUNT = 0.85  # lower, since plans and ghosts are far commoner in training than at a table
 SUSPECT = 0.35
+SURE_SCRIBBLE = 0.7
 SUSPECT_DOUBLED = 0.1  # it is next to nothing for a single piece
 SUSPECT_HIDDEN_ON_A_PAD = 0.7  # without the print, a shadow looks like a cover; `pad_view` tells them apart
 POSSIBLE = 0.004  # a piece that is likelier than this counts towards the total's range
@@ -107,6 +108,8 @@ def _piece(at: Hex, chances: Array, scores: Array, is_inky: bool) -> tuple[Piece
     scribbled, doubled, stray = chance(scores[[columns.SCRIBBLED, columns.DOUBLED, columns.STRAY]])
     rivals: Rivals = {}
     if scribbled > max(SUSPECT, doubled):
+        if scribbled < SURE_SCRIBBLE and chances.max() < SURE_TO_COUNT:  # ties crowd so on a sharp curve
+            best = best or second
         kind, why = DoubtKind.SCRIBBLED, "Track here seems to be scribbled out, or covered."
     elif doubled > (SUSPECT_DOUBLED if best else SUSPECT):
         best = best or second

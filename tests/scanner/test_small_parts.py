@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+from PIL import ExifTags, Image, ImageOps
+
+from steamrollers.scanner.pictures.picture import Picture
+from steamrollers.scanner.pictures.shown import as_shown
+from steamrollers.scanner.ranks import firsts_of, quantile
+from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.walls import read_walls
+from steamrollers.templates.board import Blank
+from steamrollers.templates.formats import PRINTED_FORMAT
+from steamrollers.templates.hexes import Edge
+from tests.helpers import CLASSIC
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_picture_is_shown_as_a_viewer_shows_it(orientation):
+    rgb = np.random.default_rng(1).integers(0, 255, (4, 6, 3), np.uint8)
+    image = Image.fromarray(rgb)
+    image.getexif()[ExifTags.Base.Orientation] = orientation
+    assert np.array_equal(as_shown(Picture(rgb, orientation), 6), ImageOps.exif_transpose(image))
+    assert max(as_shown(Picture(rgb, orientation), 3).shape[:2]) == 3
+
+
+@pytest.mark.parametrize("count", [1, 2, 7, 50])
+def test_the_order_statistics_are_numpys(count):
+    rows = np.random.default_rng(count).integers(0, 4, (count, 2)).astype(float)
+    shares = [0, 0.5, 0.85, 1]
+    assert [quantile(rows, share) for share in shares] == pytest.approx(np.quantile(rows, shares))
+    assert firsts_of(rows) == np.unique(rows, axis=0, return_index=True)[1].tolist()
+
+
+def test_a_scribble_that_spills_over_a_side_is_no_sure_barrier():
+    edge = Edge.parse("F4-G5")
+    scores = {at: np.full(columns.HEX_OUTPUTS, -9.0) for at in CLASSIC.region_of}
+    for at, other in (edge, edge[::-1]):
+        scores[at][columns.INKED_SIDES][at.side_facing(other)] = 7
+
+    def asked_about(*scribbled):
+        walls = read_walls(PRINTED_FORMAT(Blank(CLASSIC)), scores, frozenset(), frozenset(scribbled))
+        assert walls.inked == {edge}
+        return [question.place for question in walls.questions]
+
+    assert (asked_about(), asked_about(edge.other)) == ([], [edge])

@@ -138,6 +138,14 @@ def test_the_game_on_the_back_shows_through(read_papers):
     assert read_papers([paper]) == [sheet]
 
 
+@pytest.mark.parametrize("seed", [1, 7, 15])
+def test_a_curl_that_squeezes_the_print_is_followed(read_papers, seed):
+    rng, sheet = np.random.default_rng(0), load_sheet(RULES_22)
+    paper = Paper(Blank(CLASSIC), rng)
+    paper.write(Hand(CLASSIC, rng).fill_in(sheet), PENS["blue"])
+    assert read_papers([paper], Shot(SMALL_PHOTO, tilt_deg=46, curl=22), seed) == [sheet]
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_rows_of_filled_in_boxes_do_not_pull_the_page_askew(read_papers, seed):
     rng = np.random.default_rng(seed)

@@ -53,6 +53,10 @@ def _decoded(pad: LearntPad) -> Array:
     return rgb_of(pad.picture)
 
 
+def prepare_print(pad: LearntPad) -> None:
+    _terms(pad)
+
+
 def without_the_print(flat: Array, pad: LearntPad) -> Array:
     """The RGB canvas as if the same marks had been made on plain paper, under the same light."""
     greys, by_colour = _terms(pad)

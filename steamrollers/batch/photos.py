@@ -2,14 +2,14 @@
 
 import logging
 import sys
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, nullcontext
 from datetime import datetime
 from importlib import import_module
 from typing import NamedTuple
 
 from steamrollers.batch.executor import Executor, WorkerKilledError, WorkerLostError
+from steamrollers.scanner.meanwhile import meanwhile
 from steamrollers.scanner.pictures.picture import Source
 from steamrollers.scanner.reading import Reading
 from steamrollers.scorer.sheet import Failure
@@ -96,20 +96,6 @@ def _failure_from(error: Exception) -> Failure:
     return Failure(f"The reader broke down on this picture ({error!r}). Retake it, and please report this.")
 
 
-@contextmanager
-def _loading_the_scanner() -> Iterator[None]:
+def _loading_the_scanner() -> AbstractContextManager[None]:
     """Loading takes longer than decoding a photo, and needs the other core."""
-
-    def load() -> None:
-        with suppress(ImportError):  # the reading meets it again, and reports it
-            import_module(_SCANNER)
-
-    loader = threading.Thread(target=load)
-    if _SCANNER not in sys.modules:
-        with suppress(RuntimeError):  # where there are no threads, it loads when it is needed
-            loader.start()
-    try:
-        yield
-    finally:
-        if loader.is_alive():
-            loader.join()  # a program that forked during an import would hang
+    return nullcontext() if _SCANNER in sys.modules else meanwhile(lambda: import_module(_SCANNER))

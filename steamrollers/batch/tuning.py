@@ -5,7 +5,7 @@ import os
 import sys
 
 OBJECTS_BETWEEN_COLLECTIONS = 50_000  # loading libraries makes many objects and no garbage
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
 
 
 def tune_start() -> None:
@@ -24,3 +24,4 @@ def keep_freed_memory() -> None:
         if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
             mallopt(_M_MMAP_THRESHOLD, 32 << 20)
             mallopt(_M_TRIM_THRESHOLD, 128 << 20)
+            mallopt(_M_ARENA_MAX, 1)  # or a helping thread would keep freed memory of its own

@@ -16,7 +16,7 @@ function wanted() {
 
 function showAddress() {
   const place = shown().slice(PAGES.length).split("#")[0];
-  if (shown() !== formsAnswer) history.replaceState(null, "", place ? `#${place}` : location.pathname);
+  if (shown().startsWith(PAGES) && shown() !== formsAnswer) history.replaceState(null, "", place ? `#${place}` : location.pathname);
 }
 
 export function showPages(onPage) {
@@ -26,6 +26,8 @@ export function showPages(onPage) {
     showAddress();
     // A search and a choice of routes change their page's address.
     for (const name of ["click", "change"]) frame.contentWindow.addEventListener(name, showAddress);
+    // The next page is to be seen, and so reloaded, well before its pictures have come.
+    frame.contentWindow.addEventListener("pagehide", () => setTimeout(showAddress));
     const showTitle = () => (document.title = page.title);
     new MutationObserver(showTitle).observe(page.head, { childList: true, subtree: true });
     showTitle();

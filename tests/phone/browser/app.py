@@ -37,6 +37,7 @@ class App:
         return self.download(self.page.get_by_role("link", name=name, exact=True))
 
     def reload(self):
+        self.tab.frames[1].wait_for_load_state()
         self.tab.reload()
         expect(self.tab.locator("#welcome")).to_have_count(0)
 

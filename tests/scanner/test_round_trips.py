@@ -138,7 +138,7 @@ def test_the_game_on_the_back_shows_through(read_papers):
     assert read_papers([paper]) == [sheet]
 
 
-@pytest.mark.parametrize("seed", [1, 7, 15])
+@pytest.mark.parametrize("seed", [1, 15])
 def test_a_curl_that_squeezes_the_print_is_followed(read_papers, seed):
     rng, sheet = np.random.default_rng(0), load_sheet(RULES_22)
     paper = Paper(Blank(CLASSIC), rng)

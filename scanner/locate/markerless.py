@@ -22,7 +22,8 @@ class Search(NamedTuple):
 
 QUICK, THOROUGH = Search(1000, 1500), Search(2000, 9000)
 SMALL_SHEET_SHARE = 0.2  # of the picture's area; beside so small a sheet there may be others
-LARGE_SHEET_SHARE = 0.25  # beside one so large, a sheet of ours would have markers that are plain to see
+# So large a sheet, with its middle so near the picture's, leaves no room for another.
+LARGE_SHEET_SHARE, CENTRED_SHARE = 0.25, 0.12  # the second of the picture's sides
 BLANK_PX_PER_UNIT, BLANK_FEATURES = 4, 2500
 LEVELS_IN_PHOTO, LEVELS_IN_BLANK, LEVEL_ZOOM = 4, 6, 1.25
 PATCH_PX, LEAST_CORNER_CONTRAST = 31, 12
@@ -63,7 +64,8 @@ def find_pads(grey: Array, pads: Sequence[LearntPad], known: Sequence[Warp]) -> 
 
 
 def fills_the_picture(sighting: PadSighting, grey: Array) -> bool:
-    return _area_px(sighting.warp) > LARGE_SHEET_SHARE * grey.size
+    off_centre = np.abs(sighting.warp.middle / grey.shape[::-1] - 0.5).max()
+    return bool(off_centre < CENTRED_SHARE and _area_px(sighting.warp) > LARGE_SHEET_SHARE * grey.size)
 
 
 def _is_repeat(one: PadSighting, other: PadSighting) -> bool:

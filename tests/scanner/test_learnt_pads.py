@@ -52,6 +52,16 @@ def test_our_own_sheet_is_read_as_before_beside_a_pad(read_file, tmp_path):
     assert read_file(tmp_path / "photo.jpg", pads=[learnt("atlas")]) == list(drawn)
 
 
+def test_a_sheet_of_ours_with_no_marker_in_view_is_not_lost_beside_a_large_pad(read_file, tmp_path):
+    rng = np.random.default_rng(1)
+    theirs, (ours, drawn) = played_on(invented("atlas", 1), rng)[0], played(Blank(CLASSIC), (), rng)
+    for marker in ours.design.frame.markers:
+        (left, top), _, (right, bottom), _ = ours.pixels(np.array(marker.rect.grown(0.5).corners))
+        ours.image[top:bottom, left:right] = 255
+    read = read_file(snap([theirs, ours], tmp_path / "two.jpg", rng), pads=[learnt("atlas")])
+    assert len(read) == 2 and marks(read[1]) == drawn
+
+
 @pytest.mark.parametrize(("style", "seed"), [("wash", 1), ("engraved", 1), ("atlas", 2), ("atlas", 3)])
 def test_another_pad_is_refused_though_it_has_the_same_map_or_the_same_artwork(
     style, seed, read_file, tmp_path

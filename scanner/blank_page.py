@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.locate.anchors import Sighting
+from steamrollers.scanner.ranks import median
 from steamrollers.scanner.reading import BACK_OF_A_SHEET, BLANK_PAGE
 from steamrollers.scorer.sheet import Failure
 
@@ -21,7 +20,7 @@ def blankness(grey: Array, sightings: Sequence[Sighting]) -> Failure | None:
         return None
     down, across = (int(RIM_SHARE * side) for side in grey.shape)
     sample = grey[down : grey.shape[0] - down : 2, across : grey.shape[1] - across : 2]
-    paper = float(np.median(sample[::4, ::4]))
+    paper = median(sample[::4, ::4])
     if paper < DARKEST_PAPER or (sample < SHOW_THROUGH * paper).mean() > MOST_SPECKS_SHARE:
         return None
     return BACK_OF_A_SHEET if sightings else BLANK_PAGE

@@ -1,7 +1,6 @@
 """A learnt pad's print is a picture. Give it a photo's blur and tone, and divide it out."""
 
-from functools import lru_cache, reduce
-from operator import iadd
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -53,15 +52,11 @@ def _decoded(pad: LearntPad) -> Array:
     return rgb_of(pad.picture)
 
 
-def prepare_print(pad: LearntPad) -> None:
-    _terms(pad)
-
-
 def without_the_print(flat: Array, pad: LearntPad) -> Array:
     """The RGB canvas as if the same marks had been made on plain paper, under the same light."""
-    greys, by_colour = _terms(pad)
+    greys, by_colour = print_terms(pad)
     channels = zip(cv2.split(flat), by_colour, strict=True)
-    return cv2.merge([_unprinted(_logarithm(channel), own, greys) for channel, own in channels])
+    return cv2.merge([_unprinted(cv2.log(_with_flare(channel)), own, greys) for channel, own in channels])
 
 
 def _unprinted(photo: Array, own: _Terms, greys: _Terms) -> Array:
@@ -123,20 +118,22 @@ def _fitted(samples: Array, wanted: Array) -> Array:
 
 
 @lru_cache(maxsize=2)
-def _terms(pad: LearntPad) -> tuple[_Terms, list[_Terms]]:
+def print_terms(pad: LearntPad) -> tuple[_Terms, list[_Terms]]:
     """Those in grey, since a JPEG blurs colour more than brightness, and each colour's own."""
     by_colour = []
     for channel in cv2.split(blank_of(pad)):
         pictures = np.empty((len(BLURS_PX) + 1, *channel.shape), np.float32)
-        levels = channel.astype(np.float32) + np.float32(FLARE)
+        levels = _with_flare(channel)
         for number, sigma in enumerate(BLURS_PX):
             pictures[number] = cv2.log(cv2.GaussianBlur(levels, (0, 0), sigma))
         pictures[:-1] -= np.float32(np.log(255 + FLARE))
         pictures[-1] = pictures[1] ** 2  # for the camera's curve of tones
         by_colour.append(_Terms.of(pictures))
-    shares = list(zip(BRIGHTNESS_SHARES, by_colour, strict=True))
-    greys = np.sum([share * own.samples[:-1] for share, own in shares], axis=0)
-    return _Terms(reduce(iadd, (share * own.pictures[:-1] for share, own in shares)), greys), by_colour
+    grey_pictures, grey_samples = (np.zeros_like(part[:-1]) for part in by_colour[0])
+    for share, own in zip(BRIGHTNESS_SHARES, by_colour, strict=True):
+        grey_pictures += share * own.pictures[:-1]
+        grey_samples += share * own.samples[:-1]
+    return _Terms(grey_pictures, grey_samples), by_colour
 
 
 def _sampled_detail(image: Array) -> Array:
@@ -145,5 +142,5 @@ def _sampled_detail(image: Array) -> Array:
     return np.asarray((image - light)[::SAMPLE_STEP, ::SAMPLE_STEP].ravel())
 
 
-def _logarithm(image: Array) -> Array:
-    return cv2.log(image.astype(np.float32) + np.float32(FLARE))
+def _with_flare(image: Array) -> Array:
+    return np.asarray(image.astype(np.float32) + np.float32(FLARE))

@@ -11,7 +11,7 @@ from steamrollers.scanner.flatten import Pyramid, flattened
 from steamrollers.scanner.locate.markerless import PadSighting
 from steamrollers.scanner.locate.pad_sheet import LocatedPad, locate_pad
 from steamrollers.scanner.meanwhile import meanwhile
-from steamrollers.scanner.pad_print import prepare_print, without_the_print
+from steamrollers.scanner.pad_print import print_terms, without_the_print
 from steamrollers.scanner.picture_format import with_pad_notes
 from steamrollers.scanner.read.pad_view import pad_view_of
 from steamrollers.scanner.read.separate import separate
@@ -32,7 +32,7 @@ def read_pads(
     rgb: Pyramid, grey: Pyramid, sighted: Sequence[PadSighting], keeps_pictures: bool, steps: Steps
 ) -> Iterator[PlacedReading]:
     """Where two pads claim one sheet, the one that it is more like has it."""
-    with meanwhile(lambda: prepare_print(sighted[0].pad)):
+    with meanwhile(lambda: print_terms(sighted[0].pad)):
         claims = [(sighting.pad, locate_pad(grey, sighting)) for sighting in sighted]
     taken: list[Warp] = []
     for pad, located in sorted(

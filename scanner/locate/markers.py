@@ -12,6 +12,7 @@ from steamrollers.scanner.locate.bands import with_bands_filled
 from steamrollers.scanner.locate.grouping import sort_into_sheets
 from steamrollers.scanner.locate.hollows import with_solid_finders
 from steamrollers.scanner.locate.qr import Code, our_codes
+from steamrollers.scanner.ranks import median
 from steamrollers.templates.design import Frame, PageFormat
 
 QUICK_LOOK_PX = 1000  # along the longer side
@@ -31,7 +32,7 @@ _MIRRORED_CORNERS = [1, 0, 3, 2]
 
 
 def find_sheets(
-    grey: Array, formats: Sequence[type[PageFormat]], shows_something_else: Callable[[], bool] = bool
+    grey: Array, formats: Sequence[type[PageFormat]], shows_something_else: Callable[[], bool] = lambda: False
 ) -> list[Sighting]:
     """Look at a small copy first, and harder only when that leaves anything open.
 
@@ -62,7 +63,7 @@ def find_sheets(
 
 
 def _codes(grey: Array) -> list[Code]:
-    solid = with_solid_finders(grey) if np.median(grey[::16, ::16]) >= SCAN_APP_WHITE else None
+    solid = with_solid_finders(grey) if median(grey[::16, ::16]) >= SCAN_APP_WHITE else None
     return our_codes(grey) + (our_codes(solid) if solid is not None else [])
 
 

@@ -67,7 +67,7 @@ def lines_of(grey: Array, frame: Frame) -> Array:
     return np.asarray(lines, np.float32)
 
 
-@lru_cache(maxsize=MOST_DESIGNS)
+@lru_cache(maxsize=2 * MOST_DESIGNS)  # in both cuts
 def tiling_of(frame: Frame, design: Design | None, cut: Cut = USUAL_CUT) -> Tiling:
     canvas = Canvas(frame.picture_area, SCALE)
     darkness = expected_print(design) if design else expected_frame(frame)

@@ -24,7 +24,7 @@ from steamrollers.templates.errors import MalformedError, SteamrollersError
 from steamrollers.templates.text_file import unreadable
 
 USUAL_PX, LARGE_PX = 2000, 4000  # along the longer side: enough for one sheet, and for a table of five
-_AGAIN = "Copy it from the phone or scanner again."
+_AGAIN = "Copy it again, or take another picture."
 
 log = logging.getLogger(__name__)
 

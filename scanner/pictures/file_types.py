@@ -24,7 +24,7 @@ class FileType(StrEnum):
 
 
 HEAD_BYTES = 1032  # a PDF's header may begin anywhere in the first 1024
-SAVE_AS = "Save the photo as JPEG, HEIC, AVIF, WebP, PNG, TIFF or BMP."
+SAVE_AS = "Save the photo as JPEG or PNG."
 # A file with one of these that is of no known type is damaged, and so deserves a result.
 _SUFFIXES = frozenset(
     (

@@ -1,6 +1,7 @@
 """Decide each hex's piece."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -49,11 +50,11 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
     design, board, scores = sheet.design, sheet.design.blank.map, hex_scores(sheet)
     suspect = SUSPECT_HIDDEN_ON_A_PAD if design.is_learnt else SUSPECT
     is_hidden = unseen | (chance(scores[:, columns.HEX_HIDDEN]) > suspect)
-    hidden = frozenset(at for at, is_out in zip(board.region_of, is_hidden, strict=True) if is_out)
+    hidden = frozenset(compress(board.region_of, is_hidden))
     lines = _lines(scores, board)
     scores[:, columns.PIECE] = pieces_in_context(scores, design.blank, is_hidden)
     scores_of = dict(zip(board.region_of, scores, strict=True))
-    scribbled = frozenset(at for at, own in scores_of.items() if chance(own[columns.SCRIBBLED]) > SUSPECT)
+    scribbled = frozenset(compress(board.region_of, chance(scores[:, columns.SCRIBBLED]) > SUSPECT))
     walls = read_walls(design, scores_of, hidden, scribbled)
 
     level = max(UNEXPLAINED_SHARE * sheet.pen.sharpness, LEAST_UNEXPLAINED_LEVEL)

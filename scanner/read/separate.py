@@ -7,6 +7,7 @@ import numpy as np
 
 from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.expected import expected_with_labels
+from steamrollers.scanner.ranks import median
 from steamrollers.scanner.read.ink import bare_paper, darkest_colour, darkness, thin_lines
 from steamrollers.scanner.read.pen import Pen, pen_of
 from steamrollers.scanner.read.streaks import without_streaks
@@ -38,6 +39,6 @@ def separate(flat: Array, design: Design) -> Separated:
     pen = pen_of(ink, darkest, thin, design)
     hue = cv2.transform(ink, np.array([[*(HUE_GAIN * part for part in pen.hue), NO_HUE]], np.float32))
     grey, brightness = (cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) for image in (ink, paper))
-    usual = max(float(np.median(brightness[::16, ::16])), 1)
+    usual = max(median(brightness[::16, ::16]), 1)
     light = cv2.convertScaleAbs(brightness, alpha=USUAL_LIGHT / usual)
     return Separated(design, (darkest, grey, hue, thin, light, expected_with_labels(design)), pen)

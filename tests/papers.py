@@ -29,14 +29,21 @@ def drawn(player):
     return replace(finished_sheet(Blank(CLASSIC), rng), bonus=0, penalty=0)
 
 
+UNDER_THE_DIE = min(drawn("ann").tracks)
+
+
 @cache
 def _paper(name):
-    """With a ! after the player's name, a thumb covers the code; with a +, five card points were marked."""
+    """After the player's name, ! is a thumb on the code, ? a die on a hex, and + five more card points."""
     if name == "nobody":
         return Paper(Blank(CLASSIC), np.random.default_rng(0))
     if name.endswith("!"):
         spoiled = copy.deepcopy(_paper(name[:-1]))
         spoiled.place("thumb", np.array(CODE.centre))
+        return spoiled
+    if name.endswith("?"):
+        spoiled = copy.deepcopy(_paper(name[:-1]))
+        spoiled.place("die", np.array(spoiled.design.layout.centre(UNDER_THE_DIE)))
         return spoiled
     if name.endswith("+"):
         later = copy.deepcopy(_paper(name[:-1]))

@@ -1,5 +1,6 @@
 """From one visit to the standings, and all else that the pages do."""
 
+import csv
 import io
 
 import numpy as np
@@ -9,12 +10,14 @@ from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 import steamrollers
+from simulator.scenes import make_photo
 from steamrollers.scorer.score import score
 from steamrollers.scorer.sheet_file import load_sheet
-from steamrollers.templates.pad_file import pad_data, parse_pad
+from steamrollers.templates.pad_file import load_pad, pad_data, parse_pad
+from tests import papers
 from tests.helpers import PHOTO_22, ROOT, RULES_22
 from tests.tournaments import ELEVEN, by_table, designs_in, photo_of, played
-from tests.web.browser.screen import button, choose, expect_saved, totals
+from tests.web.browser.screen import button, choose, expect_saved, pick, tap_hex, totals
 
 
 def encoded(image, kind, **options):
@@ -65,6 +68,28 @@ def test_after_one_visit_a_game_is_scored_corrected_and_kept_offline(host, phone
     app.follow("Export or import")
     (result,) = steamrollers.score(app.download_link("Export").path())
     assert (result.score.total, result.sheet.tracks) == (23, load_sheet(RULES_22).tracks)
+
+
+def test_a_table_of_five_outlasts_a_reload_and_its_doubt_is_settled(phone, tmp_path):
+    drawn = make_photo(tmp_path / "table.jpg", 1, sheets=5)
+    covered = papers.photo("ann?")
+    app = phone()
+    app.start_a_game()
+    choose(app.page.get_by_label("Choose photos"), (tmp_path / "table.jpg").read_bytes())
+    expect(app.page.locator("#uploads")).to_contain_text("Reading")
+    app.reload()
+    expect(totals(app.page)).to_have_count(5)
+    table = app.download_link("Download CSV").path().read_text(encoding="utf-8-sig").splitlines()
+    assert sorted(int(row["total"]) for row in csv.DictReader(table)) == sorted(score(s).total for s in drawn)
+
+    app.follow("All games")
+    app.start_a_game("Saturday")
+    app.add(covered, "die.jpg")
+    expect(app.page.locator(".doubt")).to_contain_text("covered")
+    app.follow("Correct it")
+    app.tap(str(papers.drawn("ann").tracks[papers.UNDER_THE_DIE]))
+    expect(app.page.locator(".doubt")).to_have_count(0)
+    expect(app.page.locator("#total")).to_have_text(str(score(papers.drawn("ann")).total))
 
 
 def test_the_browser_decodes_what_it_can_and_the_rest_gets_advice(phone):
@@ -120,7 +145,7 @@ def test_pads_carry_the_sites_address_and_a_table_in_one_photo_finds_its_tournam
         expect(total).to_have_text(str(score(played(seat)).total))
 
 
-def test_a_pad_is_learnt_and_its_sheet_read(phone):
+def test_a_pad_is_learnt_and_corrected_and_its_sheet_read(phone):
     app, pad = phone(), ROOT / "examples/pad"
     app.follow("Pads and maps")
     choose(app.page.get_by_label("Choose a file"), (pad / "blank.jpg").read_bytes())
@@ -130,7 +155,15 @@ def test_a_pad_is_learnt_and_its_sheet_read(phone):
     here = parse_pad(pad_data(steamrollers.learn(pad / "blank.jpg").content))
     expected = steamrollers.read_sheet(pad / "played.jpg", learnt)
     assert expected.map.regions == here.map.regions
+    plain = min(at for at in here.map.regions[0].hexes if here.map.kind(at) == "plain")
+    pick(app.page, "tool", "town")
+    tap_hex(app.page, plain)
+    expect_saved(app.page)
     app.reload()
+    assert plain in load_pad(app.download_link("Download the pad file").path()).map.towns
+    pick(app.page, "tool", "town")
+    tap_hex(app.page, here.map.regions[0].town)
+    expect_saved(app.page)
     app.follow("Score a game")
     app.start_a_game()
     app.add((pad / "played.jpg").read_bytes(), "played.jpg")

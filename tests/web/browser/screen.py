@@ -35,6 +35,14 @@ def choose(field, content, name="photo.jpg"):
     field.set_input_files({"name": name, "mimeType": "image/jpeg", "buffer": content})
 
 
+def pick(page, name, value):
+    page.locator(f'label:has([name="{name}"][value="{value}"])').tap()
+
+
+def tap_hex(page, at):
+    page.locator(f'[data-name="{at}"]').tap()
+
+
 def double_tap(page, control):
     """The second tap lands on whatever is there by then."""
     control.tap(trial=True)

@@ -13,21 +13,13 @@ from steamrollers.store.own_maps import OwnMaps
 from steamrollers.templates.hexes import Edge, Hex
 from steamrollers.templates.map_file import load_map
 from tests.other_pads import invented, photo_of_a_game
-from tests.web.browser.screen import button, choose, expect_saved, fits_the_phone, totals
+from tests.web.browser.screen import button, choose, expect_saved, fits_the_phone, pick, tap_hex, totals
 
 _ON_SCREEN = """([x, y]) => {
     const at = () => new DOMPoint(x, y).matrixTransform(document.getElementById("drawing").getScreenCTM());
     scrollBy(0, at().y - innerHeight / 2);
     return [at().x, at().y];
 }"""
-
-
-def pick(page, name, value):
-    page.locator(f'label:has([name="{name}"][value="{value}"])').tap()
-
-
-def tap_hex(page, at):
-    page.locator(f'[data-name="{at}"]').tap()
 
 
 def tap_picture(page, point):

@@ -94,13 +94,13 @@ class BoxGroup:
             self, marked=np.select([is_trace, is_inked], [TRACE_LOG_ODDS, -GUESS_LOG_ODDS], self.marked)
         )
 
-    def without_traced_rings(self) -> "BoxGroup":
+    def without_traced_rings(self, is_a_run: bool) -> "BoxGroup":
         """A learnt pad's round box may leave a trace that looks just like a ring, but has no ink within."""
         marks = self._seen_marks
         if not self._has_telling_ink:
             return self
         is_hollow = marks & (self.ink < HOLLOW_SHARE * median(self.ink[marks]))
-        is_beyond_a_gap = np.cumsum(self.marked < -SURE_LOG_ODDS) > 0
+        is_beyond_a_gap = is_a_run & (np.cumsum(self.marked < -SURE_LOG_ODDS) > 0)
         lowered = np.where(is_beyond_a_gap, TRACE_LOG_ODDS, UNCLEAR_LOG_ODDS)
         return replace(self, marked=np.where(is_hollow, lowered, self.marked))
 

@@ -38,14 +38,17 @@ def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
     if groups["deliveries"].holds_dots():
         seen = ~groups["engine"].hidden
         groups["engine"] = replace(groups["engine"], marked=groups["engine"].marked + DOT_LOG_ODDS * seen)
+    is_ours = not sheet.design.is_learnt
+    if not is_ours:
+        groups["engine"] = groups["engine"].without_traced_rings(is_a_run=False)
     engine, questions = _engine(groups["engine"], groups["wheels"], printed["engine"])
     faint = np.flatnonzero(np.abs(groups["engine"].marked) < POSSIBLE_LOG_ODDS) + 1
     runners_up: dict[Place, Sequence[Mark]] = {Engine(die): [die not in engine] for die in faint.tolist()}
     counts = {}
     for name in filter(printed.get, COUNTS):
-        centres, is_ours = [box.centre for box in printed[name]], not sheet.design.is_learnt
+        centres = [box.centre for box in printed[name]]
         boxes = groups[name].weighed_by_ink()
-        boxes = boxes if is_ours else boxes.without_traced_rings()
+        boxes = boxes if is_ours else boxes.without_traced_rings(is_a_run=True)
         reading = CountReading(name, boxes, groups["deliveries"], centres, is_order_sure=is_ours)
         counts[name] = reading.count
         questions += reading.questions()

@@ -12,7 +12,7 @@ from steamrollers.scanner.read.questions import Question
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.templates.board import Barriers
 from steamrollers.templates.design import Design
-from steamrollers.templates.hexes import Edge, Hex
+from steamrollers.templates.hexes import SIDES, Edge, Hex
 
 SURE_SIDE, EVEN, PLAIN_BARRIER = 0.9, 0.5, 0.995  # chances
 LONE_BARRIER_LOG_ODDS = 2.0  # barriers come in numbers, so a faint one alone is less likely
@@ -31,7 +31,8 @@ def read_walls(
     open_sides = [edge for edge in blank.map.edges if edge not in blank.barriers]
     chances = _chances([edge for edge in open_sides if not hidden.issuperset(edge)], scores, hidden)
     inked = frozenset(edge for edge, likely in chances.items() if likely > EVEN)
-    questions = list(_questions(chances, bool(blank.barriers), scribbled))
+    sure = PLAIN_BARRIER if _has_inked_rim(scores) else SURE_SIDE
+    questions = list(_questions(chances, sure, bool(blank.barriers), scribbled))
     for edge in open_sides if inked else ():
         if edge not in chances:
             why = "This side is covered, in glare or out of the picture. No barrier was counted there."
@@ -53,9 +54,17 @@ def _chances(edges: list[Edge], scores: Mapping[Hex, Array], hidden: frozenset[H
     return dict(zip(edges, chance(odds).tolist(), strict=True))
 
 
-def _questions(chances: dict[Edge, float], has_printed: bool, scribbled: frozenset[Hex]) -> Iterator[Question]:
+def _has_inked_rim(scores: Mapping[Hex, Array]) -> bool:
+    """No barrier lies there, so something else passes for one, such as traces of a learnt pad's lines."""
+    rim = ((at, side) for at in scores for side in SIDES if at.neighbour(side) not in scores)
+    return any(scores[at][columns.INKED_SIDES][side] > 0 for at, side in rim)
+
+
+def _questions(
+    chances: dict[Edge, float], sure: float, has_printed: bool, scribbled: frozenset[Hex]
+) -> Iterator[Question]:
     for edge, likely in chances.items():
-        if likely > EVEN and (has_printed or likely < SURE_SIDE):
+        if likely > EVEN and (has_printed or likely < sure):
             why = "A barrier seems to be inked here" + ", beside the printed ones" * has_printed
             yield Question(
                 edge, DoubtKind.INKED if has_printed else DoubtKind.UNCLEAR, f"{why}. It was counted."

@@ -1,14 +1,20 @@
 """What the rest of the sheet adds to the network's view of one hex or box."""
 
+from dataclasses import astuple
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.box_group import BoxGroup
+from steamrollers.scanner.read.boxes import read_boxes
 from steamrollers.scanner.read.counts import CountReading
 from steamrollers.scanner.read.hexes import SURE_TO_COUNT, pieces_in_context
 from steamrollers.scanner.read.networks import softmax
+from steamrollers.scorer.places import Engine
 from steamrollers.templates.board import Blank
+from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import Edge, Hex, Piece
 from tests.helpers import CLASSIC
 
@@ -60,7 +66,20 @@ def test_an_odd_box_is_weighed_by_the_ink_of_the_others(box, log_odds, ink, coun
 
 @pytest.mark.parametrize(("box", "is_doubted"), [(6, True), (12, False)], ids=["next in the run", "far off"])
 def test_a_hollow_ring_among_crosses_on_a_learnt_pad_is_not_counted(box, is_doubted):
-    assert count_of(six_marks_but(box, 6, 6).without_traced_rings()) == (6, is_doubted)
+    assert count_of(six_marks_but(box, 6, 6).without_traced_rings(is_a_run=True)) == (6, is_doubted)
+
+
+def test_a_hollow_ring_among_a_learnt_pads_filled_engine_boxes_is_doubted(monkeypatch):
+    marked, inks = np.array([9.0, -9, 9, 9, -9, 9]), np.array([50.0, 1, 50, 50, 1, 4])
+    strokes = np.eye(len(columns.CONTENTS))[[columns.STROKE] * 6]
+    engine = BoxGroup(marked, strokes, np.zeros(6, bool), inks, np.zeros((6, 1, 1)))
+    none = BoxGroup(*(values[:0] for values in astuple(engine)))
+    groups = {"engine": engine, "wheels": none, "deliveries": six_marks_but(6, -9, 1)}
+    monkeypatch.setattr("steamrollers.scanner.read.boxes.box_groups", lambda *_: groups)
+    printed = {"engine": [Rect(0, 0, 5, 5)] * 6, "deliveries": [Rect(n, 9, 1, 1) for n in range(20)]}
+    design = SimpleNamespace(is_learnt=True, frame=SimpleNamespace(boxes=printed))
+    reading = read_boxes(SimpleNamespace(design=design), np.zeros(26, bool))
+    assert (reading.engine, [question.place for question in reading.questions]) == ({1, 3, 4}, [Engine(6)])
 
 
 def six_marks_but(box, log_odds, ink):

@@ -9,7 +9,7 @@ from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.walls import read_walls
 from steamrollers.templates.board import Blank
 from steamrollers.templates.formats import PRINTED_FORMAT
-from steamrollers.templates.hexes import Edge
+from steamrollers.templates.hexes import Edge, Side
 from tests.helpers import CLASSIC
 
 
@@ -30,15 +30,23 @@ def test_the_order_statistics_are_numpys(count):
     assert firsts_of(rows) == np.unique(rows, axis=0, return_index=True)[1].tolist()
 
 
+def sides_in_doubt(log_odds, scribbled=(), rim=-9):
+    scores = {at: np.full(columns.HEX_OUTPUTS, -9.0) for at in CLASSIC.region_of}
+    scores[min(scores)][columns.INKED_SIDES][Side.N] = rim
+    for edge, odds in log_odds.items():
+        for at, other in (edge, edge[::-1]):
+            scores[at][columns.INKED_SIDES][at.side_facing(other)] = odds
+    walls = read_walls(PRINTED_FORMAT(Blank(CLASSIC)), scores, frozenset(), frozenset(scribbled))
+    assert walls.inked == set(log_odds)
+    return [question.place for question in walls.questions]
+
+
 def test_a_scribble_that_spills_over_a_side_is_no_sure_barrier():
     edge = Edge.parse("F4-G5")
-    scores = {at: np.full(columns.HEX_OUTPUTS, -9.0) for at in CLASSIC.region_of}
-    for at, other in (edge, edge[::-1]):
-        scores[at][columns.INKED_SIDES][at.side_facing(other)] = 7
+    assert (sides_in_doubt({edge: 7}), sides_in_doubt({edge: 7}, [edge.other])) == ([], [edge])
 
-    def asked_about(*scribbled):
-        walls = read_walls(PRINTED_FORMAT(Blank(CLASSIC)), scores, frozenset(), frozenset(scribbled))
-        assert walls.inked == {edge}
-        return [question.place for question in walls.questions]
 
-    assert (asked_about(), asked_about(edge.other)) == ([], [edge])
+def test_where_even_the_rim_seems_inked_only_a_plain_barrier_is_sure():
+    plain, faint = Edge.parse("F4-G5"), Edge.parse("C4-D4")
+    inked = {plain: 9, faint: 3}
+    assert (sides_in_doubt(inked), sides_in_doubt(inked, rim=3)) == ([], [faint])

@@ -108,7 +108,10 @@ def test_a_pad_is_previewed_and_downloaded(server, phone):
     sheets = page.get_by_role("group", name="Sheets on a page")
     sheets.get_by_text("4").tap()
     expect(page.locator("#refusal")).to_contain_text("too small")
+    preview = page.locator("#pad").get_attribute("data-preview")
+    page.route(lambda url: preview in url, lambda route: route.abort(), times=1)
     sheets.get_by_text("1").tap()
+    expect(page.locator("#refusal")).to_contain_text("The preview did not arrive")
     expect(page.locator("#preview")).to_have_js_property("naturalHeight", 1200)
     assert fits_the_phone(page)
     with page.expect_download() as download:

@@ -17,6 +17,7 @@ from steamrollers.scanner.learn.landmarks import find_landmarks
 from steamrollers.scanner.learn.lattice import cell_at, centres_of, first_hex, name_of, turning
 from steamrollers.scanner.learn.lens import Lens
 from steamrollers.scanner.learn.outline import find_outline
+from steamrollers.scanner.learn.played import warned_if_played
 from steamrollers.scanner.learn.regions import find_regions
 from steamrollers.scanner.learn.upright import Roles, find_upright, in_reading_order, roles_of
 from steamrollers.templates.draft import Draft
@@ -62,7 +63,7 @@ def guess(rgb: Pyramid, grid: Grid, name: str) -> Draft:
         is_turned,
         name,
     )
-    return replace(draft, unsure=(*draft.unsure, *_on_the_boxes(roles, upright.is_sure)))
+    return warned_if_played(replace(draft, unsure=(*draft.unsure, *_on_the_boxes(roles, upright.is_sure))))
 
 
 def _drafted(

@@ -17,6 +17,7 @@ from steamrollers.scanner.learn.blocks import Block
 from steamrollers.scanner.learn.grid import Grid
 from steamrollers.scanner.learn.guess import guess
 from steamrollers.scanner.learn.jobs import BlankJob, learnt_from
+from steamrollers.scanner.learn.played import PLAYED
 from steamrollers.scanner.learn.tapped_boxes import with_row
 from steamrollers.scanner.learn.turning import turned_round
 from steamrollers.scanner.learn.upright import in_reading_order, roles_of
@@ -25,7 +26,7 @@ from steamrollers.templates.errors import SteamrollersError
 from steamrollers.templates.geometry import MapLayout
 from steamrollers.templates.hexes import SIDES, Edge, Hex
 from tests.helpers import SMALL_PHOTO
-from tests.other_pads import blank_png, invented, learnt
+from tests.other_pads import blank_png, invented, learnt, photo_of_a_game
 
 
 def boxes_from_a1(plan):
@@ -48,6 +49,13 @@ def draft_of(style):
 def test_a_scan_gives_the_map_and_the_boxes_in_order(style):
     draft, _ = learnt_from(BlankJob(blank_png(style), "Pad"))
     assert_is(draft, invented(style, 1), 0.5)
+    assert PLAYED not in draft.unsure
+
+
+def test_a_played_sheet_is_not_taken_for_a_blank_in_silence(tmp_path):
+    photo_of_a_game(photo := tmp_path / "played.jpg", "engraved")
+    draft, _ = learnt_from(BlankJob(photo, "Pad"))
+    assert draft.unsure[0] == PLAYED
 
 
 @pytest.mark.parametrize(("style", "degrees"), [("atlas", 160), ("tiles", 50)])

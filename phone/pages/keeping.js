@@ -27,13 +27,17 @@ async function showStorage() {
   if (usage) used.textContent = `The app and its games take ${Math.ceil(usage / 1e6)} MB.`;
 }
 
-importing?.addEventListener("change", async ({ target }) => {
+async function importChosen(input) {
+  if (!input?.files.length) return;
   const [body, outcome] = [new FormData(importing), importing.querySelector("[role=status]")];
   Object.assign(outcome, { hidden: false, className: "notice", textContent: "Importing…" });
   const { isOk, data } = await ask("POST", importing.action, { body });
   Object.assign(outcome, { className: isOk ? "notice" : "error", textContent: isOk ? data.did : data.error });
-  target.value = "";
-});
+  input.value = "";
+}
+
+importing?.addEventListener("change", ({ target }) => importChosen(target));
+importChosen(importing?.querySelector("input")); // chosen before this script arrived
 update.querySelector("button").addEventListener("click", () => offline.update());
 offline.addEventListener("change", showOffline);
 addEventListener("pagehide", () => offline.removeEventListener("change", showOffline));

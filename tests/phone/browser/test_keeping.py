@@ -13,6 +13,11 @@ _SEND_AT_ONCE = """async ([address, names]) => {
     const send = (name) => site.ask("POST", address, { body: '[{"op": "add"}]', key: name });
     return (await Promise.all(names.map(send))).map((reply) => reply.status);
 }"""
+_CHOOSE_EARLY = """document.addEventListener("readystatechange", () => {
+    const [input, chosen] = [document.querySelector("#import input"), new DataTransfer()];
+    chosen.items.add(new File(["Ann: 22"], "games.zip"));
+    if (input) input.files = chosen.files;
+}, { once: true })"""
 
 
 def bring_in(app, content):
@@ -20,6 +25,14 @@ def bring_in(app, content):
     choose(app.page.get_by_label("Import"), content, "games.zip")
     expect(app.page.locator("#import [role=status]")).to_contain_text("Imported")
     app.follow("All games")
+    expect(app.page.locator("#start")).to_be_visible()
+
+
+def test_a_file_that_is_chosen_before_the_pages_script_has_come_is_answered(phone):
+    app = phone()
+    app.tab.add_init_script(_CHOOSE_EARLY)
+    app.follow("Export or import")
+    expect(app.page.locator("#import .error")).to_contain_text("ZIP")
 
 
 def test_two_tabs_see_each_other_and_neither_overwrites_the_other(phone):

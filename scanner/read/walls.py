@@ -31,8 +31,17 @@ def read_walls(
     open_sides = [edge for edge in blank.map.edges if edge not in blank.barriers]
     chances = _chances([edge for edge in open_sides if not hidden.issuperset(edge)], scores, hidden)
     inked = frozenset(edge for edge, likely in chances.items() if likely > EVEN)
+    # The edge of a die, or its shadow, passes for ink. So these count only where the player has inked others.
+    by_a_cover = [edge for edge in chances if edge in inked and not hidden.isdisjoint(edge)]
+    if len(by_a_cover) == len(inked):
+        inked = frozenset()
+    in_the_clear = {edge: likely for edge, likely in chances.items() if edge not in by_a_cover}
     sure = PLAIN_BARRIER if _has_inked_rim(scores) else SURE_SIDE
-    questions = list(_questions(chances, sure, bool(blank.barriers), scribbled))
+    questions = list(_questions(in_the_clear, sure, bool(blank.barriers), scribbled))
+    for edge in by_a_cover:
+        verdict = "It was counted." if inked else "It was not counted."
+        why = f"What looks like a barrier here may be the edge of something on the sheet. {verdict}"
+        questions.append(Question(edge, DoubtKind.HIDDEN, why, spots=design.layout.edge(edge)))
     for edge in open_sides if inked else ():
         if edge not in chances:
             why = "This side is covered, in glare or out of the picture. No barrier was counted there."

@@ -138,6 +138,17 @@ def test_a_side_between_hidden_hexes_matters_only_where_barriers_are_inked(netwo
     assert only_doubt(networks.read())[0] == "E1, F1 and E1-F1"
 
 
+@pytest.mark.parametrize("has_barriers", [False, True])
+def test_the_edge_of_a_die_is_no_sure_barrier(networks, has_barriers):
+    networks.hexes[Hex.parse("F1")][columns.HEX_HIDDEN] = SURE
+    networks.ink("E1-F1", SURE)
+    if has_barriers:
+        networks.ink("A1-A2", SURE)
+    sheet = networks.read()
+    assert only_doubt(sheet)[0] == "F1 and E1-F1"
+    assert (Edge.parse("E1-F1") in sheet.barriers) == has_barriers
+
+
 def test_two_hidden_patches_are_two_doubts_and_the_weightier_leads(networks):
     for at in ("A7", "G1", "F1", "F4"):
         networks.hexes[Hex.parse(at)][columns.HEX_HIDDEN] = SURE

@@ -8,6 +8,7 @@ import numpy as np
 from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.continuity import neighbours_say
+from steamrollers.scanner.read.corners import second_curves
 from steamrollers.scanner.read.hex_scores import hex_scores
 from steamrollers.scanner.read.networks import chance, softmax
 from steamrollers.scanner.read.pen import inked_lengths
@@ -33,6 +34,7 @@ LONE_PIECE_LOG_ODDS = 1.5  # track comes in numbers, so a faint piece alone is l
 # Whatever the network says, so much of the pen's own ink in a hex that it calls empty wants explaining.
 UNEXPLAINED_SHARE, LEAST_UNEXPLAINED_LEVEL = 0.55, 30  # of the pen's sharpness
 UNEXPLAINED_RADII = 1.2
+TWO_PIECES = "There seem to be two pieces here; a hex holds one."
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,8 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
             questions.append(question)
         elif others := _rivals(chances, piece):
             runners_up[at] = others
+    for at in sorted(second_curves(sheet, tracks, level) - {question.place for question in questions}):
+        questions.append(Question(at, DoubtKind.DOUBLED, f"{TWO_PIECES} It was read as {tracks[at]}."))
     troubled = {question.place for question in questions if question.kind is not DoubtKind.UNCLEAR}
     sketches = {at: piece for at, piece in lines.items() if at not in tracks and at not in troubled}
     return HexReading(tracks, walls.inked, hidden, (*questions, *walls.questions), runners_up, sketches)
@@ -114,7 +118,7 @@ def _piece(at: Hex, chances: Array, scores: Array, is_inky: bool) -> tuple[Piece
         kind, why = DoubtKind.SCRIBBLED, "Track here seems to be scribbled out, or covered."
     elif doubled > (SUSPECT_DOUBLED if best else SUSPECT):
         best = best or second
-        kind, why = DoubtKind.DOUBLED, "There seem to be two pieces here; a hex holds one."
+        kind, why = DoubtKind.DOUBLED, TWO_PIECES
     elif stray > SUSPECT or (is_inky and not best):
         kind, why = DoubtKind.UNEXPLAINED, "There is ink here that makes no piece of track."
     elif not _is_sure(chances):

@@ -10,7 +10,7 @@ from simulator.hand import Hand
 from simulator.paper import Paper
 from simulator.pens import PENS
 from simulator.scenes import save
-from simulator.strokes import digit, fitted, scribble
+from simulator.strokes import digit, fitted, rounded, scribble
 from steamrollers.scorer.links import find_links
 from steamrollers.scorer.ranges import total_range
 from steamrollers.scorer.score import score
@@ -68,6 +68,20 @@ def test_something_on_the_track(desk, thing):
 def test_two_pieces_in_one_hex(desk):
     sheet = desk.write(more=desk.hand.track(ON_A_LINK, Piece.parse("NE-SW"))).read()
     assert "two pieces" in doubts(sheet)["B3"]
+
+
+@pytest.mark.parametrize(("curve", "is_doubted"), [("SW-NW", True), ("S-SW", True), (None, False)])
+def test_a_second_curve_that_the_network_overlooks(desk, monkeypatch, curve, is_doubted):
+    corner = Hex.parse("G7")
+    lone = {corner: Piece.parse("NE-SE")}
+    monkeypatch.setattr("steamrollers.scanner.read.hexes._piece", lambda at, *_: (lone.get(at), None))
+    layout, second = desk.hand.layout, []
+    if curve:
+        start, end = (np.array(layout.side_middle(corner, side)) for side in Piece.parse(curve))
+        inwards = (layout.centre(corner) - (start + end) / 2) / 2
+        second = [rounded([start, start + inwards, end + inwards, end])]
+    sheet = desk.write(replace(SHEET, tracks=SHEET.tracks | lone), second).read()
+    assert ("two pieces" in doubts(sheet).get("G7", "")) == is_doubted
 
 
 def test_a_piece_scribbled_out_counts_as_empty(desk):

@@ -18,7 +18,7 @@ class App:
         button(self.page, name).tap()
 
     def start_a_game(self, title="Friday"):
-        self.page.get_by_label("Name of the game").fill(title)
+        self.page.get_by_label("Name of the game (optional)").fill(title)
         self.tap("Start a game")
         expect(self.page.locator("body.ready #standings")).to_be_visible()
 

@@ -25,9 +25,8 @@ _PRINT_REACH = np.ones((7, 7), np.uint8)  # by blur, and by the warp's error
 @lru_cache(maxsize=MOST_DESIGNS)
 def expected_print(design: Design) -> Array:
     """(height, width) darkness in 0..255 of its lines and pictures."""
-    lines = (shape for shape in _map_shapes(design) if not isinstance(shape, Outline) or shape.stroke)
-    fine = _fine_frame(design.frame).copy()
-    _draw(fine, design.frame, [*lines, *design.barrier_art()])
+    fine = _fine_map(design.frame, _map_shapes(design)).copy()
+    _draw(fine, design.frame, design.barrier_art())
     return _shrunk(fine, design.frame)
 
 
@@ -61,6 +60,14 @@ def _fine_frame(frame: Frame) -> Array:
     width, height = Canvas(frame.picture_area, _FINE).size
     fine = np.zeros((height, width), np.uint8)
     _draw(fine, frame, _frame_shapes(frame))
+    return fine
+
+
+@lru_cache(maxsize=2)
+def _fine_map(frame: Frame, shapes: tuple[Shape, ...]) -> Array:
+    """Kept, since sheets that differ only in their barriers share it."""
+    fine = _fine_frame(frame).copy()
+    _draw(fine, frame, (shape for shape in shapes if not isinstance(shape, Outline) or shape.stroke))
     return fine
 
 

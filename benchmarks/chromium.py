@@ -82,6 +82,7 @@ class Tab:
     def choose_files(self, field: str, files: Sequence[Path]) -> None:
         element = self.send("Runtime.evaluate", expression=field)["result"]["objectId"]
         self.send("DOM.setFileInputFiles", objectId=element, files=[str(file) for file in files])
+        self.send("Runtime.releaseObject", objectId=element)  # or the debugger would hold its page for good
 
     def process_id(self) -> int:
         """Of the busiest page's process, which also holds its workers."""

@@ -94,7 +94,8 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-setMode(new URLSearchParams(location.search).has("from") ? "routes" : "track");
+const modeChosen = document.querySelector("#mode :checked").value; // perhaps before this script arrived
+setMode(new URLSearchParams(location.search).has("from") ? "routes" : modeChosen);
 if (location.hash) {
   goThrough(decodeURIComponent(location.hash.slice(1)).split(","));
   history.replaceState(null, "", location.pathname);

@@ -4,6 +4,11 @@ import steamrollers
 from tests.helpers import TWO_ROUTES, write_sheet
 from tests.web.browser.screen import button, expect_saved, fits_the_phone
 
+# The state first changes when the page is parsed, which is before its modules run.
+_CHOOSE_EARLY = """document.addEventListener("readystatechange", () => {
+    document.querySelector('#mode [value="routes"]')?.click();
+}, { once: true })"""
+
 
 def test_a_city_and_a_cube_show_each_delivery_and_follow_corrections(server, phone):
     sheet = steamrollers.read_sheet(TWO_ROUTES)
@@ -33,3 +38,12 @@ def test_a_city_and_a_cube_show_each_delivery_and_follow_corrections(server, pho
     page.reload()
     expect(distances).to_be_visible()
     expect(button(page, "From city 1")).to_have_attribute("aria-pressed", "true")
+
+
+def test_routes_that_are_chosen_before_the_pages_script_has_come_stay_chosen(server, phone):
+    write_sheet(server.folder / "night" / "ann.json", **steamrollers.read_sheet(TWO_ROUTES).to_data())
+    page = phone(server.start().url)
+    page.get_by_role("link", name="night").tap()
+    page.add_init_script(_CHOOSE_EARLY)
+    page.get_by_role("link", name="Correct this sheet").tap()
+    expect(button(page, "From city 1")).to_be_visible()

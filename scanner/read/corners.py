@@ -10,9 +10,9 @@ from steamrollers.scanner.expected import unprinted
 from steamrollers.scanner.read.separate import THIN, Separated
 from steamrollers.scanner.remembering import MOST_DESIGNS
 from steamrollers.templates.design import Design
-from steamrollers.templates.hexes import SIDES, Hex, Piece
+from steamrollers.templates.hexes import PIECES, Hex, Piece
 
-SHARP_CURVES = tuple(Piece.joining(side, SIDES[(side + 1) % len(SIDES)]) for side in SIDES)
+SHARP_CURVES = tuple(piece for piece in PIECES if piece.span == 1)
 # A sharp curve crosses every ray from its corner into the hex. These stay clear of the printed sides.
 RAY_DEGREES = np.linspace(-30, 30, 7)
 RAY_RADII = np.linspace(0.25, 0.9, 30)
@@ -32,7 +32,7 @@ def second_curves(sheet: Separated, tracks: dict[Hex, Piece], level: float) -> f
     for at, corners in zip(sheet.design.layout.centres, is_cut, strict=True):
         piece = tracks.get(at)
         curves = compress(SHARP_CURVES, corners)
-        if piece and piece.span == 1 and any(set(curve).isdisjoint(piece) for curve in curves):
+        if piece in SHARP_CURVES and any(set(curve).isdisjoint(piece) for curve in curves):
             found.add(at)
     return frozenset(found)
 

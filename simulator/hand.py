@@ -150,10 +150,12 @@ class Hand:
 
     def _in_box(self, kind: str, box: Rect) -> list[Array]:
         rng = self.rng
+        if kind == "wide tick":
+            return [self._tick_along_the_lines(box)]
         size = box.width * rng.uniform(0.55, 0.88 + 0.35 * self.sloppiness) * rng.uniform(0.92, 1.08, 2)
         if kind == "digit":
             size *= [rng.uniform(0.55, 1), 1]
-        elif kind != "scribble":
+        elif kind not in ("scribble", "tally"):
             size *= self._mark_shape
         if kind == "circle" and box in (*self.frame.boxes["engine"], *self.frame.wheels):
             size *= rng.uniform(1.3, 1.5) if box in self.frame.wheels else rng.uniform(1, 1.2)
@@ -162,6 +164,15 @@ class Hand:
         stray = box.width * rng.normal(0, 0.08 * self.sloppiness, 2).clip(-0.16, 0.16)
         x, y = box.centre + spare + stray - size / 2
         return fitted(mark(kind, rng), Rect(x, y, *size))
+
+    def _tick_along_the_lines(self, box: Rect) -> Array:
+        """A hasty tick, whose legs lie mostly on or beside the box's own lines."""
+        rng = self.rng
+        start = rng.uniform([-0.15, 0.55], [0.25, 0.9])
+        turning = rng.uniform([0.5, 0.85], [0.85, 1.1])
+        end = rng.uniform([0.8, -0.25], [1.15, 0.2])
+        legs = np.array([start, turning, end]) * box.width + [box.x, box.y]
+        return shaky(through(rounded(legs, int(rng.integers(2))), 14), 0.03 * box.width, rng)
 
     def _strikes(self, row: list[Rect]) -> list[Array]:
         """One line through the boxes of each delivery."""

@@ -149,11 +149,14 @@ class Paper:
         zoom = cv2.getRotationMatrix2D((width / 2, height / 2), 0, factor)
         self.image = cv2.warpAffine(self.image, zoom, (width, height), borderValue=(255, 255, 255))
 
-    def stain(self, at: ArrayLike) -> None:
-        """The ring that a cup leaves."""
+    def stain(self, at: ArrayLike, has_rim: bool = False) -> None:
+        """The ring that a cup leaves. Strong coffee dries to a darker rim."""
         angles = np.linspace(0, self.rng.uniform(3, 6.3), 60)
         ring = at + self.rng.uniform(22, 40) * np.stack([np.cos(angles), np.sin(angles)], 1)
         self.write([ring], Pen((0.75, 0.55, 0.3), self.rng.uniform(1.5, 4), self.rng.uniform(0.1, 0.35), 0.1))
+        if has_rim:
+            rim = Pen((0.55, 0.37, 0.2), self.rng.uniform(0.6, 2), self.rng.uniform(0.25, 0.6), 0.15)
+            self.write([at + (ring - at) * self.rng.uniform(1, 1.04)], rim)
 
     def crease(self, start: ArrayLike, end: ArrayLike) -> None:
         """The lamp turns a flattened fold into a thin line, with some shade beside it."""

@@ -109,6 +109,17 @@ def ring(rng: Generator) -> Array:
     return shaky(points, 0.05 + 0.12 * carelessness, rng) @ turn(rng.uniform(0, 7))
 
 
+def tally(count: int, rng: Generator) -> list[Array]:
+    """So many upright strokes, of which a fifth is drawn across the rest."""
+    lean, uprights = rng.normal(0, 0.08), min(count, 4)
+    width = uprights / 4
+    legs = [[(x + lean, 0.0), (x - lean, 1.0)] for x in np.linspace(0, width, uprights)]
+    if count == 5:
+        rise = rng.uniform(-0.35, 0.35)
+        legs.append([(-0.15, 0.5 + rise), (width + 0.15, 0.5 - rise)])
+    return [shaky(through(leg + rng.normal(0, (0.025, 0.07), (2, 2)), 8), 0.015, rng) for leg in legs]
+
+
 def careless(line: Array, slip: float, rng: Generator) -> list[Array]:
     """The pen is lifted on the way and set down a little off, or leaves a hook at the end."""
     if rng.random() < 0.4:
@@ -125,7 +136,9 @@ def dashed(line: Array, period: float, rng: Generator) -> list[Array]:
 
 
 def mark(kind: str, rng: Generator) -> list[Array]:
-    """A cross, tick, slash, circle, dot, star, scribble or digit, of any size."""
+    """A cross, tick, slash, circle, dot, star, scribble, digit or tally, of any size."""
+    if kind == "tally":
+        return tally(int(rng.integers(2, 6)), rng)
     if kind == "scribble":
         return scribble(rng)
     if kind == "digit" and rng.random() < 0.15:

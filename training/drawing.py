@@ -18,12 +18,14 @@ from steamrollers.scanner.read.patches import markable
 from steamrollers.templates.board import COUNTS
 from training.map_marks import WIDE_PEN_MM, MapMarks, Sketch, any_pen
 
-_BOX_MARKS = (*MARKS, "circle", "tick", "digit", "digit", "dot", "star")
+_BOX_MARKS = (*MARKS, "circle", "tick", "wide tick", "digit", "digit", "tally", "dot", "star")
+_BOX_CONTENTS = {"scribble": columns.SCRIBBLE, "digit": columns.NUMBER, "tally": columns.NUMBER}
 _THINGS = ("die", "die", "die", "cube", "cube", "cube", "coin", "thumb", "pen", "card")
 _DARK_PENS = ("blue", "black", "felt-tip")  # others do not survive a black-and-white scan
 FAINT_INK = 0.19  # darkness times width
 PENCIL_GRAIN = 0.25  # and up
 PLAIN_SKETCH_OPACITY = 0.24
+TALLY_PEN_MM = 0.65  # with a wider one, a tally's strokes run together
 
 
 @dataclass
@@ -31,6 +33,7 @@ class Drawn:
     hexes: Array  # a row of answers for each
     boxes: Array
     is_faint: bool
+    has_pale_barriers: bool
 
 
 def draw(paper: Paper, rng: Generator, needs_dark_pen: bool = False) -> Drawn:
@@ -43,7 +46,7 @@ def draw(paper: Paper, rng: Generator, needs_dark_pen: bool = False) -> Drawn:
     marks = MapMarks(paper, hand, pen, rng)
     marks.draw(0 if is_unused else rng.uniform(0.1, 0.85))
     marks.answer_for(sketches)
-    strokes, boxes = _box_marks(hand, is_unused, pen.width_mm > WIDE_PEN_MM, rng)
+    strokes, boxes = _box_marks(hand, is_unused, pen, rng)
     strokes += hand.writing(hand.frame.name) + hand.writing(hand.frame.notes)
     paper.write(strokes, pen if needs_dark_pen or rng.random() < 0.94 else PENS[pick(EVERYDAY_PENS, rng)])
     if rng.random() < 0.06:
@@ -51,7 +54,8 @@ def draw(paper: Paper, rng: Generator, needs_dark_pen: bool = False) -> Drawn:
     for _ in range(rng.integers(1, 5) * (rng.random() < 0.28)):
         on_a_hex = pick(list(hand.layout.centres.values()), rng) + rng.normal(0, 1.5, 2)
         paper.place(pick(_THINGS, rng), on_a_hex if rng.random() < 0.3 else _anywhere(hand, rng))
-    return Drawn(marks.answers, boxes, _is_faint(pen) or pen.unevenness > 0.6 or hand.mark_size < 1)
+    is_faint = _is_faint(pen) or pen.unevenness > 0.6 or hand.mark_size < 1
+    return Drawn(marks.answers, boxes, is_faint, _is_pale(marks.barrier_pen))
 
 
 def _anywhere(hand: Hand, rng: Generator) -> Array:
@@ -96,6 +100,11 @@ def _is_faint(pen: Pen) -> bool:
     return pen.opacity * (1 - min(pen.colour)) * min(pen.width_mm, 0.5) < FAINT_INK
 
 
+def _is_pale(pen: Pen) -> bool:
+    """Nearer to white than to black, in grey."""
+    return pen.opacity * (1 - float(np.mean(pen.colour))) < 0.5
+
+
 def _sketch(paper: Paper, hand: Hand, pen: Pen, rng: Generator) -> list[Sketch]:
     """Track that must not count: rubbed out, or planned in pencil."""
     blank, is_pencil = paper.design.blank, pen.grain >= PENCIL_GRAIN
@@ -132,8 +141,8 @@ def _wear(paper: Paper, hand: Hand, pen: Pen, rng: Generator) -> None:
             cv2.flip(back, 1) if rng.random() < 0.3 else back,
             rng.uniform(0.08, 0.16 if _is_faint(pen) else 0.3),
         )
-    if rng.random() < 0.07:
-        paper.stain(_anywhere(hand, rng))
+    for _ in range(rng.integers(1, 3) * (rng.random() < 0.11)):
+        paper.stain(_anywhere(hand, rng), has_rim=not _is_faint(pen) and rng.random() < 0.5)
     for _ in range(rng.integers(1, 4) * (rng.random() < 0.09)):
         way = pick([*300 * np.eye(2), rng.normal(0, 300, 2)], rng) + rng.normal(0, 6, 2)
         at = _anywhere(hand, rng)
@@ -143,9 +152,9 @@ def _wear(paper: Paper, hand: Hand, pen: Pen, rng: Generator) -> None:
         paper.write(slips, pen._replace(width_mm=min(pen.width_mm, 0.5)))
 
 
-def _box_marks(hand: Hand, empty: bool, is_wide: bool, rng: Generator) -> tuple[list[Array], Array]:
+def _box_marks(hand: Hand, empty: bool, pen: Pen, rng: Generator) -> tuple[list[Array], Array]:
     """Short runs with gaps between them, since a box is hardest to read at the end of a run."""
-    answers, strokes = [], []
+    answers, strokes, is_wide = [], [], pen.width_mm > WIDE_PEN_MM
     for name, boxes in markable(hand.frame).items():
         done, marked = 0, rng.random() < 0.5
         empty = empty or (name == "wheels" and (hand.mark_size < 1 or rng.random() < 0.6))
@@ -154,9 +163,11 @@ def _box_marks(hand: Hand, empty: bool, is_wide: bool, rng: Generator) -> tuple[
             kind = hand.mark if name in COUNTS and rng.random() < 0.5 else pick(_BOX_MARKS, rng)
             if name == "wheels":
                 kind = pick(MARKS, rng)
-            elif kind in ("digit", "scribble") and (is_wide or hand.mark_size < 1):
-                kind = "dot"  # neither could be told from one
-            content = {"scribble": columns.SCRIBBLE, "digit": columns.NUMBER}.get(kind, columns.STROKE)
+            elif kind in _BOX_CONTENTS and (is_wide or hand.mark_size < 1):
+                kind = "dot"  # none of them could be told from one
+            elif kind == "tally" and pen.width_mm > TALLY_PEN_MM:
+                kind = "digit"
+            content = _BOX_CONTENTS.get(kind, columns.STROKE)
             if empty or not marked:
                 content = columns.EMPTY
             elif kind == "scribble" and rng.random() < 0.3:

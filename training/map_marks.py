@@ -21,6 +21,7 @@ _MISTAKES = (
     "doubled",
     "doubled",
     "branched",
+    "cornered",
     "scribbled",
     "scribbled",
     "crossed",
@@ -58,6 +59,7 @@ class MapMarks:
         self._rows = dict(zip(self.blank.map.region_of, self.answers, strict=True))
         self._lines: dict[Hex, Array] = {}
         self._redrawn: list[Array] = []
+        self.barrier_pen = pen
 
     def draw(self, crowding: float) -> None:
         rng, is_fine = self.rng, self.pen.width_mm < WIDE_PEN_MM
@@ -97,6 +99,9 @@ class MapMarks:
         rng, hand, row = self.rng, self.hand, self._rows[at]
         others = [other for other in PIECES if other != piece]
         other = pick([near for near in others if set(near) & set(piece)] if rng.random() < 0.6 else others, rng)
+        if kind == "cornered":  # a second, sharp curve, which may go round the region's digit
+            apart = [curve for curve in others if curve.span == 1 and not set(curve) & set(piece)]
+            kind, other = "doubled", pick(apart, rng)
         wrong = hand.centre_line(at, other)
         if kind == "half":
             self.strokes.append(through([wrong[0], hand.layout.centre(at) + rng.normal(0, 0.6, 2)], 8))
@@ -181,4 +186,5 @@ class MapMarks:
         for edge in sorted(inked):
             passes = int(rng.integers(fewest, most))
             strokes += hand.barrier(edge, passes) if kind == "plain" else hand.fancy_barrier(edge, kind)
-        self.paper.write(strokes, pen._replace(unevenness=pen.unevenness / 2))
+        self.barrier_pen = pen._replace(unevenness=pen.unevenness / 2)
+        self.paper.write(strokes, self.barrier_pen)

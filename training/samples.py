@@ -77,6 +77,9 @@ def _sheet(paper: Paper, rng: Generator) -> tuple[Separated, Drawn]:
     if is_divided:
         _lose_ink_on_black(paper, drawn, rng)
     flat, hidden = scanned(paper, scanner, rng) if is_scanned else photographed(paper, rng, drawn.is_faint)
+    if scanner == "black-and-white" and drawn.has_pale_barriers:  # they may have vanished
+        sides = drawn.hexes[:, answers.FIRST_SIDE :]
+        sides[sides == 1] = UNKNOWN
     layout = design.layout
     shares = [_share(hidden, paper, at, 0.72 * layout.radius) for at in layout.centres.values()]
     _mark_hidden(drawn.hexes, answers.HEX_HIDDEN, shares, 0.17)

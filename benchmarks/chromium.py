@@ -21,6 +21,7 @@ _FLAGS = (
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync", "--remote-debugging-pipe", "--window-size=400,800"),
 )
+_OF_THE_BROWSER = ("Browser", "PWA", "System", "Target")  # commands that are for no one tab
 
 
 def chromium_path() -> str | None:
@@ -42,8 +43,7 @@ class Tab:
         )
         self._numbers, self._unread = count(1), b""
         self._session: dict[str, str] = {}
-        target = self.send("Target.createTarget", url="about:blank")["targetId"]
-        self._session = self.send("Target.attachToTarget", targetId=target, flatten=True)
+        self.turn_to(self.send("Target.createTarget", url="about:blank")["targetId"])
 
     def __enter__(self) -> Self:
         return self
@@ -52,9 +52,13 @@ class Tab:
         self.send("Browser.close")
         self._process.wait()
 
+    def turn_to(self, target: str) -> None:
+        """Drive that tab or window from now on."""
+        self._session = self.send("Target.attachToTarget", targetId=target, flatten=True)
+
     def send(self, method: str, **params: object) -> Any:
         assert self._process.stdin and self._process.stdout
-        number, session = next(self._numbers), {} if method.startswith(("Browser", "System")) else self._session
+        number, session = next(self._numbers), {} if method.startswith(_OF_THE_BROWSER) else self._session
         message = {"id": number, "method": method, "params": params, **session}
         self._process.stdin.write(json.dumps(message).encode() + b"\0")
         while True:

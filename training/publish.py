@@ -45,11 +45,12 @@ def publish(model: nn.Sequential, recipe: Recipe, held_out: Examples, folder: Pa
 
 
 def _as_the_reader_asks(model: nn.Module, recipe: Recipe, examples: Examples) -> Array:
-    """A hex that is not plain is judged in all four mirror images, and only such hexes bear on calibration."""
+    """A patch that is not plain is judged in all four mirror images, and only those bear on calibration."""
     views = [logits_of(model, examples)]
-    for mirror in columns.MIRRORS if recipe.name == "hex" else ():
+    for mirror in columns.MIRRORS:
         mirrored = examples._replace(patches=columns.mirror_images(examples.patches, *mirror))
-        views.append(columns.unmirrored(logits_of(model, mirrored), *mirror))
+        scores = logits_of(model, mirrored)
+        views.append(columns.unmirrored(scores, *mirror) if recipe.name == "hex" else scores)
     return np.asarray(np.mean(views, axis=0, dtype=np.float64))
 
 

@@ -9,7 +9,7 @@ from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.ranks import median
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.ink import BARE_INK
-from steamrollers.scanner.read.networks import chance, logits, softmax
+from steamrollers.scanner.read.networks import chance, logits, looked_at_again, softmax
 from steamrollers.scanner.read.patches import box_patches, markable
 from steamrollers.scanner.read.separate import DARKEST, PRINTED, THIN, Separated
 
@@ -140,19 +140,25 @@ def _have_vanished(patches: Array) -> Array:
     return np.asarray(lines < VANISHED_SHARE * np.sort(lines)[-len(lines) // CLEAREST_PART])
 
 
+def _marked(scores: Array) -> Array:
+    """The log-odds of any kind of mark, against none."""
+    content = scores[:, columns.CONTENT]
+    any_mark = np.logaddexp.reduce(np.delete(content, columns.EMPTY, axis=1), axis=1)
+    return np.asarray(any_mark - content[:, columns.EMPTY])
+
+
 def box_groups(sheet: Separated, unseen: Array) -> dict[str, BoxGroup]:
     patches = box_patches(sheet)
     scores = logits("box", patches, sheet.pen)
+    scores = looked_at_again("box", patches, sheet.pen, scores, chance(np.abs(_marked(scores))))
     hidden = unseen | (chance(scores[:, columns.BOX_HIDDEN]) > SUSPECT_HIDDEN)
-    content = scores[:, columns.CONTENT]
-    any_mark = np.logaddexp.reduce(np.delete(content, columns.EMPTY, axis=1), axis=1)
-    marked = any_mark - content[:, columns.EMPTY]
+    marked = _marked(scores)
     hidden |= _have_vanished(patches) & (marked < 0)
     marked[hidden] = GUESS_LOG_ODDS * (marked[hidden] - SURE_LOG_ODDS).clip(-1, 1)
     inside = patches[..., INSIDE_PX, INSIDE_PX].mean((2, 3))
     middles = patches[:, DARKEST, MIDDLE_PX, MIDDLE_PX]
     ink = inside[:, DARKEST] - BARE_INK - PRINT_IN_INK * inside[:, PRINTED]
-    chances = softmax(content)
+    chances = softmax(scores[:, columns.CONTENT])
 
     groups, start = {}, 0
     for name, boxes in markable(sheet.design.frame).items():

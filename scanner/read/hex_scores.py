@@ -6,13 +6,12 @@ import numpy as np
 
 from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.networks import chance, logits, softmax
+from steamrollers.scanner.read.networks import chance, logits, looked_at_again, softmax
 from steamrollers.scanner.read.patches import hex_patches
 from steamrollers.scanner.read.separate import Separated
 from steamrollers.templates.board import Blank
 from steamrollers.templates.hexes import SIDES, Edge
 
-PLAIN_AT_FIRST_SIGHT = 0.99  # a chance
 MERELY_SHADED_ON_A_PAD = 0.4  # without its print, most hexes look a little as if they were covered
 
 
@@ -26,15 +25,7 @@ def hex_scores(sheet: Separated) -> Array:
     sureness[:, columns.INKED_SIDES][_printed_sides(sheet.design.blank)] = 1
     if sheet.design.is_learnt:
         sureness[chance(scores[:, columns.HEX_HIDDEN]) < MERELY_SHADED_ON_A_PAD, columns.HEX_HIDDEN] = 1
-    unsure = np.flatnonzero(sureness.min(1) < PLAIN_AT_FIRST_SIGHT)
-    if len(unsure):
-        views = np.concatenate([columns.mirror_images(patches[unsure], *mirror) for mirror in columns.MIRRORS])
-        for mirror, seen in zip(
-            columns.MIRRORS, np.split(logits("hex", views, pen), len(columns.MIRRORS)), strict=True
-        ):
-            scores[unsure] += columns.unmirrored(seen, *mirror)
-        scores[unsure] /= 1 + len(columns.MIRRORS)
-    return scores
+    return looked_at_again("hex", patches, pen, scores, sureness.min(1))
 
 
 @lru_cache(maxsize=16)

@@ -9,12 +9,14 @@ import cv2
 import numpy as np
 
 from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.patches import network_input
 from steamrollers.scanner.read.pen import Pen
 
 NetworkName = Literal["hex", "box"]
 MODELS = Path(__file__).parents[1] / "models"
 MOST_AT_ONCE = 64  # patches; more are no quicker, and every layer takes memory for them all
+PLAIN_AT_FIRST_SIGHT = 0.99  # a chance
 
 _one_at_a_time = threading.Lock()  # a network holds its input, and a program may score from several threads
 
@@ -29,6 +31,20 @@ def logits(name: NetworkName, patches: Array, pen: Pen) -> Array:
     """A row of log-odds for each patch, as `network_columns` names them."""
     lots = (patches[start : start + MOST_AT_ONCE] for start in range(0, len(patches), MOST_AT_ONCE))
     return np.concatenate([_answers(name, network_input(lot, (pen.strength, pen.sharpness))) for lot in lots])
+
+
+def looked_at_again(name: NetworkName, patches: Array, pen: Pen, scores: Array, sureness: Array) -> Array:
+    """Where the first `scores` are not plain, their mean with those of the patch's three mirror images."""
+    unsure = np.flatnonzero(sureness < PLAIN_AT_FIRST_SIGHT)
+    if not len(unsure):
+        return scores
+    views = np.concatenate([columns.mirror_images(patches[unsure], *mirror) for mirror in columns.MIRRORS])
+    seen = np.split(logits(name, views, pen), len(columns.MIRRORS))
+    if name == "hex":
+        seen = [columns.unmirrored(view, *mirror) for view, mirror in zip(seen, columns.MIRRORS, strict=True)]
+    scores = scores.copy()
+    scores[unsure] = np.mean([scores[unsure], *seen], axis=0)
+    return scores
 
 
 def _answers(name: NetworkName, batch: Array) -> Array:

@@ -10,7 +10,7 @@ from simulator.hand import Hand
 from simulator.paper import Paper
 from simulator.pens import PENS
 from simulator.scenes import save
-from simulator.strokes import digit, fitted, rounded, scribble
+from simulator.strokes import digit, fitted, rounded, scribble, tally
 from steamrollers.scorer.links import find_links
 from steamrollers.scorer.ranges import total_range
 from steamrollers.scorer.score import score
@@ -131,6 +131,20 @@ def test_numbers_in_place_of_marks(desk, name, numbers):
         for s in fitted(digit(n, desk.rng), box.grown(-0.6))
     ]
     assert "numbers" in doubts(desk.write(SHEET.with_count(name, 0), written).read())[name]
+
+
+def test_tallies_in_place_of_marks(desk):
+    boxes = zip([3, 5, 2, 4], BOXES["deliveries"], strict=False)
+    written = [stroke for count, box in boxes for stroke in fitted(tally(count, desk.rng), box.grown(-0.9))]
+    assert "numbers" in doubts(desk.write(replace(SHEET, deliveries=0), written).read())["deliveries"]
+
+
+def test_ticks_along_the_lines_of_their_boxes_count(desk):
+    desk.hand.rng = np.random.default_rng(1)
+    boxes = [*BOXES["deliveries"][: SHEET.deliveries], *(BOXES["engine"][n - 1] for n in SHEET.engine)]
+    ticks = desk.hand.boxes("wide tick", boxes)
+    desk.paper.write(desk.hand.fill_in(replace(SHEET, deliveries=0, engine=frozenset())) + ticks, PENS["black"])
+    assert desk.read() == SHEET
 
 
 def test_half_a_piece_is_ink_that_nothing_explains(desk):

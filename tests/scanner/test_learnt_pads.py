@@ -14,7 +14,7 @@ from steamrollers.templates.board import Blank
 from tests.helpers import CLASSIC, SMALL_PHOTO, marks
 from tests.other_pads import invented, learnt, photo_of_a_game
 
-NEEDLESS_DOUBTS = {"tiles": ["deliveries"]}  # thin upright strokes, in a dim photo
+NEEDLESS_DOUBTS = {"atlas": ["engine"]}  # a faint, broken ring
 
 
 @pytest.mark.parametrize(("game", "style"), list(enumerate(STYLES)))

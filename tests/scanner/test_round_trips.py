@@ -28,7 +28,7 @@ MEDIUM = Blank(CLASSIC, CLASSIC.tables["medium"][0])
 
 
 # Where these photos are known to leave the reader unsure: at faint strokes, and at track among mountains.
-NEEDLESS_DOUBTS = {"hard-shadow": ["C3"], "faint-pencil": ["engine"]}
+NEEDLESS_DOUBTS = {"hard-shadow": ["C3"]}
 
 
 def assert_exact(read, drawn, may_doubt=()):

@@ -25,8 +25,7 @@ class Recipe(NamedTuple):
     choices: tuple[str, ...]
     flags: tuple[str, ...]
     stages: tuple[Stage, ...]
-    steps: int
-    decay_steps: int  # the learning rate falls evenly, to reach nothing at this step
+    steps: int  # the learning rate falls evenly, to reach nothing at the last
 
 
 RECIPES = {
@@ -36,8 +35,7 @@ RECIPES = {
         tuple(str(piece or "empty") for piece in columns.PIECE_CHOICES),
         columns.HEX_FLAGS,
         (Stage(32, 0), Stage(48, 2), Stage(80, 1), Stage(112, 0)),
-        steps=21_000,
-        decay_steps=30_000,
+        steps=15_000,
     ),
     "box": Recipe(
         "box",
@@ -46,6 +44,5 @@ RECIPES = {
         columns.BOX_FLAGS,
         (Stage(16, 0), Stage(32, 2), Stage(48, 1)),
         steps=20_000,
-        decay_steps=20_000,
     ),
 }

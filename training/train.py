@@ -49,7 +49,7 @@ def trained(recipe: Recipe, examples: Examples, held_out: Examples, checkpoint: 
         losses, weights = _losses(logits, batch.answers, recipe), torch.from_numpy(1 / attention[rows])
         model.zero_grad()
         ((losses * weights).sum() / weights.sum()).backward()
-        progress = step / recipe.decay_steps
+        progress = step / recipe.steps
         optimiser.step(RATE * min(progress / WARM_UP_SHARE, 1 - progress))
         attention[rows] = (losses.detach().numpy() / EASY_LOSS).clip(LEAST_ATTENTION, 1)
 

@@ -147,6 +147,12 @@ def test_ticks_along_the_lines_of_their_boxes_count(desk):
     assert desk.read() == SHEET
 
 
+@pytest.mark.parametrize("cup", ["C3", "E5", "F2"])
+def test_the_dark_rim_of_a_coffee_ring_is_no_track(desk, cup):
+    desk.write().paper.stain(np.array(desk.hand.layout.centre(Hex.parse(cup))), has_rim=True)
+    assert marks(desk.read()) == SHEET
+
+
 def test_half_a_piece_is_ink_that_nothing_explains(desk):
     at, layout = Hex.parse("A6"), desk.hand.layout
     sheet = desk.write(more=[np.array([layout.side_middle(at, Side.S), layout.centre(at)])]).read()

@@ -66,6 +66,7 @@ def networks(monkeypatch, read_file):
     monkeypatch.setattr(
         "steamrollers.scanner.read.box_group.logits", lambda *_: np.concatenate([*said.boxes.values()])
     )
+    monkeypatch.setattr("steamrollers.scanner.read.networks.PLAIN_AT_FIRST_SIGHT", 0)  # no second look
     return said
 
 

@@ -18,7 +18,7 @@ _OVERDRAWN_PX = 0.7  # OpenCV's lines come out wider than asked
 _THINNEST_PX = 2
 # A label stands as a grey block of about its size.
 _LABEL_DARKNESS, _LETTER_HEIGHT = 60, 0.74
-_FAINTEST_PRINT, _CODE_REACH_UNITS = 25, 0.7
+FAINTEST_PRINT, _CODE_REACH_UNITS = 25, 0.7
 _PRINT_REACH = np.ones((7, 7), np.uint8)  # by blur, and by the warp's error
 
 
@@ -43,7 +43,7 @@ def expected_with_labels(design: Design) -> Array:
 @lru_cache(maxsize=MOST_DESIGNS)
 def unprinted(design: Design) -> Array:
     """1 where the paper is bare or only tinted, and 0 near any print."""
-    bare = (cv2.dilate(expected_with_labels(design), _PRINT_REACH) < _FAINTEST_PRINT).view(np.uint8)
+    bare = (cv2.dilate(expected_with_labels(design), _PRINT_REACH) < FAINTEST_PRINT).view(np.uint8)
     for rect in (design.frame.code, *design.frame.varying):
         bare[Canvas(design.frame.picture_area).window(rect.grown(_CODE_REACH_UNITS))] = 0
     return bare

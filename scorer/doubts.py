@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
-from steamrollers.scorer.places import Engine, Mark, Place, WholeSheet, parse_place, place_key
+from steamrollers.scorer.places import Count, Engine, Mark, Place, WholeSheet, parse_place, place_key
 
 
 class DoubtKind(StrEnum):
@@ -20,7 +20,7 @@ class DoubtKind(StrEnum):
     GAP = "gap"
     FULL = "full"  # no box is left
     UNLINKED = "unlinked"  # deliveries without a link
-    UNEXPLAINED = "unexplained"  # ink that makes no piece
+    UNEXPLAINED = "unexplained"  # ink that makes no piece, or lies beside the boxes
     TINY = "tiny"
     BLURRED = "blurred"
     RETAKEN = "retaken"  # a new photo disagrees with a correction
@@ -73,6 +73,8 @@ class Doubt:
     @property
     def is_bounded(self) -> bool:
         """Whether it is known how much it can change."""
+        if self.kind is DoubtKind.UNEXPLAINED and isinstance(self.place, Count):  # it may be any number
+            return False
         return self.kind not in _UNBOUNDED and not {WholeSheet(), Engine()} & set(self.places)
 
     def without(self, settled: Place) -> "Doubt | None":

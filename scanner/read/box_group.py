@@ -30,8 +30,7 @@ MOST_NUMBERS_SHARE = 0.15
 # A scribble cancels a box only where the player's usual mark is a plain stroke, and lighter.
 LEAST_PLAIN_SHARE, LEAST_PLAIN_SHARE_ELSEWHERE = 0.4, 0.8
 CANCELLING_INK = 1.35  # times that of the plain marks
-# The last marks may be struck out if each has so much more ink than the usual one before, and than any.
-STRUCK_OVER_USUAL, STRUCK_OVER_ANY, LEAST_MARKS_BEFORE = 1.7, 1.4, 3
+LEAST_USUAL_MARKS = 4
 
 WIDEST_DOT_PX = 2.0  # how far its ink lies from its own centre
 FAINTEST_DOT = 25  # levels
@@ -54,20 +53,20 @@ class BoxGroup:
     content: Array  # chances of each kind
     hidden: Array
     ink: Array
-    middles: Array  # of their patches, in the darkest plane
+    patches: Array  # of the darkest plane
 
     @property
-    def _seen_marks(self) -> Array:
+    def seen_marks(self) -> Array:
         return np.asarray((self.marked > 0) & ~self.hidden)
 
     @property
     def _has_telling_ink(self) -> bool:
-        ink = self.ink[self._seen_marks]
-        return len(ink) > LEAST_MARKS_BEFORE and median(ink) >= LEAST_TELLING_INK
+        ink = self.ink[self.seen_marks]
+        return len(ink) >= LEAST_USUAL_MARKS and median(ink) >= LEAST_TELLING_INK
 
     def scribbles(self, usual: "BoxGroup") -> Scribbles:
         """A lone mark is held against the `usual` ones. One other mark settles it only if both are plain."""
-        marks = self._seen_marks
+        marks = self.seen_marks
         others, least_plain = (
             (self, LEAST_PLAIN_SHARE) if marks.sum() > 1 else (usual, LEAST_PLAIN_SHARE_ELSEWHERE)
         )
@@ -83,7 +82,7 @@ class BoxGroup:
 
     def weighed_by_ink(self) -> "BoxGroup":
         """Beside the player's other marks, next to no ink is a trace of print, and as much is no gap."""
-        marks = self._seen_marks
+        marks = self.seen_marks
         if not self._has_telling_ink:
             return self
         usual, is_weak = median(self.ink[marks]), (np.abs(self.marked) < SURE_LOG_ODDS) & ~self.hidden
@@ -96,7 +95,7 @@ class BoxGroup:
 
     def without_traced_rings(self, is_a_run: bool) -> "BoxGroup":
         """A learnt pad's round box may leave a trace that looks just like a ring, but has no ink within."""
-        marks = self._seen_marks
+        marks = self.seen_marks
         if not self._has_telling_ink:
             return self
         is_hollow = marks & (self.ink < HOLLOW_SHARE * median(self.ink[marks]))
@@ -104,21 +103,12 @@ class BoxGroup:
         lowered = np.where(is_beyond_a_gap, TRACE_LOG_ODDS, UNCLEAR_LOG_ODDS)
         return replace(self, marked=np.where(is_hollow, lowered, self.marked))
 
-    def heavy_at_the_end(self) -> int:
-        """How many of the last marks are far heavier than all before them."""
-        ink = self.ink[self._seen_marks]
-        for first in range(LEAST_MARKS_BEFORE, len(ink)):
-            before = ink[:first]
-            if ink[first:].min() > max(STRUCK_OVER_USUAL * median(before), STRUCK_OVER_ANY * before.max()):
-                return len(ink) - first
-        return 0
-
     def holds_dots(self) -> bool:
-        spreads = [_spread(middle) for middle in self.middles[self._seen_marks]]
+        spreads = [_spread(middle) for middle in self.patches[self.seen_marks, MIDDLE_PX, MIDDLE_PX]]
         return bool(spreads) and median(np.array(spreads)) < WIDEST_DOT_PX
 
     def holds_numbers(self) -> bool:
-        numbers = self.content[self._seen_marks, columns.NUMBER]
+        numbers = self.content[self.seen_marks, columns.NUMBER]
         if not len(numbers):
             return False
         return bool(numbers.mean() > SUSPECT_NUMBERS or (numbers > SURE_NUMBER).mean() > MOST_NUMBERS_SHARE)
@@ -156,13 +146,12 @@ def box_groups(sheet: Separated, unseen: Array) -> dict[str, BoxGroup]:
     hidden |= _have_vanished(patches) & (marked < 0)
     marked[hidden] = GUESS_LOG_ODDS * (marked[hidden] - SURE_LOG_ODDS).clip(-1, 1)
     inside = patches[..., INSIDE_PX, INSIDE_PX].mean((2, 3))
-    middles = patches[:, DARKEST, MIDDLE_PX, MIDDLE_PX]
     ink = inside[:, DARKEST] - BARE_INK - PRINT_IN_INK * inside[:, PRINTED]
     chances = softmax(scores[:, columns.CONTENT])
 
     groups, start = {}, 0
     for name, boxes in markable(sheet.design.frame).items():
         own = slice(start, start + len(boxes))
-        groups[name] = BoxGroup(marked[own], chances[own], hidden[own], ink[own], middles[own])
+        groups[name] = BoxGroup(marked[own], chances[own], hidden[own], ink[own], patches[own, DARKEST])
         start = own.stop
     return groups

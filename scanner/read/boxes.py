@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.read.beside_boxes import writing_beside_boxes
 from steamrollers.scanner.read.box_group import SURE_LOG_ODDS, BoxGroup, box_groups
 from steamrollers.scanner.read.counts import POSSIBLE_LOG_ODDS, CountReading
 from steamrollers.scanner.read.questions import Question, Rivals
@@ -45,6 +46,7 @@ def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
     faint = np.flatnonzero(np.abs(groups["engine"].marked) < POSSIBLE_LOG_ODDS) + 1
     runners_up: dict[Place, Sequence[Mark]] = {Engine(die): [die not in engine] for die in faint.tolist()}
     counts = {}
+    written_by, nearest_box = (is_ours and writing_beside_boxes(sheet, groups)) or ("", 0)  # pads leave traces
     for name in filter(printed.get, COUNTS):
         centres = [box.centre for box in printed[name]]
         boxes = groups[name].weighed_by_ink()
@@ -52,6 +54,8 @@ def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
         reading = CountReading(name, boxes, groups["deliveries"], centres, is_order_sure=is_ours)
         counts[name] = reading.count
         questions += reading.questions()
+        if name == written_by:
+            questions.append(reading.on_writing_by(nearest_box))
         if reading.runners_up:
             runners_up[Count(name)] = reading.runners_up
     return BoxReading(engine, counts, (*questions, *unknown), runners_up)

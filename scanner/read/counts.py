@@ -8,15 +8,17 @@ import numpy as np
 from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.read.box_group import SURE_LOG_ODDS, BoxGroup
 from steamrollers.scanner.read.questions import Question
+from steamrollers.scanner.read.struck import struck_at_the_end
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Count
 from steamrollers.templates.hexes import Point
 
 GAP_LOG_ODDS = 1.5  # a box this much at odds with an unbroken run is worth a look
 POSSIBLE_LOG_ODDS = 5.5  # a run that is no less likely than this counts towards the total's range
-# On a score track only each new total is marked, so gaps are many, and none is longer than a delivery.
+# On a score track only each new total is marked, so gaps are many, and seldom longer than a delivery.
 LEAST_SHARE_OF_JUMPS, LONGEST_DELIVERY = 0.25, 11
-PLAIN_JUMPS = 3
+BLOCK, LEAST_BLOCKS = 5, 3  # boxes are printed in fives, which some players fill downwards or begin afresh
+PLAIN_RUN = 3  # marks; a far one after so many is a stray, and no total
 USUAL_DELIVERY = 6  # the most that a number in a box, or a point past the last box, is taken to be
 
 
@@ -26,7 +28,7 @@ class CountReading:
     def __init__(
         self, name: str, boxes: BoxGroup, usual: BoxGroup, centres: Sequence[Point], is_order_sure: bool = True
     ) -> None:
-        self._place, self._boxes, self._centres = Count(name), boxes, np.array(centres)
+        self._place, self._boxes, self._usual, self._centres = Count(name), boxes, usual, np.array(centres)
         self._is_order_sure = is_order_sure  # if not, gaps may only mean that the boxes run another way
         self._cancelled, self._suspect = boxes.scribbles(usual)
         self._marked = marked = boxes.marked[~self._cancelled]
@@ -61,6 +63,10 @@ class CountReading:
             why = "No box is left, so there may be more points than boxes; each adds one."
             yield self._question(DoubtKind.FULL, why, [self.count + USUAL_DELIVERY])
 
+    def on_writing_by(self, box: int) -> Question:
+        why = f"There is ink near box {box} that marks no box."
+        return self._question(DoubtKind.UNEXPLAINED, why, [box, self.count + USUAL_DELIVERY])
+
     @cached_property
     def _steps(self) -> Array:
         return np.diff(self._numbers_marked, prepend=0)
@@ -75,7 +81,18 @@ class CountReading:
             return False
         if self._boxes.hidden[: self._numbers_marked[-1]].any():
             return False
-        return bool(self._steps.max() <= LONGEST_DELIVERY and (self._steps > 1).mean() >= LEAST_SHARE_OF_JUMPS)
+        has_jumps = (self._steps > 1).mean() >= LEAST_SHARE_OF_JUMPS
+        return bool(has_jumps and self._may_end_on_a_total and not self._goes_by_blocks)
+
+    @property
+    def _may_end_on_a_total(self) -> bool:
+        return bool(self._steps.max(initial=0) <= LONGEST_DELIVERY or (self._steps == 1).sum() < PLAIN_RUN)
+
+    @property
+    def _goes_by_blocks(self) -> bool:
+        """Whether each stretch of marks begins with a block's first box."""
+        firsts = self._numbers_marked[np.diff(self._numbers_marked, prepend=-1) > 1]
+        return bool(len(firsts) >= LEAST_BLOCKS and (firsts % BLOCK == 1).all())
 
     def _on_scribbles(self) -> Iterator[Question]:
         if self._cancelled.any():
@@ -87,9 +104,12 @@ class CountReading:
         if self._suspect.any():
             why = f"Box {self._suspect.argmax() + 1} may be scribbled out."
             yield self._question(DoubtKind.SCRIBBLED, why, [max(0, self.count - int(self._suspect.sum()))])
-        elif not self._cancelled.any() and (heavy := self._boxes.heavy_at_the_end()):
-            why = f"From box {self._numbers_marked[-heavy]} the marks are much heavier, and may be struck out."
-            yield self._question(DoubtKind.SCRIBBLED, why, [max(0, self.count - heavy)])
+        elif not self._cancelled.any() and (struck := struck_at_the_end(self._boxes, self._usual)):
+            why = f"From box {self._numbers_marked[-struck]} the marks have more ink, and may be struck out."
+            kept = (
+                self._numbers_marked[:-struck].max(initial=0) if self._is_score_track else self.count - struck
+            )
+            yield self._question(DoubtKind.SCRIBBLED, why, [max(0, int(kept))])
 
     def _on_the_run(self) -> Iterator[Question]:
         hidden, marks = self._boxes.hidden, len(self._numbers_marked)
@@ -100,11 +120,11 @@ class CountReading:
             yield self._question(DoubtKind.HIDDEN, why, [*self.runners_up, last], spots)
         elif self._is_score_track:
             why = "The marks have gaps, as on a score track, so the last one counts."
-            yield self._question(DoubtKind.GAP, why, [] if (self._steps > 1).sum() >= PLAIN_JUMPS else [marks])
+            yield self._question(DoubtKind.GAP, why, [marks])
         elif (self._against > GAP_LOG_ODDS).any():
-            is_near = self._steps.max(initial=0) <= LONGEST_DELIVERY
-            others = [marks, self._run, last] if is_near else [marks, marks - 1]
+            others = [marks, self._run, last] if self._may_end_on_a_total else [marks, marks - 1]
             why = f"There is a gap in the run of marked boxes, at box {self._first_empty}."
+            why += f" The last mark is in box {last}." * (last > self._first_empty)
             yield self._question(DoubtKind.GAP, why, others)
         elif (self._runs > self._runs[self._run] - SURE_LOG_ODDS).sum() > 1:
             yield self._question(DoubtKind.UNCLEAR, "It is unclear where the marks end.", self.runners_up)

@@ -10,11 +10,12 @@ from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.continuity import neighbours_say
 from steamrollers.scanner.read.corners import second_curves
 from steamrollers.scanner.read.hex_scores import hex_scores
+from steamrollers.scanner.read.line_ink import line_inks, scribbled_along
 from steamrollers.scanner.read.networks import chance, softmax
-from steamrollers.scanner.read.pen import inked_lengths
+from steamrollers.scanner.read.pen import inked_lengths, plain_ink_level
 from steamrollers.scanner.read.questions import Question, Rivals
 from steamrollers.scanner.read.separate import THIN, Separated
-from steamrollers.scanner.read.sketches import may_be_track, without_sketches
+from steamrollers.scanner.read.sketches import SURE_SKETCH, is_line, sketch_chances, without_sketches
 from steamrollers.scanner.read.walls import read_walls
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Mark, Place
@@ -23,6 +24,7 @@ from steamrollers.templates.hexes import Hex, Piece, Point
 
 # Chances. A reading below SURE is a doubt, and so is a mistake or an obstacle above SUSPECT.
 SURE_PIECE = 0.93
+LIKELY_BY_ITSELF = 0.8  # a player may draw a dead end, so neighbours alone make no shape sure
 SURE_TO_COUNT = 0.85  # lower, since plans and ghosts are far commoner in training than at a table
 SUSPECT = 0.35
 SURE_SCRIBBLE = 0.7
@@ -32,9 +34,9 @@ POSSIBLE = 0.004  # a piece that is likelier than this counts towards the total'
 LONE_PIECE_LOG_ODDS = 1.5  # track comes in numbers, so a faint piece alone is less likely
 
 # Whatever the network says, so much of the pen's own ink in a hex that it calls empty wants explaining.
-UNEXPLAINED_SHARE, LEAST_UNEXPLAINED_LEVEL = 0.55, 30  # of the pen's sharpness
 UNEXPLAINED_RADII = 1.2
 TWO_PIECES = "There seem to be two pieces here; a hex holds one."
+HEAVY_PIECE = "This piece has far more ink than the others, and may be scribbled out."
 
 
 @dataclass(frozen=True)
@@ -54,12 +56,15 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
     is_hidden = unseen | (chance(scores[:, columns.HEX_HIDDEN]) > suspect)
     hidden = frozenset(compress(board.region_of, is_hidden))
     lines = _lines(scores, board)
-    scores[:, columns.PIECE] = pieces_in_context(scores, design.blank, is_hidden)
+    inks = line_inks(sheet, {at: piece for at, piece in lines.items() if at not in hidden})
+    is_sketch = sketch_chances(scores, [inks.get(at) for at in board.region_of])
+    by_itself = dict(zip(board.region_of, softmax(scores[:, columns.PIECE]), strict=True))
+    scores[:, columns.PIECE] = pieces_in_context(scores[:, columns.PIECE], is_sketch, design.blank, is_hidden)
     scores_of = dict(zip(board.region_of, scores, strict=True))
     scribbled = frozenset(compress(board.region_of, chance(scores[:, columns.SCRIBBLED]) > SUSPECT))
     walls = read_walls(design, scores_of, hidden, scribbled)
 
-    level = max(UNEXPLAINED_SHARE * sheet.pen.sharpness, LEAST_UNEXPLAINED_LEVEL)
+    level = plain_ink_level(sheet.pen)
     lengths = inked_lengths(sheet.planes[THIN], design, level)
     tracks, questions, runners_up = {}, [], dict[Place, list[Mark]]()
     for at, length in zip((at for at in board.region_of if at not in board.cities), lengths, strict=True):
@@ -68,7 +73,7 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
         if at in hidden:
             piece, question = _hidden_piece(at, chances, design.layout.centre(at))
         else:
-            piece, question = _piece(at, chances, scores_of[at], length > UNEXPLAINED_RADII)
+            piece, question = _piece(at, chances, by_itself[at], scores_of[at], length > UNEXPLAINED_RADII)
         if piece:
             tracks[at] = piece
         if question:
@@ -77,26 +82,32 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
             runners_up[at] = others
     for at in sorted(second_curves(sheet, tracks, level) - {question.place for question in questions}):
         questions.append(Question(at, DoubtKind.DOUBLED, f"{TWO_PIECES} It was read as {tracks[at]}."))
+    unasked = tracks.keys() - {question.place for question in questions} - board.towns.keys()  # towns get rings
+    for at in scribbled_along({at: ink for at, ink in inks.items() if at in unasked}):
+        questions.append(Question(at, DoubtKind.SCRIBBLED, f"{HEAVY_PIECE} It was read as {tracks[at]}."))
     troubled = {question.place for question in questions if question.kind is not DoubtKind.UNCLEAR}
-    sketches = {at: piece for at, piece in lines.items() if at not in tracks and at not in troubled}
+    sketches = {
+        at: piece
+        for at, piece in lines.items()
+        if at not in tracks and at not in troubled and scores_of[at][columns.SKETCHED] < SURE_SKETCH
+    }
     return HexReading(tracks, walls.inked, hidden, (*questions, *walls.questions), runners_up, sketches)
 
 
 def _lines(scores: Array, board: Map) -> dict[Hex, Piece]:
     pieces = (columns.PIECE_CHOICES[best] for best in scores[:, columns.PIECE].argmax(1))
-    each = zip(board.region_of, pieces, may_be_track(scores), strict=True)
-    return {at: piece for at, piece, is_line in each if is_line and piece and at not in board.cities}
+    each = zip(board.region_of, pieces, is_line(scores), strict=True)
+    return {at: piece for at, piece, is_plain in each if is_plain and piece and at not in board.cities}
 
 
-def pieces_in_context(scores: Array, blank: Blank, is_hidden: Array) -> Array:
+def pieces_in_context(piece_scores: Array, is_sketch: Array, blank: Blank, is_hidden: Array) -> Array:
     """(hexes, choices) log-odds of the piece that counts, with the whole sheet in mind.
 
     A plan joins on to track just as track does. So the neighbours bear on which line is there, but not on
     whether it is a sketch.
     """
-    alone, lines = without_sketches(scores), scores.copy()
-    lines[:, columns.PIECE] += neighbours_say(alone, blank, is_hidden)
-    counting = without_sketches(lines)
+    alone = without_sketches(piece_scores, is_sketch)
+    counting = without_sketches(piece_scores + neighbours_say(alone, blank, is_hidden), is_sketch)
     if not alone.argmax(1).any():
         counting[:, columns.PIECE_CHOICES.index(None)] += LONE_PIECE_LOG_ODDS
     return counting
@@ -108,7 +119,9 @@ def _hidden_piece(at: Hex, chances: Array, centre: Point) -> tuple[Piece | None,
     return piece, Question(at, DoubtKind.HIDDEN, why, spots=[centre])
 
 
-def _piece(at: Hex, chances: Array, scores: Array, is_inky: bool) -> tuple[Piece | None, Question | None]:
+def _piece(
+    at: Hex, chances: Array, by_itself: Array, scores: Array, is_inky: bool
+) -> tuple[Piece | None, Question | None]:
     best, second = (columns.PIECE_CHOICES[n] for n in np.argsort(-chances)[:2])
     scribbled, doubled, stray = chance(scores[[columns.SCRIBBLED, columns.DOUBLED, columns.STRAY]])
     rivals: Rivals = {}
@@ -121,7 +134,7 @@ def _piece(at: Hex, chances: Array, scores: Array, is_inky: bool) -> tuple[Piece
         kind, why = DoubtKind.DOUBLED, TWO_PIECES
     elif stray > SUSPECT or (is_inky and not best):
         kind, why = DoubtKind.UNEXPLAINED, "There is ink here that makes no piece of track."
-    elif not _is_sure(chances):
+    elif not _is_sure(chances, by_itself):
         kind, why = DoubtKind.UNCLEAR, f"The track here is unclear; it may be {second or 'empty'}."
         rivals = {at: _rivals(chances, best)}
     else:
@@ -129,11 +142,13 @@ def _piece(at: Hex, chances: Array, scores: Array, is_inky: bool) -> tuple[Piece
     return best, Question(at, kind, f"{why} It was read as {best or 'empty'}.", rivals)
 
 
-def _is_sure(chances: Array) -> bool:
+def _is_sure(chances: Array, by_itself: Array) -> bool:
     """Both of whether a piece is there, and of which."""
-    pieces = np.delete(chances, columns.PIECE_CHOICES.index(None))
-    is_shape_sure = pieces.max() < chances.max() or pieces.max() > SURE_PIECE * pieces.sum()
-    return bool(chances.max() > SURE_TO_COUNT and is_shape_sure)
+    best, empty = chances.argmax(), columns.PIECE_CHOICES.index(None)
+    if chances[best] <= SURE_TO_COUNT or best == empty:
+        return bool(chances[best] > SURE_TO_COUNT)
+    share, own_share = (each[best] / np.delete(each, empty).sum() for each in (chances, by_itself))
+    return bool(share > SURE_PIECE and own_share > LIKELY_BY_ITSELF)
 
 
 def _rivals(chances: Array, read: Piece | None) -> list[Mark]:

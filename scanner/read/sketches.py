@@ -1,38 +1,59 @@
 """A faint line is track, a plan in pencil, or was rubbed out. The rest of the sheet helps to tell which."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.ranks import median
 from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.line_ink import LineInk
 from steamrollers.scanner.read.networks import chance, softmax
 
 # An uneven hand draws lines of every weight, whereas sketches stand apart from the track. So what counts is the
 # widest gap between a line and the firmer ones, in the log-odds of being a sketch.
-EVEN_GAP = 4.0  # tells nothing either way
+EVEN_GAP = 5.0  # tells nothing either way
 MOST_FOR_TRACK, MOST_FOR_A_SKETCH = -2.5, 2.0  # log-odds
+# A line's own ink, against that of the firmest lines. Each pair is a measure, and the log-odds that it gives.
+FIRMEST_PART = 3
+STRENGTH_SAYS = ((0.1, 0.2, 0.3, 0.4, 0.6), (5.0, 3.0, 0, 0, -1.5))
+LOST_HUE_SAYS = ((0.2, 0.4), (0, 3.0))  # a light stroke keeps its pen's colour, and pencil has none
+# A faint line beyond such a gap may be counted, but never surely.
+DOUBTFUL_GAP, FAINT_STRENGTH, DOUBTFUL_LOG_ODDS = 4.0, 0.4, -1.0
 PLAIN_LINE = 0.7  # a chance
 SURE_SKETCH = 3.0  # the network's own log-odds
 _EMPTY = columns.PIECE_CHOICES.index(None)
 _LEAST_CHANCE = 1e-12
 
 
-def without_sketches(scores: Array) -> Array:
-    """(hexes, choices) log-odds of the piece that counts."""
-    chances, sketched = softmax(scores[:, columns.PIECE]), scores[:, columns.SKETCHED]
-    lines = np.sort(sketched[_is_line(scores)])
+def sketch_chances(scores: Array, inks: Sequence[LineInk | None]) -> Array:
+    """For each hex, the chance that its line is only a sketch. `inks` has those that could be measured."""
+    sketched = scores[:, columns.SKETCHED]
+    lines = np.sort(sketched[is_line(scores)])
     gaps = np.array([_widest_gap(lines, own) for own in sketched])
-    is_sketch = chance(sketched + (gaps - EVEN_GAP).clip(MOST_FOR_TRACK, MOST_FOR_A_SKETCH))
-    counting = chances * (1 - is_sketch[:, None])
+    log_odds = sketched + (gaps - EVEN_GAP).clip(MOST_FOR_TRACK, MOST_FOR_A_SKETCH)
+    measured = [(n, ink) for n in np.argsort(sketched) if (ink := inks[n])]
+    if len(measured) >= FIRMEST_PART:
+        firmest = [ink for _, ink in measured[: len(measured) // FIRMEST_PART]]
+        strength = median(np.array([ink.strength for ink in firmest]))
+        hue = median(np.array([ink.hue for ink in firmest]))
+        for n, ink in measured:
+            share = ink.strength / strength
+            log_odds[n] += np.interp(share, *STRENGTH_SAYS)
+            if share < FAINT_STRENGTH:
+                log_odds[n] += np.interp(hue - abs(ink.hue), *LOST_HUE_SAYS)
+                log_odds[n] = max(log_odds[n], DOUBTFUL_LOG_ODDS if gaps[n] > DOUBTFUL_GAP else -np.inf)
+    return chance(log_odds)
+
+
+def without_sketches(piece_scores: Array, is_sketch: Array) -> Array:
+    """(hexes, choices) log-odds of the piece that counts."""
+    counting = softmax(piece_scores) * (1 - is_sketch[:, None])
     counting[:, _EMPTY] += is_sketch
     return np.asarray(np.log(counting.clip(_LEAST_CHANCE)))
 
 
-def may_be_track(scores: Array) -> Array:
-    """Which hexes hold a plain line that is not surely a sketch."""
-    return np.asarray(_is_line(scores) & (scores[:, columns.SKETCHED] < SURE_SKETCH))
-
-
-def _is_line(scores: Array) -> Array:
+def is_line(scores: Array) -> Array:
     return np.asarray(1 - softmax(scores[:, columns.PIECE])[:, _EMPTY] > PLAIN_LINE)
 
 

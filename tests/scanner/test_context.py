@@ -11,7 +11,9 @@ from steamrollers.scanner.read.box_group import BoxGroup
 from steamrollers.scanner.read.boxes import read_boxes
 from steamrollers.scanner.read.counts import CountReading
 from steamrollers.scanner.read.hexes import SURE_TO_COUNT, pieces_in_context
+from steamrollers.scanner.read.line_ink import LineInk
 from steamrollers.scanner.read.networks import softmax
+from steamrollers.scanner.read.sketches import sketch_chances
 from steamrollers.scorer.places import Engine
 from steamrollers.templates.board import Blank
 from steamrollers.templates.geometry import Rect
@@ -22,7 +24,7 @@ STRAIGHT = columns.PIECE_CHOICES.index(Piece.parse("N-S"))
 PLAIN, FIRM, LIKE_A_PLAN = 12, -9, -1  # log-odds
 
 
-def chance_of_track(lines, asked, barriers=()):
+def chance_of_track(lines, asked, barriers=(), inks=()):
     """`lines` gives each straight line's log-odds of being there, and of being a sketch."""
     hexes = list(CLASSIC.region_of)
     scores = np.zeros((len(hexes), columns.HEX_OUTPUTS))
@@ -30,7 +32,8 @@ def chance_of_track(lines, asked, barriers=()):
     for name, (is_there, is_sketch) in lines.items():
         scores[hexes.index(Hex.parse(name)), [STRAIGHT, columns.SKETCHED]] = PLAIN + is_there, is_sketch
     blank = Blank(CLASSIC, frozenset(map(Edge.parse, barriers)))
-    chances = softmax(pieces_in_context(scores, blank, np.zeros(len(hexes), bool)))
+    is_sketch = sketch_chances(scores, [dict(inks).get(str(at)) for at in hexes])
+    chances = softmax(pieces_in_context(scores[:, columns.PIECE], is_sketch, blank, np.zeros(len(hexes), bool)))
     return chances[hexes.index(Hex.parse(asked)), STRAIGHT]
 
 
@@ -56,6 +59,18 @@ def test_a_light_line_of_an_uneven_hand_is_track():
 
 
 @pytest.mark.parametrize(
+    ("sketched", "strength", "hue", "verdict"),
+    [(-1, 35, 0, "plan"), (-1, 15, 0.5, "plan"), (-1, 70, 0, "track"), (-3.5, 35, 0.5, "doubt")],
+    ids=["grey among blue", "barely there", "nearly as dark", "the pen's own blue, but far fainter"],
+)
+def test_a_line_is_weighed_by_its_ink_beside_the_firm_ones(sketched, strength, hue, verdict):
+    firm = {f"C{row}": (PLAIN, sketched - 5.5) for row in range(3, 6)}
+    inks = dict.fromkeys(firm, LineInk(100, 0.5, 0.2, 20)) | {"A4": LineInk(strength, hue, 0.2, 5)}
+    counts = chance_of_track(firm | {"A4": (PLAIN, sketched)}, "A4", inks=inks)
+    assert verdict == ("track" if counts > SURE_TO_COUNT else "plan" if counts < 1 - SURE_TO_COUNT else "doubt")
+
+
+@pytest.mark.parametrize(
     ("box", "log_odds", "ink", "count", "is_doubted"),
     [(8, 3, 2, 6, False), (8, 3, 50, 7, True), (2, -2, 50, 6, False), (2, -2, 20, 6, True)],
     ids=["a trace beyond the run", "a mark beyond it", "an odd fill within it", "a gap within it"],
@@ -72,7 +87,7 @@ def test_a_hollow_ring_among_crosses_on_a_learnt_pad_is_not_counted(box, is_doub
 def test_a_hollow_ring_among_a_learnt_pads_filled_engine_boxes_is_doubted(monkeypatch):
     marked, inks = np.array([9.0, -9, 9, 9, -9, 9]), np.array([50.0, 1, 50, 50, 1, 4])
     strokes = np.eye(len(columns.CONTENTS))[[columns.STROKE] * 6]
-    engine = BoxGroup(marked, strokes, np.zeros(6, bool), inks, np.zeros((6, 1, 1)))
+    engine = BoxGroup(marked, strokes, np.zeros(6, bool), inks, crosses(6))
     none = BoxGroup(*(values[:0] for values in astuple(engine)))
     groups = {"engine": engine, "wheels": none, "deliveries": six_marks_but(6, -9, 1)}
     monkeypatch.setattr("steamrollers.scanner.read.boxes.box_groups", lambda *_: groups)
@@ -86,7 +101,11 @@ def six_marks_but(box, log_odds, ink):
     marked, inks = np.repeat([9.0, -9.0], [6, 14]), np.repeat([50.0, 1.0], [6, 14])
     marked[box], inks[box] = log_odds, ink
     strokes = np.eye(len(columns.CONTENTS))[[columns.STROKE] * 20]
-    return BoxGroup(marked, strokes, np.zeros(20, bool), inks, np.zeros((20, 1, 1)))
+    return BoxGroup(marked, strokes, np.zeros(20, bool), inks, crosses(20))
+
+
+def crosses(count):
+    return np.tile(255 * (np.eye(32) + np.eye(32)[::-1]), (count, 1, 1)).astype(np.uint8)
 
 
 def count_of(boxes):

@@ -110,6 +110,37 @@ def test_a_box_scribbled_out_counts_as_empty(desk, box):
     assert total_range(sheet) == (22, 23)
 
 
+def test_a_piece_scribbled_out_along_its_length(desk):
+    (x, y), along = desk.hand.layout.centre(ON_A_LINK), np.linspace(-6, 6, 160)
+    sheet = desk.write(more=[np.stack([x + 2 * np.sin(2.2 * along), y + along], 1)]).read()
+    assert [(doubt.where, doubt.kind) for doubt in sheet.doubts] == [("B3", "scribbled")]
+    assert total_range(sheet).lowest == 20
+
+
+@pytest.mark.parametrize(("name", "first", "last"), [("deliveries", 14, 15), ("bonus", 1, 2)])
+def test_crosses_struck_through(desk, name, first, last):
+    (left, y), (right, _) = (BOXES[name][n - 1].centre for n in (first, last))
+    sheet = desk.write(SHEET.with_count(name, last), [np.array([(left - 3, y), (right + 3, y)])]).read()
+    assert f"From box {first} the marks have more ink, and may be struck out" in doubts(sheet)[name]
+    assert total_range(sheet) == (22, 24)
+
+
+def test_a_line_through_the_last_boxes_alone_is_a_mark(desk):
+    (left, y), (right, _) = (BOXES["deliveries"][n - 1].centre for n in (11, 13))
+    assert (
+        desk.write(replace(SHEET, deliveries=10), [np.array([(left - 2, y), (right + 2, y)])]).read() == SHEET
+    )
+
+
+@pytest.mark.parametrize("sign", ["a ring round the printed 15", "a number above the boxes"])
+def test_a_total_written_beside_the_boxes(desk, sign):
+    (x, y), turns = BOXES["deliveries"][14].centre, np.linspace(0, 2 * np.pi, 40)
+    ring = [np.stack([x + 4.4 + 2.3 * np.cos(turns), y + 2.6 * np.sin(turns)], 1)]
+    written = ring if "ring" in sign else fitted(digit(8, desk.rng), Rect(x, y - 7, 3, 4))
+    (doubt,) = desk.write(replace(SHEET, deliveries=0), written).read().doubts
+    assert (doubt.where, doubt.kind, doubt.is_bounded) == ("deliveries", "unexplained", False)
+
+
 def test_an_engine_box_scribbled_out(desk):
     sheet = desk.write(more=desk.hand.cancelled_box("cross", BOXES["engine"][1])).read()
     assert marks(sheet) == SHEET

@@ -10,6 +10,7 @@ from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.patches import markable
 from steamrollers.scanner.read.view import view_of
 from steamrollers.scorer.doubts import doubt_from_words
+from steamrollers.scorer.ranges import total_range
 from steamrollers.scorer.sheet_file import load_sheet
 from steamrollers.show.doubt_words import shown_doubts
 from steamrollers.templates.format2 import Format2
@@ -105,8 +106,14 @@ def test_a_light_line_is_track_among_lines_of_every_weight_but_a_sketch_where_it
 
 
 def test_a_faint_piece_that_joins_its_neighbours_is_no_doubt(networks):
-    networks.piece("B3", "NE-SW", SURE - 1)
+    networks.piece("B3", "NE-SW", SURE - 2)
     assert networks.read() == SHEET
+
+
+def test_neighbours_alone_make_no_shape_sure(networks):
+    networks.piece("B3", "NE-SW", SURE - 1)
+    sheet = networks.read()
+    assert (marks(sheet), only_doubt(sheet)[0]) == (SHEET, "B3")
 
 
 @pytest.mark.parametrize(
@@ -158,14 +165,41 @@ def test_two_hidden_patches_are_two_doubts_and_the_weightier_leads(networks):
 
 @pytest.mark.parametrize(
     ("marked", "count"),
-    [([3, 5, 9, 13], 13), ([4], 4), ([1, 2, 3, 4, 5, 21, 22], 7), ([*range(1, 12), 13, 14], 13)],
-    ids=["a score track", "one delivery on it", "down the columns", "a box left out"],
+    [
+        ([3, 5, 9, 13], 13),
+        ([4], 4),
+        ([1, 2, 3, 4, 5, 21, 22], 7),
+        ([*range(1, 12), 13, 14], 13),
+        ([3, 6, 20], 20),
+        ([25], 25),
+        ([1, 2, 6, 7, 8, 11, 16, 17], 8),
+        ([*range(1, 11), 40], 11),
+    ],
+    ids=[
+        "a score track",
+        "one delivery on it",
+        "down the columns",
+        "a box left out",
+        "two deliveries in one step",
+        "only the total",
+        "a new wagon for each delivery",
+        "a stray mark",
+    ],
 )
 def test_marks_with_gaps(networks, marked, count):
     for number in range(1, 61):
         networks.mark("deliveries", number, SURE if number in marked else -SURE)
     sheet = networks.read()
     assert (sheet.deliveries, [doubt.kind for doubt in sheet.doubts]) == (count, ["gap"])
+
+
+@pytest.mark.parametrize("marked", [[3, 5, 9, 13], [10, 22], [1, 6, 11, 12, 16]])
+def test_the_range_of_marks_with_gaps_spans_both_ways_to_count_them(networks, marked):
+    for number in range(1, 61):
+        networks.mark("deliveries", number, SURE if number in marked else -SURE)
+    lowest, highest = (total - 22 + SHEET.deliveries for total in total_range(networks.read()))
+    assert lowest <= len(marked)
+    assert highest == marked[-1]
 
 
 def test_a_stroke_that_the_network_passes_over_is_never_passed_over_in_silence(networks):

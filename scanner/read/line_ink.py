@@ -1,0 +1,85 @@
+"""Measure the ink along each hex's likeliest piece, so that it can be held against the player's other track."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
+from steamrollers.scanner.expected import unprinted
+from steamrollers.scanner.ranks import median, quantile
+from steamrollers.scanner.read.separate import DARKEST, HUE, Separated
+from steamrollers.scanner.remembering import MOST_DESIGNS
+from steamrollers.templates.design import Design
+from steamrollers.templates.hexes import APOTHEM, PIECES, Hex, Piece
+
+BAND_RADII = 0.33  # how far a hand strays from a piece's course
+COURSE_STEPS = np.linspace(0.15, 0.85, 15)[:, None]  # its ends lie among print and the neighbours' ink
+PAPER_SHARE, LINE_SHARE = 0.35, 0.96  # ranks among a hex's pixels, and among the band's
+LEAST_BAND_PX = 20
+EVERY_OTHER_PX = 2
+
+# A scribble along a piece looks like ties or a broad pen, unless the rest of the track is drawn otherwise.
+SCRIBBLED_OVER_USUAL, HEAVY_OVER_USUAL = 2.0, 1.7
+LEAST_TO_COMPARE, MOST_SCRIBBLED = 4, 2  # pieces; more heavy ones are a second pen, or a highlighter
+
+
+class LineInk(NamedTuple):
+    strength: float  # levels over the paper
+    hue: float  # in the pen's hue, for each level of strength; nought for grey
+    width: float  # the share of the band that it covers
+    amount: float  # the band's mean level
+
+
+def line_inks(sheet: Separated, pieces: dict[Hex, Piece]) -> dict[Hex, LineInk]:
+    """Pieces that lie mostly among print are left out."""
+    places, is_bare, bands = _discs(sheet.design)
+    numbers = {at: n for n, at in enumerate(sheet.design.layout.centres)}
+    darkest, hues = (sheet.planes[plane].ravel() for plane in (DARKEST, HUE))
+    inks = {}
+    for at, piece in pieces.items():
+        disc, bare = places[numbers[at]], is_bare[numbers[at]]
+        if len(band := disc[bare & bands[piece]]) < LEAST_BAND_PX:
+            continue
+        levels = darkest[band] - quantile(darkest[disc[bare]], PAPER_SHARE)
+        strength = max(quantile(levels, LINE_SHARE), 1)
+        is_line = levels >= min(strength / 2, levels.max())
+        hue = (hues[band[is_line]].mean() - median(hues[disc[bare]])) / max(levels[is_line].mean(), 1)
+        inks[at] = LineInk(strength, float(hue), float(is_line.mean()), float(levels.clip(0).mean()))
+    return inks
+
+
+def scribbled_along(inks: dict[Hex, LineInk]) -> list[Hex]:
+    """The odd pieces that have far more ink, spread far wider, than the usual one."""
+    if len(inks) < LEAST_TO_COMPARE:
+        return []
+    sizes = np.array([(ink.width, ink.amount) for ink in inks.values()])
+    usual = np.array([median(column) for column in sizes.T])
+    heaviness = (sizes / usual.clip(np.finfo(float).eps)).min(1)
+    if (heaviness > HEAVY_OVER_USUAL).sum() > MOST_SCRIBBLED:
+        return []
+    return [at for at, times in zip(inks, heaviness, strict=True) if times > SCRIBBLED_OVER_USUAL]
+
+
+@lru_cache(maxsize=MOST_DESIGNS)
+def _discs(design: Design) -> tuple[Array, Array, dict[Piece, Array]]:
+    """(hexes, pixels) indices into a plane, whether nothing is printed there, and each piece's own pixels."""
+    canvas, layout = Canvas(design.frame.picture_area), design.layout
+    offsets, bands = _bands(layout.radius * PX_PER_UNIT)
+    spots = canvas.to_pixels(list(layout.centres.values())).round().astype(int)[:, None] + offsets
+    places = spots.clip(0, np.subtract(canvas.size, 1)) @ [1, canvas.size[0]]
+    return places.astype(np.int32), unprinted(design).ravel()[places] > 0, bands
+
+
+@lru_cache(maxsize=4)
+def _bands(radius_px: float) -> tuple[Array, dict[Piece, Array]]:
+    reach = int(APOTHEM * radius_px)
+    y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1]
+    is_used = (np.hypot(x, y) <= reach) & ((x + y) % EVERY_OTHER_PX == 0)
+    offsets, bands = np.stack([x[is_used], y[is_used]], 1), {}
+    for piece in PIECES:
+        start, end = (APOTHEM * radius_px * np.array(side.direction) for side in piece)
+        course = (1 - COURSE_STEPS) ** 2 * start + COURSE_STEPS**2 * end  # a curve drawn towards the centre
+        distances = np.abs((offsets @ [1, 1j])[:, None] - course @ [1, 1j])
+        bands[piece] = distances.min(1) < BAND_RADII * radius_px
+    return offsets, bands

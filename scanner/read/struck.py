@@ -1,0 +1,57 @@
+"""Find marks that the player took back at the end of a count, by drawing through them."""
+
+from itertools import product
+
+import numpy as np
+
+from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.ranks import median, quantile
+from steamrollers.scanner.read.box_group import MIDDLE_PX, BoxGroup
+from steamrollers.scanner.read.ink import BARE_INK
+
+LEAST_MARKS_BEFORE = 3
+# How many times the ink of the usual mark before them, and of any, the last ones must have.
+ONE_HEAVY_MARK, SEVERAL_HEAVY_MARKS = (1.7, 1.4), (1.27, 1.17)
+ONE_LINED_MARK, SEVERAL_LINED_MARKS = 1.3, 1.1  # a line alone is a way to mark, and has less ink
+
+# A line goes through a box if it is nowhere paler than this share of the mark's darker ink.
+UNBROKEN_SHARE, DARKER_INK_RANK, FAINTEST_INK = 0.6, 0.9, 10
+_COLUMNS, _END_ROWS, _MOST_SLANT_PX = np.arange(8, 24), range(11, 21), 4  # of a box's patch
+_ENDS = [(left, right) for left, right in product(_END_ROWS, repeat=2) if abs(left - right) <= _MOST_SLANT_PX]
+_ROWS = np.linspace(*np.transpose(_ENDS), len(_COLUMNS), axis=1).round().astype(int)
+
+
+def struck_at_the_end(boxes: BoxGroup, usual: BoxGroup) -> int:
+    """How many of the last marks may be struck out. Short counts are held against the `usual` marks."""
+    return max(_heavy(boxes.ink[boxes.seen_marks]), _lined(boxes, usual))
+
+
+def _heavy(ink: Array) -> int:
+    for first in range(LEAST_MARKS_BEFORE, len(ink)):
+        before, last = ink[:first], ink[first:]
+        over_usual, over_any = SEVERAL_HEAVY_MARKS if len(last) > 1 else ONE_HEAVY_MARK
+        if last.min() > max(over_usual * median(before), over_any * before.max()):
+            return len(last)
+    return 0
+
+
+def _lined(boxes: BoxGroup, usual: BoxGroup) -> int:
+    """Those with a line through them that none of the player's other marks has."""
+    marks, count = boxes.patches[boxes.seen_marks], 0
+    while count < len(marks) and _has_a_line(marks[-1 - count]):
+        count += 1
+    if not count:
+        return 0
+    others, ink = marks[:-count], boxes.ink[boxes.seen_marks]
+    others_ink = ink[:-count]
+    if len(others) < LEAST_MARKS_BEFORE:
+        others, others_ink = usual.patches[usual.seen_marks], usual.ink[usual.seen_marks]
+    if len(others) < LEAST_MARKS_BEFORE or any(map(_has_a_line, others)):
+        return 0
+    least_ink = (SEVERAL_LINED_MARKS if count > 1 else ONE_LINED_MARK) * median(others_ink)
+    return count if ink[-count:].min() > least_ink else 0
+
+
+def _has_a_line(patch: Array) -> bool:
+    darker_ink = max(quantile(patch[MIDDLE_PX, MIDDLE_PX], DARKER_INK_RANK) - BARE_INK, FAINTEST_INK)
+    return bool(int(patch[_ROWS, _COLUMNS].min(1).max()) - BARE_INK > UNBROKEN_SHARE * darker_ink)

@@ -97,7 +97,7 @@ def score(
 
         if not results.players:
             notes.append(
-                f"No sheet has a name, so {players_csv} lists no player. Print with --roster, for names."
+                f"No played sheet has a name, so {players_csv} lists no player. Print with --roster, for names."
             )
         with _noting(write_errors):
             write_file(players_csv, players_csv_text(results, csv_separator))

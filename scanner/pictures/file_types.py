@@ -1,6 +1,7 @@
 """Tell files apart by their first bytes."""
 
 import re
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 
@@ -73,6 +74,8 @@ _OTHER_PICTURES = {
     "DDS": rb"DDS \|\0\0\0",
     "EPS": rb"%!PS-Adobe-\d\.\d EPSF",
     "QOI": rb"qoif",
+    "ICO": rb"\0\0\x01\0[\x01-\x20]\0...\0[\0\x01]\0",
+    "TGA": rb"\0\0[\x02\x03\x0a\x0b]\0{9}....[\x08\x10\x18\x20]",
     "CR2 raw": rb"II\*\0....CR",
     "CR3 raw": rb"....ftypcrx ",
     "ORF raw": rb"IIR[OS]|MMOR",
@@ -97,6 +100,15 @@ def type_of(content: bytes) -> FileType | None:
 
 def is_pad_file(head: bytes) -> bool:
     return bool(re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"kind"\s*:\s*"steamrollers pad"', head))
+
+
+def is_our_output(path: Path) -> bool:
+    """What `score --json` or `print --layout` wrote."""
+    with suppress(OSError), path.open("rb") as file:  # whoever reads it reports the error
+        head = file.read(HEAD_BYTES)
+        text = head.decode(encoding_of(head), "replace")
+        return bool(re.match(r'\s*\{\s*"format": \d+,\s*"(results|pages)": \[', text))
+    return False
 
 
 def type_of_named(head: bytes, suffix: str) -> FileType | None:

@@ -29,6 +29,9 @@ _PILLOW_CLASSES = {
     FileType.PNM: ("PIL.PpmImagePlugin", "PpmImageFile"),
     FileType.HEIF: ("pillow_heif", "HeifImageFile"),
 }
+# A JPEG's further pictures are previews and depth maps.
+_MAY_HOLD_SEVERAL = (FileType.HEIF, FileType.AVIF, FileType.WEBP, FileType.PNG)
+MOST_FRAMES = 10
 BLOCK_BYTES = 8 << 20  # a whole photo in one call, during which another thread can load libraries
 _ORIENTATION_TAG, _CAMERA_TAGS, _TAKEN_TAG = 0x0112, 0x8769, 0x9003
 
@@ -50,6 +53,10 @@ def raster_page(file: BinaryIO, file_type: FileType, page: int, long_side: int) 
     pages = pages_of(file) if file_type is FileType.TIFF else []
     with _without_warnings():
         image = getattr(module, class_name)(OpenedAt(file, pages[page]) if pages else file)
+    frames = _frames(image) if file_type in _MAY_HOLD_SEVERAL else 1
+    if frames > 1:
+        check_pixels(*image.size)  # seeking decodes the frames before
+        image.seek(page)
     check_pixels(*image.size)
     stored_side = max(image.size)
     shrink = max(1, stored_side // long_side)
@@ -57,7 +64,13 @@ def raster_page(file: BinaryIO, file_type: FileType, page: int, long_side: int) 
     image.decodermaxblock = BLOCK_BYTES
     with _pillows_limit_lifted(image):
         image.load()
-    return replace(from_pixels(image, long_side, stored_side), pages=max(1, len(pages)))
+    return replace(from_pixels(image, long_side, stored_side), pages=len(pages) or frames)
+
+
+def _frames(image: Image.Image) -> int:
+    """How many of its pictures are pages. A longer series is a film of one scene, whose first frame will do."""
+    count: int = getattr(image, "n_frames", 1)
+    return count if count <= MOST_FRAMES else 1
 
 
 @contextmanager

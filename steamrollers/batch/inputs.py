@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from steamrollers.batch.in_memory import content_of, name_of
 from steamrollers.options import as_path
 from steamrollers.results import Skipped
-from steamrollers.scanner.pictures.file_types import FileType, type_of
+from steamrollers.scanner.pictures.file_types import FileType, is_our_output, type_of
 from steamrollers.scanner.pictures.picture import Source
 from steamrollers.scorer.sheet import Failure, Outcome
 from steamrollers.store.files import HIDDEN_FOLDER, real_path
@@ -94,7 +94,10 @@ def _in_folder(folder: Path) -> Iterator[Input | Skipped]:
 
         wanted = each_sheet_once(folder, known)
     for file in wanted:
-        yield from _opened(_file(file))
+        if file.file_type is FileType.SHEET_FILE and is_our_output(file.path):
+            yield Skipped(str(file.path), "It holds results or a layout that steamrollers wrote, and no sheet.")
+        else:
+            yield from _opened(_file(file))
     types, scored = {file.path.name: file.file_type for file in known}, {file.path.name for file in wanted}
     for entry in entries_of(folder):
         if entry.name in scored or is_folder(entry):

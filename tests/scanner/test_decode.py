@@ -79,6 +79,14 @@ def test_each_page_of_a_long_tiff_is_found_past_flagged_thumbnails():
     assert [(picture.pages, picture.rgb.max()) for picture in pictures] == [(40, 0), (40, 5), (40, 195)]
 
 
+@pytest.mark.parametrize("kind", ["HEIF", "AVIF", "WEBP", "PNG"])
+@pytest.mark.parametrize(("frames", "pages"), [(3, 3), (11, 1)], ids=["a few pictures", "a film"])
+def test_each_picture_in_one_file_is_a_page(kind, frames, pages):
+    first, *others = (Image.new("RGB", (64, 64), (20 * n,) * 3) for n in range(frames))
+    last = decode(saved(first, kind, save_all=True, append_images=others), pages - 1)
+    assert (last.pages, last.rgb.mean()) == (pages, pytest.approx(20 * (pages - 1), abs=4))
+
+
 def test_a_large_picture_with_alpha_is_flattened_in_bands_without_seams():
     image = Image.linear_gradient("L").resize((4100, 2051)).convert("LA")
     assert np.abs(decode(image).rgb[..., 0] - np.asarray(image.convert("L").reduce(2), int)).max() <= 1
@@ -111,6 +119,8 @@ BAD_FILES = {
     "needs a password": lambda: pdf(encrypt="secret"),
     "JPEG XL files cannot": lambda: b"\xff\x0a" + bytes(50),
     "GIF files cannot": lambda: saved(PHOTO.reduce(8), "GIF"),
+    "TGA files cannot": lambda: saved(PHOTO.reduce(8), "TGA"),
+    "ICO files cannot": lambda: saved(PHOTO.reduce(8), "ICO"),
     "DNG raw files cannot": lambda: saved(PHOTO.reduce(8), "TIFF", tiffinfo={254: 1, 50706: b"\1\4\0\0"}),
     "Camera raw files cannot": lambda: saved(PHOTO.reduce(8), "TIFF", tiffinfo={254: 1}),
     "limit of 500": lambda: pdf(501),

@@ -50,6 +50,15 @@ def test_every_file_of_a_folder_gets_a_result_or_is_listed_as_skipped(tmp_path):
     assert len(json.loads(run("score", tmp_path, "--json").stdout)["skipped"]) == 3
 
 
+def test_our_own_results_and_layouts_in_a_folder_are_no_players(tmp_path):
+    (tmp_path / "ann.json").write_bytes(SHEET_FILE)
+    (tmp_path / "results.json").write_text(run("score", tmp_path, "--json").stdout, "utf-8")
+    run("print", "-o", tmp_path / ".pad.pdf", "--layout", tmp_path / "layout.json")
+    results = steamrollers.score(tmp_path)
+    assert named(results, tmp_path) == ["ann.json"]
+    assert named(results.skipped, tmp_path) == ["layout.json", "results.json"]
+
+
 def test_an_archive_counts_as_a_folder(tmp_path, quick_reader):
     files = {"two/bob.json": SHEET_FILE, "one/ann.jpg": photo("ann"), "notes.txt": "", "__MACOSX/._ann.jpg": ""}
     (tmp_path / "night.zip").write_bytes(archive(files))

@@ -1,4 +1,4 @@
-"""Find writing beside the counts' boxes, such as a total or a ring round a printed number, that no mark explains."""
+"""Find writing beside the boxes that no mark explains, such as a total or a ring round a printed number."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -40,7 +40,7 @@ def writing_beside_boxes(sheet: Separated, groups: Mapping[str, BoxGroup]) -> tu
     near = cv2.boxFilter(ink, -1, (SIGN_PX, SIGN_PX), normalize=False, borderType=cv2.BORDER_CONSTANT)
     if near.max() < LEAST_INK_PX:
         return None
-    y, x = np.argwhere(near == near.max()).mean(0) + (rows.start, columns.start)
+    y, x = np.add(np.argwhere(near == near.max()).mean(0), (rows.start, columns.start))
     boxes = ((name, n, box) for name in COUNTS for n, box in enumerate(frame.boxes[name], 1))
     return min(boxes, key=lambda each: dist(canvas.to_pixels(each[2].centre), (x, y)))[:2]
 

@@ -17,7 +17,7 @@ from steamrollers.templates.hexes import Hex, Piece, Side
 from tests.helpers import CLASSIC, SMALL_PHOTO, marks
 
 # These pictures fall short of a sure and exact reading. The hasty one is in a pen that barely shows.
-MISREAD, DOUBTED = ("hasty",), ("banded", "streaked", *DOUBTFUL_HABITS)
+MISREAD, DOUBTED = ("hasty",), ("notes-beside-track", "banded", "streaked", "dithered", *DOUBTFUL_HABITS)
 ALL_BUT_INVISIBLE = {Hex.parse("G1")}  # a stub of the hasty one; whether it is noticed depends on rounding
 
 

@@ -120,7 +120,8 @@ class CountReading:
             yield self._question(DoubtKind.HIDDEN, why, [*self.runners_up, last], spots)
         elif self._is_score_track:
             why = "The marks have gaps, as on a score track, so the last one counts."
-            yield self._question(DoubtKind.GAP, why, [marks])
+            may_be_stray = self._steps[-1] > LONGEST_DELIVERY
+            yield self._question(DoubtKind.GAP, why, [marks - 1 if may_be_stray else marks])
         elif (self._against > GAP_LOG_ODDS).any():
             others = [marks, self._run, last] if self._may_end_on_a_total else [marks, marks - 1]
             why = f"There is a gap in the run of marked boxes, at box {self._first_empty}."

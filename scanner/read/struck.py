@@ -18,7 +18,7 @@ ONE_LINED_MARK, SEVERAL_LINED_MARKS = 1.3, 1.1  # a line alone is a way to mark,
 UNBROKEN_SHARE, DARKER_INK_RANK, FAINTEST_INK = 0.6, 0.9, 10
 _COLUMNS, _END_ROWS, _MOST_SLANT_PX = np.arange(8, 24), range(11, 21), 4  # of a box's patch
 _ENDS = [(left, right) for left, right in product(_END_ROWS, repeat=2) if abs(left - right) <= _MOST_SLANT_PX]
-_ROWS = np.linspace(*np.transpose(_ENDS), len(_COLUMNS), axis=1).round().astype(int)
+_ROWS = np.array([np.linspace(left, right, len(_COLUMNS)) for left, right in _ENDS]).round().astype(int)
 
 
 def struck_at_the_end(boxes: BoxGroup, usual: BoxGroup) -> int:

@@ -19,7 +19,7 @@ from steamrollers.templates.design import Design
 from steamrollers.templates.geometry import Rect, around
 
 # In units: how far from the boxes to look, how far a mark spills over its box, and what other fields keep.
-REACH, SPILL, FIELD_MARGIN = 5.0, 1.6, 1.0
+REACH, SPILL, FIELD_MARGIN, SUMS_MARGIN = 5.0, 1.6, 1.0, 2.5
 OVER_GRAIN, GRAIN_RANK = 4, 0.75  # ink is so many times darker than a dim photo's grain
 SIGN_PX, LEAST_INK_PX = 25, 22  # a written sign's size, and how much of it must show between the print
 _PRINT_REACH = np.ones((5, 5), np.uint8)
@@ -51,8 +51,9 @@ def _bare_paper(design: Design) -> tuple[Rect, Array]:
     frame, canvas = design.frame, Canvas(design.frame.picture_area)
     bare = cv2.dilate(expected_with_labels(design), _PRINT_REACH) < FAINTEST_PRINT
     boxes = [box for name in COUNTS for box in frame.boxes[name]]
-    for field in (frame.code, frame.notes, frame.map_area, *frame.varying):
+    for field in (frame.code, frame.map_area, *frame.varying):
         bare[canvas.window(field.grown(FIELD_MARGIN))] = False
+    bare[canvas.window(frame.notes.grown(SUMS_MARGIN))] = False
     for box in boxes:  # the network has judged those
         bare[canvas.window(box)] = False
     return around(boxes).grown(REACH).within(Rect(0, 0, frame.width, frame.height).grown(-FIELD_MARGIN)), bare

@@ -1,5 +1,6 @@
 """Decide each hex's piece."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import compress
 
@@ -8,9 +9,9 @@ import numpy as np
 from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.continuity import neighbours_say
-from steamrollers.scanner.read.corners import second_curves
+from steamrollers.scanner.read.corners import SHARP_CURVES, second_curves
 from steamrollers.scanner.read.hex_scores import hex_scores
-from steamrollers.scanner.read.line_ink import line_inks, scribbled_along
+from steamrollers.scanner.read.line_ink import LineInk, line_inks, scribbled_along
 from steamrollers.scanner.read.networks import chance, softmax
 from steamrollers.scanner.read.pen import inked_lengths, plain_ink_level
 from steamrollers.scanner.read.questions import Question, Rivals
@@ -64,8 +65,7 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
     scribbled = frozenset(compress(board.region_of, chance(scores[:, columns.SCRIBBLED]) > SUSPECT))
     walls = read_walls(design, scores_of, hidden, scribbled)
 
-    level = plain_ink_level(sheet.pen)
-    lengths = inked_lengths(sheet.planes[THIN], design, level)
+    lengths = inked_lengths(sheet.planes[THIN], design, plain_ink_level(sheet.pen))
     tracks, questions, runners_up = {}, [], dict[Place, list[Mark]]()
     for at, length in zip((at for at in board.region_of if at not in board.cities), lengths, strict=True):
         chances = softmax(scores_of[at][columns.PIECE])
@@ -80,11 +80,7 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
             questions.append(question)
         elif others := _rivals(chances, piece):
             runners_up[at] = others
-    for at in sorted(second_curves(sheet, tracks, level) - {question.place for question in questions}):
-        questions.append(Question(at, DoubtKind.DOUBLED, f"{TWO_PIECES} It was read as {tracks[at]}."))
-    unasked = tracks.keys() - {question.place for question in questions} - board.towns.keys()  # towns get rings
-    for at in scribbled_along({at: ink for at, ink in inks.items() if at in unasked}):
-        questions.append(Question(at, DoubtKind.SCRIBBLED, f"{HEAVY_PIECE} It was read as {tracks[at]}."))
+    questions += _overlooked(sheet, tracks, inks, {question.place for question in questions})
     troubled = {question.place for question in questions if question.kind is not DoubtKind.UNCLEAR}
     sketches = {
         at: piece
@@ -92,6 +88,19 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
         if at not in tracks and at not in troubled and scores_of[at][columns.SKETCHED] < SURE_SKETCH
     }
     return HexReading(tracks, walls.inked, hidden, (*questions, *walls.questions), runners_up, sketches)
+
+
+def _overlooked(
+    sheet: Separated, tracks: dict[Hex, Piece], inks: dict[Hex, LineInk], asked: set[Place]
+) -> Iterator[Question]:
+    """What the network passed, but the ink itself speaks against."""
+    for at in sorted(second_curves(sheet, tracks, plain_ink_level(sheet.pen)) - asked):
+        yield Question(at, DoubtKind.DOUBLED, f"{TWO_PIECES} It was read as {tracks[at]}.")
+    # A town's piece may be ringed, and a sharp curve is too short to measure.
+    long_pieces = {at for at, piece in tracks.items() if piece not in SHARP_CURVES}
+    plain_pieces = long_pieces - sheet.design.blank.map.towns.keys() - asked
+    for at in scribbled_along({at: ink for at, ink in inks.items() if at in plain_pieces}):
+        yield Question(at, DoubtKind.SCRIBBLED, f"{HEAVY_PIECE} It was read as {tracks[at]}.")
 
 
 def _lines(scores: Array, board: Map) -> dict[Hex, Piece]:

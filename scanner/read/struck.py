@@ -9,10 +9,11 @@ from steamrollers.scanner.ranks import median, quantile
 from steamrollers.scanner.read.box_group import MIDDLE_PX, BoxGroup
 from steamrollers.scanner.read.ink import BARE_INK
 
-LEAST_MARKS_BEFORE = 3
+LEAST_MARKS_BEFORE, PLAIN_HABIT = 3, 8  # marks; fewer say little of how much a hand varies
 # How many times the ink of the usual mark before them, and of any, the last ones must have.
-ONE_HEAVY_MARK, SEVERAL_HEAVY_MARKS = (1.7, 1.4), (1.27, 1.17)
-ONE_LINED_MARK, SEVERAL_LINED_MARKS = 1.3, 1.1  # a line alone is a way to mark, and has less ink
+FAR_HEAVIER, SEVERAL_HEAVIER = (1.7, 1.4), (1.3, 1.2)
+LINED_OVER_USUAL = 1.1  # a line alone is a way to mark, and has less ink
+LEAST_LINED = 2  # one careless mark can make a line by chance
 
 # A line goes through a box if it is nowhere paler than this share of the mark's darker ink.
 UNBROKEN_SHARE, DARKER_INK_RANK, FAINTEST_INK = 0.6, 0.9, 10
@@ -23,14 +24,15 @@ _ROWS = np.array([np.linspace(left, right, len(_COLUMNS)) for left, right in _EN
 
 def struck_at_the_end(boxes: BoxGroup, usual: BoxGroup) -> int:
     """How many of the last marks may be struck out. Short counts are held against the `usual` marks."""
-    return max(_heavy(boxes.ink[boxes.seen_marks]), _lined(boxes, usual))
+    heaviest_elsewhere = 0 if usual.patches is boxes.patches else usual.ink[usual.seen_marks].max(initial=0)
+    return max(_heavy(boxes.ink[boxes.seen_marks], heaviest_elsewhere), _lined(boxes, usual))
 
 
-def _heavy(ink: Array) -> int:
+def _heavy(ink: Array, heaviest_elsewhere: float) -> int:
     for first in range(LEAST_MARKS_BEFORE, len(ink)):
         before, last = ink[:first], ink[first:]
-        over_usual, over_any = SEVERAL_HEAVY_MARKS if len(last) > 1 else ONE_HEAVY_MARK
-        if last.min() > max(over_usual * median(before), over_any * before.max()):
+        over_usual, over_any = SEVERAL_HEAVIER if len(last) > 1 and first >= PLAIN_HABIT else FAR_HEAVIER
+        if last.min() > max(over_usual * median(before), over_any * before.max(), heaviest_elsewhere):
             return len(last)
     return 0
 
@@ -40,7 +42,7 @@ def _lined(boxes: BoxGroup, usual: BoxGroup) -> int:
     marks, count = boxes.patches[boxes.seen_marks], 0
     while count < len(marks) and _has_a_line(marks[-1 - count]):
         count += 1
-    if not count:
+    if count < LEAST_LINED:
         return 0
     others, ink = marks[:-count], boxes.ink[boxes.seen_marks]
     others_ink = ink[:-count]
@@ -48,8 +50,7 @@ def _lined(boxes: BoxGroup, usual: BoxGroup) -> int:
         others, others_ink = usual.patches[usual.seen_marks], usual.ink[usual.seen_marks]
     if len(others) < LEAST_MARKS_BEFORE or any(map(_has_a_line, others)):
         return 0
-    least_ink = (SEVERAL_LINED_MARKS if count > 1 else ONE_LINED_MARK) * median(others_ink)
-    return count if ink[-count:].min() > least_ink else 0
+    return count if ink[-count:].min() > LINED_OVER_USUAL * median(others_ink) else 0
 
 
 def _has_a_line(patch: Array) -> bool:

@@ -24,6 +24,7 @@ class Format1(PageFormat):
         markers=layout.MARKERS,
         code=layout.CODE,
         art=lambda _look: artwork.frame_art(),
+        varying=layout.VARYING,
     )
 
     @classmethod

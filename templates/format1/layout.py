@@ -23,6 +23,7 @@ CODE = Rect(101.5, 145, 29, 29)
 MAP_AREA = Rect(14, 21.5, 106, 117)
 NAME = Rect(21.5, 7.5, 40, 8.5)
 NOTES = Rect(13, 186.4, 108, 6.6)
+VARYING = (Rect(72, 177.4, 59, 6.8),)  # the caption
 MAX_HEX_RADIUS = 13.0
 
 BOX_SIZE, BOX_PITCH, GROUP_GAP, BOXES_IN_ROW = 4.6, 5.7, 1.4, 15

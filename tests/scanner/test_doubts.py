@@ -17,6 +17,7 @@ from steamrollers.scorer.score import score
 from steamrollers.scorer.sheet import Failure
 from steamrollers.scorer.sheet_file import load_sheet
 from steamrollers.templates.board import Blank
+from steamrollers.templates.design import Caption
 from steamrollers.templates.format1 import Format1
 from steamrollers.templates.format2 import Format2
 from steamrollers.templates.format2.layout import BOXES, NAME, NOTES, RULES
@@ -139,6 +140,13 @@ def test_a_total_written_beside_the_boxes(desk, sign):
     written = ring if "ring" in sign else fitted(digit(8, desk.rng), Rect(x, y - 7, 3, 4))
     (doubt,) = desk.write(replace(SHEET, deliveries=0), written).read().doubts
     assert (doubt.where, doubt.kind, doubt.is_bounded) == ("deliveries", "unexplained", False)
+
+
+@pytest.mark.parametrize("page_format", [Format1, Format2])
+def test_a_long_caption_is_no_writing(tmp_path, read_file, monkeypatch, page_format):
+    caption = Caption("Game 100 · medium, roll 4", "The long valley of the two rivers")
+    monkeypatch.setattr("steamrollers.sheets.pdf._caption", lambda *_: caption)
+    assert Desk(tmp_path, read_file, page_format).write().read() == SHEET
 
 
 def test_an_engine_box_scribbled_out(desk):

@@ -18,6 +18,7 @@ GUESS_LOG_ODDS = 0.01  # a hidden box counts for so little that it only breaks t
 INSIDE_PX = slice(8, -8)  # the part of a patch within the box's lines
 MIDDLE_PX = slice(10, -10)  # clear of them, even where they are blurred
 VANISHED_SHARE, CLEAREST_PART = 0.1, 5  # of how the lines show in the clearest fifth of the boxes
+NO_TRACE, STRAY_INK = 1, 25  # levels along a box's lines: not even grain, and no more than a mark spills
 PRINT_IN_INK = 0.7  # how much of the expected print, such as a die's pips, shows as ink
 
 # Chances. Raising any of them gives fewer doubts, and more wrong readings.
@@ -123,11 +124,18 @@ def _spread(middle: Array) -> float:
     return float(np.sqrt(pixels.var(0).sum()))
 
 
-def _have_vanished(patches: Array) -> Array:
-    """Whatever the network says, a box that shows neither a mark nor its own lines is hidden."""
+def _hidden(patches: Array, scores: Array, marked: Array) -> Array:
+    """Whatever the network says, a box that shows neither a mark nor its own lines is hidden.
+
+    But a black-and-white scan may drop the lines of every box, even round the marks that it keeps.
+    """
     printed = patches[:, PRINTED].astype(np.float32)
     lines = (patches[:, THIN] * printed).sum((1, 2)) / np.maximum(printed.sum((1, 2)), 1)
-    return np.asarray(lines < VANISHED_SHARE * np.sort(lines)[-len(lines) // CLEAREST_PART])
+    round_marks = lines[marked > SURE_LOG_ODDS]
+    if len(round_marks) >= LEAST_USUAL_MARKS and median(lines) < NO_TRACE and median(round_marks) < STRAY_INK:
+        return np.zeros(len(lines), bool)
+    have_vanished = lines < VANISHED_SHARE * np.sort(lines)[-len(lines) // CLEAREST_PART]
+    return np.asarray((chance(scores[:, columns.BOX_HIDDEN]) > SUSPECT_HIDDEN) | have_vanished & (marked < 0))
 
 
 def _marked(scores: Array) -> Array:
@@ -141,9 +149,8 @@ def box_groups(sheet: Separated, unseen: Array) -> dict[str, BoxGroup]:
     patches = box_patches(sheet)
     scores = logits("box", patches, sheet.pen)
     scores = looked_at_again("box", patches, sheet.pen, scores, chance(np.abs(_marked(scores))))
-    hidden = unseen | (chance(scores[:, columns.BOX_HIDDEN]) > SUSPECT_HIDDEN)
     marked = _marked(scores)
-    hidden |= _have_vanished(patches) & (marked < 0)
+    hidden = unseen | _hidden(patches, scores, marked)
     marked[hidden] = GUESS_LOG_ODDS * (marked[hidden] - SURE_LOG_ODDS).clip(-1, 1)
     inside = patches[..., INSIDE_PX, INSIDE_PX].mean((2, 3))
     ink = inside[:, DARKEST] - BARE_INK - PRINT_IN_INK * inside[:, PRINTED]

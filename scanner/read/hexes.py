@@ -16,7 +16,13 @@ from steamrollers.scanner.read.networks import chance, softmax
 from steamrollers.scanner.read.pen import inked_lengths, plain_ink_level
 from steamrollers.scanner.read.questions import Question, Rivals
 from steamrollers.scanner.read.separate import THIN, Separated
-from steamrollers.scanner.read.sketches import SURE_SKETCH, is_line, sketch_chances, without_sketches
+from steamrollers.scanner.read.sketches import (
+    SURE_SKETCH,
+    is_line,
+    over_a_sketch,
+    sketch_chances,
+    without_sketches,
+)
 from steamrollers.scanner.read.walls import read_walls
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Mark, Place
@@ -58,7 +64,9 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
     hidden = frozenset(compress(board.region_of, is_hidden))
     lines = _lines(scores, board)
     inks = line_inks(sheet, {at: piece for at, piece in lines.items() if at not in hidden})
-    is_sketch = sketch_chances(scores, [inks.get(at) for at in board.region_of])
+    each_ink = [inks.get(at) for at in board.region_of]
+    is_sketch = sketch_chances(scores, each_ink)
+    scores[over_a_sketch(scores, each_ink, is_sketch), columns.DOUBLED] = -np.inf
     by_itself = dict(zip(board.region_of, softmax(scores[:, columns.PIECE]), strict=True))
     scores[:, columns.PIECE] = pieces_in_context(scores[:, columns.PIECE], is_sketch, design.blank, is_hidden)
     scores_of = dict(zip(board.region_of, scores, strict=True))

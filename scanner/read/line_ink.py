@@ -16,7 +16,8 @@ from steamrollers.templates.hexes import APOTHEM, PIECES, Hex, Piece
 BAND_RADII = 0.33  # how far a hand strays from a piece's course
 COURSE_STEPS = np.linspace(0.15, 0.85, 15)[:, None]  # its ends lie among print and the neighbours' ink
 PAPER_SHARE, LINE_SHARE = 0.35, 0.96  # ranks among a hex's pixels, and among the band's
-LEAST_BAND_PX = 20
+LEAST_BAND_PX, LEAST_STROKE_PX = 20, 4
+SAME_PEN_SHARE = 0.45  # of a line's strength; plans and ink from the back are paler
 EVERY_OTHER_PX = 2
 
 # A scribble along a piece looks like ties or a broad pen, unless the rest of the track is drawn otherwise.
@@ -29,6 +30,7 @@ class LineInk(NamedTuple):
     hue: float  # in the pen's hue, for each level of strength; nought for grey
     width: float  # the share of the band that it covers
     amount: float  # the band's mean level
+    is_alone: bool = True  # no ink outside the band comes near it in darkness
 
 
 def line_inks(sheet: Separated, pieces: dict[Hex, Piece]) -> dict[Hex, LineInk]:
@@ -41,11 +43,13 @@ def line_inks(sheet: Separated, pieces: dict[Hex, Piece]) -> dict[Hex, LineInk]:
         disc, bare = places[numbers[at]], is_bare[numbers[at]]
         if len(band := disc[bare & bands[piece]]) < LEAST_BAND_PX:
             continue
-        levels = darkest[band] - quantile(darkest[disc[bare]], PAPER_SHARE)
+        paper = quantile(darkest[disc[bare]], PAPER_SHARE)
+        levels, beside = darkest[band] - paper, darkest[disc[bare & ~bands[piece]]] - paper
         strength = max(quantile(levels, LINE_SHARE), 1)
         is_line = levels >= min(strength / 2, levels.max())
         hue = (hues[band[is_line]].mean() - median(hues[disc[bare]])) / max(levels[is_line].mean(), 1)
-        inks[at] = LineInk(strength, float(hue), float(is_line.mean()), float(levels.clip(0).mean()))
+        is_alone = bool((beside > SAME_PEN_SHARE * strength).sum() < LEAST_STROKE_PX)
+        inks[at] = LineInk(strength, float(hue), float(is_line.mean()), float(levels.clip(0).mean()), is_alone)
     return inks
 
 

@@ -20,7 +20,8 @@ STRENGTH_SAYS = ((0.1, 0.2, 0.3, 0.4, 0.6), (5.0, 3.0, 0, 0, -1.5))
 LOST_HUE_SAYS = ((0.2, 0.4), (0, 3.0))  # a light stroke keeps its pen's colour, and pencil has none
 # A faint line beyond such a gap may be counted, but never surely.
 DOUBTFUL_GAP, FAINT_STRENGTH, DOUBTFUL_LOG_ODDS = 4.0, 0.4, -1.0
-PLAIN_LINE = 0.7  # a chance
+PLAIN_LINE, PLAIN_SKETCH = 0.7, 0.85  # chances
+LEAST_SKETCHES = 2
 SURE_SKETCH = 3.0  # the network's own log-odds
 _EMPTY = columns.PIECE_CHOICES.index(None)
 _LEAST_CHANCE = 1e-12
@@ -44,6 +45,16 @@ def sketch_chances(scores: Array, inks: Sequence[LineInk | None]) -> Array:
                 log_odds[n] += np.interp(hue - abs(ink.hue), *LOST_HUE_SAYS)
                 log_odds[n] = max(log_odds[n], DOUBTFUL_LOG_ODDS if gaps[n] > DOUBTFUL_GAP else -np.inf)
     return chance(log_odds)
+
+
+def over_a_sketch(scores: Array, inks: Sequence[LineInk | None], is_sketch: Array) -> Array:
+    """The hexes in which a second line is far paler than the first, and so makes no second piece.
+
+    If the network is firm about it, it takes other sketches on the sheet to explain it away.
+    """
+    is_alone = np.array([bool(ink and ink.is_alone) for ink in inks])
+    has_sketches = (is_sketch[is_line(scores)] > PLAIN_SKETCH).sum() >= LEAST_SKETCHES
+    return np.asarray(is_alone & (has_sketches | (scores[:, columns.DOUBLED] < 0)))
 
 
 def without_sketches(piece_scores: Array, is_sketch: Array) -> Array:

@@ -1,7 +1,10 @@
 """Sheets as people and machines really leave them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from PIL import Image
 
 from simulator.camera import Shot, photograph
 from simulator.habits import DOUBTFUL_HABITS, HABITS
@@ -11,10 +14,12 @@ from simulator.pens import PENS
 from simulator.scenes import SCANS, make_photo, save
 from steamrollers.scorer.marks import differences
 from steamrollers.scorer.sheet import Sheet
+from steamrollers.scorer.sheet_file import load_sheet
 from steamrollers.templates.board import Blank
+from steamrollers.templates.format1 import Format1
 from steamrollers.templates.formats import READ_FORMATS
 from steamrollers.templates.hexes import Hex, Piece, Side
-from tests.helpers import CLASSIC, SMALL_PHOTO, marks
+from tests.helpers import CLASSIC, RULES_22, SMALL_PHOTO, marks
 
 # These pictures fall short of a sure and exact reading. The hasty one is in a pen that barely shows.
 MISREAD, DOUBTED = ("hasty",), ("notes-beside-track", "banded", "streaked", "dithered", *DOUBTFUL_HABITS)
@@ -54,3 +59,20 @@ def test_a_streak_down_a_column_is_no_track_but_ruled_track_is(tmp_path, read_fi
     paper.write([ruled, np.array([(x, -20), (x, 220)])], PENS["black"])
     photo = save(photograph([paper], Shot(SMALL_PHOTO), rng), tmp_path / "photo.jpg")
     assert read_file(photo) == [Sheet(CLASSIC, tracks=dict.fromkeys(column, Piece.parse("N-S")))]
+
+
+@pytest.mark.parametrize("is_covered", [False, True], ids=["dropped by the scanner", "under a slip of paper"])
+def test_boxes_without_their_lines_are_hidden_only_if_those_round_the_marks_show(
+    tmp_path, read_file, is_covered
+):
+    rng, drawn = np.random.default_rng(0), replace(load_sheet(RULES_22), penalty=0)
+    paper, hand = Paper(Blank(CLASSIC), rng, page_format=Format1), Hand(CLASSIC, rng, page_format=Format1)
+    hand.mark = hand.engine_mark = "cross"
+    paper.write(hand.fill_in(drawn), PENS["black"]._replace(opacity=1))
+    if is_covered:
+        (left, top), (right, bottom) = paper.pixels(np.array([(9, 150.2), (98, 184)])).astype(int)
+        paper.image[top:bottom, left:right] = 255
+    darkest_kept = 170 if is_covered else 128
+    Image.fromarray(paper.image.mean(2) > darkest_kept).save(tmp_path / "scan.png")
+    (read,) = read_file(tmp_path / "scan.png")
+    assert (marks(read), [doubt.kind for doubt in read.doubts]) == (drawn, ["hidden"] * is_covered)

@@ -110,6 +110,15 @@ def test_a_faint_piece_that_joins_its_neighbours_is_no_doubt(networks):
     assert networks.read() == SHEET
 
 
+@pytest.mark.parametrize(("doubled", "plans", "is_doubted"), [(-1, 0, False), (2, 0, True), (2, 2, False)])
+def test_a_second_piece_of_which_no_firm_ink_shows(networks, doubled, plans, is_doubted):
+    networks.hexes[Hex.parse("B3")][columns.DOUBLED] = doubled
+    for at in ("A6", "A7")[:plans]:
+        networks.piece(at, "N-S", 2 * SURE)
+        networks.hexes[Hex.parse(at)][columns.SKETCHED] = SURE
+    assert [doubt.kind for doubt in networks.read().doubts] == ["doubled"] * is_doubted
+
+
 def test_neighbours_alone_make_no_shape_sure(networks):
     networks.piece("B3", "NE-SW", SURE - 1)
     sheet = networks.read()

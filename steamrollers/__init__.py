@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from steamrollers.scoring import score
     from steamrollers.templates.errors import SteamrollersError
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = [
     "Doubt",
     "Game",

@@ -36,8 +36,10 @@ def writing_beside_boxes(sheet: Separated, groups: Mapping[str, BoxGroup]) -> tu
     rows, columns = canvas.window(area)
     thin, bare = sheet.planes[THIN][rows, columns], bare[rows, columns]
     level = max(plain_ink_level(sheet.pen), OVER_GRAIN * quantile(thin[bare], GRAIN_RANK))
-    ink = ((thin > level) & bare).astype(np.float32)
-    near = cv2.boxFilter(ink, -1, (SIGN_PX, SIGN_PX), normalize=False, borderType=cv2.BORDER_CONSTANT)
+    if (ink := (thin > level) & bare).sum() < LEAST_INK_PX:
+        return None
+    padded = np.pad(ink, SIGN_PX).astype(np.float32)  # or the blur would mirror ink at the edge
+    near = (cv2.blur(padded, (SIGN_PX, SIGN_PX))[SIGN_PX:-SIGN_PX, SIGN_PX:-SIGN_PX] * SIGN_PX**2).round()
     if near.max() < LEAST_INK_PX:
         return None
     y, x = np.add(np.argwhere(near == near.max()).mean(0), (rows.start, columns.start))

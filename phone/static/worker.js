@@ -8,6 +8,7 @@ import { ClearedError, OvertakenError, Store } from "./store.js";
 const FULL = "This phone’s storage is full. Free some space on it, or delete removed games under Games on this phone.";
 const MOST_PAGES_REMEMBERED = 3;
 const MOST_KEPT_BYTES = 300e6; // WebAssembly never gives memory back, so a worker that grew past this is ended
+const ALARMING_BYTES = 128e6;
 const isWorkshop = self.name === "workshop";
 const pixels = new Map();
 const remembered = new Map(); // by address, as a browser's cache would: open pages ask again every few seconds
@@ -119,10 +120,21 @@ function outcomeOfError(error) {
   return { isSpent: true, crash: String(error.message ?? error).trim().split("\n").at(-1) };
 }
 
+// Left alone, Chromium lets some thirty photos' garbage pile up. A large buffer makes it collect now, and takes
+// no memory as long as nothing is written to it.
+function askForCollection() {
+  try {
+    new ArrayBuffer(ALARMING_BYTES);
+  } catch {
+    // a browser that refuses it is short of memory, and collects anyway
+  }
+}
+
 onmessage = async ({ data, ports: [port] }) => {
   if (data.picture) return receivePicture(data.picture);
   const outcome = await outcomeOf(data).catch(outcomeOfError);
   if (outcome.isOutdated) outcome.request = data.request; // for the worker that takes this one's place
   else if (data.request) release(data.request.body);
   port.postMessage({ isSpent: browser.memoryBytes() > MOST_KEPT_BYTES, ...outcome });
+  if (isWorkshop || data.request?.method === "POST") askForCollection();
 };

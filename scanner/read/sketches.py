@@ -19,7 +19,7 @@ FIRMEST_PART = 3
 STRENGTH_SAYS = ((0.1, 0.2, 0.3, 0.4, 0.6), (5.0, 3.0, 0, 0, -1.5))
 LOST_HUE_SAYS = ((0.2, 0.4), (0, 3.0))  # a light stroke keeps its pen's colour, and pencil has none
 # A faint line beyond such a gap may be counted, but never surely.
-DOUBTFUL_GAP, FAINT_STRENGTH, DOUBTFUL_LOG_ODDS = 4.0, 0.4, -1.0
+DOUBTFUL_GAP, FAINT_STRENGTH, DOUBTFUL_LOG_ODDS = 4.0, 0.55, -1.0
 PLAIN_LINE, PLAIN_SKETCH = 0.7, 0.85  # chances
 LEAST_SKETCHES = 2
 SURE_SKETCH = 3.0  # the network's own log-odds

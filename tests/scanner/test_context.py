@@ -60,8 +60,20 @@ def test_a_light_line_of_an_uneven_hand_is_track():
 
 @pytest.mark.parametrize(
     ("sketched", "strength", "hue", "verdict"),
-    [(-1, 35, 0, "plan"), (-1, 15, 0.5, "plan"), (-1, 70, 0, "track"), (-3.5, 35, 0.5, "doubt")],
-    ids=["grey among blue", "barely there", "nearly as dark", "the pen's own blue, but far fainter"],
+    [
+        (-1, 35, 0, "plan"),
+        (-0.5, 45, 0, "plan"),
+        (-1, 15, 0.5, "plan"),
+        (-1, 70, 0, "track"),
+        (-3.5, 35, 0.5, "doubt"),
+    ],
+    ids=[
+        "grey among blue",
+        "firmer grey among blue",
+        "barely there",
+        "nearly as dark",
+        "the pen's own blue, but far fainter",
+    ],
 )
 def test_a_line_is_weighed_by_its_ink_beside_the_firm_ones(sketched, strength, hue, verdict):
     firm = {f"C{row}": (PLAIN, sketched - 5.5) for row in range(3, 6)}

@@ -16,7 +16,7 @@ EVEN_GAP = 5.0  # tells nothing either way
 MOST_FOR_TRACK, MOST_FOR_A_SKETCH = -2.5, 2.0  # log-odds
 # A line's own ink, against that of the firmest lines. Each pair is a measure, and the log-odds that it gives.
 FIRMEST_PART = 3
-STRENGTH_SAYS = ((0.1, 0.2, 0.3, 0.4, 0.6), (5.0, 3.0, 0, 0, -1.5))
+STRENGTH_SAYS = ((0.2, 0.3, 0.4, 0.6), (4.5, 0, 0, -1.5))
 LOST_HUE_SAYS = ((0.2, 0.4), (0, 3.0))  # a light stroke keeps its pen's colour, and pencil has none
 # A faint line beyond such a gap may be counted, but never surely.
 DOUBTFUL_GAP, FAINT_STRENGTH, DOUBTFUL_LOG_ODDS = 4.0, 0.55, -1.0

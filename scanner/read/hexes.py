@@ -31,7 +31,7 @@ from steamrollers.templates.hexes import Hex, Piece, Point
 
 # Chances. A reading below SURE is a doubt, and so is a mistake or an obstacle above SUSPECT.
 SURE_PIECE = 0.93
-LIKELY_BY_ITSELF = 0.8  # a player may draw a dead end, so neighbours alone make no shape sure
+LIKELY_BY_ITSELF = 0.8  # a player may draw a dead end, so neighbours alone make no shape or absence sure
 SURE_TO_COUNT = 0.85  # lower, since plans and ghosts are far commoner in training than at a table
 SUSPECT = 0.35
 SURE_SCRIBBLE = 0.7
@@ -67,7 +67,9 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
     each_ink = [inks.get(at) for at in board.region_of]
     is_sketch = sketch_chances(scores, each_ink)
     scores[over_a_sketch(scores, each_ink, is_sketch), columns.DOUBLED] = -np.inf
-    by_itself = dict(zip(board.region_of, softmax(scores[:, columns.PIECE]), strict=True))
+    by_itself = dict(
+        zip(board.region_of, softmax(without_sketches(scores[:, columns.PIECE], is_sketch)), strict=True)
+    )
     scores[:, columns.PIECE] = pieces_in_context(scores[:, columns.PIECE], is_sketch, design.blank, is_hidden)
     scores_of = dict(zip(board.region_of, scores, strict=True))
     scribbled = frozenset(compress(board.region_of, chance(scores[:, columns.SCRIBBLED]) > SUSPECT))
@@ -162,8 +164,10 @@ def _piece(
 def _is_sure(chances: Array, by_itself: Array) -> bool:
     """Both of whether a piece is there, and of which."""
     best, empty = chances.argmax(), columns.PIECE_CHOICES.index(None)
-    if chances[best] <= SURE_TO_COUNT or best == empty:
-        return bool(chances[best] > SURE_TO_COUNT)
+    if chances[best] <= SURE_TO_COUNT:
+        return False
+    if best == empty:
+        return bool(by_itself[empty] > LIKELY_BY_ITSELF)
     share, own_share = (each[best] / np.delete(each, empty).sum() for each in (chances, by_itself))
     return bool(share > SURE_PIECE and own_share > LIKELY_BY_ITSELF)
 

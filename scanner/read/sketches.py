@@ -17,12 +17,13 @@ MOST_FOR_TRACK, MOST_FOR_A_SKETCH = -2.5, 2.0  # log-odds
 # A line's own ink, against that of the firmest lines. Each pair is a measure, and the log-odds that it gives.
 FIRMEST_PART = 3
 STRENGTH_SAYS = ((0.2, 0.3, 0.4, 0.6), (4.5, 0, 0, -1.5))
-LOST_HUE_SAYS = ((0.2, 0.4), (0, 3.0))  # a light stroke keeps its pen's colour, and pencil has none
+LOST_HUE_SAYS = ((0.25, 0.38), (0, 7.0))  # a light stroke keeps its pen's colour, and pencil has none
+HUE_COUNTS = ((0.45, 0.52), (1, 0))  # by strength: firm pencil among ink is a second pen
 # A faint line beyond such a gap may be counted, but never surely.
 DOUBTFUL_GAP, FAINT_STRENGTH, DOUBTFUL_LOG_ODDS = 4.0, 0.55, -1.0
 PLAIN_LINE, PLAIN_SKETCH = 0.7, 0.85  # chances
 LEAST_SKETCHES = 2
-SURE_SKETCH = 3.0  # the network's own log-odds
+SURE_TRACK, SURE_SKETCH = -6.0, 3.0  # the network's own log-odds
 _EMPTY = columns.PIECE_CHOICES.index(None)
 _LEAST_CHANCE = 1e-12
 
@@ -39,11 +40,13 @@ def sketch_chances(scores: Array, inks: Sequence[LineInk | None]) -> Array:
         strength = median(np.array([ink.strength for ink in firmest]))
         hue = median(np.array([ink.hue for ink in firmest]))
         for n, ink in measured:
+            if sketched[n] < SURE_TRACK:  # if it measures faint, it only runs wide of its piece's course
+                continue
             share = ink.strength / strength
-            log_odds[n] += np.interp(share, *STRENGTH_SAYS)
-            if share < FAINT_STRENGTH:
-                log_odds[n] += np.interp(hue - abs(ink.hue), *LOST_HUE_SAYS)
-                log_odds[n] = max(log_odds[n], DOUBTFUL_LOG_ODDS if gaps[n] > DOUBTFUL_GAP else -np.inf)
+            greyness = np.interp(hue - abs(ink.hue), *LOST_HUE_SAYS) * np.interp(share, *HUE_COUNTS)
+            log_odds[n] += np.interp(share, *STRENGTH_SAYS) + greyness
+            if share < FAINT_STRENGTH and gaps[n] > DOUBTFUL_GAP:
+                log_odds[n] = max(log_odds[n], DOUBTFUL_LOG_ODDS)
     return chance(log_odds)
 
 

@@ -62,9 +62,10 @@ def test_a_light_line_of_an_uneven_hand_is_track():
     ("sketched", "strength", "hue", "verdict"),
     [
         (-1, 35, 0, "plan"),
-        (-0.5, 45, 0, "plan"),
+        (-4, 45, 0, "plan"),
         (-1, 15, 0.5, "plan"),
         (-1, 70, 0, "track"),
+        (-9, 7, 0, "track"),
         (-3.5, 35, 0.5, "doubt"),
     ],
     ids=[
@@ -72,6 +73,7 @@ def test_a_light_line_of_an_uneven_hand_is_track():
         "firmer grey among blue",
         "barely there",
         "nearly as dark",
+        "plain, but wide of where it was measured",
         "the pen's own blue, but far fainter",
     ],
 )

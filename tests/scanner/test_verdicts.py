@@ -119,6 +119,12 @@ def test_a_second_piece_of_which_no_firm_ink_shows(networks, doubled, plans, is_
     assert [doubt.kind for doubt in networks.read().doubts] == ["doubled"] * is_doubted
 
 
+def test_a_small_piece_is_not_passed_over_in_silence_for_joining_nothing(networks):
+    networks.piece("A7", "SW-NW", SURE - 1)
+    sheet = networks.read()
+    assert (marks(sheet), only_doubt(sheet)[0]) == (SHEET, "A7")
+
+
 def test_neighbours_alone_make_no_shape_sure(networks):
     networks.piece("B3", "NE-SW", SURE - 1)
     sheet = networks.read()

@@ -135,8 +135,9 @@ def test_a_line_through_the_last_boxes_alone_is_a_mark(desk):
 
 @pytest.mark.parametrize("sign", ["a ring round the printed 15", "a number above the boxes"])
 def test_a_total_written_beside_the_boxes(desk, sign):
-    (x, y), turns = BOXES["deliveries"][14].centre, np.linspace(0, 2 * np.pi, 40)
-    ring = [np.stack([x + 4.4 + 2.3 * np.cos(turns), y + 2.6 * np.sin(turns)], 1)]
+    (x, y), turns = BOXES["deliveries"][14].centre, np.linspace(0, 4 * np.pi, 80)
+    reach = np.linspace(2.1, 2.8, len(turns))  # twice round
+    ring = [np.stack([x + 4.4 + reach * np.cos(turns), y + reach * np.sin(turns)], 1)]
     written = ring if "ring" in sign else fitted(digit(8, desk.rng), Rect(x, y - 7, 3, 4))
     (doubt,) = desk.write(replace(SHEET, deliveries=0), written).read().doubts
     assert (doubt.where, doubt.kind, doubt.is_bounded) == ("deliveries", "unexplained", False)

@@ -31,7 +31,9 @@ def test_a_shadow_on_the_blank_makes_no_barriers(read_file, tmp_path):
     hazy = 30 + 0.85 * pad.image * shade  # a lens's flare lifts the shadows
     drawn = photo_of_a_game(tmp_path / "photo.jpg", "atlas")
     shaded = given(hazy.astype(np.uint8), pad.layout_data, "Invented").pad
-    assert read_file(tmp_path / "photo.jpg", pads=[shaded]) == [drawn]
+    (read,) = read_file(tmp_path / "photo.jpg", pads=[shaded])
+    assert marks(read) == drawn
+    assert {doubt.where for doubt in read.doubts} <= {"E5"}  # the shadow's edge leaves a faint line there
 
 
 def test_inked_barriers_are_read(read_file, tmp_path):

@@ -94,10 +94,7 @@ def _in_folder(folder: Path) -> Iterator[Input | Skipped]:
 
         wanted = each_sheet_once(folder, known)
     for file in wanted:
-        if file.file_type is FileType.SHEET_FILE and is_our_output(file.path):
-            yield Skipped(str(file.path), "It holds results or a layout that steamrollers wrote, and no sheet.")
-        else:
-            yield from _opened(_file(file))
+        yield from _found(_file(file))
     types, scored = {file.path.name: file.file_type for file in known}, {file.path.name for file in wanted}
     for entry in entries_of(folder):
         if entry.name in scored or is_folder(entry):
@@ -110,6 +107,14 @@ def _in_folder(folder: Path) -> Iterator[Input | Skipped]:
             )
         else:
             yield Skipped(str(folder / entry.name), "The sheet files that were saved from it stand for it.")
+
+
+def _found(entry: Input) -> list[Input | Skipped]:
+    """For what was found in a folder or an archive. A file that was asked for by name gets its error."""
+    is_json = entry.file_type is FileType.SHEET_FILE
+    if is_json and isinstance(entry.content, Path) and is_our_output(entry.content):
+        return [Skipped(entry.name, "It holds results or a layout that steamrollers wrote, and no sheet.")]
+    return _opened(entry)
 
 
 def _not_for_us(path: Path) -> Skipped:
@@ -134,7 +139,8 @@ def _opened(entry: Input) -> list[Input | Skipped]:
     found: list[Input | Skipped] = []
     for name, content, file_type in members:
         path = top / name
-        found.append(
-            Input(str(path), content, file_type, path, path.parent, unpacked) if content else _not_for_us(path)
-        )
+        if content:
+            found += _found(Input(str(path), content, file_type, path, path.parent, unpacked))
+        else:
+            found.append(_not_for_us(path))
     return _or_failed(found, _failed_folder(top, _EMPTY_ARCHIVE))

@@ -57,6 +57,8 @@ def test_our_own_results_and_layouts_in_a_folder_are_no_players(tmp_path):
     results = steamrollers.score(tmp_path)
     assert named(results, tmp_path) == ["ann.json"]
     assert named(results.skipped, tmp_path) == ["layout.json", "results.json"]
+    zipped = steamrollers.score(archive({file.name: file.read_bytes() for file in tmp_path.glob("*.json")}))
+    assert (len(zipped), len(zipped.skipped), zipped.exit_status) == (1, 2, 0)
 
 
 def test_an_archive_counts_as_a_folder(tmp_path, quick_reader):

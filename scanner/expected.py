@@ -19,7 +19,7 @@ _THINNEST_PX = 2
 # A label stands as a grey block of about its size.
 _LABEL_DARKNESS, _LETTER_HEIGHT = 60, 0.74
 FAINTEST_PRINT, _CODE_REACH_UNITS = 25, 0.7
-_PRINT_REACH = np.ones((7, 7), np.uint8)  # by blur, and by the warp's error
+_PRINT_REACH_PX = 3  # by blur, and by the warp's error
 
 
 @lru_cache(maxsize=MOST_DESIGNS)
@@ -43,10 +43,15 @@ def expected_with_labels(design: Design) -> Array:
 @lru_cache(maxsize=MOST_DESIGNS)
 def unprinted(design: Design) -> Array:
     """1 where the paper is bare or only tinted, and 0 near any print."""
-    bare = (cv2.dilate(expected_with_labels(design), _PRINT_REACH) < FAINTEST_PRINT).view(np.uint8)
+    bare = clear_of_print(expected_with_labels(design), _PRINT_REACH_PX).view(np.uint8)
     for rect in (design.frame.code, *design.frame.varying):
         bare[Canvas(design.frame.picture_area).window(rect.grown(_CODE_REACH_UNITS))] = 0
     return bare
+
+
+def clear_of_print(expected: Array, reach_px: int) -> Array:
+    side = 2 * reach_px + 1
+    return np.asarray(cv2.dilate(expected, np.ones((side, side), np.uint8)) < FAINTEST_PRINT)
 
 
 @lru_cache(maxsize=4)

@@ -8,7 +8,7 @@ import numpy as np
 from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.read.beside_boxes import writing_beside_boxes
 from steamrollers.scanner.read.box_group import SURE_LOG_ODDS, BoxGroup, box_groups
-from steamrollers.scanner.read.counts import POSSIBLE_LOG_ODDS, CountReading
+from steamrollers.scanner.read.counts import POSSIBLE_LOG_ODDS, USUAL_MARKS, CountReading
 from steamrollers.scanner.read.questions import Question, Rivals
 from steamrollers.scanner.read.separate import Separated
 from steamrollers.scorer.doubts import DoubtKind
@@ -36,7 +36,7 @@ def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
     if not any(printed.values()):
         return BoxReading(frozenset(), {}, tuple(unknown), {})
     groups = box_groups(sheet, unseen)
-    if groups["deliveries"].holds_dots():
+    if groups[USUAL_MARKS].holds_dots():
         seen = ~groups["engine"].hidden
         groups["engine"] = replace(groups["engine"], marked=groups["engine"].marked + DOT_LOG_ODDS * seen)
     is_ours = not sheet.design.is_learnt
@@ -51,10 +51,10 @@ def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
         centres = [box.centre for box in printed[name]]
         boxes = groups[name].weighed_by_ink()
         boxes = boxes if is_ours else boxes.without_traced_rings(is_a_run=True)
-        reading = CountReading(name, boxes, groups["deliveries"], centres, is_order_sure=is_ours)
+        reading = CountReading(name, boxes, groups[USUAL_MARKS], centres, is_order_sure=is_ours)
         counts[name] = reading.count
         questions += reading.questions()
-        if name == written_by:
+        if name == written_by and not reading.is_full:  # that doubt asks for the rest
             questions.append(reading.on_writing_by(nearest_box))
         if reading.runners_up:
             runners_up[Count(name)] = reading.runners_up

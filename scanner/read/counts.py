@@ -13,11 +13,12 @@ from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Count
 from steamrollers.templates.hexes import Point
 
+USUAL_MARKS = "deliveries"  # the longest count, which shows the player's way of marking
 GAP_LOG_ODDS = 1.5  # a box this much at odds with an unbroken run is worth a look
 POSSIBLE_LOG_ODDS = 5.5  # a run that is no less likely than this counts towards the total's range
 # On a score track only each new total is marked, so gaps are many, and seldom longer than a delivery.
 LEAST_SHARE_OF_JUMPS, LONGEST_DELIVERY = 0.25, 11
-BLOCK, LEAST_BLOCKS = 5, 3  # boxes are printed in fives, which some players fill downwards or begin afresh
+BLOCK, LEAST_BLOCKS = 5, 3  # every format has boxes in fives, which some players fill downwards or begin afresh
 PLAIN_RUN = 3  # marks; a far one after so many is a stray, and no total
 USUAL_DELIVERY = 6  # the most that a number in a box, or a point past the last box, is taken to be
 
@@ -52,6 +53,10 @@ class CountReading:
         likely = np.flatnonzero(self._runs > self._runs[self._run] - POSSIBLE_LOG_ODDS) - self._run + self.count
         return [int(count) for count in likely if count != self.count and count >= 0]
 
+    @property
+    def is_full(self) -> bool:
+        return bool(self._marked[-1:].sum() > 0 and self.count >= len(self._marked))
+
     def questions(self) -> Iterator[Question]:
         yield from self._on_scribbles()
         if self._boxes.holds_numbers():
@@ -59,7 +64,7 @@ class CountReading:
             most = len(self._marked) if self.count == 1 else self.count * USUAL_DELIVERY  # one may be the sum
             yield self._question(DoubtKind.NUMBERS, why, [most])
         yield from self._on_the_run()
-        if self._marked[-1:].sum() > 0 and self.count >= len(self._marked):
+        if self.is_full:
             why = "No box is left, so there may be more points than boxes; each adds one."
             yield self._question(DoubtKind.FULL, why, [self.count + USUAL_DELIVERY])
 
@@ -70,6 +75,10 @@ class CountReading:
     @cached_property
     def _steps(self) -> Array:
         return np.diff(self._numbers_marked, prepend=0)
+
+    @property
+    def _struck(self) -> int:
+        return struck_at_the_end(self._boxes, self._usual, is_the_usual=self._place.name == USUAL_MARKS)
 
     @property
     def _first_empty(self) -> int:
@@ -104,7 +113,7 @@ class CountReading:
         if self._suspect.any():
             why = f"Box {self._suspect.argmax() + 1} may be scribbled out."
             yield self._question(DoubtKind.SCRIBBLED, why, [max(0, self.count - int(self._suspect.sum()))])
-        elif not self._cancelled.any() and (struck := struck_at_the_end(self._boxes, self._usual)):
+        elif not self._cancelled.any() and (struck := self._struck):
             why = f"From box {self._numbers_marked[-struck]} the marks have more ink, and may be struck out."
             kept = (
                 self._numbers_marked[:-struck].max(initial=0) if self._is_score_track else self.count - struck

@@ -67,10 +67,9 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
     each_ink = [inks.get(at) for at in board.region_of]
     is_sketch = sketch_chances(scores, each_ink)
     scores[over_a_sketch(scores, each_ink, is_sketch), columns.DOUBLED] = -np.inf
-    by_itself = dict(
-        zip(board.region_of, softmax(without_sketches(scores[:, columns.PIECE], is_sketch)), strict=True)
-    )
-    scores[:, columns.PIECE] = pieces_in_context(scores[:, columns.PIECE], is_sketch, design.blank, is_hidden)
+    alone, in_context = weighed_pieces(scores[:, columns.PIECE], is_sketch, design.blank, is_hidden)
+    by_itself = dict(zip(board.region_of, softmax(alone), strict=True))
+    scores[:, columns.PIECE] = in_context
     scores_of = dict(zip(board.region_of, scores, strict=True))
     scribbled = frozenset(compress(board.region_of, chance(scores[:, columns.SCRIBBLED]) > SUSPECT))
     walls = read_walls(design, scores_of, hidden, scribbled)
@@ -119,8 +118,10 @@ def _lines(scores: Array, board: Map) -> dict[Hex, Piece]:
     return {at: piece for at, piece, is_plain in each if is_plain and piece and at not in board.cities}
 
 
-def pieces_in_context(piece_scores: Array, is_sketch: Array, blank: Blank, is_hidden: Array) -> Array:
-    """(hexes, choices) log-odds of the piece that counts, with the whole sheet in mind.
+def weighed_pieces(
+    piece_scores: Array, is_sketch: Array, blank: Blank, is_hidden: Array
+) -> tuple[Array, Array]:
+    """(hexes, choices) log-odds of the piece that counts: of each hex alone, and with the whole sheet in mind.
 
     A plan joins on to track just as track does. So the neighbours bear on which line is there, but not on
     whether it is a sketch.
@@ -129,7 +130,7 @@ def pieces_in_context(piece_scores: Array, is_sketch: Array, blank: Blank, is_hi
     counting = without_sketches(piece_scores + neighbours_say(alone, blank, is_hidden), is_sketch)
     if not alone.argmax(1).any():
         counting[:, columns.PIECE_CHOICES.index(None)] += LONE_PIECE_LOG_ODDS
-    return counting
+    return alone, counting
 
 
 def _hidden_piece(at: Hex, chances: Array, centre: Point) -> tuple[Piece | None, Question]:

@@ -22,9 +22,9 @@ _ENDS = [(left, right) for left, right in product(_END_ROWS, repeat=2) if abs(le
 _ROWS = np.array([np.linspace(left, right, len(_COLUMNS)) for left, right in _ENDS]).round().astype(int)
 
 
-def struck_at_the_end(boxes: BoxGroup, usual: BoxGroup) -> int:
+def struck_at_the_end(boxes: BoxGroup, usual: BoxGroup, is_the_usual: bool) -> int:
     """How many of the last marks may be struck out. Short counts are held against the `usual` marks."""
-    heaviest_elsewhere = 0 if usual.patches is boxes.patches else usual.ink[usual.seen_marks].max(initial=0)
+    heaviest_elsewhere = 0 if is_the_usual else usual.ink[usual.seen_marks].max(initial=0)
     return max(_heavy(boxes.ink[boxes.seen_marks], heaviest_elsewhere), _lined(boxes, usual))
 
 

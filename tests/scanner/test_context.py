@@ -10,7 +10,7 @@ from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.box_group import BoxGroup
 from steamrollers.scanner.read.boxes import read_boxes
 from steamrollers.scanner.read.counts import CountReading
-from steamrollers.scanner.read.hexes import SURE_TO_COUNT, pieces_in_context
+from steamrollers.scanner.read.hexes import SURE_TO_COUNT, weighed_pieces
 from steamrollers.scanner.read.line_ink import LineInk
 from steamrollers.scanner.read.networks import softmax
 from steamrollers.scanner.read.sketches import sketch_chances
@@ -33,8 +33,8 @@ def chance_of_track(lines, asked, barriers=(), inks=()):
         scores[hexes.index(Hex.parse(name)), [STRAIGHT, columns.SKETCHED]] = PLAIN + is_there, is_sketch
     blank = Blank(CLASSIC, frozenset(map(Edge.parse, barriers)))
     is_sketch = sketch_chances(scores, [dict(inks).get(str(at)) for at in hexes])
-    chances = softmax(pieces_in_context(scores[:, columns.PIECE], is_sketch, blank, np.zeros(len(hexes), bool)))
-    return chances[hexes.index(Hex.parse(asked)), STRAIGHT]
+    _, in_context = weighed_pieces(scores[:, columns.PIECE], is_sketch, blank, np.zeros(len(hexes), bool))
+    return softmax(in_context)[hexes.index(Hex.parse(asked)), STRAIGHT]
 
 
 def test_track_at_both_ends_settles_a_faint_line():

@@ -1,10 +1,12 @@
 """What cannot be read must say so, and name the place."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 
+from simulator import paper
 from simulator.camera import Shot, photograph
 from simulator.hand import Hand
 from simulator.paper import Paper
@@ -141,6 +143,21 @@ def test_a_total_written_beside_the_boxes(desk, sign):
     written = ring if "ring" in sign else fitted(digit(8, desk.rng), Rect(x, y - 7, 3, 4))
     (doubt,) = desk.write(replace(SHEET, deliveries=0), written).read().doubts
     assert (doubt.where, doubt.kind, doubt.is_bounded) == ("deliveries", "unexplained", False)
+
+
+@pytest.mark.parametrize(("marked", "kind"), [(3, "unexplained"), (15, "full")])
+def test_a_number_at_the_end_of_the_cards_row_is_one_doubt_of_that_row(desk, marked, kind):
+    written = fitted(digit(8, desk.rng), Rect(116, 176.5, 3, 4))
+    (doubt,) = desk.write(SHEET.with_count("bonus", marked), written).read().doubts
+    assert (doubt.where, doubt.kind) == ("bonus", kind)
+    assert "marks no box" not in doubt.why or kind == "unexplained"
+
+
+@pytest.mark.parametrize("blur_px", [1, 4])
+def test_the_code_of_a_site_is_no_writing(tmp_path, read_file, monkeypatch, blur_px):
+    monkeypatch.setattr(paper, "render", partial(paper.render, site="https://example.org/steamrollers/"))
+    monkeypatch.setattr(paper, "_printed", paper._printed.__wrapped__)
+    assert Desk(tmp_path, read_file).write().read(blur_px=blur_px) == SHEET
 
 
 @pytest.mark.parametrize("page_format", [Format1, Format2])

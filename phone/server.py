@@ -1,5 +1,6 @@
 """The web app, asked by `worker.js` in place of a socket."""
 
+import gc
 import io
 import sys
 from collections.abc import Callable, Iterable
@@ -24,6 +25,9 @@ Job = TypeVar("Job")
 Answer = TypeVar("Answer")
 GAMES = Path("/games")
 PAGES_PATH = "app"  # under the site's address; no file is there, since the service worker answers
+# WebAssembly's heap never shrinks, and grows when small things that stay split the room that a photo needs.
+MOST_OPEN_GAMES = 2
+LARGE_BODY_BYTES = 100_000
 
 
 class Remembering(Executor):
@@ -54,7 +58,7 @@ class Server:
     bulky = BULKY
 
     def __init__(self, site: str) -> None:
-        self._mirror, self._store, self._executor = Mirror(GAMES), Store(GAMES), Remembering()
+        self._mirror, self._store, self._executor = Mirror(GAMES), Store(GAMES, MOST_OPEN_GAMES), Remembering()
         self._root = unquote(urlsplit(site).path, "latin-1") + PAGES_PATH
         self._has_news = False
         self._app = create_app(self._store, self._executor)
@@ -82,6 +86,9 @@ class Server:
             outcome = {"lack": wanted.lack.value, "what": wanted.what}
         finally:
             self._mirror.is_watching = False
+        # Python collects by the number of objects, so the few that hold a photo's copies would linger.
+        if request.body.byteLength > LARGE_BODY_BYTES:
+            gc.collect()
         return outcome | {"changes": [change._asdict() for change in self._mirror.take_changes()]}
 
     def finish(self) -> None:

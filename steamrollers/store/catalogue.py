@@ -88,13 +88,13 @@ class Listing:
 
 
 class Store:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, most_open: int = MOST_OPEN_GAMES) -> None:
         self.root = real_path(root)
         self._known: dict[str, tuple[Stamp, Summary | None]] = {}  # by folder
         self._listing = Listing(0, {})
         self._swept_at, self._sweep_took = 0.0, 0.0
         self._sweeping, self._updating = threading.Lock(), threading.Lock()
-        self._open = lru_cache(MOST_OPEN_GAMES)(self._read)
+        self._open = lru_cache(most_open)(self._read)
 
     def listing(self) -> Listing:
         is_stale = time.monotonic() - self._swept_at > STALE_AFTER_S

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -28,6 +28,8 @@ CUBE_HUES = {
     6: [(0.15, -0.75, 0.6), (-0.3, 0.8, -0.5)],
 }
 ANNEALING_STEPS, FIRST_HEAT, LAST_HEAT = 7000, 3.0, 0.1
+MOST_MOVED_TOGETHER = 3  # parts
+CLOSE_COST = 1.5  # another division that costs no more than this extra may be the true one
 REGIONS = len(DIE_FACES)
 
 
@@ -38,10 +40,10 @@ class Regions(NamedTuple):
 
 def find_regions(borders: Borders, cities: Sequence[Hex], towns: Sequence[Hex]) -> Regions:
     puzzle = _Puzzle(borders, cities, towns)
-    labels = _annealed(puzzle)
+    labels = _polished(puzzle, _annealed(puzzle))
     number_of = {labels[REGIONS + n]: n + 1 for n in range(REGIONS)}
     of_hex = {at: number_of[label] for part, label in zip(puzzle.parts, labels, strict=True) for at in part}
-    return Regions(of_hex, frozenset(_at_odds(of_hex, borders)))
+    return Regions(of_hex, frozenset([*_at_odds(of_hex, borders), *_undecided(puzzle, labels)]))
 
 
 def _at_odds(of_hex: dict[Hex, int], borders: Borders) -> list[Hex]:
@@ -140,3 +142,40 @@ def _annealed(puzzle: _Puzzle) -> list[int]:
             if cost < least:
                 best, least = labels, cost
     return best
+
+
+def _polished(puzzle: _Puzzle, labels: list[int]) -> list[int]:
+    """Annealing moves one part at a time, so it can leave a cape of several with the wrong region."""
+    while True:
+        best = min([labels, *_rivals(puzzle, labels)], key=puzzle.cost)
+        if best is labels:
+            return labels
+        labels = best
+
+
+def _undecided(puzzle: _Puzzle, labels: list[int]) -> Iterator[Hex]:
+    """The hexes that fit another region nearly as well, as where a shadow turns one grey into the other."""
+    close = puzzle.cost(labels) + CLOSE_COST
+    for rival in _rivals(puzzle, labels):
+        if puzzle.cost(rival) < close:
+            for part, label, other in zip(puzzle.parts, labels, rival, strict=True):
+                if label != other:
+                    yield from part
+
+
+def _rivals(puzzle: _Puzzle, labels: list[int]) -> Iterator[list[int]]:
+    """Each way to give a few joined parts of one region, with no town or city, to a region that they touch."""
+    free = set(range(2 * REGIONS, len(labels)))
+    groups = {frozenset([part]) for part in free}
+    for _ in range(MOST_MOVED_TOGETHER - 1):
+        groups |= {
+            group | {other}
+            for group in groups
+            for part in group
+            for other in puzzle.touching[part] & free
+            if labels[other] == labels[part]
+        }
+    for group in sorted(groups, key=sorted):
+        beside = {labels[other] for part in group for other in puzzle.touching[part]}
+        for label in sorted(beside - {labels[min(group)]}):
+            yield [label if part in group else own for part, own in enumerate(labels)]

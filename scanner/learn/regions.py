@@ -30,6 +30,7 @@ CUBE_HUES = {
 ANNEALING_STEPS, FIRST_HEAT, LAST_HEAT = 7000, 3.0, 0.1
 MOST_MOVED_TOGETHER = 3  # parts
 CLOSE_COST = 1.5  # another division that costs no more than this extra may be the true one
+PLAINLY_OTHER_HUE = 0.1  # in logarithms
 REGIONS = len(DIE_FACES)
 
 
@@ -43,7 +44,8 @@ def find_regions(borders: Borders, cities: Sequence[Hex], towns: Sequence[Hex]) 
     labels = _polished(puzzle, _annealed(puzzle))
     number_of = {labels[REGIONS + n]: n + 1 for n in range(REGIONS)}
     of_hex = {at: number_of[label] for part, label in zip(puzzle.parts, labels, strict=True) for at in part}
-    return Regions(of_hex, frozenset([*_at_odds(of_hex, borders), *_undecided(puzzle, labels)]))
+    doubtful = [*_at_odds(of_hex, borders), *_undecided(puzzle, labels), *_off_colour(puzzle, labels)]
+    return Regions(of_hex, frozenset(doubtful))
 
 
 def _at_odds(of_hex: dict[Hex, int], borders: Borders) -> list[Hex]:
@@ -76,6 +78,7 @@ class _Puzzle:
                             -MOST_FOR_JOINING, min(1, 2 * (1 - borders.strengths[edge]))
                         )
         tints = np.array([np.median([borders.tints[at] for at in part], axis=0) for part in self.parts])
+        self.hue_steps = np.ptp(tints[:, None] - tints[:REGIONS], axis=-1)  # from each part to each town
         self._prices = _prices(tints, [len(part) for part in self.parts]).tolist()
 
     def cost(self, labels: list[int]) -> float:
@@ -161,6 +164,14 @@ def _undecided(puzzle: _Puzzle, labels: list[int]) -> Iterator[Hex]:
             for part, label, other in zip(puzzle.parts, labels, rival, strict=True):
                 if label != other:
                     yield from part
+
+
+def _off_colour(puzzle: _Puzzle, labels: list[int]) -> Iterator[Hex]:
+    """The hexes with the hue of the region beside theirs. A hard shadow's edge can pass for a border."""
+    for part in range(2 * REGIONS, len(labels)):
+        steps, beside = puzzle.hue_steps[part], [labels[other] for other in puzzle.touching[part]]
+        if (steps[labels[part]] - steps[beside] > PLAINLY_OTHER_HUE).any():
+            yield from puzzle.parts[part]
 
 
 def _rivals(puzzle: _Puzzle, labels: list[int]) -> Iterator[list[int]]:

@@ -52,3 +52,14 @@ def test_a_cape_that_annealing_left_with_its_neighbour_is_given_back(monkeypatch
 
     monkeypatch.setattr(regions, "_annealed", stuck)
     assert find_regions(borders, CITIES, TOWNS).of_hex == CLASSIC.region_of
+
+
+def test_hexes_that_a_hard_shadow_cuts_off_from_their_region_are_doubted():
+    borders, lit = plain_borders(), {Hex.parse("A6"), Hex.parse("A7")}
+    for at in lit:
+        borders.tints[at] += 1
+    for edge in CLASSIC.edges:
+        if (edge.one in lit) != (edge.other in lit):
+            borders.strengths[edge] = 2.0
+    blur_sides(borders, Hex.parse("A6"), 0.9, towards=(3,))
+    assert find_regions(borders, CITIES, TOWNS).doubtful >= lit

@@ -60,7 +60,7 @@ class Server:
     def __init__(self, site: str) -> None:
         self._mirror, self._store, self._executor = Mirror(GAMES), Store(GAMES, MOST_OPEN_GAMES), Remembering()
         self._root = unquote(urlsplit(site).path, "latin-1") + PAGES_PATH
-        self._has_news = False
+        self._has_news = self._is_frozen = False
         self._app = create_app(self._store, self._executor)
         self._app.config.update(ON_PHONE=True, SITE=_printable(site), MIRROR=self._mirror)
         self._app.request_class = InMemory
@@ -86,15 +86,21 @@ class Server:
             outcome = {"lack": wanted.lack.value, "what": wanted.what}
         finally:
             self._mirror.is_watching = False
-        # Python collects by the number of objects, so the few that hold a photo's copies would linger.
         if request.body.byteLength > LARGE_BODY_BYTES:
-            gc.collect()
+            self._collect(is_last_try="lack" not in outcome)
         return outcome | {"changes": [change._asdict() for change in self._mirror.take_changes()]}
 
     def finish(self) -> None:
         """The request has had its last try."""
         self._executor.done.clear()
         self._mirror.shed()
+
+    def _collect(self, is_last_try: bool) -> None:
+        """Python collects by the number of objects, so the few that hold a photo's copies would linger."""
+        gc.collect()
+        if is_last_try and not self._is_frozen:
+            gc.freeze()  # the libraries are loaded by now, and later collections need not walk through them
+            self._is_frozen = True
 
     def _reply(self, request: Any) -> dict[str, object]:
         if self._has_news:

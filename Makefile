@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Without --prefer-binary, pip compiles the newest OpenCV where there is no wheel of it, as on macOS 14.
 INSTALL := pip install -q --prefer-binary
 
-.PHONY: demo test test-site lowest lint bench accuracy balance pads site train
+.PHONY: demo test test-pages test-site lowest lint bench accuracy balance pads site train
 
 demo: .venv/product
 	$(BIN)/steamrollers print --difficulty medium --seed 1 -o pad.pdf
@@ -12,7 +12,10 @@ demo: .venv/product
 	@echo "Open pad.pdf and report.html."
 
 test: .venv/tools
-	$(BIN)/pytest -q -n auto --dist worksteal --ignore tests/phone/browser
+	$(BIN)/pytest -q -n auto --dist worksteal --ignore-glob "tests/*/browser"
+
+test-pages: .venv/tools
+	$(BIN)/pytest -q -n auto --dist worksteal tests/web/browser
 
 test-site: .venv/tools site
 	$(BIN)/pytest -q -n 2 --dist worksteal --timeout 400 tests/phone/browser

@@ -165,10 +165,11 @@ def _piece(
 def _is_sure(chances: Array, by_itself: Array) -> bool:
     """Both of whether a piece is there, and of which."""
     best, empty = chances.argmax(), columns.PIECE_CHOICES.index(None)
-    if chances[best] <= SURE_TO_COUNT:
-        return False
     if best == empty:
-        return bool(by_itself[empty] > LIKELY_BY_ITSELF)
+        return bool(chances[empty] > SURE_TO_COUNT and by_itself[empty] > LIKELY_BY_ITSELF)
+    # The dice often force a piece that joins nothing, so loose ends do not speak against a plain one.
+    if chances[best] <= SURE_TO_COUNT and by_itself[best] <= SURE_PIECE:
+        return False
     share, own_share = (each[best] / np.delete(each, empty).sum() for each in (chances, by_itself))
     return bool(share > SURE_PIECE and own_share > LIKELY_BY_ITSELF)
 

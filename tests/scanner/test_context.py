@@ -10,7 +10,7 @@ from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.box_group import BoxGroup
 from steamrollers.scanner.read.boxes import read_boxes
 from steamrollers.scanner.read.counts import CountReading
-from steamrollers.scanner.read.hexes import SURE_TO_COUNT, weighed_pieces
+from steamrollers.scanner.read.hexes import SURE_TO_COUNT, _is_sure, weighed_pieces
 from steamrollers.scanner.read.line_ink import LineInk
 from steamrollers.scanner.read.networks import softmax
 from steamrollers.scanner.read.sketches import sketch_chances
@@ -24,8 +24,8 @@ STRAIGHT = columns.PIECE_CHOICES.index(Piece.parse("N-S"))
 PLAIN, FIRM, LIKE_A_PLAN = 12, -9, -1  # log-odds
 
 
-def chance_of_track(lines, asked, barriers=(), inks=()):
-    """`lines` gives each straight line's log-odds of being there, and of being a sketch."""
+def chances_in(lines, asked, barriers=(), inks=()):
+    """In context, and by itself. `lines` gives each straight line's log-odds of being there, and a sketch."""
     hexes = list(CLASSIC.region_of)
     scores = np.zeros((len(hexes), columns.HEX_OUTPUTS))
     scores[:, 0] = PLAIN
@@ -33,8 +33,18 @@ def chance_of_track(lines, asked, barriers=(), inks=()):
         scores[hexes.index(Hex.parse(name)), [STRAIGHT, columns.SKETCHED]] = PLAIN + is_there, is_sketch
     blank = Blank(CLASSIC, frozenset(map(Edge.parse, barriers)))
     is_sketch = sketch_chances(scores, [dict(inks).get(str(at)) for at in hexes])
-    _, in_context = weighed_pieces(scores[:, columns.PIECE], is_sketch, blank, np.zeros(len(hexes), bool))
-    return softmax(in_context)[hexes.index(Hex.parse(asked)), STRAIGHT]
+    alone, in_context = weighed_pieces(scores[:, columns.PIECE], is_sketch, blank, np.zeros(len(hexes), bool))
+    return [softmax(each)[hexes.index(Hex.parse(asked))] for each in (in_context, alone)]
+
+
+def chance_of_track(lines, asked, barriers=(), inks=()):
+    return chances_in(lines, asked, barriers, inks)[0][STRAIGHT]
+
+
+@pytest.mark.parametrize(("is_there", "is_sure"), [(3, True), (2, False)], ids=["plain", "faint"])
+def test_loose_ends_raise_a_doubt_only_about_a_faint_piece(is_there, is_sure):
+    lines = {"C4": (is_there, FIRM), "A1": (PLAIN, FIRM)}
+    assert _is_sure(*chances_in(lines, "C4")) == is_sure
 
 
 def test_track_at_both_ends_settles_a_faint_line():

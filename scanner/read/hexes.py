@@ -44,6 +44,7 @@ LONE_PIECE_LOG_ODDS = 1.5  # track comes in numbers, so a faint piece alone is l
 UNEXPLAINED_RADII = 1.2
 TWO_PIECES = "There seem to be two pieces here; a hex holds one."
 HEAVY_PIECE = "This piece has far more ink than the others, and may be scribbled out."
+STREAKED = "A crease or a scanner's streak runs through here, and may hide track. None was counted."
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,7 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
             piece, question = _hidden_piece(at, chances, design.layout.centre(at))
         else:
             piece, question = _piece(at, chances, by_itself[at], scores_of[at], length > UNEXPLAINED_RADII)
+            piece, question = _along_a_streak(sheet, at, piece, question)
         if piece:
             tracks[at] = piece
         if question:
@@ -160,6 +162,19 @@ def _piece(
     else:
         return best, None
     return best, Question(at, kind, f"{why} It was read as {best or 'empty'}.", rivals)
+
+
+def _along_a_streak(
+    sheet: Separated, at: Hex, piece: Piece | None, question: Question | None
+) -> tuple[Piece | None, Question | None]:
+    """The reading stands unless the weight of the ink there speaks against it."""
+    if streak := sheet.streaked.get(at):
+        about_it = Question(at, DoubtKind.UNCLEAR, STREAKED, why_together=STREAKED)
+        if streak.is_only_its_trace(piece, sheet.pen):
+            return None, about_it
+        if streak.hides_track(piece, sheet.pen):
+            return None, question or about_it
+    return piece, question
 
 
 def _is_sure(chances: Array, by_itself: Array) -> bool:

@@ -8,10 +8,12 @@ import numpy as np
 from steamrollers.scanner.canvas import Array
 from steamrollers.scanner.expected import expected_with_labels
 from steamrollers.scanner.ranks import median
+from steamrollers.scanner.read.along_streaks import Streaked, streaked_hexes
 from steamrollers.scanner.read.ink import bare_paper, darkest_colour, darkness, thin_lines
 from steamrollers.scanner.read.pen import Pen, pen_of
-from steamrollers.scanner.read.streaks import without_streaks
+from steamrollers.scanner.read.streaks import find_streaks, without_streaks
 from steamrollers.templates.design import Design
+from steamrollers.templates.hexes import Hex
 
 USUAL_LIGHT = NO_HUE = 128
 HUE_GAIN = 1.5
@@ -25,6 +27,7 @@ class Separated:
     design: Design
     planes: tuple[Array, ...]
     pen: Pen
+    streaked: dict[Hex, Streaked]
 
 
 def separate(flat: Array, design: Design) -> Separated:
@@ -33,12 +36,15 @@ def separate(flat: Array, design: Design) -> Separated:
     ink = darkness(flat, paper)
     darkest = darkest_colour(ink)
     thin = thin_lines(darkest)
-    if (cleaned := without_streaks(ink, thin, design)) is not ink:
-        ink, darkest = cleaned, darkest_colour(cleaned)
+    streaked = {}
+    if streaks := find_streaks(thin, design):
+        streaked = streaked_hexes(darkest, streaks, design)
+        ink = without_streaks(ink, streaks, design)
+        darkest = darkest_colour(ink)
         thin = thin_lines(darkest)
     pen = pen_of(ink, darkest, thin, design)
     hue = cv2.transform(ink, np.array([[*(HUE_GAIN * part for part in pen.hue), NO_HUE]], np.float32))
     grey, brightness = (cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) for image in (ink, paper))
     usual = max(median(brightness[::16, ::16]), 1)
     light = cv2.convertScaleAbs(brightness, alpha=USUAL_LIGHT / usual)
-    return Separated(design, (darkest, grey, hue, thin, light, expected_with_labels(design)), pen)
+    return Separated(design, (darkest, grey, hue, thin, light, expected_with_labels(design)), pen, streaked)

@@ -26,7 +26,7 @@ HALF_WIDTH_PX = 7  # of what is taken out, at full resolution
 WANDER, DARKEST_OVER_USUAL = np.ones((5, 1), np.uint8), 1.2  # of a streak along its length, after flattening
 
 
-class _Line(NamedTuple):
+class Line(NamedTuple):
     point: Array
     along: Array  # a unit vector
 
@@ -43,14 +43,17 @@ class _Line(NamedTuple):
         return y.clip(0, height - 1), x.clip(0, width - 1)
 
 
-def without_streaks(ink: Array, thin: Array, design: Design) -> Array:
-    """`ink` itself if there are none."""
-    for line in _streaks(halved(thin), design):
-        ink = _subtracted(ink, _Line(2 * line.point + 0.5, line.along), unprinted(design))
+def find_streaks(thin: Array, design: Design) -> list[Line]:
+    return [Line(2 * line.point + 0.5, line.along) for line in _streaks(halved(thin), design)]
+
+
+def without_streaks(ink: Array, streaks: list[Line], design: Design) -> Array:
+    for line in streaks:
+        ink = _subtracted(ink, line, unprinted(design))
     return ink
 
 
-def _streaks(thin: Array, design: Design) -> list[_Line]:
+def _streaks(thin: Array, design: Design) -> list[Line]:
     is_bare, is_outside = _where_to_look(design)
     sample = np.sort(thin[::5, ::5][is_bare[::5, ::5]])
     noise = int(sample[len(sample) // 2])
@@ -65,14 +68,14 @@ def _streaks(thin: Array, design: Design) -> list[_Line]:
         if is_near.sum() < LEAST_VOTES:
             continue  # an earlier line had its points
         fitted = cv2.fitLine(points[is_near], cv2.DIST_HUBER, 0, 0.01, 0.001).ravel()
-        line = _Line(fitted[2:], fitted[:2])
+        line = Line(fitted[2:], fitted[:2])
         points = points[~is_near]
         if _runs_right_across(line, marked, is_bare, is_outside):
             streaks.append(line)
     return streaks[:MOST_CANDIDATES]
 
 
-def _runs_right_across(line: _Line, marked: Array, is_bare: Array, is_outside: Array) -> bool:
+def _runs_right_across(line: Line, marked: Array, is_bare: Array, is_outside: Array) -> bool:
     strip = line.pixels(marked.shape, np.array([-1, 0, 1]))
     shows, bare = np.max(marked[strip], axis=1), is_bare[strip].all(1)
     outside = bare & is_outside[strip].all(1)
@@ -81,7 +84,7 @@ def _runs_right_across(line: _Line, marked: Array, is_bare: Array, is_outside: A
     return bool(shows[bare].mean() > LEAST_SHARE and shows[outside].mean() > LEAST_SHARE_OUTSIDE)
 
 
-def _subtracted(ink: Array, line: _Line, bare: Array) -> Array:
+def _subtracted(ink: Array, line: Line, bare: Array) -> Array:
     """Its usual cross-section is divided out, so that any ink which crosses or follows it stays."""
     offsets = np.arange(-HALF_WIDTH_PX, HALF_WIDTH_PX + 1)
     rows, columns = line.pixels(ink.shape, offsets)

@@ -1,0 +1,70 @@
+"""Weigh the ink in hexes where a streak looks like straight track.
+
+Taking a streak out can leave a trace, or take track with it. Its darkest level depends on how it falls on the
+pixels, but the levels across it add up to the same all along it. So ink beyond that sum is the player's.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
+from steamrollers.scanner.expected import unprinted
+from steamrollers.scanner.read.pen import Pen
+from steamrollers.scanner.read.streaks import HALF_WIDTH_PX, Line
+from steamrollers.templates.design import Design
+from steamrollers.templates.hexes import APOTHEM, PIECES, Hex, Piece
+
+STRAIGHTS = tuple(piece for piece in PIECES if piece.span == 3)
+LEAST_ALIGNED = np.cos(np.radians(15))
+SIDE_REACH_RADII = 0.5  # a line further from the centre misses the piece's two sides
+CORE_PX = 3  # so near the streak's middle, nothing may be printed
+LEAST_ROWS = 8
+# Ink beyond the streak's own, as a share of the pen's strength. A piece adds 1 or more, and grain seldom 0.4.
+MOST_FOR_A_TRACE, LEAST_FOR_TRACK = 0.5, 0.8
+
+
+class Streaked(NamedTuple):
+    piece: Piece  # what the streak looks like
+    extra_ink: float  # levels summed across the hex, beyond the streak's own
+
+    def is_only_its_trace(self, read: Piece | None, pen: Pen) -> bool:
+        return read == self.piece and self.extra_ink < MOST_FOR_A_TRACE * pen.strength
+
+    def hides_track(self, read: Piece | None, pen: Pen) -> bool:
+        return read is None and self.extra_ink > LEAST_FOR_TRACK * pen.strength
+
+
+def streaked_hexes(darkest: Array, streaks: Iterable[Line], design: Design) -> dict[Hex, Streaked]:
+    """The hexes that a streak crosses as a straight piece would. `darkest` still has the streaks."""
+    layout, found = design.layout, {}
+    centres = Canvas(design.frame.picture_area).to_pixels(list(layout.centres.values()))
+    radius, is_bare = layout.radius * PX_PER_UNIT, unprinted(design) > 0
+    reach = round(SIDE_REACH_RADII * radius)
+    for line in streaks:
+        piece = max(STRAIGHTS, key=lambda straight: abs(line.along @ straight.one.direction))
+        if abs(line.along @ piece.one.direction) < LEAST_ALIGNED:
+            continue
+        _, own = _ink_across(darkest, is_bare, line, np.arange(-reach, reach + 1))
+        for at, centre in zip(layout.centres, centres, strict=True):
+            aside, along = round((centre - line.point) @ line.across), (centre - line.point) @ line.along
+            if abs(aside) > reach:
+                continue
+            offsets = np.arange(min(aside - reach, -HALF_WIDTH_PX), max(aside + reach, HALF_WIDTH_PX) + 1)
+            steps, ink = _ink_across(darkest, is_bare, line, offsets)
+            inside = ink[np.abs(steps - along) < APOTHEM * radius]
+            if min(len(inside), len(own)) >= LEAST_ROWS:
+                found[at] = Streaked(piece, float(np.median(inside) - np.median(own)))
+    return found
+
+
+def _ink_across(darkest: Array, is_bare: Array, line: Line, offsets: Array) -> tuple[Array, Array]:
+    """Wherever the streak runs over bare paper: how far along it that is, and the levels summed across it."""
+    rows, columns = line.pixels(darkest.shape, offsets)
+    is_clear = is_bare[rows, columns][:, np.abs(offsets) <= CORE_PX].all(1)
+    rows, columns = rows[is_clear], columns[is_clear]
+    levels = darkest[rows, columns].astype(np.float32)
+    ink = (levels - np.median(levels, axis=1, keepdims=True)) * is_bare[rows, columns]
+    steps = (np.stack([columns[:, 0], rows[:, 0]], 1) - line.point) @ line.along
+    return steps, ink.sum(1)

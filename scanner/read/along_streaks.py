@@ -46,7 +46,6 @@ def streaked_hexes(darkest: Array, streaks: Iterable[Line], design: Design) -> d
         piece = max(STRAIGHTS, key=lambda straight: abs(line.along @ straight.one.direction))
         if abs(line.along @ piece.one.direction) < LEAST_ALIGNED:
             continue
-        _, own = _ink_across(darkest, is_bare, line, np.arange(-reach, reach + 1))
         for at, centre in zip(layout.centres, centres, strict=True):
             aside, along = round((centre - line.point) @ line.across), (centre - line.point) @ line.along
             if abs(aside) > reach:
@@ -54,8 +53,9 @@ def streaked_hexes(darkest: Array, streaks: Iterable[Line], design: Design) -> d
             offsets = np.arange(min(aside - reach, -HALF_WIDTH_PX), max(aside + reach, HALF_WIDTH_PX) + 1)
             steps, ink = _ink_across(darkest, is_bare, line, offsets)
             inside = ink[np.abs(steps - along) < APOTHEM * radius]
-            if min(len(inside), len(own)) >= LEAST_ROWS:
-                found[at] = Streaked(piece, float(np.median(inside) - np.median(own)))
+            if len(inside) >= LEAST_ROWS:
+                # The whole strip's usual ink includes a crease's shade, and any second streak beside it.
+                found[at] = Streaked(piece, float(np.median(inside) - np.median(ink)))
     return found
 
 
@@ -65,6 +65,8 @@ def _ink_across(darkest: Array, is_bare: Array, line: Line, offsets: Array) -> t
     is_clear = is_bare[rows, columns][:, np.abs(offsets) <= CORE_PX].all(1)
     rows, columns = rows[is_clear], columns[is_clear]
     levels = darkest[rows, columns].astype(np.float32)
-    ink = (levels - np.median(levels, axis=1, keepdims=True)) * is_bare[rows, columns]
+    # One level for the whole strip: in a crease's shade, a stroke would raise that of its own rows.
+    paper = np.median(levels[is_bare[rows, columns]]) if len(levels) else 0
+    ink = (levels - paper) * is_bare[rows, columns]
     steps = (np.stack([columns[:, 0], rows[:, 0]], 1) - line.point) @ line.along
     return steps, ink.sum(1)

@@ -48,3 +48,15 @@ def test_track_under_a_streak_is_not_lost_in_silence(tmp_path, read_file, streak
     scan, drawn = scanned(tmp_path / "scan.jpg", streak_px, skew_deg, has_track_under=True)
     (read,) = read_file(scan)
     assert set(differences(drawn, read)) <= {place for doubt in read.doubts for place in doubt.places}
+
+
+@pytest.mark.parametrize("aside_radii", [0.3, 0.35, 0.4, 0.45])
+def test_two_streaks_down_one_column_do_not_pass_for_hidden_track(tmp_path, read_file, aside_radii):
+    rng = np.random.default_rng(0)
+    paper, hand = Paper(Blank(CLASSIC), rng), Hand(CLASSIC, rng)
+    tracks = {Hex.parse(at): Piece.parse(piece) for at, piece in ELSEWHERE.items()}
+    paper.write([stroke for laid in tracks.items() for stroke in hand.track(*laid)], PENS["pencil"])
+    (x, y), aside = hand.layout.centre(Hex.parse("E1")), aside_radii * hand.layout.radius
+    for left, _ in paper.pixels([(x - aside, y), (x + aside, y)]):
+        paper.image[:, left : left + 3] //= 2
+    assert read_file(save(paper.image, tmp_path / "scan.jpg")) == [Sheet(CLASSIC, tracks=tracks)]

@@ -27,13 +27,13 @@ MOST_FOR_A_TRACE, LEAST_FOR_TRACK = 0.5, 0.8
 
 class Streaked(NamedTuple):
     piece: Piece  # what the streak looks like
-    extra_ink: float  # levels summed across the hex, beyond the streak's own
+    extra_ink: Array  # levels summed across the hex, beyond the streak's own, by each of two measures
 
     def is_only_its_trace(self, read: Piece | None, pen: Pen) -> bool:
-        return read == self.piece and self.extra_ink < MOST_FOR_A_TRACE * pen.strength
+        return read == self.piece and float(self.extra_ink.max()) < MOST_FOR_A_TRACE * pen.strength
 
     def hides_track(self, read: Piece | None, pen: Pen) -> bool:
-        return read is None and self.extra_ink > LEAST_FOR_TRACK * pen.strength
+        return read is None and float(self.extra_ink.min()) > LEAST_FOR_TRACK * pen.strength
 
 
 def streaked_hexes(darkest: Array, streaks: Iterable[Line], design: Design) -> dict[Hex, Streaked]:
@@ -55,7 +55,7 @@ def streaked_hexes(darkest: Array, streaks: Iterable[Line], design: Design) -> d
             inside = ink[np.abs(steps - along) < APOTHEM * radius]
             if len(inside) >= LEAST_ROWS:
                 # The whole strip's usual ink includes a crease's shade, and any second streak beside it.
-                found[at] = Streaked(piece, float(np.median(inside) - np.median(ink)))
+                found[at] = Streaked(piece, np.median(inside, axis=0) - np.median(ink, axis=0))
     return found
 
 
@@ -65,8 +65,9 @@ def _ink_across(darkest: Array, is_bare: Array, line: Line, offsets: Array) -> t
     is_clear = is_bare[rows, columns][:, np.abs(offsets) <= CORE_PX].all(1)
     rows, columns = rows[is_clear], columns[is_clear]
     levels = darkest[rows, columns].astype(np.float32)
-    # One level for the whole strip: in a crease's shade, a stroke would raise that of its own rows.
-    paper = np.median(levels[is_bare[rows, columns]]) if len(levels) else 0
-    ink = (levels - paper) * is_bare[rows, columns]
+    # Either level can mislead: a stroke raises its own row's, and the strip's misses a hex's shade.
+    of_each_row = np.median(levels, axis=1, keepdims=True)
+    of_the_strip = np.median(levels[is_bare[rows, columns]]) if len(levels) else 0
+    sums = [((levels - paper) * is_bare[rows, columns]).sum(1) for paper in (of_each_row, of_the_strip)]
     steps = (np.stack([columns[:, 0], rows[:, 0]], 1) - line.point) @ line.along
-    return steps, ink.sum(1)
+    return steps, np.stack(sums, 1)

@@ -5,6 +5,7 @@ pixels, but the levels across it add up to the same all along it. So ink beyond 
 """
 
 from collections.abc import Iterable
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -46,12 +47,12 @@ def streaked_hexes(darkest: Array, streaks: Iterable[Line], design: Design) -> d
         piece = max(STRAIGHTS, key=lambda straight: abs(line.along @ straight.one.direction))
         if abs(line.along @ piece.one.direction) < LEAST_ALIGNED:
             continue
+        strip = cache(partial(_ink_across, darkest, is_bare, line))  # a column's hexes mostly share one
         for at, centre in zip(layout.centres, centres, strict=True):
             aside, along = round((centre - line.point) @ line.across), (centre - line.point) @ line.along
             if abs(aside) > reach:
                 continue
-            offsets = np.arange(min(aside - reach, -HALF_WIDTH_PX), max(aside + reach, HALF_WIDTH_PX) + 1)
-            steps, ink = _ink_across(darkest, is_bare, line, offsets)
+            steps, ink = strip(min(aside - reach, -HALF_WIDTH_PX), max(aside + reach, HALF_WIDTH_PX))
             inside = ink[np.abs(steps - along) < APOTHEM * radius]
             if len(inside) >= LEAST_ROWS:
                 # The whole strip's usual ink includes a crease's shade, and any second streak beside it.
@@ -59,15 +60,17 @@ def streaked_hexes(darkest: Array, streaks: Iterable[Line], design: Design) -> d
     return found
 
 
-def _ink_across(darkest: Array, is_bare: Array, line: Line, offsets: Array) -> tuple[Array, Array]:
+def _ink_across(darkest: Array, is_bare: Array, line: Line, first: int, last: int) -> tuple[Array, Array]:
     """Wherever the streak runs over bare paper: how far along it that is, and the levels summed across it."""
+    offsets = np.arange(first, last + 1)
     rows, columns = line.pixels(darkest.shape, offsets)
-    is_clear = is_bare[rows, columns][:, np.abs(offsets) <= CORE_PX].all(1)
-    rows, columns = rows[is_clear], columns[is_clear]
+    bare = is_bare[rows, columns]
+    is_clear = bare[:, np.abs(offsets) <= CORE_PX].all(1)
+    rows, columns, bare = rows[is_clear], columns[is_clear], bare[is_clear]
     levels = darkest[rows, columns].astype(np.float32)
     # Either level can mislead: a stroke raises its own row's, and the strip's misses a hex's shade.
     of_each_row = np.median(levels, axis=1, keepdims=True)
-    of_the_strip = np.median(levels[is_bare[rows, columns]]) if len(levels) else 0
-    sums = [((levels - paper) * is_bare[rows, columns]).sum(1) for paper in (of_each_row, of_the_strip)]
+    of_the_strip = np.median(levels[bare]) if len(levels) else 0
+    sums = [((levels - paper) * bare).sum(1) for paper in (of_each_row, of_the_strip)]
     steps = (np.stack([columns[:, 0], rows[:, 0]], 1) - line.point) @ line.along
     return steps, np.stack(sums, 1)

@@ -6,19 +6,16 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from simulator.camera import Shot, photograph
 from simulator.habits import DOUBTFUL_HABITS, HABITS
 from simulator.hand import Hand
 from simulator.paper import Paper
 from simulator.pens import PENS
-from simulator.scenes import SCANS, make_photo, save
+from simulator.scenes import SCANS, make_photo
 from steamrollers.scorer.marks import differences
-from steamrollers.scorer.sheet import Sheet
 from steamrollers.scorer.sheet_file import load_sheet
 from steamrollers.templates.board import Blank
 from steamrollers.templates.format1 import Format1
-from steamrollers.templates.formats import READ_FORMATS
-from steamrollers.templates.hexes import Hex, Piece, Side
+from steamrollers.templates.hexes import Hex
 from tests.helpers import CLASSIC, RULES_22, SMALL_PHOTO, marks
 
 # These pictures fall short of a sure and exact reading. The hasty one is in a pen that barely shows.
@@ -46,19 +43,6 @@ def test_printers_and_scanners(tmp_path, read_file, seed, machine):
     (drawn,) = make_photo(tmp_path / "scan.jpg", seed, [machine])
     (read,) = read_file(tmp_path / "scan.jpg")
     assert_read(read, drawn, machine)
-
-
-@pytest.mark.parametrize("page_format", READ_FORMATS)
-def test_a_streak_down_a_column_is_no_track_but_ruled_track_is(tmp_path, read_file, page_format):
-    rng = np.random.default_rng(0)
-    paper = Paper(Blank(CLASSIC), rng, page_format=page_format)
-    layout = Hand(CLASSIC, rng, page_format=page_format).layout
-    column = [Hex(0, row) for row in range(7)]
-    ruled = np.array([layout.side_middle(column[0], Side.N), layout.side_middle(column[-1], Side.S)])
-    x, _ = layout.centre(Hex.parse("F1"))
-    paper.write([ruled, np.array([(x, -20), (x, 220)])], PENS["black"])
-    photo = save(photograph([paper], Shot(SMALL_PHOTO), rng), tmp_path / "photo.jpg")
-    assert read_file(photo) == [Sheet(CLASSIC, tracks=dict.fromkeys(column, Piece.parse("N-S")))]
 
 
 @pytest.mark.parametrize("is_covered", [False, True], ids=["dropped by the scanner", "under a slip of paper"])

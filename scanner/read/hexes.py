@@ -23,6 +23,7 @@ from steamrollers.scanner.read.sketches import (
     sketch_chances,
     without_sketches,
 )
+from steamrollers.scanner.read.tips import ends_as_a_sharp_curve
 from steamrollers.scanner.read.walls import read_walls
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Mark, Place
@@ -38,6 +39,7 @@ SURE_SCRIBBLE = 0.7
 SUSPECT_DOUBLED = 0.1  # it is next to nothing for a single piece
 SUSPECT_HIDDEN_ON_A_PAD = 0.7  # without the print, a shadow looks like a cover; `pad_view` tells them apart
 POSSIBLE = 0.004  # a piece that is likelier than this counts towards the total's range
+WORTH_FOLLOWING = 0.01  # a sharp curve that is likelier than this is checked against the line's tip
 LONE_PIECE_LOG_ODDS = 1.5  # track comes in numbers, so a faint piece alone is less likely
 
 # Whatever the network says, so much of the pen's own ink in a hex that it calls empty wants explaining.
@@ -84,6 +86,7 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
             piece, question = _hidden_piece(at, chances, design.layout.centre(at))
         else:
             piece, question = _piece(at, chances, by_itself[at], scores_of[at], length > UNEXPLAINED_RADII)
+            piece, question = _by_its_tip(sheet, at, chances, piece, question)
             piece, question = _along_a_streak(sheet, at, piece, question)
         if piece:
             tracks[at] = piece
@@ -146,7 +149,6 @@ def _piece(
 ) -> tuple[Piece | None, Question | None]:
     best, second = (columns.PIECE_CHOICES[n] for n in np.argsort(-chances)[:2])
     scribbled, doubled, stray = chance(scores[[columns.SCRIBBLED, columns.DOUBLED, columns.STRAY]])
-    rivals: Rivals = {}
     if scribbled > max(SUSPECT, doubled):
         if scribbled < SURE_SCRIBBLE and chances.max() < SURE_TO_COUNT:  # ties crowd so on a sharp curve
             best = best or second
@@ -157,11 +159,28 @@ def _piece(
     elif stray > SUSPECT or (is_inky and not best):
         kind, why = DoubtKind.UNEXPLAINED, "There is ink here that makes no piece of track."
     elif not _is_sure(chances, by_itself):
-        kind, why = DoubtKind.UNCLEAR, f"The track here is unclear; it may be {second or 'empty'}."
-        rivals = {at: _rivals(chances, best)}
+        return best, _unclear(at, chances, best, second)
     else:
         return best, None
-    return best, Question(at, kind, f"{why} It was read as {best or 'empty'}.", rivals)
+    return best, Question(at, kind, f"{why} It was read as {best or 'empty'}.")
+
+
+def _unclear(at: Hex, chances: Array, read: Piece | None, other: Piece | None) -> Question:
+    why = f"The track here is unclear; it may be {other or 'empty'}. It was read as {read or 'empty'}."
+    return Question(at, DoubtKind.UNCLEAR, why, {at: _rivals(chances, read)})
+
+
+def _by_its_tip(
+    sheet: Separated, at: Hex, chances: Array, piece: Piece | None, question: Question | None
+) -> tuple[Piece | None, Question | None]:
+    """Where the line ends counts for more than where it turns. The player is asked, since the two differ."""
+    second = np.argsort(-chances)[1]
+    rival = columns.PIECE_CHOICES[second]
+    is_one_line = question is None or question.kind is DoubtKind.UNCLEAR
+    is_open = is_one_line and chances[second] > WORTH_FOLLOWING
+    if is_open and piece and rival and ends_as_a_sharp_curve(sheet, at, piece, rival):
+        return rival, _unclear(at, chances, rival, piece)
+    return piece, question
 
 
 def _along_a_streak(

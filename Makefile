@@ -32,6 +32,7 @@ lint: .venv/tools
 	rm -rf build/typed && mkdir -p build/typed/steamrollers
 	ln -s $(addprefix ../../../,$(wildcard steamrollers/*) templates scorer sheets scanner) build/typed/steamrollers
 	ln -s $(addprefix ../../,simulator benchmarks training phone) build/typed
+	cd build/typed && ../../$(BIN)/lint-imports --no-cache --no-logo ../../pyproject.toml
 	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml
 
 bench: site
@@ -51,7 +52,7 @@ pads: .venv/product
 	$(BIN)/python -m pads.make
 
 site: .venv/product
-	$(BIN)/python -m phone.making
+	$(BIN)/python -m phone.build
 
 train:
 	$(PYTHON) -m venv build/training/env

@@ -14,8 +14,7 @@ import numpy as np
 
 import steamrollers
 from simulator.games import random_barriers, random_map
-from simulator.habits import DOUBTFUL_HABITS, HABITS
-from simulator.scenes import HARDSHIPS, SCANS, make_photo
+from simulator.scenes import DOUBTFUL_HABITS, HABITS, HARDSHIPS, SCANS, make_photo
 from steamrollers.scorer.marks import differences
 from steamrollers.scorer.places import WholeSheet
 from steamrollers.scorer.score import score

@@ -2,13 +2,13 @@
 
 from statistics import correlation, fmean
 
-from steamrollers.bots.hardness import hardness
+from steamrollers.api.playtesting import playtest
+from steamrollers.bots.fresh import hardness
 from steamrollers.bots.study import Study
-from steamrollers.playtesting import playtest
 from steamrollers.templates.board import DIE_FACES, DIFFICULTIES
 from steamrollers.templates.map_file import BUILT_IN_MAPS, TABLES, built_in_map
 
-GAMES, GAMES_OF_A_SET = 400, 200
+GAMES, GAMES_PER_SET = 400, 200
 
 
 def line(name: str, study: Study) -> str:
@@ -30,16 +30,12 @@ def main() -> None:
         for level in DIFFICULTIES:
             print(line(level, playtest(map=name, difficulty=level, games=GAMES)), flush=True)
         for level in TABLES:
-            print(
-                line(f"{level}, fresh", playtest(map=name, difficulty=level, fresh=True, games=GAMES)),
-                flush=True,
-            )
+            study = playtest(map=name, difficulty=level, fresh=True, games=GAMES)
+            print(line(f"{level}, fresh", study), flush=True)
     for name in BUILT_IN_MAPS:
         board, measures, paces = built_in_map(name), [], []
         for level in TABLES:
-            studies = [
-                playtest(map=name, difficulty=level, roll=roll, games=GAMES_OF_A_SET) for roll in DIE_FACES
-            ]
+            studies = [playtest(map=name, difficulty=level, roll=n, games=GAMES_PER_SET) for n in DIE_FACES]
             totals, pace = ([getattr(s, key) for s in studies] for key in ("mean_total", "points_a_round"))
             measures += [hardness(board, barriers) for barriers in board.tables[level]]
             paces += pace

@@ -16,7 +16,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-PATIENCE_S, POLL_S, SAMPLE_S = 120, 0.05, 0.02
+TIMEOUT_S, POLL_S, SAMPLE_S = 120, 0.05, 0.02
 _FLAGS = (
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync", "--remote-debugging-pipe", "--window-size=400,800"),
@@ -76,7 +76,7 @@ class Tab:
         return None if "exceptionDetails" in reply else reply.get("result", {}).get("value")
 
     def wait_for(self, script: str) -> Any:
-        deadline = time.monotonic() + PATIENCE_S
+        deadline = time.monotonic() + TIMEOUT_S
         while not (found := self.value(script)):
             if time.monotonic() > deadline:
                 raise SystemExit(f"The page never came to {script}")
@@ -90,9 +90,8 @@ class Tab:
 
     def process_id(self) -> int:
         """Of the busiest page's process, which also holds its workers."""
-        renderers = [
-            p for p in self.send("SystemInfo.getProcessInfo")["processInfo"] if p["type"] == "renderer"
-        ]
+        processes = self.send("SystemInfo.getProcessInfo")["processInfo"]
+        renderers = [process for process in processes if process["type"] == "renderer"]
         return int(max(renderers, key=lambda process: process["cpuTime"])["id"])
 
 
@@ -114,9 +113,8 @@ class MemoryWatch:
     def _watch(self) -> None:
         with suppress(OSError, KeyError):  # until the process ends
             while True:
-                kib = {
-                    name: int(size) for name, size in re.findall(r"(\w+):\s*(\d+) kB", self._status.read_text())
-                }
+                fields = re.findall(r"(\w+):\s*(\d+) kB", self._status.read_text())
+                kib = {name: int(size) for name, size in fields}
                 now = (1024 * (kib["RssAnon"] + kib["VmSwap"]), 1024 * kib["VmRSS"])
                 self._peaks = Peaks(*map(max, self._peaks, now))
                 time.sleep(SAMPLE_S)

@@ -14,8 +14,8 @@ from PIL import Image
 
 import steamrollers
 from benchmarks.accuracy import COLUMNS, verdicts
-from simulator.invented_pads import InventedPad, PadPaper, invent, played_on, snap
-from simulator.pad_styles import STYLES
+from simulator.invented_pads import STYLES, InventedPad, PadPaper, invent, played_on
+from simulator.scenes import snap
 
 WAYS = ("with its layout", "from a PDF", "from a photo")
 SHEETS, INKED_BARRIERS = 4, 10  # of each design; the last has barriers
@@ -24,9 +24,8 @@ SHEETS, INKED_BARRIERS = 4, 10  # of each design; the last has barriers
 def trial(style: str, seed: int) -> Counter[tuple[str, str]]:
     cv2.setNumThreads(1)
     pad, rng, counts = invent(style, seed), np.random.default_rng(seed), Counter[tuple[str, str]]()
-    papers, drawn = zip(
-        *(played_on(pad, rng, INKED_BARRIERS * (n == SHEETS - 1)) for n in range(SHEETS)), strict=True
-    )
+    played = [played_on(pad, rng, INKED_BARRIERS * (n == SHEETS - 1)) for n in range(SHEETS)]
+    papers, drawn = zip(*played, strict=True)
     with TemporaryDirectory() as name:
         folder = Path(name)
         photos = [snap([paper], folder / f"{n}.jpg", rng) for n, paper in enumerate(papers)]

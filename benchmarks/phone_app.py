@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.chromium import MemoryWatch, Tab
 from benchmarks.speed import MAKE_PHOTOS, PRODUCT, cost, ratio, row
-from phone.making.host import Host
-from phone.making.python_parts import ROOT
-from phone.making.site import gzipped_bytes, read
+from phone.build.host import Host
+from phone.build.packages import ROOT
+from phone.build.site import gzipped_bytes, read
 
 PLAYERS, GAMES = 5, 6
 PAGE = "document.querySelector('iframe').contentDocument"

@@ -9,11 +9,10 @@ import numpy as np
 import steamrollers
 from simulator.camera import photograph
 from simulator.hand import Hand
-from simulator.paper import Paper
-from simulator.pens import PENS
-from simulator.scenes import HARDSHIPS, any_blank, played, save, shot_for
-from steamrollers.scanner.same_ink import ink_likeness
-from steamrollers.scorer.twins import SAME_INK, SIMILAR_INK
+from simulator.paper import PENS, Paper
+from simulator.scenes import HARDSHIPS, any_blank, play_on_paper, save, shot_for
+from steamrollers.model.duplicates import SAME_INK, SIMILAR_INK
+from steamrollers.scanner.compare import ink_likeness
 from steamrollers.templates.formats import PRINTED_FORMAT
 
 SIZE = (1512, 2016)
@@ -25,7 +24,7 @@ def measure(folder: Path) -> None:
     for seed, hardship in enumerate(HARDSHIPS * 2):
         rng = np.random.default_rng(seed)
         blank = any_blank(rng)
-        paper, sheet = played(blank, [hardship], rng)
+        paper, sheet = play_on_paper(blank, [hardship], rng)
         copy = Paper(blank, rng)
         copy.write(Hand(blank.map, rng).fill_in(sheet), PENS["blue"])
         shots = [shot_for([hardship], rng, SIZE) for _ in range(5)]

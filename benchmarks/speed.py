@@ -1,17 +1,21 @@
 """Speed and memory, as ratios between whole processes in one run. Needs Linux or macOS."""
 
+import json
 import os
+import re
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from benchmarks.home_page import FEW_GAMES, MANY_GAMES, measure_home_page
-from benchmarks.tournament import FEW_PLAYERS, MANY_PLAYERS, make_heap
+from steamrollers.events.event import Event
+from steamrollers.templates.ticket import ticket_to_data
 
 PHOTOS, FEW, MANY, ROUNDS, GAMES = 10, 20, 200, 7, 600
 PRODUCT = [str(Path(sys.executable).with_name("steamrollers"))]
@@ -24,6 +28,12 @@ _IMREAD = (
     "all(cv2.imread(p) is not None for p in sys.argv[1:]);"
     "print((time.perf_counter() - start) / len(sys.argv[1:]))"
 )
+FEW_GAMES, MANY_GAMES, PLAYERS = 20, 2000, ("Ann", "Bob", "Cy", "Di")
+REQUESTS, PAUSE_S = 150, 0.02  # spread over several sweeps, which slow the requests that they meet
+HAND_EDITS = 3
+FEW_PLAYERS, MANY_PLAYERS = 50, 500
+EVENT_ROUNDS, TABLE_SIZE = 4, 4
+ONE_LOST_IN = 50
 
 
 class Cost(NamedTuple):
@@ -89,16 +99,13 @@ def measure(folder: Path) -> None:
     ratio("score one sheet file", usual["file"], usual["baseline"], "≤ 1×")
     ratio("print 200 hard sheets, against 4", usual["print 200"], usual["print 4"], "≤ 2×")
     row("size of those 200 sheets", f"{(folder / 'pad.pdf').stat().st_size / 1000:.0f} KB", "< 500 KB")
-    row(
-        "peak memory of any one process",
-        f"{max(r.mebibytes for rs in runs.values() for r in rs):.0f} MiB",
-        "≤ 250 MiB",
-    )
+    peak = max(run.mebibytes for costs in runs.values() for run in costs)
+    row("peak memory of any one process", f"{peak:.0f} MiB", "≤ 250 MiB")
     few, many = (cost(batch(count, "--report", folder / "report.html")) for count in (FEW, MANY))
     ratio(f"time for {MANY} photos against {FEW}, with --report", many.seconds, few.seconds, "≤ 10×")
     row("memory for the same", f"{many.mebibytes / few.mebibytes:.2f}×", "1×", f"{many.mebibytes:.0f} MiB")
     few, many = (
-        cost([*PRODUCT, "score", make_heap(folder / f"heap {players}", SHEET_FILE, players)])
+        cost([*PRODUCT, "score", _tournament_files(folder / f"heap {players}", SHEET_FILE, players)])
         for players in (FEW_PLAYERS, MANY_PLAYERS)
     )
     ratio(f"tournament of {MANY_PLAYERS} players, against {FEW_PLAYERS}", many.seconds, few.seconds, "≤ 10×")
@@ -109,6 +116,83 @@ def measure(folder: Path) -> None:
     ratio(f"home page of {MANY_GAMES} games, against {FEW_GAMES}", home.many, home.few, "≤ 10×")
     ratio("a poll that finds no change there, against the same", home.idle_poll, home.few, "≤ 1×")
     row("until it serves a file that was edited by hand", f"{home.hand_edit:.1f} s", "≤ 3 s")
+
+
+class HomePage(NamedTuple):
+    """In seconds."""
+
+    few: float
+    many: float
+    idle_poll: float  # with many
+    hand_edit: float  # until the server shows it, at worst
+
+
+def measure_home_page(product: Sequence[str], sheet_file: Path, folder: Path) -> HomePage:
+    with ExitStack() as servers:
+        few, many = (
+            servers.enter_context(_server(product, _games(folder / str(count), count, sheet_file)))
+            for count in (FEW_GAMES, MANY_GAMES)
+        )
+        tag = _get(many)[1]
+        rounds = []
+        for _ in range(REQUESTS):
+            rounds.append((_get(few)[0], _get(many)[0], _get(many, tag)[0]))
+            time.sleep(PAUSE_S)
+        edited = folder / str(MANY_GAMES) / "game 0" / "Ann.json"
+        delays = [_until_shown(many, edited, f"Edited {n}") for n in range(HAND_EDITS)]
+    few_s, many_s, poll_s = map(mean, zip(*rounds, strict=True))
+    return HomePage(few_s, many_s, poll_s, max(delays))
+
+
+def _games(root: Path, count: int, sheet_file: Path) -> Path:
+    sheet = sheet_file.read_text()
+    for number in range(count):
+        (game := root / f"game {number}").mkdir(parents=True)
+        for player in PLAYERS:
+            (game / f"{player}.json").write_text(sheet.replace("{", f'{{"player": "{player}",', 1))
+    return root
+
+
+@contextmanager
+def _server(product: Sequence[str], root: Path) -> Iterator[HTTPConnection]:
+    command = [*product, "serve", "--port", "0", "--save", str(root)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+        try:
+            assert process.stdout
+            (port,) = re.findall(r":(\d+)/", process.stdout.readline())
+            yield HTTPConnection("127.0.0.1", int(port))
+        finally:
+            process.terminate()
+
+
+def _get(server: HTTPConnection, tag: str = "") -> tuple[float, str, bytes]:
+    start = time.perf_counter()
+    server.request("GET", "/", headers={"If-None-Match": tag} if tag else {})
+    reply = server.getresponse()
+    content = reply.read()
+    if reply.status != (304 if tag else 200):
+        raise SystemExit(f"The home page answered {reply.status}.")
+    return time.perf_counter() - start, reply.headers["ETag"], content
+
+
+def _until_shown(server: HTTPConnection, file: Path, player: str) -> float:
+    start = time.perf_counter()
+    file.write_text(f'{{"player": "{player}"}}')
+    while player.encode() not in _get(server)[2]:
+        time.sleep(PAUSE_S)
+    return time.perf_counter() - start
+
+
+def _tournament_files(folder: Path, sheet_file: Path, players: int) -> Path:
+    marks = json.loads(sheet_file.read_text("utf-8"))
+    event = Event.planned("Cup", [f"Player {n}" for n in range(players)], TABLE_SIZE, EVENT_ROUNDS, seed=1)
+    tickets = (entry for number in range(1, EVENT_ROUNDS + 1) for entry in event.tickets(number))
+    folder.mkdir()
+    for n, (ticket, player) in enumerate(tickets):
+        if n % ONE_LOST_IN:
+            own = {"player": player, "ticket": ticket_to_data(ticket), "deliveries": n % 23}
+            (folder / f"{n}.json").write_text(json.dumps(marks | own))
+    return folder
 
 
 if __name__ == "__main__":

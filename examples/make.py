@@ -8,10 +8,9 @@ from simulator.camera import Shot, photograph
 from simulator.games import finished_sheet
 from simulator.hand import Hand
 from simulator.invented_pads import PadPaper, invent, played_on
-from simulator.paper import Paper
-from simulator.pens import PENS
+from simulator.paper import PENS, Paper
 from simulator.scenes import save
-from steamrollers.scorer.sheet_file import load_sheet
+from steamrollers.scorer.sheet import load_sheet
 from steamrollers.templates.board import Blank
 
 HERE = Path(__file__).parent

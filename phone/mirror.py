@@ -1,4 +1,4 @@
-"""The games' folder. It lies in memory, as a copy of what the browser has stored.
+"""The games' folder: an in-memory copy of what the browser has stored.
 
 Pictures and PDFs would fill a phone's memory, so an empty file stands for each until it is opened.
 """
@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from phone.wanted import Lack, Wanted
+from phone.missing_resource import MissingResource, ResourceKind
 
-BULKY = (".jpg", ".pdf")
-MOST_BULKY_HELD = 12  # a game's worth
+LAZY_SUFFIXES = (".jpg", ".pdf")
+MAX_CACHED_FILES = 12  # a game's worth
 _WRITING = os.O_WRONLY | os.O_RDWR
 
 
@@ -28,7 +28,7 @@ class Mirror:
         self.is_watching = False
         self._touched: set[str] = set()
         self._unfetched: set[str] = set()
-        self._held: dict[str, None] = {}  # bulky files, the least lately used first
+        self._cached: dict[str, None] = {}  # lazily fetched files, least recently used first
 
     def watch(self, event: str, arguments: tuple[Any, ...]) -> None:
         """For `sys.addaudithook`."""
@@ -42,43 +42,43 @@ class Mirror:
             self._touched.update({path, self._inside(arguments[1]) if event == "os.rename" else ""} - {""})
 
     def need(self, paths: Iterable[str]) -> None:
-        """Give the request up until all of these have been fetched."""
+        """Abort the request until all of these have been fetched."""
         paths = list(paths)
         if lacking := [path for path in paths if path in self._unfetched and path not in self._touched]:
-            raise Wanted(Lack.FILES, lacking)
-        for path in filter(self._held.__contains__, paths):
-            self._held[path] = self._held.pop(path)
+            raise MissingResource(ResourceKind.FILES, lacking)
+        for path in filter(self._cached.__contains__, paths):
+            self._cached[path] = self._cached.pop(path)
 
     def put(self, stored: Stored, is_fetched: bool = True) -> None:
         """As the browser has it."""
         file = self.root / stored.path
         file.unlink(missing_ok=True)  # a new file, so that the catalogue sees the change
         self._unfetched.discard(stored.path)
-        self._held.pop(stored.path, None)
+        self._cached.pop(stored.path, None)
         if stored.content is None:
-            return self._drop_empty_folders(file.parent)
+            self._drop_empty_folders(file.parent)
+            return
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(stored.content)
         os.utime(file, (stored.changed, stored.changed))
         if not is_fetched:
             self._unfetched.add(stored.path)
-        elif stored.path.endswith(BULKY):
-            self._held[stored.path] = None
-        return None
+        elif stored.path.endswith(LAZY_SUFFIXES):
+            self._cached[stored.path] = None
 
     def take_changes(self) -> list[Stored]:
-        """Since the last call. Unless they get stored, the browser's files must be put back."""
+        """Since the last call. If storing them fails, the caller must restore the browser's versions."""
         changes = [self._as_it_is(path) for path in sorted(self._touched) if not path.endswith(".part")]
         self._touched.clear()
         for change in changes:
             self._unfetched.discard(change.path)
-            self._held.pop(change.path, None)
-            if change.content is not None and change.path.endswith(BULKY):
-                self._held[change.path] = None
+            self._cached.pop(change.path, None)
+            if change.content is not None and change.path.endswith(LAZY_SUFFIXES):
+                self._cached[change.path] = None
         return changes
 
-    def shed(self) -> None:
-        for path in list(self._held)[:-MOST_BULKY_HELD]:
+    def evict(self) -> None:
+        for path in list(self._cached)[:-MAX_CACHED_FILES]:
             self.put(Stored(path, b"", (self.root / path).stat().st_mtime), is_fetched=False)
 
     def _as_it_is(self, path: str) -> Stored:

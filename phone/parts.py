@@ -5,15 +5,9 @@ from collections.abc import Sequence
 from importlib import invalidate_caches
 from typing import Any
 
-from phone.wanted import Lack, Wanted
+from phone.missing_resource import MissingResource, ResourceKind
 
-PART_OF = {
-    "numpy": "reader",
-    "cv2": "reader",
-    "zxingcpp": "reader",
-    "reportlab": "printer",
-    "pypdfium2": "pdf",
-}
+PART_OF = {"numpy": "reader", "cv2": "reader", "zxingcpp": "reader", "reportlab": "printer", "pypdfium2": "pdf"}
 
 _loaded: set[str] = set()
 
@@ -21,9 +15,7 @@ _loaded: set[str] = set()
 def add(name: str, archive: Any, folder: str) -> None:
     import tarfile
 
-    with tarfile.open(
-        fileobj=io.BytesIO(archive.to_bytes()), mode="r|xz"
-    ) as files:  # as a stream: unpacked once
+    with tarfile.open(fileobj=io.BytesIO(archive.to_bytes()), mode="r|xz") as files:  # streamed: one pass
         files.extractall(folder, filter="tar")
     invalidate_caches()
     _loaded.add(name)
@@ -35,4 +27,4 @@ class MissingParts:
     @staticmethod
     def find_spec(name: str, _path: Sequence[str] | None = None, _target: object = None) -> None:
         if name in PART_OF and PART_OF[name] not in _loaded:
-            raise Wanted(Lack.PART, PART_OF[name])
+            raise MissingResource(ResourceKind.PART, PART_OF[name])

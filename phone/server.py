@@ -1,4 +1,4 @@
-"""The web app, asked by `worker.js` in place of a socket."""
+"""The web app, called by `worker.js` instead of through a socket."""
 
 import gc
 import io
@@ -12,25 +12,25 @@ from urllib.parse import unquote, urlsplit
 from flask import Request
 from werkzeug.test import run_wsgi_app
 
-from phone.keeping import keeping
-from phone.mirror import BULKY, Mirror, Stored
-from phone.wanted import Wanted
+from phone.mirror import LAZY_SUFFIXES, Mirror, Stored
+from phone.missing_resource import MissingResource
+from phone.storage_routes import keeping
 from steamrollers.batch.executor import Executor
+from steamrollers.exceptions import OptionError
 from steamrollers.options import checked_site
 from steamrollers.store.catalogue import Store
-from steamrollers.templates.errors import OptionError
 from steamrollers.web.app import create_app
 
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
 GAMES = Path("/games")
 PAGES_PATH = "app"  # under the site's address; no file is there, since the service worker answers
-# WebAssembly's heap never shrinks, and grows when small things that stay split the room that a photo needs.
-MOST_OPEN_GAMES = 2
+# WebAssembly's heap never shrinks, and long-lived small objects fragment the space that a photo needs.
+MAX_OPEN_GAMES = 2
 LARGE_BODY_BYTES = 100_000
 
 
-class Remembering(Executor):
+class MemoizingExecutor(Executor):
     """A request may be made several times before it is stored. Its photo is read once."""
 
     def __init__(self) -> None:
@@ -47,7 +47,7 @@ class Remembering(Executor):
         return answer
 
 
-class InMemory(Request):
+class InMemoryRequest(Request):
     """A temporary file would lie in memory too, and be copied each time that it grew."""
 
     def _get_file_stream(self, *_: object, **__: object) -> io.BytesIO:
@@ -55,34 +55,35 @@ class InMemory(Request):
 
 
 class Server:
-    bulky = BULKY
+    bulky = LAZY_SUFFIXES
 
     def __init__(self, site: str) -> None:
-        self._mirror, self._store, self._executor = Mirror(GAMES), Store(GAMES, MOST_OPEN_GAMES), Remembering()
+        self._mirror, self._executor = Mirror(GAMES), MemoizingExecutor()
+        self._store = Store(GAMES, MAX_OPEN_GAMES)
         self._root = unquote(urlsplit(site).path, "latin-1") + PAGES_PATH
-        self._has_news = self._is_frozen = False
+        self._needs_rescan = self._is_frozen = False
         self._app = create_app(self._store, self._executor)
         self._app.config.update(ON_PHONE=True, SITE=_printable(site), MIRROR=self._mirror)
-        self._app.request_class = InMemory
+        self._app.request_class = InMemoryRequest
         self._app.register_blueprint(keeping)
         sys.addaudithook(self._mirror.watch)
 
     def warm_up(self) -> None:
-        import_module("steamrollers.scanner.scan")
+        import_module("steamrollers.scanner.pipeline")
 
     def put(self, files: Iterable[Any]) -> None:
         """Each is as the browser has stored it: deleted, with its bytes, or bulky and without them."""
         for file in files:
             content = None if file.isDeleted else file.bytes.to_bytes() if file.bytes else b""
             self._mirror.put(Stored(file.path, content, file.changed), file.isFetched)
-            self._has_news |= not file.path.endswith(BULKY)
+            self._needs_rescan |= not file.path.endswith(LAZY_SUFFIXES)
 
     def answer(self, request: Any) -> dict[str, object]:
-        """A reply or what is wanted for one, and the files that were changed meanwhile."""
+        """A reply or the missing resource, and the files that changed."""
         self._mirror.is_watching = True
         try:
             outcome = self._reply(request)
-        except Wanted as wanted:
+        except MissingResource as wanted:
             outcome = {"lack": wanted.lack.value, "what": wanted.what}
         finally:
             self._mirror.is_watching = False
@@ -93,7 +94,7 @@ class Server:
     def finish(self) -> None:
         """The request has had its last try."""
         self._executor.done.clear()
-        self._mirror.shed()
+        self._mirror.evict()
 
     def _collect(self, is_last_try: bool) -> None:
         """Python collects by the number of objects, so the few that hold a photo's copies would linger."""
@@ -103,17 +104,13 @@ class Server:
             self._is_frozen = True
 
     def _reply(self, request: Any) -> dict[str, object]:
-        if self._has_news:
-            self._store.sweep()
-            self._has_news = False
+        if self._needs_rescan:
+            self._store.rescan()
+            self._needs_rescan = False
         chunks, status, headers = run_wsgi_app(self._app, self._environment(request), buffered=True)
         policy = headers["Content-Security-Policy"]
         headers["Content-Security-Policy"] = policy.replace("ancestors 'none'", "ancestors 'self'")
-        return {
-            "status": int(status[:3]),
-            "headers": [list(pair) for pair in headers],
-            "body": b"".join(chunks),
-        }
+        return {"status": int(status[:3]), "headers": list(map(list, headers)), "body": b"".join(chunks)}
 
     def _environment(self, request: Any) -> dict[str, Any]:
         address, body = urlsplit(request.url), request.body.to_bytes()

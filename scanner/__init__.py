@@ -1,5 +1,5 @@
 """From bytes or pixels to sheets with their doubts.
 
-A photo travels one way: `pictures` decodes it, `locate` finds each design and its warp, and `read` gives the
-marks. `scan` takes a decoded picture through the last two.
+`decode` makes pixels of a file, `locate` finds each sheet's design and warp, and `read` gives the marks.
+`pipeline` runs the last two.
 """

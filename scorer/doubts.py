@@ -1,12 +1,20 @@
-"""What a reading is unsure of."""
+"""What a reading is unsure of, and its keys in a sheet file."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
+from steamrollers.exceptions import MalformedError, quoted
+from steamrollers.i18n import Message, Text, checksum, text_from_data, text_to_data
+from steamrollers.messages import FormatMsg
+from steamrollers.migrations import upgrade_doubt
 from steamrollers.scorer.places import Count, Engine, Mark, Place, WholeSheet, parse_place, place_key
+from steamrollers.templates.board import DIE_FACES, MAX_COUNT
+from steamrollers.templates.hexes import Edge, Hex, Piece
+from steamrollers.templates.text_file import Problems, as_int, valid_unicode
+
+DOUBT_KEYS = ("where", "why", "kind", "box", "also", "could_be", "id", "message")
 
 
 class DoubtKind(StrEnum):
@@ -29,34 +37,44 @@ class DoubtKind(StrEnum):
     OTHER = "other"
 
 
-# These say that something is amiss, but not how much.
+# Kinds whose effect on the total has no known limit.
 _UNBOUNDED = (DoubtKind.NUMBERS, DoubtKind.FULL, DoubtKind.UNLINKED, DoubtKind.UNKNOWN)
 
 
 @dataclass(frozen=True)
 class Doubt:
-    """`where` and `why` alone tell two doubts apart; the rest says the same to programs."""
+    """`where` and `id` alone tell two doubts apart."""
 
     where: str  # a hex, a barrier, "engine", "deliveries", "bonus", "penalty" or "sheet"
-    why: str
+    message: Text = field(compare=False)
     kind: DoubtKind = field(default=DoubtKind.OTHER, compare=False)
     box: int | None = field(default=None, compare=False)  # which of the engine's
     also: tuple[str, ...] = field(default=(), compare=False)  # further places with the same cause
-    # The other marks that a place may bear. One that is covered, but not listed here, may bear any.
+    # Alternative readings of each place. A doubted place that is not listed here may hold any mark.
     could_be: tuple[tuple[Place, tuple[Mark, ...]], ...] = field(default=(), compare=False, repr=False)
+    id: str = ""  # from its first place and its message; it stays as the doubt is reworded or partly settled
+
+    def __post_init__(self) -> None:
+        if not self.id:
+            cause = self.message.to_data() if isinstance(self.message, Message) else self.message
+            object.__setattr__(self, "id", checksum([self.where, self.box, cause]))
 
     @classmethod
     def covering(
-        cls, places: Sequence[Place], kind: DoubtKind, why: str, could_be: Mapping[Place, Sequence[Mark]]
+        cls, places: Sequence[Place], kind: DoubtKind, message: Text, could_be: Mapping[Place, Sequence[Mark]]
     ) -> "Doubt":
         first, *others = places
         where, *also = dict.fromkeys(map(str, places))
-        # `also` can only say "engine", so its boxes are told here.
-        rivals: dict[Place, Sequence[Mark]] = {
+        # `also` holds only "engine", so the engine's box numbers are kept in `could_be`.
+        alternatives: dict[Place, Sequence[Mark]] = {
             place: (True, False) for place in others if isinstance(place, Engine) and place.box
         }
-        listed = tuple((place, tuple(marks)) for place, marks in {**could_be, **rivals}.items())
-        return cls(where, why, kind, first.box if isinstance(first, Engine) else None, tuple(also), listed)
+        listed = tuple((place, tuple(marks)) for place, marks in {**could_be, **alternatives}.items())
+        return cls(where, message, kind, first.box if isinstance(first, Engine) else None, tuple(also), listed)
+
+    @property
+    def why(self) -> str:
+        return str(self.message)
 
     @property
     def place(self) -> Place:
@@ -82,10 +100,10 @@ class Doubt:
         if settled not in self.places:
             return replace(self, could_be=tuple(could_be.items()))
         left = [place for place in self.places if place != settled]
-        return Doubt.covering(left, self.kind, self.why, could_be) if left else None
+        return replace(Doubt.covering(left, self.kind, self.message, could_be), id=self.id) if left else None
 
     def to_data(self) -> dict[str, Any]:
-        data: dict[str, Any] = {"where": self.where, "why": self.why, "kind": str(self.kind)}
+        data = {"where": self.where, **text_to_data(self.message, "why"), "kind": str(self.kind), "id": self.id}
         if self.box is not None:
             data["box"] = self.box
         if self.also:
@@ -95,28 +113,55 @@ class Doubt:
         return data
 
 
-# How release 1 worded each kind. Its files hold nothing else, so this list never changes. The first match wins.
-_RELEASED_WORDS = (
-    ("scribbled out", DoubtKind.SCRIBBLED),
-    ("covered, in glare", DoubtKind.HIDDEN),
-    ("Something hides this city", DoubtKind.HIDDEN),
-    ("two pieces here", DoubtKind.DOUBLED),
-    ("beside the printed ones", DoubtKind.INKED),
-    ("the wheel under it", DoubtKind.WHEEL),
-    ("seem to hold numbers", DoubtKind.NUMBERS),
-    ("gap in the run", DoubtKind.GAP),
-    ("No box is left", DoubtKind.FULL),
-    ("no track links", DoubtKind.UNLINKED),
-    ("so small in the picture", DoubtKind.TINY),
-    ("so blurred", DoubtKind.BLURRED),
-    ("is unclear", DoubtKind.UNCLEAR),
-    ("seems to be inked", DoubtKind.UNCLEAR),
-    ("may be a barrier", DoubtKind.UNCLEAR),
-)
+def parse_doubts(value: object, problems: Problems) -> tuple[Doubt, ...]:
+    doubts, ids = [], set[str]()
+    for entry in problems.items("doubts", value):
+        keys = problems.table("doubts", entry, DOUBT_KEYS)
+        if isinstance(where := keys.get("where"), str) and isinstance(why := keys.get("why"), str):
+            texts = {"where": valid_unicode(where), "why": valid_unicode(why)}
+            doubt = _doubt(upgrade_doubt(keys | texts), problems)
+            doubts.append(replace(doubt, id="") if doubt.id in ids else doubt)  # a copy gets an id of its own
+            ids.add(doubt.id)
+        elif isinstance(entry, dict):
+            problems.add("doubts", FormatMsg.DOUBT_INCOMPLETE)
+    return tuple(doubts)
 
 
-def doubt_from_words(where: str, why: str) -> Doubt:
-    """A doubt that was stored without its kind."""
-    kind = next((kind for words, kind in _RELEASED_WORDS if words in why), DoubtKind.OTHER)
-    box = re.match("Engine box ([1-6])", why) if where == "engine" else None
-    return Doubt(where, why, kind, int(box[1]) if box else None)
+def _doubt(keys: Mapping[str, Any], problems: Problems) -> Doubt:
+    box = keys.get("box")
+    if box is not None and as_int(box) not in DIE_FACES:
+        problems.add("doubts", FormatMsg.NOT_AN_ENGINE_BOX(value=quoted(box)))
+    kind = next((known for known in DoubtKind if known == str(keys.get("kind")).lower()), DoubtKind.OTHER)
+    listed = problems.items("doubts, also", keys.get("also", []))
+    also = (problems.parsed("doubts, also", _name, entry) for entry in listed)
+    could_be = problems.parsed("doubts, could_be", _alternatives, keys.get("could_be", {}))
+    message, doubt_id = text_from_data(keys, "why"), valid_unicode(str(keys.get("id") or ""))
+    return Doubt(keys["where"], message, kind, as_int(box), tuple(filter(None, also)), could_be or (), doubt_id)
+
+
+def _name(value: object) -> str:
+    if not isinstance(value, str):
+        raise MalformedError(FormatMsg.NOT_A_PLACE(value=quoted(value)))
+    return valid_unicode(value)
+
+
+def _alternatives(value: object) -> tuple[tuple[Place, tuple[Mark, ...]], ...]:
+    if not isinstance(value, dict) or not all(isinstance(marks, list | tuple) for marks in value.values()):
+        raise MalformedError(FormatMsg.NEEDS_MARK_LISTS(value=quoted(value)))
+    alternatives = {}
+    for name, marks in value.items():
+        place = parse_place(_name(name))
+        if place in (WholeSheet(), Engine()):
+            raise MalformedError(FormatMsg.PLACE_WITHOUT_MARK(value=quoted(name)))
+        alternatives[place] = tuple(_mark(place, mark) for mark in marks)
+    return tuple(alternatives.items())
+
+
+def _mark(place: Place, mark: object) -> Mark:
+    if isinstance(place, Hex):
+        return "" if mark == "" else str(Piece.parse(mark))
+    if isinstance(place, Edge | Engine) and isinstance(mark, bool):
+        return mark
+    if isinstance(place, Count) and as_int(mark) in range(MAX_COUNT + 1):
+        return as_int(mark)
+    raise MalformedError(FormatMsg.BAD_MARK(place=place, value=quoted(mark)))

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from steamrollers.i18n import Text, term
+from steamrollers.messages import ScoreMsg
 from steamrollers.scorer.places import Count, Engine, Mark, Place
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import COUNTS
@@ -47,13 +49,7 @@ def differences(one: Sheet, other: Sheet) -> Iterator[Place]:
     yield from (Count(name) for name in COUNTS if getattr(one, name) != getattr(other, name))
 
 
-def place_words(place: Place) -> str:
+def place_name(place: Place) -> Text:
     if isinstance(place, Engine) and place.box:
-        return f"engine box {place.box}"
-    return f"barrier {place}" if isinstance(place, Edge) else str(place)
-
-
-def mark_words(mark: Mark) -> str:
-    if isinstance(mark, bool):
-        return "on" if mark else "off"
-    return "empty" if mark == "" else str(mark)
+        return ScoreMsg.ENGINE_BOX(box=place.box)
+    return ScoreMsg.BARRIER(edge=place) if isinstance(place, Edge) else term(str(place))

@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
+from steamrollers.exceptions import MalformedError
 from steamrollers.templates.board import COUNTS
-from steamrollers.templates.errors import MalformedError
 from steamrollers.templates.hexes import Edge, Hex
 
 

@@ -10,14 +10,13 @@ from operator import or_
 from typing import NamedTuple
 
 from steamrollers.scorer.doubts import Doubt
-from steamrollers.scorer.links import find_links
 from steamrollers.scorer.marks import mark_at, with_mark
 from steamrollers.scorer.places import Count, Engine, Mark, Place
-from steamrollers.scorer.score import FREE_POWER, score
+from steamrollers.scorer.score import FREE_POWER, find_links, score
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.hexes import PIECES, SIDES, Edge, Hex, Piece, Side
 
-MOST_STEPS = 60_000  # of the search for the best network; past that, a looser bound stands in
+MAX_STEPS = 60_000  # search limit for the best network; past it, a looser upper bound is used
 _ANY_PIECE = ("", *map(str, PIECES))
 
 
@@ -43,12 +42,12 @@ def total_range(sheet: Sheet, doubts: Iterable[Doubt] | None = None) -> Range:
     return Range(score(worst).total, points.total - points.network + _best_network(best, pieces))
 
 
-def stakes(sheet: Sheet) -> list[int]:
-    """The points that hang on each doubt, by itself or with the others. Nought only if none can."""
+def points_at_stake(sheet: Sheet) -> list[int]:
+    """How many points each doubt can change, alone or with the others. Zero only if it can change none."""
     _, best, pieces = _extremes(sheet, sheet.doubts)
     try:
         linkable = _LinkSearch(_without(best, pieces), pieces).hexes_on_links()
-    except _TooManyWaysError:
+    except _SearchLimitError:
         linkable = set(pieces)
     on_links = {*linkable, *sheet.map.cities, *(at for link in find_links(best) for at in link.hexes)}
 
@@ -64,9 +63,9 @@ def stakes(sheet: Sheet) -> list[int]:
     ]
 
 
-def weightiest_first(sheet: Sheet) -> tuple[Doubt, ...]:
-    """Those that may mean anything lead, and then those that can change most."""
-    weighed = zip(sheet.doubts, stakes(sheet), strict=True)
+def sorted_by_impact(sheet: Sheet) -> tuple[Doubt, ...]:
+    """Unbounded doubts first, and then by the points at stake."""
+    weighed = zip(sheet.doubts, points_at_stake(sheet), strict=True)
     return tuple(doubt for doubt, _ in sorted(weighed, key=lambda pair: (pair[0].is_bounded, -pair[1])))
 
 
@@ -107,13 +106,13 @@ def _is_on(sheet: Sheet, place: Place) -> bool:
 
 
 def _any_mark(place: Place, now: Mark) -> Iterable[Mark]:
-    """For a doubt that names no rival."""
+    """The alternatives to try for a doubt that lists none."""
     if isinstance(place, Edge | Engine):
         return True, False
     return _ANY_PIECE if isinstance(place, Hex) else (max(0, int(now or 0) - 1), int(now or 0) + 1)
 
 
-class _TooManyWaysError(Exception):
+class _SearchLimitError(Exception):
     pass
 
 
@@ -123,14 +122,14 @@ def _best_network(sheet: Sheet, pieces: dict[Hex, list[Piece]]) -> int:
     points = sum(link.points for link in sure)
     try:
         return points + _LinkSearch(settled, pieces).best()
-    except _TooManyWaysError:
+    except _SearchLimitError:
         towns = sheet.map.towns.keys() & {*settled.tracks, *pieces} - {at for link in sure for at in link.towns}
         exits = sum(len(sheet.map.neighbours[city]) for city in sheet.map.cities) - 2 * len(sure)
         return points + len(towns) + min(len(pieces), exits // 2)
 
 
 class _LinkSearch:
-    """The most that links through the open hexes can score. Each such hex serves one link, and is one bit."""
+    """Finds the most points that links through the doubted hexes can score. Sets of hexes are bit masks."""
 
     def __init__(self, sheet: Sheet, pieces: dict[Hex, list[Piece]]) -> None:
         self._sheet, self._pieces = sheet, pieces
@@ -138,12 +137,12 @@ class _LinkSearch:
         self._steps = 0
 
     def hexes_on_links(self) -> set[Hex]:
-        used = reduce(or_, self._worth(), 0)
+        used = reduce(or_, self._points_by_hexes(), 0)
         return {at for at, bit in self._bits.items() if bit & used}
 
     def best(self) -> int:
         starting_with: dict[int, list[tuple[int, int]]] = {}
-        for used, points in self._worth().items():
+        for used, points in self._points_by_hexes().items():
             starting_with.setdefault(used & -used, []).append((used, points))
 
         @cache
@@ -158,8 +157,8 @@ class _LinkSearch:
 
         return best_within(sum(self._bits.values()))
 
-    def _worth(self) -> dict[int, int]:
-        """For each set of open hexes that some link runs through, the best such link's points."""
+    def _points_by_hexes(self) -> dict[int, int]:
+        """Maps each set of doubted hexes that some link uses to the points of the best such link."""
         worth: dict[int, int] = {}
         for city in self._sheet.map.cities if self._pieces else ():
             for side in SIDES:
@@ -184,5 +183,5 @@ class _LinkSearch:
 
     def _count_steps(self, steps: int) -> None:
         self._steps += steps
-        if self._steps > MOST_STEPS:
-            raise _TooManyWaysError
+        if self._steps > MAX_STEPS:
+            raise _SearchLimitError

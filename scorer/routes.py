@@ -4,10 +4,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Real
 
-from steamrollers.scorer.links import Link, find_links
+from steamrollers.exceptions import OptionError, quoted
+from steamrollers.i18n import Message
+from steamrollers.messages import OptionMsg, ScoreMsg
+from steamrollers.scorer.score import Link, find_links
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import CITY_COLOURS, DIE_FACES
-from steamrollers.templates.errors import OptionError, quoted
 
 CUBE_ALIASES = {"green": "purple", "gray": "grey"}
 ROUTE_CARDS = ("3b", "4a", "4b")
@@ -35,7 +37,7 @@ class Route:
 def cube_colour(name: str) -> str:
     colour = CUBE_ALIASES.get(str(name).lower(), str(name).lower())
     if colour not in CITY_COLOURS.values():
-        raise OptionError(f"There is no {quoted(name)} cube. Use yellow, red, blue, purple (or green) or grey.")
+        raise OptionError(OptionMsg.BAD_CUBE(value=quoted(name)))
     return colour
 
 
@@ -59,12 +61,12 @@ def routes(sheet: Sheet, start: int, cube: str, cards: Iterable[str] = ()) -> li
     """Every legal delivery of a cube from a city, longest first."""
     colour = cube_colour(cube)
     if not isinstance(start, Real) or start not in DIE_FACES:
-        raise OptionError(f"There is no city {quoted(start)}. Use 1 to 6.")
+        raise OptionError(OptionMsg.BAD_CITY(value=quoted(start)))
     if (isinstance(cards, str) and cards) or not isinstance(cards, Iterable):
-        raise OptionError(f"cards cannot be {quoted(cards)}. Give a list, such as ['3b'].")
+        raise OptionError(OptionMsg.BAD_CARDS(value=quoted(cards)))
     cards = list(cards)
     if unknown := [card for card in cards if card not in ROUTE_CARDS]:
-        raise OptionError(f"Card {quoted(unknown[0])} does not change a route. Use {', '.join(ROUTE_CARDS)}.")
+        raise OptionError(OptionMsg.BAD_CARD(value=quoted(unknown[0]), choices=ROUTE_CARDS))
     found = (
         Route(way.links, way.cities, added)
         for way in ways_from(find_links(sheet), start)
@@ -75,12 +77,14 @@ def routes(sheet: Sheet, start: int, cube: str, cards: Iterable[str] = ()) -> li
     return sorted(legal, key=lambda route: (-route.distance, route.added, route.cities))
 
 
-def why_no_route(sheet: Sheet, start: int, cube: str, cards: Collection[str] = ()) -> str:
+def why_no_route(sheet: Sheet, start: int, cube: str, cards: Collection[str] = ()) -> Message:
     colour = cube_colour(cube)
     if unlimited := routes(sheet, start, cube, ["4a"]):
-        has = f"{sheet.power}" + (f", {sheet.power + 1} with card 4b" if "4b" in cards else "")
-        return f"The shortest route would take power {unlimited[-1].distance}; the engine has power {has}."
+        needed = unlimited[-1].distance
+        if "4b" in cards:
+            return ScoreMsg.TOO_WEAK_WITH_CARD(needed=needed, power=sheet.power, boosted=sheet.power + 1)
+        return ScoreMsg.TOO_WEAK(needed=needed, power=sheet.power)
     if [city for city, name in CITY_COLOURS.items() if name == colour] == [start]:
-        return f"City {start} is the only {colour} city, and no track may lead a cube back to where it began."
-    article = "another" if CITY_COLOURS[start] == colour else "a"
-    return f"There is no track that links city {start} to {article} {colour} city."
+        return ScoreMsg.ONLY_CITY(city=start, colour=colour)
+    unlinked = ScoreMsg.NO_TRACK_TO_OTHER if CITY_COLOURS[start] == colour else ScoreMsg.NO_TRACK
+    return unlinked(city=start, colour=colour)

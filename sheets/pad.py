@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from steamrollers.exceptions import OptionError
+from steamrollers.i18n import Message
+from steamrollers.messages import PrintMsg
 from steamrollers.templates.design import Frame, PageFormat
-from steamrollers.templates.errors import OptionError
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import Point
+from steamrollers.templates.shapes import Shape
 
 PAPERS_MM = {"a4": (210.0, 297.0), "letter": (215.9, 279.4), "a5": (148.0, 210.0)}
 GRIDS = {1: (1, 1), 2: (2, 1), 4: (2, 2)}  # sheets on a page: columns, rows
@@ -19,12 +22,10 @@ MIN_HEX_RADIUS_MM = 4.3
 class TooSmallError(OptionError):
     """It names a size that works, so that a form can word the remedy without flags."""
 
-    def __init__(self, cause: str, paper: str, per_page: int) -> None:
-        super().__init__(cause, paper, per_page)
-        self.cause, self.paper, self.per_page = cause, paper, per_page
-
-    def __str__(self) -> str:
-        return f"{self.cause} Use --paper {self.paper} --per-page {self.per_page}."
+    def __init__(self, radius_mm: float, paper: str, per_page: int) -> None:
+        self.cause = PrintMsg.HEXES_TOO_SMALL(radius=int(radius_mm * 10) / 10, limit=MIN_HEX_RADIUS_MM)
+        self.paper, self.per_page = paper, per_page
+        super().__init__(PrintMsg.USE_SIZE_OPTIONS(cause=self.cause, paper=paper, per_page=per_page))
 
 
 class PlannedGame(NamedTuple):
@@ -126,8 +127,11 @@ def _check_size(design: PageFormat, paper: str, per_page: int) -> None:
     if (radius := radius_mm(paper, per_page)) < MIN_HEX_RADIUS_MM:
         sizes = ((name, count) for name in (paper, "a4") for count in (4, 2, 1))
         name, count = next(size for size in sizes if radius_mm(*size) >= MIN_HEX_RADIUS_MM)
-        cause = (
-            f"At this size a hex's radius would be {int(radius * 10) / 10} mm, "
-            f"and under {MIN_HEX_RADIUS_MM} mm is too small to draw in."
-        )
-        raise TooSmallError(cause, name, count)
+        raise TooSmallError(radius, name, count)
+
+
+class PrintJob(NamedTuple):
+    pad: Pad
+    summary: Message
+    notes: Sequence[Message] = ()
+    last_pages: Sequence[Sequence[Shape]] = ()

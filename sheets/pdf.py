@@ -8,10 +8,11 @@ from typing import Any
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
-from steamrollers.sheets.lettering import font, printable, printable_name
+from steamrollers.i18n import term
+from steamrollers.messages import PrintMsg
 from steamrollers.sheets.pad import GRIDS, Pad, PlannedGame, Slot, printable_area
-from steamrollers.sheets.press import Press
-from steamrollers.templates.design import USUAL_LOOK, Caption, Look
+from steamrollers.sheets.pdf_canvas import PdfCanvas, font, printable, printable_name
+from steamrollers.templates.design import DEFAULT_LOOK, Caption, Look
 from steamrollers.templates.map_file import TABLES
 from steamrollers.templates.shapes import BLACK, DARK, RULE, Label, Shape, line
 
@@ -21,7 +22,7 @@ TABLES_TITLE_MM, TABLES_CAPTION_MM, BAR_RADII = 10, 4, 0.3
 
 def render(
     pad: Pad,
-    look: Look = USUAL_LOOK,
+    look: Look = DEFAULT_LOOK,
     tables: bool = False,
     site: str | None = None,
     last_pages: Sequence[Sequence[Shape]] = (),
@@ -29,32 +30,31 @@ def render(
     output = io.BytesIO()
     size = pad.size[0] * mm, pad.size[1] * mm
     canvas = Canvas(output, size, invariant=True, pageCompression=1, **_own_font())
-    canvas.setTitle("SteamRollers maps")
+    canvas.setTitle(str(PrintMsg.PDF_TITLE))
     canvas.setCreator("steamrollers")
     canvas.setViewerPreference("PrintScaling", "None")
     if pad.duplex:
-        canvas.setViewerPreference(
-            "Duplex", "DuplexFlipShortEdge" if size[0] > size[1] else "DuplexFlipLongEdge"
-        )
-    press = Press(canvas, pad.size[1], pad.design.frame.picture_area)
-    job = _Job(press, pad, look, site)
+        flip = "DuplexFlipShortEdge" if size[0] > size[1] else "DuplexFlipLongEdge"
+        canvas.setViewerPreference("Duplex", flip)
+    pdf = PdfCanvas(canvas, pad.size[1], pad.design.frame.picture_area)
+    job = _Job(pdf, pad, look, site)
     for page in pad.pages:
-        with press.page():
-            press.draw(_cut_marks(pad))
+        with pdf.page():
+            pdf.draw(_cut_marks(pad))
             for slot, game in page:
                 job.sheet(slot, game)
     if tables:
-        with press.page():
+        with pdf.page():
             job.tables()
     for shapes in last_pages:
-        with press.page():
-            press.draw(shapes)
+        with pdf.page():
+            pdf.draw(shapes)
     canvas.save()
     return output.getvalue()
 
 
 def _own_font() -> dict[str, Any]:
-    """Otherwise every page would name Helvetica, which is not embedded."""
+    """Without an initial font, reportlab makes every page refer to Helvetica, which is not embedded."""
     return {"initialFontName": font().fontName}
 
 
@@ -69,63 +69,64 @@ def _cut_marks(pad: Pad) -> Iterator[Shape]:
 
 
 def _caption(game: PlannedGame) -> Caption:
-    how = f", roll {game.roll}" if game.roll else "" if game.difficulty == "easy" else ", fresh"
-    title = f"Game {game.number} · {game.difficulty}" if game.number else game.difficulty.capitalize()
     map_name = printable(game.design.blank.map.name)
     if ticket := game.design.ticket:
-        seat = f"Round {ticket.round} · table {ticket.table} · seat {ticket.seat}"
-        player = printable_name(game.design.player, ticket.entrant_at(ticket.seat))
-        return Caption(seat, map_name, player)
-    return Caption(title + how, map_name)
+        seat = PrintMsg.SEAT_CAPTION(round=ticket.round, table=ticket.table, seat=ticket.seat)
+        return Caption(str(seat), map_name, printable_name(game.design.player, ticket.entrant_at(ticket.seat)))
+    barriers = term(game.difficulty)
+    if game.difficulty != "easy":
+        kind = PrintMsg.ROLLED(roll=game.roll) if game.roll else PrintMsg.FRESH
+        barriers = kind(level=barriers)
+    if not game.number:
+        return Caption(str(barriers).capitalize(), map_name)
+    return Caption(str(PrintMsg.GAME_CAPTION(number=game.number, barriers=barriers)), map_name)
 
 
 @dataclass(frozen=True)
 class _Job:
-    press: Press
+    pdf: PdfCanvas
     pad: Pad
     look: Look
     site: str | None
 
     def sheet(self, slot: Slot, game: PlannedGame) -> None:
-        press, design = self.press, game.design
-        with press.placed(slot.point((0, 0)), slot.scale):
-            press.form("frame", self._frame)
-            press.form("map", self._map)
-            press.form(("barriers", design.blank), lambda: press.draw(design.barrier_art(self.look)))
-            press.form(design, lambda: press.code(design.to_code(), design.frame.code))
-            press.draw(design.caption_art(_caption(game), self.look))
+        pdf, design = self.pdf, game.design
+        with pdf.placed(slot.point((0, 0)), slot.scale):
+            pdf.form("frame", self._frame)
+            pdf.form("map", self._map)
+            pdf.form(("barriers", design.blank), lambda: pdf.draw(design.barrier_art(self.look)))
+            pdf.form(design, lambda: pdf.code(design.to_code(), design.frame.code))
+            pdf.draw(design.caption_art(_caption(game), self.look))
 
     def tables(self) -> None:
-        """Each barrier is the plain bar that a player is to ink."""
-        press, design, page = self.press, self.pad.design, printable_area(self.pad.size)
+        """Draws the page of barrier sets, with plain bars for players to copy."""
+        pdf, design, page = self.pdf, self.pad.design, printable_area(self.pad.size)
         board, layout, area = design.blank.map, design.layout, design.frame.map_area.grown(4)
         is_wide = page.width > page.height
         columns, rows = (4, 3) if is_wide else (3, 4)
         across, down = page.width / columns, (page.height - TABLES_TITLE_MM) / rows
         scale = min(across / area.width, (down - TABLES_CAPTION_MM) / area.height)
-        title = f"Barriers of {printable(board.name)}. Roll a die, and ink that set on an easy sheet."
-        press.draw([Label(title, (page.centre[0], page.y + 5), 3.6, DARK, "centre", room=page.width)])
+        title = str(PrintMsg.TABLES_TITLE(name=printable(board.name)))
+        pdf.draw([Label(title, (page.centre[0], page.y + 5), 3.6, DARK, "centre", room=page.width)])
         for half, level in enumerate(TABLES):
             for n, barriers in enumerate(board.tables.get(level, ())):
                 row, column = (n // 2, n % 2 + 2 * half) if is_wide else (n // 3 + 2 * half, n % 3)
                 x = page.x + (column + 0.5) * across
                 y = page.y + TABLES_TITLE_MM + row * down + TABLES_CAPTION_MM
-                press.draw(
-                    [Label(f"{level}, roll {n + 1}", (x, y - 0.5), 3.6, DARK, "centre", True, face="narrow")]
-                )
-                with press.placed((x - area.centre[0] * scale, y - area.y * scale), scale):
-                    press.form("map", self._map)
-                    press.draw(
-                        line(*layout.edge(edge), BLACK, BAR_RADII * layout.radius) for edge in sorted(barriers)
-                    )
+                caption = str(PrintMsg.ROLLED(level=term(level), roll=n + 1))
+                pdf.draw([Label(caption, (x, y - 0.5), 3.6, DARK, "centre", True, face="narrow")])
+                with pdf.placed((x - area.centre[0] * scale, y - area.y * scale), scale):
+                    pdf.form("map", self._map)
+                    width = BAR_RADII * layout.radius
+                    pdf.draw(line(*layout.edge(edge), BLACK, width) for edge in sorted(barriers))
 
     def _frame(self) -> None:
         design = self.pad.design
-        self.press.draw(design.frame.art(self.look))
+        self.pdf.draw(design.frame.art(self.look))
         event = printable(design.ticket.event_key.label) if design.ticket else ""
-        self.press.draw(design.reader_art(self.site and printable(self.site), event, self.look))
+        self.pdf.draw(design.reader_art(self.site and printable(self.site), event, self.look))
         if self.site and design.SITE_CODE:
-            self.press.code(self.site.encode(), design.SITE_CODE)
+            self.pdf.code(self.site.encode(), design.SITE_CODE)
 
     def _map(self) -> None:
-        self.press.draw(self.pad.design.map_art(self.look))
+        self.pdf.draw(self.pad.design.map_art(self.look))

@@ -6,7 +6,7 @@ from itertools import combinations
 from numpy.random import Generator
 
 from simulator.strokes import pick
-from steamrollers.scorer.links import find_links
+from steamrollers.scorer.score import find_links
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import Barriers, Blank, Map, Region
 from steamrollers.templates.hexes import PIECES, SIDES, Edge, Hex, Piece
@@ -19,15 +19,12 @@ def random_map(columns: int, rows: int, rng: Generator, name: str = "Own map") -
         cities = [pick(hexes, rng) for _ in range(6)]
         if any(a == b or a.side_facing(b) is not None for a, b in combinations(cities, 2)):
             continue
-        nearest = {
-            at: min(cities, key=lambda city: abs(complex(*city.centre) - complex(*at.centre))) for at in hexes
-        }
+        nearest = {at: min(cities, key=lambda c: abs(complex(*c.centre) - complex(*at.centre))) for at in hexes}
         members = [[at for at in hexes if nearest[at] == city and at != city] for city in cities]
         if all(members):
             pairs = zip(cities, members, strict=True)
-            return Map(
-                name, tuple(Region(city, pick(rest, rng), frozenset([city, *rest])) for city, rest in pairs)
-            )
+            regions = (Region(city, pick(rest, rng), frozenset([city, *rest])) for city, rest in pairs)
+            return Map(name, tuple(regions))
 
 
 def random_barriers(board: Map, count: int, rng: Generator) -> Barriers:

@@ -8,20 +8,20 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from simulator.strokes import (
-    careless,
+    chaikin,
     dashed,
     digit,
-    fitted,
+    fit_to_rect,
+    jitter,
     length,
     mark,
     normals,
     pick,
-    rounded,
+    resample,
     scribble,
-    shaky,
-    through,
+    with_slip,
 )
-from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.core.canvas import Array
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import COUNTS, Blank, Map
 from steamrollers.templates.design import PageFormat
@@ -46,16 +46,15 @@ class Hand:
         self.engine_mark = pick(MARKS, rng)
         self.carelessness = 0.0  # the share of pieces with a break or a hook
         self.mark_size = 1.0  # as a share of the usual
-        self.most_offset = 0.3  # of a track's end from the middle of its side, in radii
+        self.max_offset = 0.3  # of a track's end from the middle of its side, in radii
         self._mark_shape = pick([(1.0, 1.0), (rng.uniform(0.55, 1), 1.0), (1.0, rng.uniform(0.7, 1))], rng)
         self._enters_cities = rng.random() < 0.15
         self._crossings: dict[tuple[Hex, Side], float] = {}
 
     def fill_in(self, sheet: Sheet) -> list[Array]:
         strokes = [stroke for at, piece in sheet.tracks.items() for stroke in self.track(at, piece)]
-        strokes += self.boxes(
-            self.engine_mark, [self.frame.boxes["engine"][die - 1] for die in sorted(sheet.engine)]
-        )
+        engine = [self.frame.boxes["engine"][die - 1] for die in sorted(sheet.engine)]
+        strokes += self.boxes(self.engine_mark, engine)
         for name in COUNTS:
             strokes += self.boxes(self.mark, self.frame.boxes[name][: getattr(sheet, name)])
         return strokes + self.writing(self.frame.name) + self.writing(self.frame.notes)
@@ -64,22 +63,22 @@ class Hand:
         size = space.height * self.rng.uniform(0.6, 1)
         top = space.y + space.height - size
         places = [Rect(space.x + n * 0.8 * size, top, 0.6 * size, size) for n in range(self.rng.integers(7))]
-        return [s for place in places for s in fitted(digit(int(self.rng.integers(10)), self.rng), place)]
+        return [s for place in places for s in fit_to_rect(digit(int(self.rng.integers(10)), self.rng), place)]
 
     def track(self, at: Hex, piece: Piece, style: str | None = None) -> list[Array]:
         rng, radius, style = self.rng, self.layout.radius, style or self.style
         line = self.centre_line(at, piece)
         if style == "plain":
-            return careless(line, 0.07 * radius, rng) if rng.random() < self.carelessness else [line]
+            return with_slip(line, 0.07 * radius, rng) if rng.random() < self.carelessness else [line]
         if style == "dashed":
             return dashed(line, rng.uniform(0.2, 0.35) * radius, rng)
         if style == "retraced":
             again = (line + rng.normal(0, 0.025 * radius, 2) for _ in range(rng.integers(1, 4)))
-            return [line, *(shaky(stroke, 0.025 * radius, rng) for stroke in again)]
+            return [line, *(jitter(stroke, 0.025 * radius, rng) for stroke in again)]
         across, strokes = normals(line), [line]
         if style == "rails":
             gauge = rng.uniform(0.06, 0.12) * radius
-            strokes = [shaky(line + way * gauge * across, 0.02 * radius, rng) for way in (-1, 1)]
+            strokes = [jitter(line + way * gauge * across, 0.02 * radius, rng) for way in (-1, 1)]
             if rng.random() < 0.25:
                 return strokes
         ties = max(2, round(length(line) / (radius * rng.uniform(0.2, 0.45))))
@@ -92,27 +91,24 @@ class Hand:
         rng, radius, ends = self.rng, self.layout.radius, np.array(self.layout.edge(edge))
         middle, spread = ends.mean(0), rng.uniform(0.015, 0.04) * radius
         legs = (middle + (ends - middle) * rng.uniform(0.75, 1.08, (2, 1)) for _ in range(passes))
-        return [shaky(through(leg + rng.normal(0, spread, (2, 2)), 10), 0.015 * radius, rng) for leg in legs]
+        return [jitter(resample(leg + rng.normal(0, spread, (2, 2)), 10), 0.015 * radius, rng) for leg in legs]
 
     def fancy_barrier(self, edge: Edge, kind: str) -> list[Array]:
         """A zigzag, as of mountains, or a row of crosses or of hatching."""
         rng, radius = self.rng, self.layout.radius
-        spine = through(self.layout.edge(edge), int(rng.integers(7, 14)))
+        spine = resample(self.layout.edge(edge), int(rng.integers(7, 14)))
         swing = normals(spine) * radius * rng.uniform(0.07, 0.16)
         if kind == "zigzag":
-            return [
-                spine
-                + swing * (-1) ** np.arange(len(spine))[:, None]
-                + rng.normal(0, 0.015 * radius, spine.shape)
-            ]
+            zigzag = spine + swing * (-1) ** np.arange(len(spine))[:, None]
+            return [zigzag + rng.normal(0, 0.015 * radius, spine.shape)]
         if kind == "hatching":
             return [spine, *(np.array([at - half, at + half]) for at, half in zip(spine, swing, strict=True))]
-        return [s for at in through(spine, 5)[1:-1] for s in self.sign("cross", at, rng.uniform(0.22, 0.32))]
+        return [s for at in resample(spine, 5)[1:-1] for s in self.sign("cross", at, rng.uniform(0.22, 0.32))]
 
     def sign(self, kind: str, centre: ArrayLike, radii: float) -> list[Array]:
         """A mark of that height anywhere on the map."""
         size = radii * self.layout.radius * np.array([0.65 if kind == "digit" else 1, 1])
-        return fitted(mark(kind, self.rng), Rect(*(centre - size / 2), *size))
+        return fit_to_rect(mark(kind, self.rng), Rect(*(centre - size / 2), *size))
 
     def note(self, at: Hex, track: Array | None, kind: str) -> list[Array]:
         """A small number or tick, where the hex has room beside its track."""
@@ -138,7 +134,7 @@ class Hand:
         size = self.layout.radius * self.rng.uniform(0.45, 0.8, 2)
         x, y = self.layout.centre(at) + self.rng.normal(0, 0.06 * self.layout.radius, 2) - size
         space = Rect(x, y, *(2 * size))
-        return [s for _ in range(self.rng.integers(1, 4)) for s in fitted(scribble(self.rng), space)]
+        return [s for _ in range(self.rng.integers(1, 4)) for s in fit_to_rect(scribble(self.rng), space)]
 
     def cancelled_box(self, kind: str, box: Rect) -> list[Array]:
         return self.boxes(kind, [box]) + self.boxes("scribble", [box] * 3)
@@ -163,7 +159,7 @@ class Hand:
         spare = np.maximum(box.width - size, 0) * rng.uniform(-0.25, 0.25, 2)
         stray = box.width * rng.normal(0, 0.08 * self.sloppiness, 2).clip(-0.16, 0.16)
         x, y = box.centre + spare + stray - size / 2
-        return fitted(mark(kind, rng), Rect(x, y, *size))
+        return fit_to_rect(mark(kind, rng), Rect(x, y, *size))
 
     def _tick_along_the_lines(self, box: Rect) -> Array:
         """A hasty tick, whose legs lie mostly on or beside the box's own lines."""
@@ -172,7 +168,7 @@ class Hand:
         turning = rng.uniform([0.5, 0.85], [0.85, 1.1])
         end = rng.uniform([0.8, -0.25], [1.15, 0.2])
         legs = np.array([start, turning, end]) * box.width + [box.x, box.y]
-        return shaky(through(rounded(legs, int(rng.integers(2))), 14), 0.03 * box.width, rng)
+        return jitter(resample(chaikin(legs, int(rng.integers(2))), 14), 0.03 * box.width, rng)
 
     def _strikes(self, row: list[Rect]) -> list[Array]:
         """One line through the boxes of each delivery."""
@@ -184,7 +180,7 @@ class Hand:
                 (box.x + box.width * rng.uniform(*reach), box.y + box.height * rng.uniform(0.25, 0.75))
                 for box, reach in ((run[0], (-0.12, 0.25)), (run[-1], (0.75, 1.14)))
             ]
-            lines.append(shaky(through(ends), 0.25 * self.sloppiness, rng))
+            lines.append(jitter(resample(ends), 0.25 * self.sloppiness, rng))
         return lines
 
     def centre_line(self, at: Hex, piece: Piece) -> Array:
@@ -192,20 +188,20 @@ class Hand:
         start, end = (self._end(at, side) for side in piece)
         centre = self.layout.centre(at) + rng.normal(0, 0.055 * radius, 2)
         if self.curve == "kink" or (at in self.layout.map.towns and rng.random() < 0.75):
-            line = rounded(through([start, centre, end], 9), int(rng.integers(3)))
+            line = chaikin(resample([start, centre, end], 9), int(rng.integers(3)))
         elif piece.span == 3 or (self.curve == "chord" and (piece.span == 2 or rng.random() < 0.4)):
             line = np.array([start, end])
         else:
             bulge = (centre - (start + end) / 2) * rng.uniform(0.35, 1.05)
             shoulders = rng.uniform(-0.12, 0.45), rng.uniform(0.55, 1.12)
             pulls = [start + (end - start) * along + bulge * rng.uniform(0.7, 1.2) for along in shoulders]
-            line = rounded([start, *pulls, end], 3)
-        return shaky(through(line, 28), 0.04 * radius * self.sloppiness, rng)
+            line = chaikin([start, *pulls, end], 3)
+        return jitter(resample(line, 28), 0.04 * radius * self.sloppiness, rng)
 
     def _end(self, at: Hex, side: Side) -> Array:
         """Where the pen starts or stops: off the middle of the side, short of it or beyond it."""
         rng, outward = self.rng, np.array(side.direction)
-        offset = float(np.clip(rng.normal(0, 0.14 * self.sloppiness), -self.most_offset, self.most_offset))
+        offset = float(np.clip(rng.normal(0, 0.14 * self.sloppiness), -self.max_offset, self.max_offset))
         if (facing := (at.neighbour(side), side.opposite)) in self._crossings and rng.random() < 0.75:
             offset = -self._crossings[facing]
         self._crossings[at, side] = offset

@@ -1,33 +1,76 @@
-"""Pads that we did not print: invent one, play on it, and photograph it."""
+"""Pads such as another publisher might print: invent one, play on it, and photograph it.
 
-from collections.abc import Collection, Sequence
+None of the styles is modelled on a real pad.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
-from PIL import Image
+from numpy.typing import ArrayLike
+from PIL import Image, ImageChops, ImageDraw, ImageFont
 
-from simulator.camera import photograph
 from simulator.games import finished_sheet, random_barriers, random_map
 from simulator.hand import Hand
-from simulator.pad_art import Art
-from simulator.pad_styles import STYLES, Style
-from simulator.paper import PX_PER_UNIT, Paper
-from simulator.pens import EVERYDAY_PENS, PENS
-from simulator.scenes import PHONE_SIZE, save, shot_for
-from simulator.strokes import pick
-from steamrollers.scanner.canvas import Array
+from simulator.paper import EVERYDAY_PENS, PENS, PX_PER_UNIT, Paper, smooth_noise
+from simulator.strokes import pick, rotation
+from steamrollers.scanner.core.canvas import Array
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import Blank, Map, Region
+from steamrollers.templates.drawing import PIPS
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import SIDES, Hex
-from steamrollers.templates.learnt import HEX_RADIUS, Boxes, LearntDesign, PadPlan
+from steamrollers.templates.learnt_pad import HEX_RADIUS, Boxes, LearntDesign, PadPlan
 from steamrollers.templates.map_file import map_to_data
 
+PALE = ("#f7e8a4", "#f3b7ad", "#e3e3e0", "#b9bcc2", "#b5d3ee", "#d0bbe3")
+STRONG = ("#f2cf3f", "#e8705f", "#c4c6c8", "#8b8f95", "#62a5e0", "#6dba72")
+UNTINTED = ("#ffffff",) * 6
 MARGIN, TITLE_HEIGHT, PANEL_WIDTH, PANEL_HEIGHT = 7, 20, 74, 56
 ENGINE_SIDE, ENGINE_GAP = 7.5, 1.6
-FEWEST_IN_A_REGION = 4
+MIN_REGION_HEXES = 4
+SUPERSAMPLING = 2
+SCALE = SUPERSAMPLING * PX_PER_UNIT
+BLACK, WHITE, GREY = "#161616", "#ffffff", "#9a9a9a"
+
+
+class Style(NamedTuple):
+    paper: str = "#ffffff"
+    ink: str = "#2b2b33"
+    tints: tuple[str, ...] = PALE
+    is_pointy: bool = False
+    is_wide: bool = False  # the boxes stand beside the map, and not below it
+    line: float = 0.25  # widths, in units
+    border: float = 0
+    gap: float = 0  # between hexes that are drawn as tiles
+    is_hatched: bool = False
+    artwork: float = 0  # how strongly hills and a river show behind the map
+    city: str = "die"  # or numeral
+    town: str = "dot"  # or ring, square, house
+    box: str = "square"  # or round
+    box_side: float = 5.2
+    box_gap: float = 1
+    boxes_across: int = 10
+    box_rows: int = 5
+    numbered: int = 0  # every so many boxes
+    engine_across: int = 6
+    engine: str = "die"  # or numeral
+
+
+STYLES = {
+    "atlas": Style(
+        "#fbf6e8", border=0.9, artwork=0.22, city="numeral", town="ring", numbered=5, engine="numeral"
+    ),
+    "engraved": Style(tints=UNTINTED, border=0.7, is_hatched=True, box="round", boxes_across=15, box_rows=3),
+    "tiles": Style(
+        "#38505c", "#f2ead8", STRONG, True, True, 0, gap=0.8, town="house", box_side=6, numbered=1, box_rows=4
+    ),
+    "plain": Style(tints=UNTINTED, is_wide=True, border=1.1, town="square", box_gap=0, engine_across=3),
+    "wash": Style("#fffdf7", "#5b4a3a", is_pointy=True, artwork=0.12, boxes_across=12, numbered=1, box="round"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,11 +139,11 @@ def _ragged_map(rng: Generator) -> Map:
         rim = (at for at, near in whole.neighbours.items() if len(near) < 5 and whole.kind(at) == "plain")
         lost = {at for at in rim if at.column and at.row and rng.random() < 0.3}
         regions = tuple(Region(region.city, region.town, region.hexes - lost) for region in whole.regions)
-        if all(len(region.hexes) >= FEWEST_IN_A_REGION and _is_joined(region.hexes) for region in regions):
+        if all(len(region.hexes) >= MIN_REGION_HEXES and _is_connected(region.hexes) for region in regions):
             return Map(whole.name, regions)
 
 
-def _is_joined(hexes: frozenset[Hex]) -> bool:
+def _is_connected(hexes: frozenset[Hex]) -> bool:
     reached = [min(hexes)]
     for at in reached:
         reached += hexes.intersection(map(at.neighbour, SIDES)).difference(reached)
@@ -122,9 +165,8 @@ def played_on(
 ) -> tuple[Paper, Sheet]:
     design, board = pad.design, pad.design.blank.map
     sheet = finished_sheet(Blank(board, random_barriers(board, barriers, rng)), rng)
-    sheet = replace(
-        sheet, deliveries=min(sheet.deliveries, len(design.plan.boxes.deliveries)), bonus=0, penalty=0
-    )
+    deliveries = min(sheet.deliveries, len(design.plan.boxes.deliveries))
+    sheet = replace(sheet, deliveries=deliveries, bonus=0, penalty=0)
     paper, hand = PadPaper(pad, rng), Hand(board, rng)
     hand.frame, hand.layout = design.frame, design.layout
     walls = [stroke for edge in sorted(sheet.barriers) for stroke in hand.barrier(edge)]
@@ -132,16 +174,115 @@ def played_on(
     return paper, sheet
 
 
-def snap(
-    papers: Sequence[Paper],
-    path: Path,
-    rng: Generator,
-    conditions: Collection[str] = (),
-    size: tuple[int, int] = PHONE_SIZE,
-) -> Path:
-    shot = shot_for(conditions, rng, size)
-    if len(papers) > 1:
-        shot = replace(
-            shot, size=size[::-1], turn_deg=rng.normal(0, 3), tilt_deg=shot.tilt_deg * 0.7, fill=0.93
-        )
-    return save(photograph(papers, shot, rng), path, "chat-app" in conditions)
+_HOUSE = np.array([(-1, 1), (-1, -0.2), (0, -1.2), (1, -0.2), (1, 1)])
+
+
+class Art:
+    def __init__(self, size: tuple[int, int], style: Style) -> None:
+        self.style, self.size = style, size
+        self.image = Image.new("RGB", (size[0] * SCALE, size[1] * SCALE), style.paper)
+        self._pen = ImageDraw.Draw(self.image)
+
+    def finished(self) -> Array:
+        return np.array(self.image.reduce(SUPERSAMPLING))
+
+    def title(self, words: str, rng: Generator) -> None:
+        self._pen.rectangle(_px(Rect(0, 0, self.size[0], 15).corners[::2]), tuple(rng.integers(30, 150, 3)))
+        self._text(words, (self.size[0] / 2, 7.5), 8, WHITE)
+
+    def map(self, board: Map, centres: dict[Hex, Array], rng: Generator) -> None:
+        style = self.style
+        for at, centre in centres.items():
+            tint = style.tints[board.region_of[at] - 1]
+            self._pen.polygon(_px(self._corners(centre, HEX_RADIUS - style.gap / 2)), tint)
+            if style.is_hatched and at not in board.cities:
+                self._hatch(centre, board.region_of[at])
+        if style.artwork:
+            self._scenery(rng)
+        for at, centre in centres.items():
+            corners = self._corners(centre, HEX_RADIUS)
+            for side in SIDES:
+                is_border = board.region_of.get(at.neighbour(side)) != board.region_of[at]
+                self._line(corners[side : side + 2], max(style.line, style.border * is_border), style.ink)
+        for at, number in board.cities.items():
+            self._city(centres[at], number)
+        for at in board.towns:
+            self._town(centres[at])
+
+    def boxes(self, boxes: Boxes) -> None:
+        style = self.style
+        for row, caption in ((boxes.engine, "Locomotive"), (boxes.deliveries, "Goods delivered")):
+            self._text(caption, (row[0].x, row[0].y - 2.6), 3, style.ink, "lm")
+            for number, box in enumerate(row, 1):
+                draw = self._pen.ellipse if style.box == "round" else self._pen.rectangle
+                draw(_px(box.grown(0.12).corners[::2]), WHITE, BLACK, round(0.27 * SCALE))
+                if row is boxes.engine and style.engine == "die":
+                    self._pips(box.centre, 0.8 * box.width, number, GREY)
+                elif row is boxes.engine or (style.numbered and number % style.numbered == 0):
+                    self._text(str(number), box.centre, 0.55 * box.width, GREY)
+
+    def key(self, corner: Array) -> None:
+        """Sample hexes, nearly as large as the map's, which are not part of it."""
+        for n, words in enumerate(["straight", "curve", "hook"]):
+            centre = corner + np.array([7 + 17 * n, 7])
+            corners = self._corners(centre, 7)
+            self._pen.polygon(_px(corners), self.style.tints[n], self.style.ink, round(0.25 * SCALE))
+            self._line([corners[:2].mean(0), centre, corners[3 - n : 5 - n].mean(0)], 0.9, BLACK)
+            self._text(words, centre + np.array([0, 9.5]), 2.6, self.style.ink)
+
+    def _corners(self, centre: Array, radius: float) -> Array:
+        angles = np.radians(60 * np.arange(7) - 120 - 90 * self.style.is_pointy)
+        return np.asarray(centre + radius * np.stack([np.cos(angles), np.sin(angles)], 1))
+
+    def _hatch(self, centre: Array, region: int) -> None:
+        lines, mask = Image.new("RGB", (20 * SCALE,) * 2, WHITE), Image.new("1", (20 * SCALE,) * 2)
+        ImageDraw.Draw(mask).polygon(_px(self._corners(np.array([10, 10]), HEX_RADIUS)), 1)
+        for degrees in {1: [], 2: [45], 3: [0], 4: [45, 135], 5: [90], 6: [135]}[region]:
+            for offset in np.arange(-10, 10, 1.5):
+                ends = np.array([(-14, offset), (14, offset)]) @ rotation(np.radians(degrees)) + 10
+                ImageDraw.Draw(lines).line(_px(ends), "#a8a8a8", round(0.18 * SCALE))
+        self.image.paste(lines, _px([centre - 10])[0], mask)
+
+    def _scenery(self, rng: Generator) -> None:
+        hills = smooth_noise(self.size[::-1], 14, rng) + 0.4 * smooth_noise(self.size[::-1], 4, rng)
+        darkness = self.style.artwork * (0.4 + hills / 3).clip(0, 1)
+        shade = Image.fromarray((255 * (1 - darkness)).astype(np.uint8))
+        self.image.paste(ImageChops.multiply(self.image, shade.resize(self.image.size).convert("RGB")))
+        along = np.linspace(20, 110, 60)
+        self._line(np.stack([rng.uniform(35, 75) + 9 * np.sin(along / 11), along], 1), 1.3, "#8fb8d0")
+
+    def _city(self, centre: Array, number: int) -> None:
+        square = _px([centre - 4.4, centre + 4.4])
+        if self.style.city == "numeral":
+            self._pen.ellipse(_px([centre - 5, centre + 5]), BLACK)
+            self._text(str(number), centre, 8, WHITE)
+        else:
+            body, pips = (BLACK, WHITE) if self.style.is_hatched else (WHITE, BLACK)
+            self._pen.rounded_rectangle(square, 1.4 * SCALE, body, BLACK, round(0.35 * SCALE))
+            self._pips(centre, 8.8, number, pips)
+
+    def _town(self, centre: Array) -> None:
+        square = _px([centre - 1.7, centre + 1.7])
+        if self.style.town == "house":
+            self._pen.polygon(_px(centre + 1.7 * _HOUSE), BLACK)
+        elif self.style.town == "square":
+            self._pen.rectangle(square, BLACK)
+        else:
+            self._pen.ellipse(square, WHITE if self.style.town == "ring" else BLACK, BLACK, round(0.6 * SCALE))
+
+    def _pips(self, centre: ArrayLike, side: float, face: int, colour: str) -> None:
+        for pip in centre + 0.27 * side * np.array(PIPS[face]):
+            self._pen.ellipse(_px([pip - 0.09 * side, pip + 0.09 * side]), colour)
+
+    def _line(self, points: ArrayLike, width: float, colour: str) -> None:
+        if width:
+            self._pen.line(_px(points), colour, round(width * SCALE), "curve")
+
+    def _text(self, words: str, at: ArrayLike, size: float, colour: str, anchor: str = "mm") -> None:
+        font = ImageFont.load_default(size * SCALE)
+        weight = round(size * SCALE / 50)
+        self._pen.text(_px(np.array([at]))[0], words, colour, font, anchor, stroke_width=weight)
+
+
+def _px(points: ArrayLike) -> Sequence[tuple[int, int]]:
+    return [(x, y) for x, y in np.round(np.asarray(points) * SCALE).astype(int).tolist()]

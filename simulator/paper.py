@@ -1,6 +1,7 @@
-"""One sheet seen flat: printed by the real printer, written on, and whatever lies on top of it."""
+"""One sheet seen flat: printed by the product, written on, worn, and degraded by printers and scanners."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -8,25 +9,57 @@ import pypdfium2
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from simulator.pens import Pen
-from simulator.strokes import pick, turn
-from steamrollers.scanner.canvas import Array
+from simulator.strokes import pick, rotation
+from steamrollers.scanner.core.canvas import Array
 from steamrollers.sheets.pad import PlannedGame, Slot, plan
 from steamrollers.sheets.pdf import render
 from steamrollers.templates.board import Blank
-from steamrollers.templates.design import USUAL_LOOK, Look, PageFormat
+from steamrollers.templates.design import DEFAULT_LOOK, Look, PageFormat
 from steamrollers.templates.formats import PRINTED_FORMAT
 from steamrollers.templates.geometry import Rect
+from steamrollers.templates.shapes import Colour
 
 PX_PER_UNIT = 8
-MOST_FADED = 0.58  # of the lightest stroke of the most uneven hand
+MAX_FADED = 0.58  # of the lightest stroke of the most uneven hand
+
+
+class Pen(NamedTuple):
+    colour: Colour
+    width_mm: float
+    opacity: float
+    grain: float
+    unevenness: float = 0  # from 0 to a little over 1: how much lighter one stroke may be than the next
+    bleed_px: float = 0  # how far its ink spreads into the paper
+
+
+PENS = {
+    "blue": Pen((0.13, 0.2, 0.58), 0.36, 0.85, 0.2),
+    "black": Pen((0.15, 0.15, 0.17), 0.36, 0.85, 0.2),
+    "red": Pen((0.85, 0.2, 0.22), 0.48, 0.85, 0.1),
+    "green": Pen((0.1, 0.55, 0.35), 0.48, 0.85, 0.1),
+    "felt-tip": Pen((0.1, 0.1, 0.12), 0.9, 0.95, 0.05),
+    "pencil": Pen((0.3, 0.3, 0.31), 0.55, 0.72, 0.3),
+    "faint-pencil": Pen((0.35, 0.35, 0.36), 0.4, 0.47, 0.35),
+    "dry-erase": Pen((0.1, 0.15, 0.45), 1.25, 0.7, 0.22),
+}
+EVERYDAY_PENS = ("blue", "black", "red", "green", "felt-tip", "pencil")
+HIGHLIGHTS = ((1.0, 0.97, 0.2), (1.0, 0.5, 0.78), (0.5, 0.97, 0.45), (1.0, 0.7, 0.3), (0.45, 0.85, 1.0))
+
+
+def highlighter(rng: Generator, narrowest_mm: float = 2.2, widest_mm: float = 4.4) -> Pen:
+    return Pen(pick(HIGHLIGHTS, rng), rng.uniform(narrowest_mm, widest_mm), rng.uniform(0.55, 0.95), 0.05)
+
+
+def coloured_pen(rng: Generator) -> Pen:
+    """A gel pen, marker, crayon or coloured pencil, of any colour."""
+    red, green, blue = rng.permutation(rng.uniform([0.05, 0.1, 0.3], [0.35, 0.75, 0.95]))
+    return Pen((red, green, blue), rng.uniform(0.3, 1.5), rng.uniform(0.6, 1), pick([0.08, 0.1, 0.45], rng))
 
 
 @lru_cache(maxsize=8)
 def _printed(design: PageFormat, per_page: int, look: Look) -> tuple[Array, Slot]:
-    pad = plan(
-        [PlannedGame(1, design, "hard" if design.blank.barriers else "easy", None)], 1, per_page=per_page
-    )
+    game = PlannedGame(1, design, "hard" if design.blank.barriers else "easy", None)
+    pad = plan([game], 1, per_page=per_page)
     slot = pad.pages[0][0][0]
     px_per_mm = PX_PER_UNIT / slot.scale
     page = pypdfium2.PdfDocument(render(pad, look))[0].render(scale=px_per_mm * 25.4 / 72, rev_byteorder=True)
@@ -47,7 +80,7 @@ class Paper:
         blank: Blank,
         rng: Generator,
         per_page: int = 2,
-        look: Look = USUAL_LOOK,
+        look: Look = DEFAULT_LOOK,
         page_format: type[PageFormat] = PRINTED_FORMAT,
     ) -> None:
         self.design = page_format(blank)
@@ -67,9 +100,8 @@ class Paper:
         return np.asarray(np.array(self.image.shape[1::-1]) / PX_PER_UNIT)
 
     def pixels(self, units: ArrayLike, shift: int = 0) -> Array:
-        return np.asarray(
-            np.round(((np.asarray(units) + self.origin) * PX_PER_UNIT - 0.5) * 2**shift), np.int32
-        )
+        exact = (np.asarray(units) + self.origin) * PX_PER_UNIT - 0.5
+        return np.asarray(np.round(exact * 2**shift), np.int32)
 
     def write(self, strokes: list[Array], pen: Pen) -> None:
         if strokes:
@@ -91,7 +123,7 @@ class Paper:
         rng = self.rng
         cover: Array = np.zeros(self.covered.shape, np.uint8)
         width = pen.width_mm * rng.uniform(0.75, 1.3) / self.mm_per_unit * PX_PER_UNIT
-        weights = 1 - MOST_FADED * pen.unevenness * rng.random(len(strokes)) ** 1.5
+        weights = 1 - MAX_FADED * pen.unevenness * rng.random(len(strokes)) ** 1.5
         for n in np.argsort(weights):  # the heaviest last, since a later line replaces an earlier one
             thickness = max(1, round(width * (1 + weights[n]) / 2 - 1))
             line = [self.pixels(strokes[n], 4)]
@@ -167,7 +199,7 @@ class Paper:
 
     def place(self, thing: str, at: ArrayLike) -> None:
         """Lay a die, cube, coin, thumb, pen or card on the sheet."""
-        rng, axes = self.rng, turn(self.rng.uniform(0, 7)) / self.mm_per_unit
+        rng, axes = self.rng, rotation(self.rng.uniform(0, 7)) / self.mm_per_unit
         square = np.array(Rect(-0.5, -0.5, 1, 1).corners)
         angles = np.linspace(0, 2 * np.pi, 32)
         disc = np.stack([np.cos(angles), np.sin(angles)], 1) / 2
@@ -189,7 +221,68 @@ class Paper:
         if shadow:
             shade = np.full(self.covered.shape, 255, np.uint8)
             cv2.fillPoly(shade, [self.pixels(outline + self.rng.normal(0, 1.2, 2))], self.rng.uniform(130, 240))
-            soft = cv2.cvtColor(cv2.blur(shade, (17, 17)), cv2.COLOR_GRAY2RGB)
-            self.multiply(soft)
+            self.multiply(cv2.cvtColor(cv2.blur(shade, (17, 17)), cv2.COLOR_GRAY2RGB))
         cv2.fillPoly(self.image, [self.pixels(outline)], colour.tolist())
         cv2.fillPoly(self.covered, [self.pixels(outline)], 255)
+
+
+# Printers, scanners and scan apps: each takes and returns 8-bit RGB at the paper's scale.
+def banded(image: Array, rng: Generator) -> Array:
+    """An inkjet with blocked nozzles leaves pale stripes."""
+    axis, period = int(rng.integers(2)), rng.uniform(2, 9) * PX_PER_UNIT
+    is_starved = np.arange(image.shape[axis]) % period < period * rng.uniform(0.1, 0.35)
+    faded = cv2.convertScaleAbs(image, alpha=(kept := rng.uniform(0.3, 0.7)), beta=255 * (1 - kept))
+    return np.where(np.expand_dims(is_starved, (1 - axis, 2)), faded, image)
+
+
+def missing_colour(image: Array, rng: Generator) -> Array:
+    """One of an inkjet's three colours has run out. Its black ink has not."""
+    starved = image.copy()
+    starved[..., rng.integers(3)] = cv2.max(cv2.max(image[..., 0], image[..., 1]), image[..., 2])
+    return starved
+
+
+def streaked(image: Array, rng: Generator) -> Array:
+    """Dirt on a feeder's glass draws lines along the whole scan."""
+    (height, width), lines = image.shape[:2], np.full_like(image, 255)
+    is_sideways, skew = rng.random() < 0.3, rng.normal(0, 0.008)
+    for share in rng.uniform(0.08, 0.92, rng.integers(1, 4)):
+        ends = np.array([[share, 0], [share + skew, 1]])[:, :: -1 if is_sideways else 1] * [width, height]
+        level, thickness = [255 * rng.uniform(0.25, 0.7)] * 3, int(rng.integers(1, 4))
+        cv2.polylines(lines, [(16 * ends).astype(np.int32)], False, level, thickness, cv2.LINE_AA, 4)
+    return cv2.multiply(image, lines, scale=1 / 255)
+
+
+def black_and_white(image: Array, rng: Generator) -> Array:
+    """A scanner's text mode: tints vanish or turn black, and grey lines break up."""
+    grey = cv2.GaussianBlur(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), (0, 0), rng.uniform(0.3, 0.6))
+    _, binary = cv2.threshold(grey, rng.uniform(128, 190), 255, cv2.THRESH_BINARY)
+    return cv2.cvtColor(binary, cv2.COLOR_GRAY2RGB)
+
+
+def dithered(image: Array, rng: Generator) -> Array:
+    """A fax's or a laser printer's greys: a screen of black dots."""
+    grey, (y, x) = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), np.ogrid[: image.shape[0], : image.shape[1]]
+    turns = np.float32(2 * np.pi / rng.uniform(2.2, 3.6))
+    screen = 128 + 60 * (np.cos(turns * x, dtype=np.float32) + np.cos(turns * y, dtype=np.float32))
+    dots: Array = (grey > screen).view(np.uint8) * np.uint8(255)
+    return cv2.cvtColor(dots, cv2.COLOR_GRAY2RGB)
+
+
+def scan_app(image: Array, rng: Generator) -> Array:
+    """Whatever is no darker than its surroundings is made white, which hollows black areas."""
+    soft, window = cv2.GaussianBlur(image, (0, 0), 0.7), int(rng.uniform(1.6, 8) * PX_PER_UNIT) | 1
+    grey = cv2.cvtColor(soft, cv2.COLOR_RGB2GRAY)
+    offset = rng.uniform(8, 20)
+    paper = cv2.adaptiveThreshold(grey, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY, window, offset)
+    deepened = cv2.LUT(soft, (255 * np.linspace(0, 1, 256) ** rng.uniform(1, 3)).astype(np.uint8))
+    return cv2.max(deepened, cv2.cvtColor(paper, cv2.COLOR_GRAY2RGB))
+
+
+PRINTERS = {"banded": banded, "short-of-a-colour": missing_colour}
+SCANNERS = {
+    "streaked": streaked,
+    "black-and-white": black_and_white,
+    "dithered": dithered,
+    "scan-app": scan_app,
+}

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.core.canvas import Array
 from steamrollers.templates.geometry import Rect
 
 T = TypeVar("T")
@@ -31,7 +31,7 @@ def pick(options: Sequence[T], rng: Generator) -> T:
     return options[int(rng.integers(len(options)))]
 
 
-def turn(angle: float) -> Array:
+def rotation(angle: float) -> Array:
     return np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
 
 
@@ -39,16 +39,16 @@ def length(line: Array) -> float:
     return float(np.hypot(*np.diff(line, axis=0).T).sum())
 
 
-def through(points: ArrayLike, count: int = 24) -> Array:
-    """Evenly spaced points along straight legs."""
+def resample(points: ArrayLike, count: int = 24) -> Array:
+    """Evenly spaced points along a polyline."""
     corners = np.asarray(points, float)
     travelled = np.concatenate([[0], np.hypot(*np.diff(corners, axis=0).T).cumsum()])
     stops = np.linspace(0, travelled[-1], count)
     return np.stack([np.interp(stops, travelled, axis) for axis in corners.T], axis=1)
 
 
-def rounded(points: ArrayLike, passes: int = 2) -> Array:
-    """Cut the corners off; a doubled point stays sharp."""
+def chaikin(points: ArrayLike, passes: int = 2) -> Array:
+    """Chaikin's corner cutting. A doubled point stays sharp."""
     line = np.asarray(points, float)
     for _ in range(passes):
         cuts = np.stack([0.75 * line[:-1] + 0.25 * line[1:], 0.25 * line[:-1] + 0.75 * line[1:]], 1)
@@ -61,8 +61,8 @@ def normals(line: Array) -> Array:
     return np.asarray(tangents[:, ::-1] * [-1, 1] / (np.hypot(*tangents.T)[:, None] + 1e-9))
 
 
-def shaky(line: Array, amount: float, rng: Generator) -> Array:
-    """An unsteady hand between two fixed ends."""
+def jitter(line: Array, amount: float, rng: Generator) -> Array:
+    """Add smooth noise, keeping both ends fixed."""
     waves = np.arange(1, 6)
     along = np.sin(np.linspace(0, np.pi, len(line))[:, None] * waves)
     return line + along @ (rng.normal(0, amount, (5, 2)) / waves[:, None])
@@ -72,7 +72,7 @@ def digit(value: int, rng: Generator) -> list[Array]:
     forms = pick(_DIGITS[value], rng).split("/")
     strokes = [np.array([[int(x), int(y)] for x, y in map(list, form.split())]) / 9 for form in forms]
     slant = np.array([[1, 0], [rng.normal(-0.1, 0.15), 1]])
-    return [shaky(rounded(stroke), 0.04, rng) @ slant for stroke in strokes]
+    return [jitter(chaikin(stroke), 0.04, rng) @ slant for stroke in strokes]
 
 
 def scribble(rng: Generator) -> list[Array]:
@@ -83,18 +83,18 @@ def scribble(rng: Generator) -> list[Array]:
     if kind == "zigzag":
         reach = np.sqrt(1 - rng.uniform(0.2, 0.95) * along**2) * rng.uniform(0.6, 1, legs)
         points = np.stack([along + rng.normal(0, 0.06, legs), reach * (-1) ** np.arange(legs)], 1)
-        return [rounded(points, int(rng.integers(2))) @ turn(rng.uniform(0, np.pi))]
+        return [chaikin(points, int(rng.integers(2))) @ rotation(rng.uniform(0, np.pi))]
     if kind == "tangle":
-        return [rounded(rng.uniform(-1, 1, (legs + 6, 2)), int(rng.integers(3)))]
+        return [chaikin(rng.uniform(-1, 1, (legs + 6, 2)), int(rng.integers(3)))]
     if kind == "steps":
         stops = np.repeat(rng.uniform(-1, 1, (legs // 2 + 4, 2)), 2, axis=0)
         return [np.stack([stops[1:, 0], stops[:-1, 1]], 1)]
     angles = np.linspace(0, np.pi * legs * 0.8, 6 * legs)
     ring = np.stack([np.cos(angles), np.sin(angles)], 1)
     if kind == "spiral":
-        return [shaky(ring * np.linspace(1, 0.1, len(ring))[:, None], 0.15, rng)]
+        return [jitter(ring * np.linspace(1, 0.1, len(ring))[:, None], 0.15, rng)]
     drift = np.linspace([-0.7, 0], [0.7, 0], len(ring))
-    return [shaky(ring * [0.45, 1] + drift, 0.15, rng) @ turn(rng.uniform(0, np.pi))]
+    return [jitter(ring * [0.45, 1] + drift, 0.15, rng) @ rotation(rng.uniform(0, np.pi))]
 
 
 def ring(rng: Generator) -> Array:
@@ -103,24 +103,23 @@ def ring(rng: Generator) -> Array:
     sweep = rng.uniform(6 - 0.8 * carelessness, 6.8 + 2 * carelessness)
     angles = rng.uniform(0, 7) + pick([-1, 1], rng) * np.linspace(0, sweep, 32)
     radii = np.linspace(1, 1 + rng.normal(0, 0.2) * carelessness, len(angles))
-    points = radii[:, None] * np.stack(
-        [np.cos(angles), np.sin(angles) * rng.uniform(1 - 0.4 * carelessness, 1)], 1
-    )
-    return shaky(points, 0.05 + 0.12 * carelessness, rng) @ turn(rng.uniform(0, 7))
+    squash = rng.uniform(1 - 0.4 * carelessness, 1)
+    points = radii[:, None] * np.stack([np.cos(angles), np.sin(angles) * squash], 1)
+    return jitter(points, 0.05 + 0.12 * carelessness, rng) @ rotation(rng.uniform(0, 7))
 
 
 def tally(count: int, rng: Generator) -> list[Array]:
-    """So many upright strokes, of which a fifth is drawn across the rest."""
+    """Tally marks. The fifth stroke crosses the rest."""
     lean, uprights = rng.normal(0, 0.08), min(count, 4)
     width = uprights / 4
     legs = [[(x + lean, 0.0), (x - lean, 1.0)] for x in np.linspace(0, width, uprights)]
     if count == 5:
         rise = rng.uniform(-0.35, 0.35)
         legs.append([(-0.15, 0.5 + rise), (width + 0.15, 0.5 - rise)])
-    return [shaky(through(leg + rng.normal(0, (0.025, 0.07), (2, 2)), 8), 0.015, rng) for leg in legs]
+    return [jitter(resample(leg + rng.normal(0, (0.025, 0.07), (2, 2)), 8), 0.015, rng) for leg in legs]
 
 
-def careless(line: Array, slip: float, rng: Generator) -> list[Array]:
+def with_slip(line: Array, slip: float, rng: Generator) -> list[Array]:
     """The pen is lifted on the way and set down a little off, or leaves a hook at the end."""
     if rng.random() < 0.4:
         return [np.concatenate([line, line[-1:] + rng.normal(0, 1.3 * slip, 2)])]
@@ -131,7 +130,7 @@ def careless(line: Array, slip: float, rng: Generator) -> list[Array]:
 
 def dashed(line: Array, period: float, rng: Generator) -> list[Array]:
     dashes, share = max(3, round(length(line) / period)), rng.uniform(0.45, 0.8)
-    points = through(line, 10 * dashes - round(10 * (1 - share)))
+    points = resample(line, 10 * dashes - round(10 * (1 - share)))
     return [points[start : start + round(10 * share)] for start in range(0, len(points) - 1, 10)]
 
 
@@ -142,9 +141,8 @@ def mark(kind: str, rng: Generator) -> list[Array]:
     if kind == "scribble":
         return scribble(rng)
     if kind == "digit" and rng.random() < 0.15:
-        return digit(int(rng.integers(1, 4)), rng) + [
-            s + np.array([1.3, 0]) for s in digit(int(rng.integers(10)), rng)
-        ]
+        tens = digit(int(rng.integers(1, 4)), rng)
+        return tens + [s + np.array([1.3, 0]) for s in digit(int(rng.integers(10)), rng)]
     if kind == "digit":
         return digit(int(rng.integers(2, 10)), rng)  # a lone 1 is a slash
     if kind == "circle":
@@ -152,25 +150,22 @@ def mark(kind: str, rng: Generator) -> list[Array]:
     if kind == "dot":
         return [rng.normal(0, 1, (int(rng.integers(5, 14)), 2))]
     if kind == "star":
-        return (
-            mark("cross", rng)
-            + mark("slash", rng)[:1]
-            + [np.array([[0, 0.5], [1, 0.5]]) @ turn(rng.normal(0, 0.3))]
-        )
+        arms = mark("cross", rng) + mark("slash", rng)[:1]
+        return [*arms, np.array([[0, 0.5], [1, 0.5]]) @ rotation(rng.normal(0, 0.3))]
     falling, rising = [(0.0, 0.0), (1, 1)], [(0.0, 1.0), (1, 0)]
     tick = [(0, rng.uniform(0.3, 0.8)), (rng.uniform(0.15, 0.45), 1), (1, 0)]
     legs = {"cross": [falling, rising], "slash": [pick([falling, rising], rng)], "tick": [tick]}[kind]
     sloppy = rng.random() < 0.35
     # Turned far enough, a cross is a plus and a slash is a tally stroke.
-    axes = turn(rng.uniform(-0.85, 0.85) * sloppy * (0.4 if kind == "tick" else 1))
+    axes = rotation(rng.uniform(-0.85, 0.85) * sloppy * (0.4 if kind == "tick" else 1))
     ends = (leg + rng.normal(0, 0.12 if sloppy else 0.07, (len(leg), 2)) for leg in legs)
     if kind == "cross" and rng.random() < 0.08:  # without lifting the pen
-        return [rounded(np.concatenate([leg[::way] for leg, way in zip(ends, (1, -1), strict=True)]), 1) @ axes]
+        return [chaikin(np.concatenate([leg[::way] for leg, way in zip(ends, (1, -1), strict=True)]), 1) @ axes]
     bend = pick([0.03, 0.04, 0.09], rng)
-    return [shaky(through(rounded(leg, int(rng.random() < 0.3)), 14), bend, rng) @ axes for leg in ends]
+    return [jitter(resample(chaikin(leg, int(rng.random() < 0.3)), 14), bend, rng) @ axes for leg in ends]
 
 
-def fitted(strokes: list[Array], rect: Rect) -> list[Array]:
+def fit_to_rect(strokes: list[Array], rect: Rect) -> list[Array]:
     points = np.concatenate(strokes)
     extent = np.ptp(points, axis=0)
     middle, stretch = points.min(0) + extent / 2, rect[2:] / np.maximum(extent, 0.55 * extent.max())

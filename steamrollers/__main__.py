@@ -4,11 +4,11 @@ import gc
 import io
 import sys
 
-from steamrollers.batch.tuning import tune_start
+from steamrollers.batch.process_settings import configure_process
 
 
 def main() -> None:
-    tune_start()
+    configure_process()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no error
@@ -18,7 +18,7 @@ def main() -> None:
     try:
         cli(prog_name="steamrollers")
     finally:
-        gc.freeze()  # spares a last search for garbage, on the way out
+        gc.freeze()  # skips the garbage collection at exit
 
 
 if __name__ == "__main__":

@@ -3,27 +3,34 @@
 import os
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
 from random import Random
 from urllib.parse import urlsplit
 
-from steamrollers.scanner.pictures.file_types import HEAD_BYTES, is_pad_file
+from steamrollers.exceptions import OptionError, quoted
+from steamrollers.i18n import Text
+from steamrollers.messages import OptionMsg
+from steamrollers.scanner.decode.file_types import HEAD_BYTES, is_pad_file
 from steamrollers.templates.board import DIE_FACES, DIFFICULTIES, Barriers, Map
-from steamrollers.templates.errors import OptionError, quoted
-from steamrollers.templates.learnt import MOST_PADS, LearntPad
+from steamrollers.templates.learnt_pad import MAX_PADS, LearntPad, load_pad
 from steamrollers.templates.map_file import load_map
 
-MOST_SITE_BYTES = 100  # any more, and its small code is too fine for a phone
+MAX_SITE_BYTES = 100  # a longer address makes its QR code too fine for a phone
 
 PadFiles = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None
 
 
-def check(name: str, value: object, allowed: Collection[object]) -> None:
+def check(name: Text, value: object, allowed: Collection[object]) -> None:
     """`allowed` holds words or whole numbers."""
-    if not _is_one_of(value, allowed):
-        span = f"{allowed[0]} to {allowed[-1]}" if isinstance(allowed, range) else ", ".join(map(str, allowed))
-        raise OptionError(f"{name} cannot be {quoted(value)}. Use {span}.")
+    if _is_one_of(value, allowed):
+        return
+    if isinstance(allowed, range):
+        error = OptionMsg.OUT_OF_RANGE(low=allowed[0], high=allowed[-1])
+    else:
+        error = OptionMsg.NOT_A_CHOICE(choices=list(allowed))
+    raise OptionError(error(name=name, value=quoted(value)))
 
 
 def _is_one_of(value: object, allowed: Collection[object]) -> bool:
@@ -34,7 +41,7 @@ def _is_one_of(value: object, allowed: Collection[object]) -> bool:
 
 def check_seed(seed: object) -> None:
     if not isinstance(seed, int | float | str | bytes | None):
-        raise OptionError(f"seed cannot be {quoted(seed)}. Use a whole number.")
+        raise OptionError(OptionMsg.BAD_SEED(value=quoted(seed)))
 
 
 def checked_site(site: object) -> str:
@@ -42,13 +49,9 @@ def checked_site(site: object) -> str:
     text = site.strip() if isinstance(site, str) else ""
     address = text if "://" in text else f"https://{text}"
     if not _is_web_address(address):
-        raise OptionError(
-            f"The site cannot be {quoted(site)}. Give a web address, such as https://example.org/score."
-        )
-    if len(address.encode()) > MOST_SITE_BYTES:
-        raise OptionError(
-            f"The site's address is too long for its small code. Use at most {MOST_SITE_BYTES} characters."
-        )
+        raise OptionError(OptionMsg.BAD_SITE(value=quoted(site)))
+    if len(address.encode()) > MAX_SITE_BYTES:
+        raise OptionError(OptionMsg.SITE_TOO_LONG(limit=MAX_SITE_BYTES))
     return address
 
 
@@ -62,49 +65,40 @@ def _is_web_address(address: str) -> bool:
     return is_one_word and parts.scheme in ("http", "https") and bool(parts.hostname) and not parts.username
 
 
-def as_path(name: str, value: object) -> Path:
+def as_path(name: Text, value: object) -> Path:
     text = os.fspath(value) if isinstance(value, os.PathLike) else value
     if not isinstance(text, str) or "\0" in text:
-        raise OptionError(f"{name} cannot be {quoted(value)}. Give a path.")
+        raise OptionError(OptionMsg.NOT_A_PATH(name=name, value=quoted(value)))
     return Path(text)
 
 
 def optional_path(name: str, value: object) -> Path | None:
-    return (
-        None
-        if value is None or value is False or (isinstance(value, str) and not value)
-        else as_path(name, value)
-    )
+    is_unset = value is None or value is False or (isinstance(value, str) and not value)
+    return None if is_unset else as_path(name, value)
 
 
-def chosen_map(name_or_path: object) -> Map:
+def resolve_map(name_or_path: object) -> Map:
     if isinstance(name_or_path, Map):
         return name_or_path
     path = as_path("map", name_or_path)
     if path.suffix.lower() == ".pad" or _begins_as_a_pad_file(path):
-        (pad,) = chosen_pads(path)
+        (pad,) = resolve_pads(path)
         return pad.map
     return load_map(name_or_path if isinstance(name_or_path, str) else path)
 
 
 def _begins_as_a_pad_file(path: Path) -> bool:
-    with suppress(OSError):  # whoever opens it as a map says what is wrong
+    with suppress(OSError):  # loading it as a map will report the error
         if path.is_file():
             with path.open("rb") as file:
                 return is_pad_file(file.read(HEAD_BYTES))
     return False
 
 
-def chosen_pads(files: object) -> tuple[LearntPad, ...]:
+def resolve_pads(files: object) -> tuple[LearntPad, ...]:
     listed = files if isinstance(files, list | tuple) else [] if files is None else [files]
-    if not listed:
-        return ()
-    if len(listed) > MOST_PADS:
-        raise OptionError(
-            f"There are {len(listed)} pads, over the limit of {MOST_PADS}. Give only those in use."
-        )
-    from steamrollers.templates.pad_file import load_pad
-
+    if len(listed) > MAX_PADS:
+        raise OptionError(OptionMsg.TOO_MANY_PADS(count=len(listed), limit=MAX_PADS))
     return tuple(dict.fromkeys(load_pad(as_path("pad", file)) for file in listed))
 
 
@@ -115,27 +109,31 @@ def process_count(jobs: int | None) -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def check_barrier_options(board: Map, difficulty: str, roll: int | None, fresh: bool) -> None:
-    check("difficulty", difficulty, DIFFICULTIES)
-    if roll is not None:
-        check("roll", roll, DIE_FACES)
-        if fresh:
-            raise OptionError("--roll picks a set from the map's table, and --fresh invents one. Use only one.")
-    if difficulty != "easy" and not fresh and difficulty not in board.tables:
-        raise OptionError(
-            f"The map {quoted(board.name)} has no {difficulty} barrier table. Add --fresh to invent barriers."
-        )
+@dataclass(frozen=True)
+class BarrierPicker:
+    """The barrier options, checked. It picks each game's barriers."""
 
+    board: Map
+    difficulty: str
+    roll: int | None = None
+    fresh: bool = False
 
-def barriers_for(
-    board: Map, difficulty: str, roll: int | None, fresh: bool, rng: Random
-) -> tuple[Barriers, int | None]:
-    """One game's barriers, with the roll that picked them."""
-    if difficulty == "easy":
-        return frozenset(), None
-    if fresh:
-        from steamrollers.bots.fresh import invent
+    def __post_init__(self) -> None:
+        check("difficulty", self.difficulty, DIFFICULTIES)
+        if self.roll is not None:
+            check("roll", self.roll, DIE_FACES)
+            if self.fresh:
+                raise OptionError(OptionMsg.ROLL_AND_FRESH)
+        if self.difficulty != "easy" and not self.fresh and self.difficulty not in self.board.tables:
+            raise OptionError(OptionMsg.NO_SUCH_TABLE(name=quoted(self.board.name), level=self.difficulty))
 
-        return invent(board, difficulty, rng), None
-    roll = roll or rng.choice(DIE_FACES)
-    return board.tables[difficulty][roll - 1], roll
+    def pick(self, rng: Random) -> tuple[Barriers, int | None]:
+        """One game's barriers, with the roll that picked them."""
+        if self.difficulty == "easy":
+            return frozenset(), None
+        if self.fresh:
+            from steamrollers.bots.fresh import invent
+
+            return invent(self.board, self.difficulty, rng), None
+        roll = self.roll or rng.choice(DIE_FACES)
+        return self.board.tables[self.difficulty][roll - 1], roll

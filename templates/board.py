@@ -14,6 +14,7 @@ COUNTS = ("deliveries", "bonus", "penalty")  # the rows of boxes that hold a poi
 
 Barriers = frozenset[Edge]
 HexKind = Literal["plain", "town", "city"]
+MAX_COUNT = 9999
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,8 @@ class Map:
     @cached_property
     def edges(self) -> tuple[Edge, ...]:
         """Every place where a barrier can stand, sorted."""
-        return tuple(
-            sorted({Edge.between(at, there) for at, near in self.neighbours.items() for there in near})
-        )
+        edges = {Edge.between(at, there) for at, near in self.neighbours.items() for there in near}
+        return tuple(sorted(edges))
 
     def kind(self, at: Hex) -> HexKind:
         return "city" if at in self.cities else "town" if at in self.towns else "plain"

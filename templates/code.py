@@ -4,7 +4,7 @@ Format 1:       the byte 1 | payload | CRC-32
 Later formats:  SR | format number | - | payload in base 36 | three fillers | CRC-32
 
 The fillers are chosen so that the checksum's own bytes are digits and capitals. So a later code is plain text,
-and yet a release that knows only format 1 finds it sound, and asks for an upgrade.
+and yet a release that knows only format 1 finds its checksum valid, and asks for an upgrade.
 """
 
 import re
@@ -12,7 +12,8 @@ import string
 import zlib
 from itertools import product
 
-from steamrollers.templates.errors import MalformedError
+from steamrollers.exceptions import MalformedError
+from steamrollers.messages import PhotoMsg
 
 _CHECKSUM_BYTES, _FILLERS = 4, 3
 _ALPHABET = (string.digits + string.ascii_uppercase).encode()
@@ -20,15 +21,15 @@ _TEXT_CODE = re.compile(rb"SR([1-9][0-9]?)-([0-9A-Z]{1,1000})[0-9A-Z]{%d}" % (_F
 
 
 class DamagedCodeError(MalformedError):
-    def __str__(self) -> str:
-        return "The sheet's printed code is damaged, or is not one of ours. Print the sheet with steamrollers."
+    def __init__(self) -> None:
+        super().__init__(PhotoMsg.CODE_DAMAGED)
 
 
 class NewerCodeError(MalformedError):
-    """A sound code that this release does not know."""
+    """A valid code that this release does not know."""
 
-    def __str__(self) -> str:
-        return "This sheet was printed by a newer steamrollers. Upgrade to read it."
+    def __init__(self) -> None:
+        super().__init__(PhotoMsg.NEWER_FORMAT)
 
 
 def seal(format_number: int, payload: bytes) -> bytes:
@@ -44,7 +45,7 @@ def unseal(code: bytes, format_number: int) -> bytes:
 def seal_as_text(format_number: int, payload: int) -> bytes:
     digits = _in_base_36(payload)
     while True:
-        # One filling in 2,600 will do, and there are 46,656. Should none, a leading zero gives as many more.
+        # About one in 2,600 of the 46,656 fillers works. If none does, try again with a leading zero.
         for fillers in map(bytes, product(_ALPHABET, repeat=_FILLERS)):
             message = b"SR%d-%s%s" % (format_number, digits, fillers)
             checksum = _checksum(message)
@@ -64,18 +65,18 @@ def format_of(code: bytes) -> int | None:
     """The page format that a code names, or None if it is not one of ours."""
     if parts := _TEXT_CODE.fullmatch(code):
         return int(parts[1])
-    return code[0] if _is_sound(code) and code[0] else None
+    return code[0] if _has_valid_checksum(code) and code[0] else None
 
 
 def _check_format(code: bytes, format_number: int) -> None:
     named = format_of(code)
     if named and named > format_number:
         raise NewerCodeError
-    if named != format_number or not _is_sound(code):
+    if named != format_number or not _has_valid_checksum(code):
         raise DamagedCodeError
 
 
-def _is_sound(code: bytes) -> bool:
+def _has_valid_checksum(code: bytes) -> bool:
     return len(code) > _CHECKSUM_BYTES and code.endswith(_checksum(code[:-_CHECKSUM_BYTES]))
 
 

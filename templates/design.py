@@ -1,4 +1,4 @@
-"""`Design`: the one value that says what is printed where. Printer, reader and overlays know no other.
+"""`Design`: the one value that says what is printed where. The printer, reader and overlays all use it.
 
 Lengths are in units, y down from the frame's top left corner. A unit is about a millimetre on half an A4 page.
 """
@@ -25,14 +25,14 @@ class Look(NamedTuple):
     sixth: str = "purple"  # the colour of region 6
 
 
-USUAL_LOOK = Look()
+DEFAULT_LOOK = Look()
 
 
 class Caption(NamedTuple):
     """The words that differ from sheet to sheet, in characters that the font has."""
 
     game: str
-    map_name: str  # a ticket takes its room
+    map_name: str  # left out if there is a ticket
     player: str = ""
 
 
@@ -53,9 +53,8 @@ class Marker(NamedTuple):
         yield Outline(self.rect.corners, dark)
         for row, cells in enumerate(self.cells):
             for column in (column for column, is_white in enumerate(cells) if is_white):
-                yield Outline(
-                    Rect(left + column * size, top + row * size, size, size).grown(_SEAM).corners, WHITE
-                )
+                cell = Rect(left + column * size, top + row * size, size, size)
+                yield Outline(cell.grown(_SEAM).corners, WHITE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,11 +68,11 @@ class Frame:
     name: Rect
     notes: Rect
     boxes: Mapping[str, tuple[Rect, ...]]  # the engine's and each count's, in marking order
-    wheels: tuple[Rect, ...]  # numbered ones by the engine boxes, which some players mark in their place
+    wheels: tuple[Rect, ...]  # numbered wheels by the engine boxes, which some players mark instead
     markers: tuple[Marker, ...]
     code: Rect
     art: Callable[[Look], Iterable[Shape]]
-    varying: tuple[Rect, ...] = ()  # where words and codes are printed that the sheet's code does not tell
+    varying: tuple[Rect, ...] = ()  # areas whose print, such as a caption, the QR code does not determine
     is_turned: bool = False  # a quarter clockwise from how its player holds it
 
 
@@ -83,10 +82,7 @@ class Design(ABC):
 
     blank: Blank
 
-    @property
-    def is_learnt(self) -> bool:
-        """Whether it is known only from a picture of a blank."""
-        return False
+    is_learnt: ClassVar[bool] = False  # whether it is known only from a picture of a blank
 
     @property
     @abstractmethod
@@ -97,11 +93,11 @@ class Design(ABC):
     def layout(self) -> MapLayout: ...
 
     @abstractmethod
-    def map_art(self, look: Look = USUAL_LOOK) -> Iterable[Shape]:
+    def map_art(self, look: Look = DEFAULT_LOOK) -> Iterable[Shape]:
         """The hexes, cities and towns, with the letters and numbers round them."""
 
     @abstractmethod
-    def barrier_art(self, look: Look = USUAL_LOOK) -> Iterable[Shape]: ...
+    def barrier_art(self, look: Look = DEFAULT_LOOK) -> Iterable[Shape]: ...
 
 
 @dataclass(frozen=True)
@@ -130,5 +126,5 @@ class PageFormat(Design):
     def caption_art(self, caption: Caption, look: Look) -> Iterable[Shape]: ...
 
     def reader_art(self, site: str | None, event: str, look: Look) -> Iterable[Shape]:
-        """Says what reads the sheet, and which event it is for."""
+        """The note that names the scoring program or site, and the event."""
         return ()

@@ -22,26 +22,27 @@ _POINT = re.compile(r"(~?)(-?[\d.]+),(-?[\d.]+)")
 
 
 def path(text: str) -> tuple[Point, ...]:
-    """Points from "0,0 4,0 ~6,0 6,2". One marked with ~ is not on the line, but pulls it into a curve."""
+    """Points from "0,0 4,0 ~6,0 6,2". One marked with ~ is the control point of a Bézier curve."""
     points: list[Point] = []
-    pull = None
-    for is_pull, x, y in _POINT.findall(text):
+    control = None
+    for is_control, x, y in _POINT.findall(text):
         point = float(x), float(y)
-        if is_pull:
-            pull = point
+        if is_control:
+            control = point
         else:
-            points += curve(points[-1], pull, point)[1:] if pull else [point]
-            pull = None
+            points += curve(points[-1], control, point)[1:] if control else [point]
+            control = None
     return tuple(points)
 
 
-def curve(start: Point, pull: Point, end: Point) -> tuple[Point, ...]:
-    """A quadratic Bézier curve."""
+def curve(start: Point, control: Point, end: Point) -> tuple[Point, ...]:
+    return tuple(point_on_curve(start, control, end, step / _CURVE_STEPS) for step in range(_CURVE_STEPS + 1))
 
-    def at(share: float, axis: int) -> float:
-        return (1 - share) ** 2 * start[axis] + 2 * share * (1 - share) * pull[axis] + share**2 * end[axis]
 
-    return tuple((at(step / _CURVE_STEPS, 0), at(step / _CURVE_STEPS, 1)) for step in range(_CURVE_STEPS + 1))
+def point_on_curve(start: Point, control: Point, end: Point, share: float) -> Point:
+    """A point on a quadratic Bézier curve, with `share` from 0 to 1."""
+    a, b, c = (1 - share) ** 2, 2 * share * (1 - share), share**2
+    return a * start[0] + b * control[0] + c * end[0], a * start[1] + b * control[1] + c * end[1]
 
 
 def towards(centre: Point, radius: float, degrees: float) -> Point:
@@ -82,10 +83,8 @@ def placed(shapes: Iterable[Shape], origin: Point, scale: float = 1) -> Iterator
         if isinstance(shape, Disc):
             yield shape._replace(centre=moved(shape.centre), radius=scale * shape.radius)
         elif isinstance(shape, Label):
-            yield shape._replace(
-                at=moved(shape.at), size=scale * shape.size, room=shape.room and scale * shape.room
-            )
+            room = shape.room and scale * shape.room
+            yield shape._replace(at=moved(shape.at), size=scale * shape.size, room=room)
         else:
-            yield Outline(
-                tuple(map(moved, shape.points)), shape.fill, shape.stroke, scale * shape.width, shape.closed
-            )
+            points = tuple(map(moved, shape.points))
+            yield Outline(points, shape.fill, shape.stroke, scale * shape.width, shape.closed)

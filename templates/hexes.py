@@ -2,12 +2,15 @@
 
 import math
 import re
+from collections.abc import Iterable
 from enum import IntEnum
 from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
-from steamrollers.templates.errors import MalformedError, quoted
+from steamrollers.exceptions import MalformedError, quoted
+from steamrollers.i18n import Message
+from steamrollers.messages import FormatMsg
 
 MAX_COLUMNS = MAX_ROWS = 12
 APOTHEM = math.sqrt(3) / 2  # centre to side, in radii
@@ -51,7 +54,7 @@ class Hex(NamedTuple):
     def parse(cls, text: object) -> "Hex":
         match = _HEX_NAME.fullmatch(text) if isinstance(text, str) else None
         if not match:
-            raise MalformedError(f"{quoted(text)} is not a hex; write a letter and a number, such as C4")
+            raise MalformedError(FormatMsg.NOT_A_HEX(value=quoted(text)))
         return cls(ord(match[1].upper()) - ord("A"), int(match[2]) - 1)
 
     def __str__(self) -> str:
@@ -88,9 +91,9 @@ class Edge(NamedTuple):
 
     @classmethod
     def parse(cls, text: object) -> "Edge":
-        one, other = map(Hex.parse, _halves(text, "a barrier; write its two hexes, such as C4-D4"))
+        one, other = map(Hex.parse, _halves(text, FormatMsg.NOT_A_BARRIER))
         if one.side_facing(other) is None:
-            raise MalformedError(f"{one}-{other} names two hexes that do not touch")
+            raise MalformedError(FormatMsg.HEXES_DO_NOT_TOUCH(one=one, other=other))
         return cls.between(one, other)
 
     def __str__(self) -> str:
@@ -109,12 +112,11 @@ class Piece(NamedTuple):
 
     @classmethod
     def parse(cls, text: object) -> "Piece":
-        what = "a piece of track; write two of N, NE, SE, S, SW and NW, such as N-SE"
-        names = [half.strip().upper() for half in _halves(text, what)]
+        names = [half.strip().upper() for half in _halves(text, FormatMsg.NOT_A_PIECE)]
         if not all(name in Side.__members__ for name in names):
-            raise MalformedError(f"{quoted(text)} is not {what}")
+            raise MalformedError(FormatMsg.NOT_A_PIECE(value=quoted(text)))
         if names[0] == names[1]:
-            raise MalformedError(f"{'-'.join(names)} runs from a side to itself; name two different sides")
+            raise MalformedError(FormatMsg.PIECE_TO_SAME_SIDE(piece="-".join(names)))
         return cls.joining(Side[names[0]], Side[names[1]])
 
     def __str__(self) -> str:
@@ -132,8 +134,27 @@ class Piece(NamedTuple):
 PIECES = tuple(Piece(*pair) for pair in combinations(SIDES, 2))
 
 
-def _halves(text: object, what: str) -> list[str]:
+def with_neighbours(cells: Iterable[Hex]) -> set[Hex]:
+    """Those cells and their neighbours."""
+    return {there for cell in cells for there in (cell, *map(cell.neighbour, SIDES))}
+
+
+def connected_components(cells: Iterable[Hex]) -> list[set[Hex]]:
+    """The groups that are joined, the largest first."""
+    left, groups = set(cells), []
+    while left:
+        group = [min(left)]
+        left.remove(group[0])
+        for cell in group:
+            joined = left.intersection(map(cell.neighbour, SIDES))
+            left -= joined
+            group += sorted(joined)
+        groups.append(set(group))
+    return sorted(groups, key=len, reverse=True)
+
+
+def _halves(text: object, error: Message) -> list[str]:
     halves = text.replace("–", "-").split("-") if isinstance(text, str) else []
     if len(halves) != 2:
-        raise MalformedError(f"{quoted(text)} is not {what}")
+        raise MalformedError(error(value=quoted(text)))
     return halves

@@ -9,8 +9,10 @@ from functools import cache
 from itertools import combinations
 from pathlib import Path
 
+from steamrollers.exceptions import MalformedError, OptionError, ValidationError, errors_in_file, quoted
+from steamrollers.i18n import Message, Text
+from steamrollers.messages import FormatMsg, OptionMsg
 from steamrollers.templates.board import DIE_FACES, Barriers, Map, Region
-from steamrollers.templates.errors import IllegalError, MalformedError, OptionError, SteamrollersError, quoted
 from steamrollers.templates.hexes import MAX_COLUMNS, MAX_ROWS, Edge, Hex
 from steamrollers.templates.text_file import Problems, read_text
 
@@ -32,15 +34,9 @@ def load_map(name_or_path: str | Path) -> Map:
         return built_in_map(name_or_path.lower())
     path = Path(name_or_path)
     if not path.suffix and not path.exists():
-        raise OptionError(
-            f"There is no map {quoted(str(path))}. Use {', '.join(BUILT_IN_MAPS)} or a .toml file."
-        )
-    try:
+        raise OptionError(OptionMsg.UNKNOWN_MAP(value=quoted(str(path)), choices=BUILT_IN_MAPS))
+    with errors_in_file(path, FormatMsg.MAP_FILE_INVALID):
         return map_from_toml(read_text(path))
-    except IllegalError as error:
-        raise IllegalError(f"The map {path}", error.problems) from None
-    except SteamrollersError as error:
-        raise type(error)(f"{path}: {error}") from None
 
 
 def map_from_toml(text: str) -> Map:
@@ -65,9 +61,9 @@ def _toml(text: str) -> object:
     try:
         return tomllib.loads(text)
     except ValueError as error:
-        raise MalformedError(f"This is not valid TOML: {error}. Correct that line.") from None
+        raise MalformedError(FormatMsg.BAD_TOML(detail=error)) from None
     except RecursionError:
-        raise MalformedError("Its brackets nest far too deep for a map file. Check that it is one.") from None
+        raise MalformedError(FormatMsg.TOML_TOO_DEEP) from None
 
 
 def parse_map(data: object, playable: bool = False) -> Map:
@@ -76,26 +72,43 @@ def parse_map(data: object, playable: bool = False) -> Map:
     keys = problems.table("map", data, ("name", "regions", "barriers"))
     name = keys.get("name")
     if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME_CHARACTERS:
-        problems.append(
-            f'name: give the map a name of up to {MAX_NAME_CHARACTERS} characters, as name = "Valley"'
-        )
+        problems.add("name", FormatMsg.MAP_NEEDS_NAME(limit=MAX_NAME_CHARACTERS))
     regions, hexes = _regions(keys.get("regions", {}), problems)
     tables = _tables(keys.get("barriers", {}), hexes, problems)
     board = Map(unicodedata.normalize("NFC", str(name)).strip(), regions, tables)
     if playable and len(board.cities) == len(DIE_FACES):
         problems.extend(_cut_off(board))
     if problems:
-        raise IllegalError("The map", problems)
+        raise ValidationError(FormatMsg.MAP_INVALID, problems)
     return board
 
 
-def parse_barriers(where: str, value: object, hexes: Collection[Hex] | None, problems: Problems) -> Barriers:
+def parse_sheet_map(value: object, problems: Problems) -> Map | None:
+    """A sheet file's `map`: a built-in name, or a whole map."""
+    if isinstance(value, str) and value.strip().lower() in BUILT_IN_MAPS:
+        return built_in_map(value.strip().lower())
+    if isinstance(value, dict):
+        return parse_inline_map(value, problems)
+    problems.add("map", FormatMsg.UNKNOWN_MAP(value=quoted(value), choices=BUILT_IN_MAPS))
+    return None
+
+
+def parse_inline_map(value: object, problems: Problems, playable: bool = False) -> Map | None:
+    """For the `map` key of another file."""
+    try:
+        return parse_map(value, playable)
+    except ValidationError as error:
+        problems.extend(FormatMsg.WITHIN(outer="map", inner=problem) for problem in error.problems)
+        return None
+
+
+def parse_barriers(where: Text, value: object, hexes: Collection[Hex] | None, problems: Problems) -> Barriers:
     """`hexes` is None when the map itself is unknown."""
     edges = set()
     for entry in problems.items(where, value):
         if edge := problems.parsed(where, Edge.parse, entry):
             outside = [at for at in edge if hexes is not None and at not in hexes]
-            problems.extend(f"{where}: {edge} names {at}, which is not on the map" for at in outside)
+            problems.extend(FormatMsg.BARRIER_OFF_MAP(where=where, edge=edge, at=at) for at in outside)
             edges.add(edge)
     return frozenset(edges)
 
@@ -123,40 +136,40 @@ def _regions(data: object, problems: Problems) -> tuple[tuple[Region, ...], set[
     owners: dict[Hex, int] = {}
     cities, regions = [], []
     for n in DIE_FACES:
-        where = f"region {n}"
+        where = FormatMsg.REGION(region=n)
         if str(n) not in given:
-            problems.append(f"{where}: it is missing; a map has the regions 1 to 6")
+            problems.add(where, FormatMsg.REGION_MISSING)
             continue
         keys = problems.table(where, given[str(n)], ("city", "town", "hexes"))
         listed = (problems.parsed(where, Hex.parse, h) for h in problems.items(where, keys.get("hexes", [])))
         hexes = frozenset(at for at in listed if at)
         for at in sorted(hexes):
             if at.column >= MAX_COLUMNS or at.row >= MAX_ROWS:
-                problems.append(f"{where}: {at} lies beyond the largest map, A1 to L12")
+                problems.add(where, FormatMsg.HEX_BEYOND_LIMIT(at=at))
             if owners.setdefault(at, n) != n:
-                problems.append(f"{where}: {at} is in region {owners[at]} too; keep it in one")
+                problems.add(where, FormatMsg.HEX_IN_TWO_REGIONS(at=at, region=owners[at]))
         city, town = (_place(where, role, keys, hexes, problems) for role in ("city", "town"))
         if city and city == town:
-            problems.append(f"{where}: {city} is both its city and its town; move one")
+            problems.add(where, FormatMsg.CITY_IS_TOWN(city=city))
         if city:
             cities.append(city)
         if city in hexes and town and city:
             regions.append(Region(city, town, hexes))
     for one, other in combinations(cities, 2):
         if one.side_facing(other) is not None:
-            problems.append(f"the cities {one} and {other} touch; leave a hex between them")
+            problems.append(FormatMsg.CITIES_TOUCH(one=one, other=other))
     return tuple(regions), set(owners)
 
 
 def _place(
-    where: str, role: str, keys: dict[str, object], hexes: frozenset[Hex], problems: Problems
+    where: Text, role: str, keys: dict[str, object], hexes: frozenset[Hex], problems: Problems
 ) -> Hex | None:
     if role not in keys:
-        problems.append(f"{where}: it has no {role}; name one of its hexes")
+        problems.add(where, FormatMsg.KEY_NEEDS_HEX(key=role))
         return None
-    at = problems.parsed(f"{where}, {role}", Hex.parse, keys[role])
+    at = problems.parsed(FormatMsg.WITHIN(outer=where, inner=role), Hex.parse, keys[role])
     if at and at not in hexes:
-        problems.append(f"{where}: its {role} {at} is not among its hexes")
+        problems.add(where, FormatMsg.OUTSIDE_REGION(key=role, at=at))
     return at
 
 
@@ -165,19 +178,19 @@ def _tables(data: object, hexes: set[Hex], problems: Problems) -> dict[str, tupl
     for level, value in problems.table("barriers", data, TABLES).items():
         sets = problems.items(f"barriers, {level}", value)
         if len(sets) != len(DIE_FACES):
-            problems.append(f"barriers, {level}: there are {len(sets)} sets; give six, one for each roll")
+            problems.add(f"barriers, {level}", FormatMsg.SET_COUNT(count=len(sets)))
         tables[level] = tuple(
-            parse_barriers(f"barriers, {level} set {roll}", edges, hexes, problems)
+            parse_barriers(FormatMsg.BARRIER_SET(level=level, roll=roll), edges, hexes, problems)
             for roll, edges in enumerate(sets, 1)
         )
     return tables
 
 
-def _cut_off(board: Map) -> list[str]:
+def _cut_off(board: Map) -> list[Message]:
     if cities := board.cut_off_cities():
-        return [f"the city {city} cannot be linked to the others; close the gap around it" for city in cities]
+        return [FormatMsg.CITY_CUT_OFF(city=city) for city in cities]
     return [
-        f"barriers, {level} set {roll}: it cuts the city {city} off from the others; remove a barrier"
+        FormatMsg.BARRIERS_CUT_OFF(level=level, roll=roll, city=city)
         for level, sets in board.tables.items()
         for roll, barriers in enumerate(sets, 1)
         for city in board.cut_off_cities(barriers)

@@ -1,16 +1,48 @@
-"""A map and its barriers as digits of a printed code. Sheets in drawers depend on this, so it never changes."""
+"""A map and its barriers as mixed-radix digits of a printed code. Printed sheets depend on every detail."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from math import comb
 
+from steamrollers.exceptions import ValidationError
 from steamrollers.templates.board import DIE_FACES, Barriers, Map, Region
 from steamrollers.templates.code import DamagedCodeError, NewerCodeError
-from steamrollers.templates.digits import Digits
-from steamrollers.templates.errors import IllegalError
 from steamrollers.templates.hexes import MAX_COLUMNS, MAX_ROWS, Hex
 from steamrollers.templates.map_file import BUILT_IN_MAPS, built_in_map, map_to_data, parse_map
 
 NAME_BYTES = 24
-_MAP_SLOTS = 64  # 0 is an own map; the rest count through the built-in ones
+_MAP_SLOTS = 64  # 0 is a custom map; the rest index the built-in ones
+
+
+class Digits:
+    """An integer written or read as digits of any radix, least significant first."""
+
+    def __init__(self, value: int = 0) -> None:
+        self.value, self._weight = value, 1
+
+    def put(self, digit: int, radix: int) -> None:
+        if not 0 <= digit < radix:
+            raise ValueError(f"{digit} is no digit of radix {radix}.")
+        self.value += digit * self._weight
+        self._weight *= radix
+
+    def take(self, radix: int) -> int:
+        self.value, digit = divmod(self.value, radix)
+        return digit
+
+    def put_subset(self, chosen: Collection[int], among: int) -> None:
+        """Its size, then its rank in the combinatorial number system."""
+        self.put(len(chosen), among + 1)
+        self.put(sum(comb(index, k) for k, index in enumerate(sorted(chosen), 1)), comb(among, len(chosen)))
+
+    def take_subset(self, among: int) -> set[int]:
+        left = self.take(among + 1)
+        rank, chosen = self.take(comb(among, left)), set()
+        for index in reversed(range(among)):
+            if left and comb(index, left) <= rank:
+                rank -= comb(index, left)
+                chosen.add(index)
+                left -= 1
+        return chosen
 
 
 def put_map(digits: Digits, board: Map) -> None:
@@ -75,5 +107,5 @@ def _take_own_map(digits: Digits) -> Map:
     )
     try:
         return parse_map(map_to_data(Map(name, regions)))
-    except IllegalError:
+    except ValidationError:
         raise DamagedCodeError from None

@@ -51,6 +51,6 @@ def sabotage(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def quick_reader(monkeypatch):
     """`score` reads each photo's bytes only once, and in this process."""
-    from tests.papers import RememberingExecutor
+    from tests.papers import MemoizingExecutor
 
-    monkeypatch.setattr("steamrollers.scoring.executor_for", lambda *_: RememberingExecutor())
+    monkeypatch.setattr("steamrollers.api.scoring.executor_for", lambda *_: MemoizingExecutor())

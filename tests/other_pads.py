@@ -6,9 +6,10 @@ from functools import cache
 import numpy as np
 from PIL import Image
 
-from simulator.invented_pads import invent, played_on, snap
-from steamrollers.scanner.learn.given import given
-from steamrollers.templates.pad_file import pad_bytes
+from simulator.invented_pads import invent, played_on
+from simulator.scenes import snap
+from steamrollers.scanner.learn.layout_file import draft_from_layout
+from steamrollers.templates.learnt_pad import pad_bytes
 from tests.helpers import SMALL_PHOTO
 
 invented = cache(invent)
@@ -18,7 +19,7 @@ invented = cache(invent)
 def learnt(style, seed=1):
     """With its layout given, so that nothing is guessed."""
     pad = invented(style, seed)
-    return given(pad.image, pad.layout_data, "Invented").pad
+    return draft_from_layout(pad.image, pad.layout_data, "Invented").pad
 
 
 def pad_file(folder, style, seed=1):

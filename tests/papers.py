@@ -12,8 +12,7 @@ from PIL import Image
 from simulator.camera import Shot, photograph
 from simulator.games import finished_sheet
 from simulator.hand import Hand
-from simulator.paper import Paper
-from simulator.pens import PENS
+from simulator.paper import PENS, Paper
 from steamrollers.batch.executor import SerialExecutor
 from steamrollers.templates.board import Blank
 from steamrollers.templates.format2.layout import BOXES, CODE
@@ -88,7 +87,7 @@ def fill(folder, **photos):
 _READ = {}
 
 
-class RememberingExecutor(SerialExecutor):
+class MemoizingExecutor(SerialExecutor):
     """The real reader, which is spared reading the same bytes twice."""
 
     def submit(self, work, job):

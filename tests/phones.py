@@ -6,7 +6,7 @@ import re
 import steamrollers
 from steamrollers.store.catalogue import Store
 from steamrollers.web.app import create_app
-from tests.papers import RememberingExecutor
+from tests.papers import MemoizingExecutor
 
 
 class Table:
@@ -20,7 +20,7 @@ class Table:
 
     def restart(self):
         self.store = Store(self.root)
-        self.client = create_app(self.store, RememberingExecutor()).test_client()
+        self.client = create_app(self.store, MemoizingExecutor()).test_client()
 
     @property
     def game(self):

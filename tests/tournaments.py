@@ -14,8 +14,7 @@ from PIL import Image
 from simulator.camera import Shot, photograph
 from simulator.games import finished_sheet
 from simulator.hand import Hand
-from simulator.paper import Paper
-from simulator.pens import PENS
+from simulator.paper import PENS, Paper
 from steamrollers import print_pad
 from steamrollers.templates.format2 import Format2
 from tests.helpers import SMALL_PHOTO

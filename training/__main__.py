@@ -13,9 +13,9 @@ import click
 import cv2
 from reportlab import rl_config
 
-from steamrollers.batch.tuning import keep_freed_memory
+from steamrollers.batch.process_settings import keep_freed_memory
+from training.dataset import load_examples, write_shard
 from training.recipe import HELD_OUT_SEEDS, RECIPES, TRAINING_SEEDS, Recipe
-from training.shards import load_examples, write_shard
 
 ROOT = Path(__file__).parents[1]
 
@@ -30,14 +30,13 @@ def make_network(folder: Path, recipe: Recipe) -> None:
     import torch
 
     from training.publish import publish
-    from training.train import trained
+    from training.train import train
 
     torch.set_num_threads(1)  # so that the weights do not depend on the number of cores
     torch.set_flush_denormal(True)
-    examples, held_out = (
-        load_examples(folder, seeds, recipe.name) for seeds in (TRAINING_SEEDS, HELD_OUT_SEEDS)
-    )
-    model = trained(recipe, examples, held_out, folder / f"{recipe.name}.pt")
+    examples = load_examples(folder, TRAINING_SEEDS, recipe.name)
+    held_out = load_examples(folder, HELD_OUT_SEEDS, recipe.name)
+    model = train(recipe, examples, held_out, folder / f"{recipe.name}.pt")
     references = ROOT / "tests" / "scanner" / "reference" / f"{recipe.name}.npz"
     publish(model, recipe, held_out, ROOT / "scanner" / "models" / recipe.name, references)
 

@@ -1,4 +1,4 @@
-"""What is trained, on how much, and for how long."""
+"""What is trained, on how much and for how long, and the layout of a patch's labels."""
 
 from typing import NamedTuple
 
@@ -10,6 +10,17 @@ from steamrollers.scanner.read.patches import BOX_PX, HEX_PX
 TRAINING_SEEDS = range(1000, 1056)
 HELD_OUT_SEEDS = range(2000, 2004)
 BATCH = 128
+# A patch's labels are one row: a class index, then binary flags.
+UNKNOWN = -1  # masked out of the loss
+
+_FLAGS_START = columns.PIECE.stop - 1  # the sixteen piece logits share one label
+PIECE = CONTENT = 0
+SCRIBBLED, DOUBLED = columns.SCRIBBLED - _FLAGS_START, columns.DOUBLED - _FLAGS_START
+HEX_HIDDEN, STRAY = columns.HEX_HIDDEN - _FLAGS_START, columns.STRAY - _FLAGS_START
+SKETCHED = columns.SKETCHED - _FLAGS_START
+FIRST_SIDE = columns.INKED_SIDES.start - _FLAGS_START
+HEX_LABELS = columns.HEX_OUTPUTS - _FLAGS_START
+BOX_HIDDEN = 1
 
 
 class Stage(NamedTuple):
@@ -25,7 +36,7 @@ class Recipe(NamedTuple):
     choices: tuple[str, ...]
     flags: tuple[str, ...]
     stages: tuple[Stage, ...]
-    steps: int  # the learning rate falls evenly, to reach nothing at the last
+    steps: int  # the learning rate decays linearly to zero
 
 
 RECIPES = {

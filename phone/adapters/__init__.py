@@ -13,8 +13,8 @@ _STAND_INS = {
     "filelock": "filelock.py",
     "PIL": "pillow.py",
     "zxingcpp": "zxingcpp.py",
-    "steamrollers.scanner.pictures.raster": "raster.py",
-    "steamrollers.show.pad_picture": "pad_picture.py",
+    "steamrollers.scanner.decode.raster": "raster.py",
+    "steamrollers.render.pad_picture": "pad_picture.py",
 }
 
 

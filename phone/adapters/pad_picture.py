@@ -1,4 +1,4 @@
-"""Stands in for `show.pad_picture`, for the preview of a pad."""
+"""Stands in for `render.pad_picture`, for the preview of a pad."""
 
 import struct
 import zlib

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import browser
 import numpy as np
 
-from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.core.canvas import Array
 
 
 class BarcodeFormat(StrEnum):

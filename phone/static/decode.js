@@ -1,4 +1,4 @@
-// Decodes a photo in a worker of its own. Ending that frees all that the browser's decoder held, at once.
+// Decodes a photo in a worker of its own. Terminating that worker frees the decoder's memory at once.
 
 // Only a page can tell this without decoding the picture. It is zero for one that the browser cannot open.
 function uprightSizeOf(blob) {

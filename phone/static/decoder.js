@@ -1,6 +1,6 @@
 // A worker that has the browser decode one photo to RGB, shrunk by a whole factor as the installed reader does.
 
-const MAX_PIXELS = 250e6; // the reader words the refusal
+const MAX_PIXELS = 250e6; // Python refuses anything larger, with its own message
 const BAND_PIXELS = 250e3; // drawn at a time, so that no canvas holds the whole photo
 const JPEG_SHRINKS = [8, 4, 2];
 const AS_STORED = { colorSpaceConversion: "none" };
@@ -51,13 +51,13 @@ function rgbOf(image, width, height) {
   return rgb;
 }
 
-// The two may be one array.
-function copyColours(fourToAPixel, rgb, isBlueFirst) {
+// Drops the alpha channel. Source and target may be the same array.
+function copyColours(rgba, rgb, isBlueFirst) {
   const [redAt, blueAt] = isBlueFirst ? [2, 0] : [0, 2];
-  for (let from = 0, to = 0; from < fourToAPixel.length; from += 4, to += 3) {
-    const red = fourToAPixel[from + redAt];
-    const green = fourToAPixel[from + 1];
-    const blue = fourToAPixel[from + blueAt];
+  for (let from = 0, to = 0; from < rgba.length; from += 4, to += 3) {
+    const red = rgba[from + redAt];
+    const green = rgba[from + 1];
+    const blue = rgba[from + blueAt];
     rgb[to] = red;
     rgb[to + 1] = green;
     rgb[to + 2] = blue;
@@ -67,7 +67,7 @@ function copyColours(fourToAPixel, rgb, isBlueFirst) {
 // It answers without `rgb` if the browser cannot decode the photo.
 onmessage = async ({ data: photo }) => {
   const [width, height] = photo.uprightSize;
-  const tried = (way) => way(photo).catch(() => null);
+  const tried = (method) => method(photo).catch(() => null);
   const picture = width && width * height <= MAX_PIXELS && ((await tried(decodedSmall)) ?? (await tried(decodedAndShrunk)));
   postMessage({ storedSize: photo.uprightSize, rgb: undefined, ...picture }, picture ? [picture.rgb.buffer] : []);
 };

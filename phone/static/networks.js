@@ -1,5 +1,6 @@
 // Runs our ONNX files with TensorFlow.js. OpenCV.js could, but it has no SIMD, and takes five times as long.
 
+import { gettext } from "./assets/i18n.js";
 import { readOnnx } from "./onnx.js";
 
 // ONNX has the channels first, and TensorFlow last.
@@ -23,7 +24,7 @@ export async function loadEngine() {
   await import("./vendor/tf-backend-wasm.js");
   tf.env().set("WASM_HAS_MULTITHREAD_SUPPORT", false); // threads need headers that a static host does not send
   tf.wasm.setWasmPaths(new URL("vendor/", location).href);
-  if (!(await tf.setBackend("wasm"))) throw new Error("this browser cannot run the networks");
+  if (!(await tf.setBackend("wasm"))) throw new Error(gettext("this browser cannot run the networks"));
 }
 
 // Gives a function from a batch, with its shape, to the scores.

@@ -1,12 +1,13 @@
-// The service worker as the page sees it: whether all is kept for use offline, and whether there is an update.
+// The service worker as the page sees it: whether every file is cached, and whether there is an update.
 
-import { talk } from "./talk.js";
+import { gettext } from "./assets/i18n.js";
+import { rpc } from "./rpc.js";
 
-const UPDATE_PATIENCE_MS = 3000;
+const UPDATE_TIMEOUT_MS = 3000;
 const workers = navigator.serviceWorker;
 const once = (target, name) => new Promise((resolve) => target.addEventListener(name, resolve, { once: true }));
 
-// "change" follows each change of `state` and `hasUpdate`.
+// Emits "change" when `state` or `hasUpdate` changes.
 export class Offline extends EventTarget {
   state = "unknown"; // then "downloading", and "ready" or "incomplete"
   #registration;
@@ -15,8 +16,8 @@ export class Offline extends EventTarget {
     return Boolean(this.#registration?.waiting);
   }
 
-  // Nothing else may load before this, so that all that runs is of one version.
-  async takeCharge() {
+  // Puts the service worker in control. Nothing else may load first, or files of two versions could mix.
+  async activate() {
     this.#registration = (await workers.getRegistration(".").then(ownOnly)) ?? (await workers.register("service-worker.js"));
     const changed = once(workers, "controllerchange");
     const active = this.#registration.active ?? (await activated(this.#registration));
@@ -26,16 +27,16 @@ export class Offline extends EventTarget {
     }
     workers.addEventListener("controllerchange", () => location.reload());
     this.#watchForUpdates();
-    if (this.hasUpdate && (await talk(active, { wish: "count tabs" })) <= 1) {
+    if (this.hasUpdate && (await rpc(active, { wish: "count tabs" })) <= 1) {
       this.update();
-      await new Promise((resolve) => setTimeout(resolve, UPDATE_PATIENCE_MS));
+      await new Promise((resolve) => setTimeout(resolve, UPDATE_TIMEOUT_MS));
     }
   }
 
   async download() {
     if (["downloading", "ready"].includes(this.state)) return;
-    this.#tell("downloading");
-    this.#tell((await talk(workers.controller, { wish: "download" })) ? "ready" : "incomplete");
+    this.#setState("downloading");
+    this.#setState((await rpc(workers.controller, { wish: "download" })) ? "ready" : "incomplete");
     if (this.state === "incomplete") addEventListener("online", () => this.download(), { once: true });
   }
 
@@ -45,15 +46,15 @@ export class Offline extends EventTarget {
   }
 
   #watchForUpdates() {
-    const look = () => document.hidden || this.#registration.update().catch(() => {}); // it may be offline
-    const watch = () => this.#registration.installing?.addEventListener("statechange", () => this.#tell(this.state));
+    const checkForUpdate = () => document.hidden || this.#registration.update().catch(() => {}); // it may be offline
+    const watch = () => this.#registration.installing?.addEventListener("statechange", () => this.#setState(this.state));
     this.#registration.addEventListener("updatefound", watch);
-    document.addEventListener("visibilitychange", look); // a home screen's app may never be loaded again
+    document.addEventListener("visibilitychange", checkForUpdate); // an installed app may never be reloaded
     watch();
-    look();
+    checkForUpdate();
   }
 
-  #tell(state) {
+  #setState(state) {
     this.state = state;
     this.dispatchEvent(new Event("change"));
   }
@@ -68,7 +69,7 @@ function ownOnly(registration) {
 async function activated(registration) {
   const worker = registration.installing ?? registration.waiting;
   while (worker.state !== "activated") {
-    if (worker.state === "redundant") throw new Error("its files could not be kept");
+    if (worker.state === "redundant") throw new Error(gettext("its files could not be kept"));
     await once(worker, "statechange");
   }
   return worker;

@@ -1,7 +1,9 @@
 // Starts Python, and loads its libraries part by part.
 
+import { gettext } from "./assets/i18n.js";
+
 const PACKAGES = "/packages";
-const NAMES = { reader: "the reader", printer: "the printer", pdf: "what draws PDFs" };
+const LOADING = { reader: gettext("Loading the reader…"), printer: gettext("Loading the printer…"), pdf: gettext("Loading what draws PDFs…") };
 const PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"];
 const loaded = new Set();
 export let pyodide;
@@ -13,18 +15,18 @@ export const browser = {
   memoryBytes: () => (pyodide?._module.HEAPU8.length ?? 0) + (browser.visionBytes?.() ?? 0),
 };
 
-async function downloaded(path, method = "GET") {
+async function fetchPart(path, method = "GET") {
   const response = await fetch(path, { method }).catch(() => null);
   if (response?.ok) return response;
-  throw new NotDownloadedError("A part of this app is not on the phone yet. Go online, and it will be fetched.");
+  throw new NotDownloadedError(gettext("A part of this app is not on the phone yet. Go online, and it will be fetched."));
 }
 
 // Libraries fetch their own files, and may wait for ever for one that does not come.
-const areThere = (...names) => Promise.all(names.map((name) => downloaded(`vendor/${name}`, "HEAD")));
+const ensureAvailable = (...names) => Promise.all(names.map((name) => fetchPart(`vendor/${name}`, "HEAD")));
 
-export async function startPython(words) {
-  postMessage({ doing: words });
-  const [pages] = await Promise.all([downloaded("parts/pages.zip"), areThere(...PYODIDE)]);
+export async function startPython(text) {
+  postMessage({ activity: text });
+  const [pages] = await Promise.all([fetchPart("parts/pages.zip"), ensureAvailable(...PYODIDE)]);
   const { loadPyodide } = await import("./vendor/pyodide.mjs");
   pyodide = await loadPyodide({ env: { PYTHONPATH: PACKAGES } });
   pyodide.registerJsModule("browser", browser);
@@ -37,9 +39,9 @@ export async function startPython(words) {
 
 export async function loadPart(name) {
   if (loaded.has(name)) return;
-  postMessage({ doing: `Loading ${NAMES[name]}…` });
-  const vision = name === "reader" && import("./vision.js").then(({ loadVision }) => loadVision(downloaded, areThere));
-  const [archive, functions] = await Promise.all([downloaded(`parts/${name}.tar.xz`).then((response) => response.arrayBuffer()), vision]);
+  postMessage({ activity: LOADING[name] });
+  const vision = name === "reader" && import("./vision.js").then(({ loadVision }) => loadVision(fetchPart, ensureAvailable));
+  const [archive, functions] = await Promise.all([fetchPart(`parts/${name}.tar.xz`).then((response) => response.arrayBuffer()), vision]);
   Object.assign(browser, functions);
   pyodide.pyimport("phone.parts").add(name, archive, PACKAGES);
   loaded.add(name);

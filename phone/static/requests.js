@@ -1,35 +1,36 @@
 // Hands each request to Python. One worker makes the pages; a second takes what needs the large libraries,
 // so that taps are answered while a photo is read.
 
+import { gettext } from "./assets/i18n.js";
 import { decode } from "./decode.js";
-import { talk } from "./talk.js";
+import { rpc } from "./rpc.js";
 
-const MOST_REDIRECTS = 5;
-const IDLE_MS = 5 * 60_000; // then the second worker gives its memory back
-const MOST_UNFINISHED = 3; // a photo that keeps ending the tab must not be tried for ever
-const BROKE_DOWN = "The phone may have too little memory for this. Close other tabs, or use a smaller picture.";
+const MAX_REDIRECTS = 5;
+const IDLE_MS = 5 * 60_000; // then the background worker is terminated, to free its memory
+const MAX_ATTEMPTS = 3; // a photo that keeps crashing the tab must not be retried for ever
+const LOW_MEMORY = gettext("The phone may have too little memory for this. Close other tabs, or use a smaller picture.");
 
-export class Trouble extends Error {
-  constructor(message, mayPass = false) {
+export class AppError extends Error {
+  constructor(message, canRetry = false) {
     super(message);
-    this.mayPass = mayPass;
+    this.canRetry = canRetry;
   }
 }
 
-// What is being waited for, in words. "change" follows each change.
-export const doing = Object.assign(new EventTarget(), {
-  words: "",
+// The text of the busy indicator, which is the latest running task's. Emits "change".
+export const activity = Object.assign(new EventTarget(), {
+  text: "",
   tasks: new Map(),
-  begin(task, words) {
-    this.tasks.set(task, words);
-    this.tell();
+  begin(task, text) {
+    this.tasks.set(task, text);
+    this.emitChange();
   },
   end(task) {
     this.tasks.delete(task);
-    this.tell();
+    this.emitChange();
   },
-  tell() {
-    this.words = [...this.tasks.values()].at(-1) ?? "";
+  emitChange() {
+    this.text = [...this.tasks.values()].at(-1) ?? "";
     this.dispatchEvent(new Event("change"));
   },
 });
@@ -44,7 +45,7 @@ class Python {
     this.name = name;
   }
 
-  // One at a time, so that a worker can be ended between two.
+  // Messages are sent one at a time, so that the worker can be terminated between two.
   send(message) {
     const outcome = this.#queue.then(() => this.#send(message));
     this.#queue = outcome.catch(() => {});
@@ -54,14 +55,14 @@ class Python {
   async #send(message) {
     clearTimeout(this.#idle);
     if (!this.#worker) this.#start();
-    const outcome = await Promise.race([talk(this.#worker, message, message.handedOver), this.#lost.promise]);
-    this.#lost = deferred(); // or each race's outcome would be held for as long as the worker lives
-    doing.end(this);
-    if (outcome.isSpent) this.#end();
-    else if (this === workshop) this.#idle = setTimeout(() => this.#end(), IDLE_MS);
+    const outcome = await Promise.race([rpc(this.#worker, message, message.transfer), this.#lost.promise]);
+    this.#lost = deferred(); // a long-lived promise would retain the outcome of every race that it was in
+    activity.end(this);
+    if (outcome.needsRestart) this.#end();
+    else if (this === background) this.#idle = setTimeout(() => this.#end(), IDLE_MS);
     if (outcome.isOutdated) return this.#send({ request: outcome.request });
-    if (outcome.crash) throw new Trouble(`It broke down (${outcome.crash}). ${BROKE_DOWN}`);
-    if (outcome.trouble) throw new Trouble(outcome.trouble, true);
+    if (outcome.crash) throw new AppError(gettext("It broke down ({error}). {advice}", { error: outcome.crash, advice: LOW_MEMORY }));
+    if (outcome.errorText) throw new AppError(outcome.errorText, true);
     return outcome;
   }
 
@@ -73,9 +74,9 @@ class Python {
   #start() {
     this.#lost = deferred();
     this.#worker = new Worker("worker.js", { type: "module", name: this.name });
-    this.#worker.onerror = ({ message }) => this.#lost.resolve({ isSpent: true, crash: message ?? "it did not load" });
+    this.#worker.onerror = ({ message }) => this.#lost.resolve({ needsRestart: true, crash: message ?? gettext("it did not load") });
     this.#worker.onmessage = async ({ data, target }) => {
-      if (!data.photo) return data.doing ? doing.begin(this, data.doing) : doing.end(this);
+      if (!data.photo) return data.activity ? activity.begin(this, data.activity) : activity.end(this);
       const picture = await decode(data.photo);
       target.postMessage({ picture }, picture.rgb ? [picture.rgb.buffer] : []); // a port would copy it
     };
@@ -87,58 +88,58 @@ function deferred() {
   return { promise: new Promise((given) => (resolve = given)), resolve };
 }
 
-const [pages, workshop] = [new Python("pages"), new Python("workshop")];
-const underWay = new Map(); // by key: a page that is left and entered again sends its photo again
-let hasAskedToKeep = false;
+const [pages, background] = [new Python("pages"), new Python("background")];
+const inFlight = new Map(); // by idempotency key: a page that is reopened sends its photo again
+let hasRequestedPersistence = false;
 
-addEventListener("pagehide", () => [...underWay.keys()].forEach((key) => sessionStorage.removeItem(key))); // no crash
+addEventListener("pagehide", () => [...inFlight.keys()].forEach((key) => sessionStorage.removeItem(key))); // leaving is no crash
 
 export const startPages = () => pages.send({});
-export const warmUpTheReader = () => workshop.send({ warmsUp: true }).catch(() => {}); // the photo will tell
+export const warmUpReader = () => background.send({ warmUp: true }).catch(() => {}); // reading the photo reports any error
 
-export async function answer(request) {
-  if (request.method !== "GET" && !hasAskedToKeep) {
-    hasAskedToKeep = true;
+export async function handle(request) {
+  if (request.method !== "GET" && !hasRequestedPersistence) {
+    hasRequestedPersistence = true;
     navigator.storage?.persist?.();
   }
-  if (request.url.endsWith("/photos")) return (await workshop.send({ request, handedOver: [request.body] })).reply;
-  return (await pages.send({ request })).reply ?? (await workshop.send({ request })).reply;
+  if (request.url.endsWith("/photos")) return (await background.send({ request, transfer: [request.body] })).reply;
+  return (await pages.send({ request })).reply ?? (await background.send({ request })).reply;
 }
 
-// Stands in for `ask` in the pages' net.js.
-export function ask(method, address, { body, key, onProgress } = {}) {
+// Replaces the network for `sendRequest` in the pages' net.js.
+export function sendRequest(method, address, { body, key, onProgress } = {}) {
   onProgress?.(1);
   if (!key) return replyTo(method, address, body);
-  if (!underWay.has(key)) underWay.set(key, replyTo(method, address, body, key).finally(() => underWay.delete(key)));
-  return underWay.get(key);
+  if (!inFlight.has(key)) inFlight.set(key, replyTo(method, address, body, key).finally(() => inFlight.delete(key)));
+  return inFlight.get(key);
 }
 
 async function replyTo(method, address, body, key) {
   const isPhoto = key && address.endsWith("/photos");
   try {
-    if (isPhoto) countTry(key);
-    let request = await described(method, address, body, key);
+    if (isPhoto) countAttempt(key);
+    let request = await serialize(method, address, body, key);
     for (let redirects = 0; ; redirects++) {
-      const { status, headers, body: bytes } = await answer(request);
+      const { status, headers, body: bytes } = await handle(request);
       const next = new Headers(headers).get("Location");
-      if (!next || redirects > MOST_REDIRECTS) return { status, responseText: new TextDecoder().decode(bytes), responseURL: request.url };
-      request = await described("GET", next);
+      if (!next || redirects > MAX_REDIRECTS) return { status, responseText: new TextDecoder().decode(bytes), responseURL: request.url };
+      request = await serialize("GET", next);
     }
   } catch (error) {
-    const responseText = JSON.stringify({ error: error.message, retry: Boolean(error.mayPass) });
+    const responseText = JSON.stringify({ error: error.message, retry: Boolean(error.canRetry) });
     return { status: 500, responseText, responseURL: new URL(address, location).href };
   } finally {
     if (isPhoto) sessionStorage.removeItem(key);
   }
 }
 
-function countTry(key) {
-  const unfinished = Number(sessionStorage.getItem(key));
-  if (unfinished >= MOST_UNFINISHED) throw new Trouble(`Reading it was cut short each time. ${BROKE_DOWN}`);
-  sessionStorage.setItem(key, unfinished + 1);
+function countAttempt(key) {
+  const attempts = Number(sessionStorage.getItem(key));
+  if (attempts >= MAX_ATTEMPTS) throw new AppError(gettext("Reading it was cut short each time. {advice}", { advice: LOW_MEMORY }));
+  sessionStorage.setItem(key, attempts + 1);
 }
 
-async function described(method, address, body, key) {
+async function serialize(method, address, body, key) {
   const content = typeof body === "object" ? multipart(body) : new Blob([body ?? ""], { type: "application/json" });
   const headers = [["Content-Type", content.type], ...(key ? [["Idempotency-Key", key]] : [])];
   return { method, url: new URL(address, location).href, headers, body: await content.arrayBuffer() };

@@ -7,21 +7,21 @@ const PAGES = `${ROOT}app/`;
 const CACHE = `steamrollers ${ROOT}`;
 const POLICY = "default-src 'self' 'unsafe-eval' 'wasm-unsafe-eval' blob:"; // nothing can reach another origin
 const ANSWER_MS = 1500;
-const underWay = new Map();
+const inFlight = new Map();
 
 const keyOf = (path) => `${ROOT}${path}?${encodeURIComponent(FILES[path])}`;
 
 async function file(path) {
   const cache = await caches.open(CACHE);
-  const kept = await cache.match(keyOf(path));
-  if (kept) return kept;
-  if (!underWay.has(path)) underWay.set(path, download(path, cache).finally(() => underWay.delete(path)));
-  return (await underWay.get(path)) ?? cache.match(keyOf(path));
+  const cached = await cache.match(keyOf(path));
+  if (cached) return cached;
+  if (!inFlight.has(path)) inFlight.set(path, download(path, cache).finally(() => inFlight.delete(path)));
+  return (await inFlight.get(path)) ?? cache.match(keyOf(path));
 }
 
-// Gives nothing once the file is kept. On a full phone it gives the file, which will still do while online.
+// Resolves with nothing once the file is cached. If the cache is full, it resolves with the response instead.
 async function download(path, cache) {
-  const isPage = path === "index.html"; // some hosts add to it, or move it to the folder's address
+  const isPage = path === "index.html"; // some hosts inject into it, or redirect it to the folder's address
   const fetched = async () => {
     const response = await fetch(isPage ? ROOT : ROOT + path, { cache: "no-cache", integrity: isPage ? "" : FILES[path] });
     if (!response.ok) throw new Error(`${path}: ${response.status}`);
@@ -34,7 +34,7 @@ async function download(path, cache) {
 
 const TYPES = { js: "text/javascript", mjs: "text/javascript", wasm: "application/wasm" }; // not every host knows them
 
-async function keep(paths) {
+async function cacheAll(paths) {
   const cache = await caches.open(CACHE);
   for (const path of paths) {
     await file(path);
@@ -42,12 +42,12 @@ async function keep(paths) {
   }
 }
 
-async function dropOtherVersions() {
+async function deleteOtherVersions() {
   const [cache, keys] = [await caches.open(CACHE), new Set(Object.keys(FILES).map(keyOf))];
   for (const request of await cache.keys()) if (!keys.has(request.url)) await cache.delete(request);
 }
 
-function talk(tab, message) {
+function rpc(tab, message) {
   const { port1, port2 } = new MessageChannel();
   tab.postMessage(message, [port2]);
   return new Promise((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
@@ -64,9 +64,9 @@ async function liveTab() {
   if (all.length <= 1) return all[0];
   const visible = all.filter((tab) => tab.visibilityState === "visible");
   const likeliest = all.find((tab) => tab.focused) ?? visible[0] ?? all[0];
-  const greet = (tab) => talk(tab, {}).then(() => tab);
+  const ping = (tab) => rpc(tab, {}).then(() => tab);
   const later = new Promise((resolve) => setTimeout(resolve, ANSWER_MS));
-  return Promise.race([greet(likeliest), later.then(() => Promise.any(all.map(greet)))]);
+  return Promise.race([ping(likeliest), later.then(() => Promise.any(all.map(ping)))]);
 }
 
 async function page(request) {
@@ -74,8 +74,8 @@ async function page(request) {
   const tab = request.destination !== "document" && (await liveTab());
   if (!tab) return Response.redirect(`${ROOT}#${place}`); // a link that was opened in a tab of its own
   const { method, url, headers, mode } = request;
-  const described = { method, url, headers: [...headers], body: await request.arrayBuffer() };
-  const reply = await talk(tab, { request: described, isPage: mode === "navigate" });
+  const serialized = { method, url, headers: [...headers], body: await request.arrayBuffer() };
+  const reply = await rpc(tab, { request: serialized, isPage: mode === "navigate" });
   const next = new Headers(reply.headers).get("Location");
   if (next) return Response.redirect(new URL(next, url), reply.status);
   return new Response(reply.body?.length ? reply.body : null, reply);
@@ -96,17 +96,18 @@ addEventListener("fetch", (event) => {
 // The first visit need not wait for the large files. An update has them all before it takes over.
 addEventListener("install", (event) => {
   const paths = Object.keys(FILES);
-  event.waitUntil(registration.active ? keep(paths) : Promise.all(paths.filter((path) => FIRST_SCREEN.test(path)).map(file)));
+  event.waitUntil(registration.active ? cacheAll(paths) : Promise.all(paths.filter((path) => FIRST_SCREEN.test(path)).map(file)));
 });
-addEventListener("activate", (event) => event.waitUntil(dropOtherVersions()));
+addEventListener("activate", (event) => event.waitUntil(deleteOtherVersions()));
 
-const WISHES = {
+// Pages of earlier releases send these too, so the names and the key `wish` must not change.
+const COMMANDS = {
   claim: () => clients.claim(),
   "take over": () => skipWaiting(),
   "count tabs": async () => (await tabs()).length,
-  download: () => keep(Object.keys(FILES)).then(() => true, () => false),
+  download: () => cacheAll(Object.keys(FILES)).then(() => true, () => false),
 };
 addEventListener("message", (event) => {
-  const granted = Promise.resolve(WISHES[event.data.wish]());
-  event.waitUntil(granted.then((answer) => event.ports[0]?.postMessage(answer)));
+  const result = Promise.resolve(COMMANDS[event.data.wish]());
+  event.waitUntil(result.then((answer) => event.ports[0]?.postMessage(answer)));
 });

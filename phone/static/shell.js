@@ -1,20 +1,19 @@
-// The one page that stays. It keeps Python running, while the product's own pages come and go in a frame.
-// Their scripts reach it as `parent.site`; their links and pictures come by way of the service worker.
+// The app shell. It keeps Python running while the pages are loaded in an iframe.
+// Their scripts reach it as `parent.site`; their links, forms and images arrive through the service worker.
 
+import { gettext } from "./assets/i18n.js";
 import { notePosted, PAGES, showPages } from "./frame.js";
 import { Offline } from "./offline.js";
-import { answer, ask, doing, startPages, Trouble, warmUpTheReader } from "./requests.js";
+import { activity, AppError, handle, sendRequest, startPages, warmUpReader } from "./requests.js";
 
 const BUSY_AFTER_MS = 400;
-const NEEDS_HTTPS = "This needs an address that begins with https://, and in some browsers a window that is not private.";
-const [welcome, loading, again, busy, trouble] = ["welcome", "loading", "again", "busy", "trouble"].map((id) =>
-  document.getElementById(id),
-);
+const NEEDS_HTTPS = gettext("This needs an address that begins with https://, and in some browsers a window that is not private.");
+const [welcome, loading, again, busy, errorBox] = ["welcome", "loading", "again", "busy", "error"].map((id) => document.getElementById(id));
 const offline = new Offline();
 
-function complain(words) {
-  trouble.firstChild.textContent = words;
-  trouble.hidden = false;
+function showError(text) {
+  errorBox.firstChild.textContent = text;
+  errorBox.hidden = false;
 }
 
 // A browser would fetch a download from the host, which has no such file.
@@ -28,12 +27,12 @@ function save({ body, headers }) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-// A link, a form or a picture. Where no page comes of it, the frame stays as it is.
+// Answers a link, a form or an image. After a download or an error, 204 leaves the frame on its page.
 async function serve({ request, isPage }) {
   const stay = { status: 204, headers: [] };
-  const slow = isPage && !welcome.isConnected && setTimeout(() => doing.begin(request, "Working…"), BUSY_AFTER_MS);
+  const slow = isPage && !welcome.isConnected && setTimeout(() => activity.begin(request, gettext("Working…")), BUSY_AFTER_MS);
   try {
-    const reply = await answer(request);
+    const reply = await handle(request);
     const headers = new Headers(reply.headers);
     if (isPage) notePosted(request.method === "POST" && !headers.has("Location") && request.url);
     if (!headers.get("Content-Disposition")?.startsWith("attachment")) return reply;
@@ -41,45 +40,52 @@ async function serve({ request, isPage }) {
     if (welcome.isConnected) return { status: 303, headers: [["Location", PAGES]] }; // there is no page to stay on
   } catch (error) {
     if (welcome.isConnected) fail(error);
-    else if (isPage) complain(error.message);
+    else if (isPage) showError(error.message);
   } finally {
     clearTimeout(slow);
-    doing.end(request);
+    activity.end(request);
   }
   return stay;
 }
 
 function fail(error) {
   console.error(error);
-  loading.textContent = error instanceof Trouble ? error.message : `It could not start (${error.message}). Check the connection.`;
+  loading.textContent = error instanceof AppError ? error.message : gettext("It could not start ({error}). Check the connection.", { error: error.message });
   welcome.querySelector("progress").hidden = true;
   again.hidden = false;
 }
 
 function onPage(page) {
   welcome.remove();
-  trouble.hidden = true;
+  errorBox.hidden = true;
   offline.download();
   page.addEventListener("click", ({ target }) => {
-    if (target.matches('input[type="file"][accept*="image"]')) warmUpTheReader(); // while the camera is open
+    if (target.matches('input[type="file"][accept*="image"]')) warmUpReader(); // while the camera is open
     target.closest("a[download]")?.removeAttribute("download"); // with it, the service worker is not asked
   });
 }
 
 async function start() {
-  if (!navigator.serviceWorker) throw new Trouble(NEEDS_HTTPS);
+  if (!navigator.serviceWorker) throw new AppError(NEEDS_HTTPS);
   navigator.serviceWorker.onmessage = async ({ data, ports: [port] }) => port.postMessage(data.request && (await serve(data)));
-  await offline.takeCharge();
+  await offline.activate();
   await startPages();
   showPages(onPage);
 }
 
-window.site = { ask, offline };
-doing.addEventListener("change", () => {
-  if (welcome.isConnected && doing.words && again.hidden) loading.textContent = doing.words;
-  busy.textContent = doing.words;
-  busy.hidden = !doing.words || welcome.isConnected;
+// index.html is static, and has these in English for the time until this script runs.
+document.getElementById("tagline").textContent = gettext("Photograph the finished sheets, and see who won.");
+document.getElementById("privacy").textContent = gettext("It all runs on this phone, and no photo leaves it.");
+loading.textContent = gettext("Loading the scorer…");
+again.textContent = gettext("Try again");
+errorBox.lastChild.textContent = gettext("OK");
+
+window.site = { sendRequest, offline };
+activity.addEventListener("change", () => {
+  if (welcome.isConnected && activity.text && again.hidden) loading.textContent = activity.text;
+  busy.textContent = activity.text;
+  busy.hidden = !activity.text || welcome.isConnected;
 });
-trouble.lastChild.addEventListener("click", () => (trouble.hidden = true));
+errorBox.lastChild.addEventListener("click", () => (errorBox.hidden = true));
 again.addEventListener("click", () => location.reload());
 start().catch(fail);

@@ -1,15 +1,17 @@
-// The games' files, in IndexedDB. Every change has the next revision, so each worker of each tab can catch up,
-// and a change that was worked out from an earlier revision is refused.
+// The games' files, in IndexedDB. Each commit has the next revision number, so that every worker can catch up,
+// and a commit that is based on an earlier revision is refused (optimistic locking).
+
+import { gettext } from "./assets/i18n.js";
 
 const NAME = "steamrollers games";
 const FORMAT = 1;
-const FEW_FILES = 15; // as a photo of a table changes; its pictures will be asked for at once
+const MAX_EAGER_FILES = 15; // one photo of a table changes about this many, and its pictures are needed at once
 let database;
 
-export class OvertakenError extends Error {}
+export class ConflictError extends Error {}
 export class ClearedError extends Error {}
 
-const resultOf = (request) =>
+const promisify = (request) =>
   new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
@@ -18,11 +20,11 @@ const resultOf = (request) =>
 async function open() {
   const opening = indexedDB.open(NAME, FORMAT);
   opening.onupgradeneeded = () => {
-    // An entry is {path, revision, changed, isDeleted}. Its bytes lie apart, so that listing them is cheap.
+    // An entry is {path, revision, changed, isDeleted}. The bytes are stored separately, so that listing is cheap.
     opening.result.createObjectStore("entries", { keyPath: "path" }).createIndex("revision", "revision");
     opening.result.createObjectStore("contents");
   };
-  const opened = await resultOf(opening);
+  const opened = await promisify(opening);
   opened.onclose = opened.onversionchange = () => {
     opened.close();
     database = null;
@@ -30,25 +32,25 @@ async function open() {
   return opened;
 }
 
-// It gives the work's result only when all of it is on the disk.
+// Resolves with the result of `work`, once the transaction is durable.
 async function transact(mode, work) {
   database ??= await open();
   const transaction = database.transaction(["entries", "contents"], mode, { durability: "strict" });
   const ended = new Promise((resolve, reject) => {
     transaction.oncomplete = resolve;
-    transaction.onabort = () => reject(transaction.error ?? new Error("the browser gave it up"));
+    transaction.onabort = () => reject(transaction.error ?? new Error(gettext("the browser gave it up")));
   });
   const working = work(transaction.objectStore("entries"), transaction.objectStore("contents"));
   working.catch(() => transaction.error || transaction.abort());
   return (await Promise.all([working, ended]))[0];
 }
 
-async function latestIn(entries) {
-  return (await resultOf(entries.index("revision").openKeyCursor(null, "prev")))?.key ?? 0;
+async function latestRevision(entries) {
+  return (await promisify(entries.index("revision").openKeyCursor(null, "prev")))?.key ?? 0;
 }
 
 async function withBytes(entry, contents) {
-  const bytes = await resultOf(contents.get(entry.path));
+  const bytes = await promisify(contents.get(entry.path));
   return { ...entry, bytes, isDeleted: !bytes, isFetched: true };
 }
 
@@ -61,14 +63,14 @@ export class Store {
   }
 
   // What has changed since the last call.
-  news() {
+  changes() {
     return transact("readonly", async (entries, contents) => {
-      const latest = await latestIn(entries);
+      const latest = await latestRevision(entries);
       if (latest < this.#revision) throw new ClearedError();
-      const changed = await resultOf(entries.index("revision").getAll(IDBKeyRange.lowerBound(this.#revision, true)));
+      const changed = await promisify(entries.index("revision").getAll(IDBKeyRange.lowerBound(this.#revision, true)));
       const unfetched = (entry) => ({ ...entry, bytes: undefined, isFetched: false });
-      const waits = (entry) => this.isBulky(entry.path) && changed.length > FEW_FILES;
-      const files = await Promise.all(changed.map((entry) => (waits(entry) ? unfetched(entry) : withBytes(entry, contents))));
+      const isLazy = (entry) => this.isBulky(entry.path) && changed.length > MAX_EAGER_FILES;
+      const files = await Promise.all(changed.map((entry) => (isLazy(entry) ? unfetched(entry) : withBytes(entry, contents))));
       this.#revision = latest;
       return files;
     });
@@ -76,13 +78,13 @@ export class Store {
 
   files(paths) {
     return transact("readonly", (entries, contents) => {
-      const fileAt = async (path) => withBytes((await resultOf(entries.get(path))) ?? { path, changed: 0 }, contents);
+      const fileAt = async (path) => withBytes((await promisify(entries.get(path))) ?? { path, changed: 0 }, contents);
       return Promise.all(paths.map(fileAt));
     });
   }
 
-  // All or none. A change without content is a deletion.
-  async keep(changes) {
+  // Atomic. A change without content is a deletion.
+  async commit(changes) {
     try {
       await this.#write(changes);
     } catch (error) {
@@ -96,7 +98,7 @@ export class Store {
   async #write(changes) {
     const revision = this.#revision + 1;
     await transact("readwrite", async (entries, contents) => {
-      if ((await latestIn(entries)) !== this.#revision) throw new OvertakenError();
+      if ((await latestRevision(entries)) !== this.#revision) throw new ConflictError();
       for (const { path, content, changed } of changes) {
         entries.put({ path, revision, changed, isDeleted: !content });
         if (content) contents.put(content, path);

@@ -1,6 +1,6 @@
 // The reader's libraries, with what the stand-ins in phone/adapters need to call them.
 
-import { dilate } from "./extremes.js";
+import { dilate } from "./dilate.js";
 import { loadEngine, networkOf } from "./networks.js";
 
 const RESULT = Object.freeze({});
@@ -8,7 +8,7 @@ const DEPTHS = { B: "CV_8U", b: "CV_8S", H: "CV_16U", h: "CV_16S", i: "CV_32S", 
 const ENGINE = ["tf-core.js", "tf-backend-wasm.js", "tfjs-backend-wasm-simd.wasm"];
 const [FULL_COLOUR, HALVED_COLOUR] = [0, 2]; // libjpeg-turbo's numbers for 4:4:4 and 4:2:0
 
-// The array's bytes, where they lie in Python's memory.
+// Calls `use` with a view of the array's bytes in Python's memory, without copying.
 function withBytes(array, use) {
   const buffer = array.getBuffer("u8");
   try {
@@ -62,7 +62,7 @@ function readNet(onnx) {
 
 const dilateInPlace = (image, down, across) => withBytes(image, (bytes, { shape }) => dilate(bytes, shape, down, across));
 
-// Its own readBarcodes is asynchronous, so this calls what that calls.
+// zxing-wasm's readBarcodes is asynchronous, so this calls the synchronous function beneath it.
 function codeReader(zxing, module) {
   const settings = { ...zxing.defaultReaderOptions, binarizer: 0, eanAddOnSymbol: 0, textMode: 0, characterSet: 0 };
   return (grey, width, height, formats, tryInvert) => {
@@ -79,7 +79,7 @@ function codeReader(zxing, module) {
 function jpegFunctions({ JPEGEncoder, JPEGDecoder }) {
   const [encoder, decoder] = [new JPEGEncoder(), new JPEGDecoder()];
   return {
-    // What both give is a view of the codec's memory, and good until its next use.
+    // Both return a view of the codec's memory, which is valid until the next call.
     encodeJpeg(rgb, width, height, quality, hasFullColour) {
       const room = encoder.getDecodedBuffer({ width, height, bitsPerSample: 8, componentCount: 3, isSigned: false });
       withBytes(rgb, (bytes) => room.set(bytes));
@@ -101,9 +101,9 @@ function jpegFunctions({ JPEGEncoder, JPEGDecoder }) {
   };
 }
 
-export async function loadVision(downloaded, areThere) {
+export async function loadVision(fetchPart, ensureAvailable) {
   async function library(name, start) {
-    const [code] = await Promise.all([downloaded(`vendor/${name}.wasm`), areThere(`${name}.js`)]);
+    const [code] = await Promise.all([fetchPart(`vendor/${name}.wasm`), ensureAvailable(`${name}.js`)]);
     const [compiled, script] = await Promise.all([WebAssembly.compileStreaming(code), import(`./vendor/${name}.js`)]);
     return new Promise((resolve, reject) => {
       const instantiateWasm = (imports, receive) => void WebAssembly.instantiate(compiled, imports).then(receive).catch(reject);
@@ -115,7 +115,7 @@ export async function loadVision(downloaded, areThere) {
     library("opencv", plainly),
     library("jpeg", plainly),
     library("zxing/reader/index", async (zxing, overrides) => codeReader(zxing, await zxing.prepareZXingModule({ overrides, fireImmediately: true }))),
-    areThere(...ENGINE).then(loadEngine),
+    ensureAvailable(...ENGINE).then(loadEngine),
   ]);
   return { ...openCvFunctions(cv), ...jpegFunctions(jpeg), readCodes, readNet, dilateInPlace };
 }

@@ -1,17 +1,18 @@
-// Answers requests with the product's own Flask app. Python cannot wait for the browser, so it says what it
-// lacks, and is asked again once that is there.
+// Answers requests with the Flask app. Python cannot await the browser, so it returns the resource that it lacks,
+// and the request is retried once that has been loaded.
 
+import { gettext } from "./assets/i18n.js";
 import { release } from "./assets/release.js";
 import { browser, loadPart, NotDownloadedError, startPython } from "./python.js";
-import { ClearedError, OvertakenError, Store } from "./store.js";
+import { ClearedError, ConflictError, Store } from "./store.js";
 
-const FULL = "This phone’s storage is full. Free some space on it, or delete removed games under Games on this phone.";
-const MOST_PAGES_REMEMBERED = 3;
-const MOST_KEPT_BYTES = 300e6; // WebAssembly never gives memory back, so a worker that grew past this is ended
-const ALARMING_BYTES = 128e6;
-const isWorkshop = self.name === "workshop";
+const FULL = gettext("This phone’s storage is full. Free some space on it, or delete removed games under Games on this phone.");
+const MAX_CACHED_PAGES = 3;
+const MAX_MEMORY_BYTES = 300e6; // WebAssembly never gives memory back, so a worker that grew past this is ended
+const GC_TRIGGER_BYTES = 128e6;
+const isBackground = self.name === "background";
 const pixels = new Map();
-const remembered = new Map(); // by address, as a browser's cache would: open pages ask again every few seconds
+const pageCache = new Map(); // by URL, revalidated by ETag: open pages poll every few seconds
 let server, store, receivePicture;
 
 class StorageError extends Error {}
@@ -24,9 +25,9 @@ browser.takeDecoded = (key) => {
 };
 browser.release = release;
 
-const SUPPLY = {
+const RESOURCE_LOADERS = {
   part: loadPart,
-  files: async (paths) => server.put(await stored(store.files(paths))),
+  files: async (paths) => server.put(await withStorageErrors(store.files(paths))),
   async pixels({ key, bytes, type, ...photo }) {
     const blob = new Blob([bytes], { type });
     release(bytes.buffer);
@@ -35,12 +36,12 @@ const SUPPLY = {
   },
 };
 
-async function stored(work) {
+async function withStorageErrors(work) {
   try {
     return await work;
   } catch (error) {
-    if (error instanceof OvertakenError || error instanceof ClearedError) throw error;
-    const refused = `This browser would not store the games (${error.message}). Reload, outside a private window.`;
+    if (error instanceof ConflictError || error instanceof ClearedError) throw error;
+    const refused = gettext("This browser would not store the games ({error}). Reload, outside a private window.", { error: error.message });
     throw new StorageError(error.name === "QuotaExceededError" ? FULL : refused);
   }
 }
@@ -54,58 +55,58 @@ function tryOnce(request) {
   }
 }
 
-// False if another tab or worker was quicker, or if the try was cut short. Its files are then put back.
-async function isKept({ changes, lack }) {
+// False if another tab or worker wrote first, or if a resource was missing. Python's files are then rolled back.
+async function tryCommit({ changes, lack }) {
   if (!changes.length) return !lack;
   let isStored = false;
   try {
-    if (!lack) isStored = await stored(store.keep(changes)).then(() => true);
+    if (!lack) isStored = await withStorageErrors(store.commit(changes)).then(() => true);
   } catch (error) {
-    if (!(error instanceof OvertakenError)) throw error;
+    if (!(error instanceof ConflictError)) throw error;
   } finally {
     if (!isStored) server.put(await store.files(changes.map(({ path }) => path)));
   }
   return isStored;
 }
 
-// Nothing, if it is work for the other worker.
+// Undefined if the request needs the background worker.
 async function replyTo(request) {
   for (;;) {
-    server.put(await stored(store.news()));
+    server.put(await withStorageErrors(store.changes()));
     const outcome = tryOnce(request);
-    if (await isKept(outcome)) return { status: outcome.status, headers: outcome.headers, body: outcome.body };
-    if (outcome.lack === "part" && !isWorkshop) return undefined;
-    if (outcome.lack) await SUPPLY[outcome.lack](outcome.what);
+    if (await tryCommit(outcome)) return { status: outcome.status, headers: outcome.headers, body: outcome.body };
+    if (outcome.lack === "part" && !isBackground) return undefined;
+    if (outcome.lack) await RESOURCE_LOADERS[outcome.lack](outcome.what);
   }
 }
 
-const tagOf = (reply) => new Headers(reply?.headers).get("ETag");
+const etagOf = (reply) => new Headers(reply?.headers).get("ETag");
 
-async function replyOrRemembered(request) {
-  if (request.method !== "GET" || isWorkshop) return replyTo(request);
-  const earlier = remembered.get(request.url);
-  const headers = earlier ? [...request.headers, ["If-None-Match", tagOf(earlier)]] : request.headers;
+async function cachedReply(request) {
+  if (request.method !== "GET" || isBackground) return replyTo(request);
+  const cached = pageCache.get(request.url);
+  const headers = cached ? [...request.headers, ["If-None-Match", etagOf(cached)]] : request.headers;
   const reply = await replyTo({ ...request, headers });
-  if (reply?.status === 304) return earlier;
-  if (reply?.status === 200 && tagOf(reply) && new Headers(reply.headers).get("Content-Type").includes("html")) {
-    remembered.set(request.url, reply);
-    if (remembered.size > MOST_PAGES_REMEMBERED) remembered.delete(remembered.keys().next().value);
+  if (reply?.status === 304) return cached;
+  if (reply?.status === 200 && etagOf(reply) && new Headers(reply.headers).get("Content-Type").includes("html")) {
+    pageCache.set(request.url, reply);
+    if (pageCache.size > MAX_CACHED_PAGES) pageCache.delete(pageCache.keys().next().value);
   }
   return reply;
 }
 
-async function outcomeOf({ request, warmsUp }) {
+async function outcomeOf({ request, warmUp }) {
   if (!server) {
-    server = await startPython(isWorkshop ? "Starting the reader…" : "Loading the scorer…");
+    server = await startPython(isBackground ? gettext("Starting the reader…") : gettext("Loading the scorer…"));
     store = new Store([...server.bulky]);
   }
-  if (warmsUp) {
+  if (warmUp) {
     await loadPart("reader");
     server.warm_up();
   }
   if (!request) return {};
   try {
-    return { reply: await replyOrRemembered(request) };
+    return { reply: await cachedReply(request) };
   } finally {
     pixels.clear();
     server.finish();
@@ -113,18 +114,18 @@ async function outcomeOf({ request, warmsUp }) {
 }
 
 function outcomeOfError(error) {
-  if (error instanceof ClearedError) return { isSpent: true, isOutdated: true };
-  if (error instanceof StorageError) return { trouble: error.message };
-  if (error instanceof NotDownloadedError) return { trouble: error.message, isSpent: true };
+  if (error instanceof ClearedError) return { needsRestart: true, isOutdated: true };
+  if (error instanceof StorageError) return { errorText: error.message };
+  if (error instanceof NotDownloadedError) return { errorText: error.message, needsRestart: true };
   console.error(error);
-  return { isSpent: true, crash: String(error.message ?? error).trim().split("\n").at(-1) };
+  return { needsRestart: true, crash: String(error.message ?? error).trim().split("\n").at(-1) };
 }
 
 // Left alone, Chromium lets some thirty photos' garbage pile up. A large buffer makes it collect now, and takes
 // no memory as long as nothing is written to it.
-function askForCollection() {
+function triggerGarbageCollection() {
   try {
-    new ArrayBuffer(ALARMING_BYTES);
+    new ArrayBuffer(GC_TRIGGER_BYTES);
   } catch {
     // a browser that refuses it is short of memory, and collects anyway
   }
@@ -135,6 +136,6 @@ onmessage = async ({ data, ports: [port] }) => {
   const outcome = await outcomeOf(data).catch(outcomeOfError);
   if (outcome.isOutdated) outcome.request = data.request; // for the worker that takes this one's place
   else if (data.request) release(data.request.body);
-  port.postMessage({ isSpent: browser.memoryBytes() > MOST_KEPT_BYTES, ...outcome });
-  if (isWorkshop || data.request?.method === "POST") askForCollection();
+  port.postMessage({ needsRestart: browser.memoryBytes() > MAX_MEMORY_BYTES, ...outcome });
+  if (isBackground || data.request?.method === "POST") triggerGarbageCollection();
 };

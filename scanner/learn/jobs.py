@@ -1,9 +1,9 @@
-"""From a file to a draft. These are the jobs that a worker is given; importing them loads no library."""
+"""From a file to a draft. These run in workers; importing them loads no library."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from steamrollers.scanner.pictures.picture import Source
+from steamrollers.scanner.decode.picture import Source
 from steamrollers.templates.draft import Draft
 from steamrollers.templates.hexes import Point
 
@@ -24,27 +24,27 @@ class GridJob(NamedTuple):
 
 def learnt_from(job: BlankJob) -> tuple[Draft, bytes]:
     """With a JPEG of the whole picture. If no grid is found, the draft has no plan, and shows that JPEG."""
-    from steamrollers.scanner.flatten import Pyramid
-    from steamrollers.scanner.learn.blank_picture import blank_jpeg, upright_picture
-    from steamrollers.scanner.learn.given import given
+    from steamrollers.scanner.core.warp import Pyramid
+    from steamrollers.scanner.learn.blank_picture import blank_jpeg, load_upright
     from steamrollers.scanner.learn.grid import find_grid
-    from steamrollers.scanner.learn.guess import guess
+    from steamrollers.scanner.learn.guess import guess_draft
+    from steamrollers.scanner.learn.layout_file import draft_from_layout
 
-    rgb = upright_picture(job.source, job.page)
+    rgb = load_upright(job.source, job.page)
     if job.layout is not None:
-        return given(rgb, job.layout, job.name), b""
+        return draft_from_layout(rgb, job.layout, job.name), b""
     pyramid, photo = Pyramid(rgb), blank_jpeg(rgb)
     grid = find_grid(pyramid)
-    return guess(pyramid, grid, job.name) if grid else Draft(job.name, picture=photo), photo
+    return guess_draft(pyramid, grid, job.name) if grid else Draft(job.name, picture=photo), photo
 
 
 def regridded(job: GridJob) -> tuple[list[list[Point]], Draft | None]:
     """The outlines of the hexes that the taps lead to, and the new guess if they are final."""
-    from steamrollers.scanner.flatten import Pyramid
-    from steamrollers.scanner.learn.blank_picture import upright_picture
-    from steamrollers.scanner.learn.guess import guess
-    from steamrollers.scanner.learn.tapped_grid import outlines_of, tapped_grid
+    from steamrollers.scanner.core.warp import Pyramid
+    from steamrollers.scanner.learn.blank_picture import load_upright
+    from steamrollers.scanner.learn.grid import grid_from_taps, outlines_of
+    from steamrollers.scanner.learn.guess import guess_draft
 
-    pyramid = Pyramid(upright_picture(job.photo))
-    grid = tapped_grid(pyramid, job.taps)
-    return outlines_of(grid), guess(pyramid, grid, job.name) if job.is_final else None
+    pyramid = Pyramid(load_upright(job.photo))
+    grid = grid_from_taps(pyramid, job.taps)
+    return outlines_of(grid), guess_draft(pyramid, grid, job.name) if job.is_final else None

@@ -1,15 +1,19 @@
-"""An endless grid of flat-topped hexes, in a learnt pad's units, and pictures seen square on through it."""
+"""An unbounded lattice of flat-topped hexes, in a learnt pad's units, and sampling an image on it."""
 
+import math
+import random
 from collections.abc import Collection, Iterable
 
 import cv2
 import numpy as np
 
-from steamrollers.scanner.canvas import Array, Canvas
+from steamrollers.i18n import Text
+from steamrollers.messages import PadMsg
+from steamrollers.scanner.core.canvas import Array, Canvas
 from steamrollers.templates.hexes import APOTHEM, MAX_COLUMNS, SIDES, Hex, Side
-from steamrollers.templates.learnt import HEX_RADIUS
+from steamrollers.templates.learnt_pad import HEX_RADIUS
 
-FLARE = 20.0  # levels, added before taking logarithms, so that noise in black print counts for little
+LOG_OFFSET = 20.0  # levels, added before taking logarithms, so that noise in black print counts for little
 SIDE_SHARE = 0.66  # of its length; other lines meet it at its ends
 ACROSS_UNITS = np.linspace(-2.6, 2.6, 27)  # where a side's profile is sampled, from inside its hex outwards
 
@@ -22,25 +26,6 @@ def cell_at(point: Array) -> Hex:
     column = round(point[0] / (1.5 * HEX_RADIUS))
     near = Hex(column, round((point[1] / (APOTHEM * HEX_RADIUS) - column % 2) / 2))
     return min((near, *map(near.neighbour, SIDES)), key=lambda cell: np.hypot(*(centres_of([cell])[0] - point)))
-
-
-def around(cells: Iterable[Hex]) -> set[Hex]:
-    """Those cells and their neighbours."""
-    return {there for cell in cells for there in (cell, *map(cell.neighbour, SIDES))}
-
-
-def patches_of(cells: Iterable[Hex]) -> list[set[Hex]]:
-    """The groups that are joined, the largest first."""
-    left, patches = set(cells), []
-    while left:
-        patch = [min(left)]
-        left.remove(patch[0])
-        for cell in patch:
-            joined = left.intersection(map(cell.neighbour, SIDES))
-            left -= joined
-            patch += sorted(joined)
-        patches.append(set(patch))
-    return sorted(patches, key=len, reverse=True)
 
 
 def first_hex(hexes: Collection[Hex]) -> Hex:
@@ -57,22 +42,22 @@ def first_hex(hexes: Collection[Hex]) -> Hex:
     return earlier if rows_from_b < rows and has_room else usual
 
 
-def name_of(cell: Hex) -> str:
-    return str(cell) if min(cell) >= 0 else "a place before the first row or column"
+def name_of(cell: Hex) -> Text:
+    return str(cell) if min(cell) >= 0 else PadMsg.OFF_GRID
 
 
-def turning(degrees: float) -> Array:
-    """Clockwise on a page, for `points @ turning`."""
+def rotation(degrees: float) -> Array:
+    """Clockwise on a page, for `points @ rotation(degrees)`."""
     cosine, sine = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     return np.array([[cosine, sine], [-sine, cosine]])
 
 
-class Flat:
-    """A picture on a canvas, in logarithms, where a difference does not depend on the light."""
+class LogImage:
+    """A rectified image in log intensity, where differences do not depend on the lighting."""
 
     def __init__(self, rgb: Array, canvas: Canvas) -> None:
         self.canvas = canvas
-        self.levels = cv2.GaussianBlur(cv2.log(rgb.astype(np.float32) + np.float32(FLARE)), (0, 0), 0.6)
+        self.levels = cv2.GaussianBlur(cv2.log(rgb.astype(np.float32) + np.float32(LOG_OFFSET)), (0, 0), 0.6)
 
     def colours(self, points: Array) -> Array:
         """(..., 3) at (..., 2) points."""
@@ -93,3 +78,9 @@ class Flat:
         along = np.linspace(-0.5, 0.5, 15)[:, None] * SIDE_SHARE * HEX_RADIUS * outward[::-1] * [-1, 1]
         strip = (APOTHEM * HEX_RADIUS + ACROSS_UNITS)[:, None, None] * outward + along
         return self.colours(centres[:, None, None] + strip)
+
+
+def dither(shape: tuple[int, ...], highest: float) -> Array:
+    """Fixed noise, so that flat areas correlate with nothing. numpy.random would add 2 MB to the phone app."""
+    levels = np.frombuffer(random.Random(0).randbytes(math.prod(shape)), np.uint8)
+    return levels.reshape(shape) * np.float32(highest / 255)

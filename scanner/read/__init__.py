@@ -1,1 +1,1 @@
-"""From a flattened sheet to its marks and doubts, whatever its design."""
+"""From a rectified sheet to its marks and doubts, whatever its design."""

@@ -10,20 +10,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
-from steamrollers.scanner.expected import unprinted
+from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
+from steamrollers.scanner.core.expected_print import bare_mask
 from steamrollers.scanner.read.pen import Pen
 from steamrollers.scanner.read.streaks import HALF_WIDTH_PX, Line
 from steamrollers.templates.design import Design
 from steamrollers.templates.hexes import APOTHEM, PIECES, Hex, Piece
 
 STRAIGHTS = tuple(piece for piece in PIECES if piece.span == 3)
-LEAST_ALIGNED = np.cos(np.radians(15))
+MIN_ALIGNED = np.cos(np.radians(15))
 SIDE_REACH_RADII = 0.5  # a line further from the centre misses the piece's two sides
 CORE_PX = 3  # so near the streak's middle, nothing may be printed
-LEAST_ROWS = 8
+MIN_ROWS = 8
 # Ink beyond the streak's own, as a share of the pen's strength. A piece adds 1 or more, and grain seldom 0.4.
-MOST_FOR_A_TRACE, LEAST_FOR_TRACK = 0.5, 0.8
+MAX_RESIDUE_INK, MIN_TRACK_INK = 0.5, 0.8
 
 
 class Streaked(NamedTuple):
@@ -31,21 +31,21 @@ class Streaked(NamedTuple):
     extra_ink: Array  # levels summed across the hex, beyond the streak's own, by each of two measures
 
     def is_only_its_trace(self, read: Piece | None, pen: Pen) -> bool:
-        return read == self.piece and float(self.extra_ink.max()) < MOST_FOR_A_TRACE * pen.strength
+        return read == self.piece and float(self.extra_ink.max()) < MAX_RESIDUE_INK * pen.strength
 
     def hides_track(self, read: Piece | None, pen: Pen) -> bool:
-        return read is None and float(self.extra_ink.min()) > LEAST_FOR_TRACK * pen.strength
+        return read is None and float(self.extra_ink.min()) > MIN_TRACK_INK * pen.strength
 
 
 def streaked_hexes(darkest: Array, streaks: Iterable[Line], design: Design) -> dict[Hex, Streaked]:
     """The hexes that a streak crosses as a straight piece would. `darkest` still has the streaks."""
     layout, found = design.layout, {}
     centres = Canvas(design.frame.picture_area).to_pixels(list(layout.centres.values()))
-    radius, is_bare = layout.radius * PX_PER_UNIT, unprinted(design) > 0
+    radius, is_bare = layout.radius * PX_PER_UNIT, bare_mask(design) > 0
     reach = round(SIDE_REACH_RADII * radius)
     for line in streaks:
         piece = max(STRAIGHTS, key=lambda straight: abs(line.along @ straight.one.direction))
-        if abs(line.along @ piece.one.direction) < LEAST_ALIGNED:
+        if abs(line.along @ piece.one.direction) < MIN_ALIGNED:
             continue
         strip = cache(partial(_ink_across, darkest, is_bare, line))  # a column's hexes mostly share one
         for at, centre in zip(layout.centres, centres, strict=True):
@@ -54,7 +54,7 @@ def streaked_hexes(darkest: Array, streaks: Iterable[Line], design: Design) -> d
                 continue
             steps, ink = strip(min(aside - reach, -HALF_WIDTH_PX), max(aside + reach, HALF_WIDTH_PX))
             inside = ink[np.abs(steps - along) < APOTHEM * radius]
-            if len(inside) >= LEAST_ROWS:
+            if len(inside) >= MIN_ROWS:
                 # The whole strip's usual ink includes a crease's shade, and any second streak beside it.
                 found[at] = Streaked(piece, np.median(inside, axis=0) - np.median(ink, axis=0))
     return found

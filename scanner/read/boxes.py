@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from steamrollers.scanner.canvas import Array
+from steamrollers.messages import DoubtMsg
+from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read.beside_boxes import writing_beside_boxes
 from steamrollers.scanner.read.box_group import SURE_LOG_ODDS, BoxGroup, box_groups
-from steamrollers.scanner.read.counts import POSSIBLE_LOG_ODDS, USUAL_MARKS, CountReading
+from steamrollers.scanner.read.counts import POSSIBLE_LOG_ODDS, REFERENCE_COUNT, CountReading
 from steamrollers.scanner.read.questions import Question, Rivals
 from steamrollers.scanner.read.separate import Separated
 from steamrollers.scorer.doubts import DoubtKind
@@ -32,11 +33,12 @@ class BoxReading:
 def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
     """`unseen` marks the boxes that lie outside the picture or could not be located."""
     printed = sheet.design.frame.boxes
-    unknown = [_not_learnt(place) for place in (Engine(), Count("deliveries")) if not printed[str(place)]]
+    missing = [place for place in (Engine(), Count("deliveries")) if not printed[str(place)]]
+    unknown = [Question(place, DoubtKind.UNKNOWN, DoubtMsg.BOXES_NOT_LEARNT) for place in missing]
     if not any(printed.values()):
         return BoxReading(frozenset(), {}, tuple(unknown), {})
     groups = box_groups(sheet, unseen)
-    if groups[USUAL_MARKS].holds_dots():
+    if groups[REFERENCE_COUNT].holds_dots():
         seen = ~groups["engine"].hidden
         groups["engine"] = replace(groups["engine"], marked=groups["engine"].marked + DOT_LOG_ODDS * seen)
     is_ours = not sheet.design.is_learnt
@@ -51,7 +53,7 @@ def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
         centres = [box.centre for box in printed[name]]
         boxes = groups[name].weighed_by_ink()
         boxes = boxes if is_ours else boxes.without_traced_rings(is_a_run=True)
-        reading = CountReading(name, boxes, groups[USUAL_MARKS], centres, is_order_sure=is_ours)
+        reading = CountReading(name, boxes, groups[REFERENCE_COUNT], centres, is_order_sure=is_ours)
         counts[name] = reading.count
         questions += reading.questions()
         if name == written_by and not reading.is_full:  # that doubt asks for the rest
@@ -59,11 +61,6 @@ def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
         if reading.runners_up:
             runners_up[Count(name)] = reading.runners_up
     return BoxReading(engine, counts, (*questions, *unknown), runners_up)
-
-
-def _not_learnt(place: Engine | Count) -> Question:
-    why = "The pad was learnt without these boxes, so nothing was counted. Enter it, or correct the pad."
-    return Question(place, DoubtKind.UNKNOWN, why)
 
 
 def _engine(
@@ -75,24 +72,23 @@ def _engine(
         by_wheel = (boxes.marked <= 0) & (wheels.marked > WHEEL_LOG_ODDS)
     marked = (boxes.marked > 0) & ~cancelled | by_wheel
     dice = [int(n) + 1 for n in np.flatnonzero(marked)]
-    as_read = ", ".join(map(str, dice)) or "none"
-    unclear_why = f"Several engine boxes are unclear. Read as marked: {as_read}."
+    unclear_why = DoubtMsg.ENGINE_BOXES_UNCLEAR(boxes=dice) if dice else DoubtMsg.ENGINE_BOXES_UNCLEAR_NONE
     questions = []
     for n, is_marked in enumerate(marked):
         if boxes.hidden[n]:
-            kind, trouble = DoubtKind.HIDDEN, "is covered, in glare or out of the picture"
+            kind, trouble = DoubtKind.HIDDEN, DoubtMsg.ENGINE_BOX_HIDDEN
         elif cancelled[n]:
-            kind, trouble = DoubtKind.SCRIBBLED, "seems to be scribbled out"
+            kind, trouble = DoubtKind.SCRIBBLED, DoubtMsg.ENGINE_BOX_SCRIBBLED
         elif suspect[n]:
-            kind, trouble = DoubtKind.SCRIBBLED, "may be scribbled out"
+            kind, trouble = DoubtKind.SCRIBBLED, DoubtMsg.ENGINE_BOX_SUSPECT
         elif by_wheel[n]:
-            kind, trouble = DoubtKind.WHEEL, "is empty, but the wheel under it has a mark"
+            kind, trouble = DoubtKind.WHEEL, DoubtMsg.ENGINE_BOX_WHEEL
         elif -SURE_EMPTY_LOG_ODDS < boxes.marked[n] < SURE_LOG_ODDS:
-            kind, trouble = DoubtKind.UNCLEAR, "is unclear"
+            kind, trouble = DoubtKind.UNCLEAR, DoubtMsg.ENGINE_BOX_UNCLEAR
         else:
             continue
-        why = f"Engine box {n + 1} {trouble}. It was read as {'marked' if is_marked else 'empty'}."
+        why = trouble(box=n + 1, read="marked" if is_marked else "empty")
         spots = [printed[n].centre] if kind is DoubtKind.HIDDEN else []
-        together = unclear_why if kind is DoubtKind.UNCLEAR else ""
+        together = unclear_why if kind is DoubtKind.UNCLEAR else None
         questions.append(Question(Engine(n + 1), kind, why, spots=spots, why_together=together))
     return frozenset(dice), questions

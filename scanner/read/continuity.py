@@ -1,24 +1,24 @@
-"""Track mostly goes on next door, or ends at a city. That settles a faint piece, and weakens a lone one."""
+"""A prior from neighbouring hexes: track usually continues, or ends at a city."""
 
 from functools import lru_cache
 
 import numpy as np
 
-from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read.network_columns import PIECE_CHOICES
 from steamrollers.scanner.read.networks import softmax
 from steamrollers.templates.board import Blank
 from steamrollers.templates.hexes import SIDES, Edge, Hex
 
-# Log-odds, small beside those of a plain stroke, since the network has itself seen a little way next door.
+# Log-odds. They are small, since the network's patch already includes part of each neighbour.
 ENDS_MEET, END_DANGLES, END_AT_A_CITY = 1.0, -0.7, 0.3
 
 _HAS_END = np.array([[piece is not None and side in piece for side in SIDES] for piece in PIECE_CHOICES], float)
 _CITY, _NOTHING = -1, -2
 
 
-def neighbours_say(piece_scores: Array, blank: Blank, is_hidden: Array) -> Array:
-    """(hexes, choices) log-odds to add, for what each hex hears from those round it."""
+def neighbour_log_odds(piece_scores: Array, blank: Blank, is_hidden: Array) -> Array:
+    """(hexes, choices) log-odds from the neighbouring hexes."""
     beyond = _neighbours(blank)
     ends = softmax(piece_scores) @ _HAS_END
     facing = ends[beyond.clip(0), [side.opposite for side in SIDES]]

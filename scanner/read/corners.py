@@ -5,10 +5,10 @@ from itertools import compress
 
 import numpy as np
 
-from steamrollers.scanner.canvas import Array, Canvas
-from steamrollers.scanner.expected import unprinted
+from steamrollers.scanner.core.cache_limits import MAX_DESIGNS
+from steamrollers.scanner.core.canvas import Array, Canvas
+from steamrollers.scanner.core.expected_print import bare_mask
 from steamrollers.scanner.read.separate import THIN, Separated
-from steamrollers.scanner.remembering import MOST_DESIGNS
 from steamrollers.templates.design import Design
 from steamrollers.templates.hexes import PIECES, Hex, Piece
 
@@ -16,18 +16,18 @@ SHARP_CURVES = tuple(piece for piece in PIECES if piece.span == 1)
 # A sharp curve crosses every ray from its corner into the hex. These stay clear of the printed sides.
 RAY_DEGREES = np.linspace(-30, 30, 7)
 RAY_RADII = np.linspace(0.25, 0.9, 30)
-LEAST_RAYS_CROSSED = 6  # print may hide one crossing
+MIN_RAYS_CROSSED = 6  # print may hide one crossing
 
 
 def second_curves(sheet: Separated, tracks: dict[Hex, Piece], level: float) -> frozenset[Hex]:
     """The hexes with a sharp curve, where ink darker than `level` makes another between two free sides."""
     places = _rays(sheet.design)
-    is_bare = unprinted(sheet.design).ravel()[places] > 0
+    is_bare = bare_mask(sheet.design).ravel()[places] > 0
     darkest = (sheet.planes[THIN].ravel()[places] * is_bare).max(axis=3).astype(int)
-    # Most of a hex's rays meet only the photo's grain. All meet a ring round its middle, so that cuts nothing.
+    # The median ray is the baseline: usually noise. A ring round the centre hits all rays, and cancels out.
     each_hex = np.sort(darkest.reshape(len(darkest), -1))
     grain = each_hex[:, each_hex.shape[1] // 2, None, None]
-    is_cut = (darkest - grain > level).sum(axis=2) >= LEAST_RAYS_CROSSED
+    is_cut = (darkest - grain > level).sum(axis=2) >= MIN_RAYS_CROSSED
     found = set()
     for at, corners in zip(sheet.design.layout.centres, is_cut, strict=True):
         piece = tracks.get(at)
@@ -37,7 +37,7 @@ def second_curves(sheet: Separated, tracks: dict[Hex, Piece], level: float) -> f
     return frozenset(found)
 
 
-@lru_cache(maxsize=MOST_DESIGNS)
+@lru_cache(maxsize=MAX_DESIGNS)
 def _rays(design: Design) -> Array:
     """(hexes, corners, rays, steps) indices into a plane."""
     canvas, layout = Canvas(design.frame.picture_area), design.layout

@@ -6,13 +6,14 @@ from itertools import compress
 
 import numpy as np
 
-from steamrollers.scanner.canvas import Array
+from steamrollers.messages import DoubtMsg
+from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.continuity import neighbours_say
+from steamrollers.scanner.read.continuity import neighbour_log_odds
 from steamrollers.scanner.read.corners import SHARP_CURVES, second_curves
 from steamrollers.scanner.read.hex_scores import hex_scores
 from steamrollers.scanner.read.line_ink import LineInk, line_inks, scribbled_along
-from steamrollers.scanner.read.networks import chance, softmax
+from steamrollers.scanner.read.networks import sigmoid, softmax
 from steamrollers.scanner.read.pen import inked_lengths, plain_ink_level
 from steamrollers.scanner.read.questions import Question, Rivals
 from steamrollers.scanner.read.separate import THIN, Separated
@@ -30,7 +31,7 @@ from steamrollers.scorer.places import Mark, Place
 from steamrollers.templates.board import Barriers, Blank, Map
 from steamrollers.templates.hexes import Hex, Piece, Point
 
-# Chances. A reading below SURE is a doubt, and so is a mistake or an obstacle above SUSPECT.
+# Probabilities. A reading below SURE is a doubt, and so is a mistake or an obstacle above SUSPECT.
 SURE_PIECE = 0.93
 LIKELY_BY_ITSELF = 0.8  # a player may draw a dead end, so neighbours alone make no shape or absence sure
 SURE_TO_COUNT = 0.85  # lower, since plans and ghosts are far commoner in training than at a table
@@ -42,11 +43,8 @@ POSSIBLE = 0.004  # a piece that is likelier than this counts towards the total'
 WORTH_FOLLOWING = 0.01  # a sharp curve that is likelier than this is checked against the line's tip
 LONE_PIECE_LOG_ODDS = 1.5  # track comes in numbers, so a faint piece alone is less likely
 
-# Whatever the network says, so much of the pen's own ink in a hex that it calls empty wants explaining.
+# This length of the player's ink in a hex that the network calls empty raises a doubt.
 UNEXPLAINED_RADII = 1.2
-TWO_PIECES = "There seem to be two pieces here; a hex holds one."
-HEAVY_PIECE = "This piece has far more ink than the others, and may be scribbled out."
-STREAKED = "A crease or a scanner's streak runs through here, and may hide track. None was counted."
 
 
 @dataclass(frozen=True)
@@ -63,7 +61,7 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
     """`unseen` marks the hexes that lie outside the picture or could not be located."""
     design, board, scores = sheet.design, sheet.design.blank.map, hex_scores(sheet)
     suspect = SUSPECT_HIDDEN_ON_A_PAD if design.is_learnt else SUSPECT
-    is_hidden = unseen | (chance(scores[:, columns.HEX_HIDDEN]) > suspect)
+    is_hidden = unseen | (sigmoid(scores[:, columns.HEX_HIDDEN]) > suspect)
     hidden = frozenset(compress(board.region_of, is_hidden))
     lines = _lines(scores, board)
     inks = line_inks(sheet, {at: piece for at, piece in lines.items() if at not in hidden})
@@ -74,7 +72,7 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
     by_itself = dict(zip(board.region_of, softmax(alone), strict=True))
     scores[:, columns.PIECE] = in_context
     scores_of = dict(zip(board.region_of, scores, strict=True))
-    scribbled = frozenset(compress(board.region_of, chance(scores[:, columns.SCRIBBLED]) > SUSPECT))
+    scribbled = frozenset(compress(board.region_of, sigmoid(scores[:, columns.SCRIBBLED]) > SUSPECT))
     walls = read_walls(design, scores_of, hidden, scribbled)
 
     lengths = inked_lengths(sheet.planes[THIN], design, plain_ink_level(sheet.pen))
@@ -107,14 +105,14 @@ def read_hexes(sheet: Separated, unseen: Array) -> HexReading:
 def _overlooked(
     sheet: Separated, tracks: dict[Hex, Piece], inks: dict[Hex, LineInk], asked: set[Place]
 ) -> Iterator[Question]:
-    """What the network passed, but the ink itself speaks against."""
+    """Doubts from direct ink measurements, on hexes that the network accepted."""
     for at in sorted(second_curves(sheet, tracks, plain_ink_level(sheet.pen)) - asked):
-        yield Question(at, DoubtKind.DOUBLED, f"{TWO_PIECES} It was read as {tracks[at]}.")
+        yield Question(at, DoubtKind.DOUBLED, DoubtMsg.TWO_PIECES(read=tracks[at]))
     # A town's piece may be ringed, and a sharp curve is too short to measure.
     long_pieces = {at for at, piece in tracks.items() if piece not in SHARP_CURVES}
     plain_pieces = long_pieces - sheet.design.blank.map.towns.keys() - asked
     for at in scribbled_along({at: ink for at, ink in inks.items() if at in plain_pieces}):
-        yield Question(at, DoubtKind.SCRIBBLED, f"{HEAVY_PIECE} It was read as {tracks[at]}.")
+        yield Question(at, DoubtKind.SCRIBBLED, DoubtMsg.HEAVY_PIECE(read=tracks[at]))
 
 
 def _lines(scores: Array, board: Map) -> dict[Hex, Piece]:
@@ -126,13 +124,13 @@ def _lines(scores: Array, board: Map) -> dict[Hex, Piece]:
 def weighed_pieces(
     piece_scores: Array, is_sketch: Array, blank: Blank, is_hidden: Array
 ) -> tuple[Array, Array]:
-    """(hexes, choices) log-odds of the piece that counts: of each hex alone, and with the whole sheet in mind.
+    """(hexes, choices) log-odds of the piece that counts: for each hex alone, and with its neighbours.
 
     A plan joins on to track just as track does. So the neighbours bear on which line is there, but not on
     whether it is a sketch.
     """
     alone = without_sketches(piece_scores, is_sketch)
-    counting = without_sketches(piece_scores + neighbours_say(alone, blank, is_hidden), is_sketch)
+    counting = without_sketches(piece_scores + neighbour_log_odds(alone, blank, is_hidden), is_sketch)
     if not alone.argmax(1).any():
         counting[:, columns.PIECE_CHOICES.index(None)] += LONE_PIECE_LOG_ODDS
     return alone, counting
@@ -140,33 +138,33 @@ def weighed_pieces(
 
 def _hidden_piece(at: Hex, chances: Array, centre: Point) -> tuple[Piece | None, Question]:
     piece = columns.PIECE_CHOICES[chances.argmax()] if chances.max() > SURE_PIECE else None
-    why = f"This hex is covered, in glare or out of the picture. It was read as {piece or 'empty'}."
-    return piece, Question(at, DoubtKind.HIDDEN, why, spots=[centre])
+    return piece, Question(at, DoubtKind.HIDDEN, DoubtMsg.HEX_HIDDEN(read=piece or ""), spots=[centre])
 
 
 def _piece(
     at: Hex, chances: Array, by_itself: Array, scores: Array, is_inky: bool
 ) -> tuple[Piece | None, Question | None]:
     best, second = (columns.PIECE_CHOICES[n] for n in np.argsort(-chances)[:2])
-    scribbled, doubled, stray = chance(scores[[columns.SCRIBBLED, columns.DOUBLED, columns.STRAY]])
+    scribbled, doubled, stray = sigmoid(scores[[columns.SCRIBBLED, columns.DOUBLED, columns.STRAY]])
     if scribbled > max(SUSPECT, doubled):
-        if scribbled < SURE_SCRIBBLE and chances.max() < SURE_TO_COUNT:  # ties crowd so on a sharp curve
+        # Cross-ties on a sharp curve can resemble a scribble.
+        if scribbled < SURE_SCRIBBLE and chances.max() < SURE_TO_COUNT:
             best = best or second
-        kind, why = DoubtKind.SCRIBBLED, "Track here seems to be scribbled out, or covered."
+        kind, why = DoubtKind.SCRIBBLED, DoubtMsg.HEX_SCRIBBLED
     elif doubled > (SUSPECT_DOUBLED if best else SUSPECT):
         best = best or second
-        kind, why = DoubtKind.DOUBLED, TWO_PIECES
+        kind, why = DoubtKind.DOUBLED, DoubtMsg.TWO_PIECES
     elif stray > SUSPECT or (is_inky and not best):
-        kind, why = DoubtKind.UNEXPLAINED, "There is ink here that makes no piece of track."
+        kind, why = DoubtKind.UNEXPLAINED, DoubtMsg.STRAY_INK
     elif not _is_sure(chances, by_itself):
         return best, _unclear(at, chances, best, second)
     else:
         return best, None
-    return best, Question(at, kind, f"{why} It was read as {best or 'empty'}.")
+    return best, Question(at, kind, why(read=best or ""))
 
 
 def _unclear(at: Hex, chances: Array, read: Piece | None, other: Piece | None) -> Question:
-    why = f"The track here is unclear; it may be {other or 'empty'}. It was read as {read or 'empty'}."
+    why = DoubtMsg.HEX_UNCLEAR(other=other or "", read=read or "")
     return Question(at, DoubtKind.UNCLEAR, why, {at: _rivals(chances, read)})
 
 
@@ -186,9 +184,9 @@ def _by_its_tip(
 def _along_a_streak(
     sheet: Separated, at: Hex, piece: Piece | None, question: Question | None
 ) -> tuple[Piece | None, Question | None]:
-    """The reading stands unless the weight of the ink there speaks against it."""
+    """Keep the reading unless the amount of ink along the streak contradicts it."""
     if streak := sheet.streaked.get(at):
-        about_it = Question(at, DoubtKind.UNCLEAR, STREAKED, why_together=STREAKED)
+        about_it = Question(at, DoubtKind.UNCLEAR, DoubtMsg.STREAKED, why_together=DoubtMsg.STREAKED)
         if streak.is_only_its_trace(piece, sheet.pen):
             return None, about_it
         if streak.hides_track(piece, sheet.pen):

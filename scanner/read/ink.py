@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from steamrollers.scanner.canvas import PX_PER_UNIT, Array
+from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array
 
 WIDEST_INK_UNITS = 10  # anything darker over a greater width is shadow or tint
 WIDEST_THIN_LINE = np.ones((5, 5), np.uint8)  # a pen's line is narrower, and a highlighter's is wider

@@ -1,28 +1,27 @@
-"""Measure the ink along each hex's likeliest piece, so that it can be held against the player's other track."""
+"""Measure the ink along each hex's likeliest piece, to compare it with the player's other track."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
-from steamrollers.scanner.expected import unprinted
-from steamrollers.scanner.ranks import median, quantile
+from steamrollers.scanner.core.cache_limits import MAX_DESIGNS
+from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
+from steamrollers.scanner.core.expected_print import bare_mask
 from steamrollers.scanner.read.separate import DARKEST, HUE, Separated
-from steamrollers.scanner.remembering import MOST_DESIGNS
 from steamrollers.templates.design import Design
 from steamrollers.templates.hexes import APOTHEM, PIECES, Hex, Piece
 
 BAND_RADII = 0.33  # how far a hand strays from a piece's course
 COURSE_STEPS = np.linspace(0.15, 0.85, 15)[:, None]  # its ends lie among print and the neighbours' ink
-PAPER_SHARE, LINE_SHARE = 0.35, 0.96  # ranks among a hex's pixels, and among the band's
-LEAST_BAND_PX, LEAST_STROKE_PX = 20, 4
+PAPER_QUANTILE, LINE_QUANTILE = 0.35, 0.96  # among a hex's pixels, and among the band's
+MIN_BAND_PX, MIN_STROKE_PX = 20, 4
 SAME_PEN_SHARE = 0.45  # of a line's strength; plans and ink from the back are paler
 EVERY_OTHER_PX = 2
 
 # A scribble along a piece looks like ties or a broad pen, unless the rest of the track is drawn otherwise.
-SCRIBBLED_OVER_USUAL, HEAVY_OVER_USUAL = 2.0, 1.7
-LEAST_TO_COMPARE, MOST_SCRIBBLED = 4, 2  # pieces; more heavy ones are a second pen, or a highlighter
+SCRIBBLED_RATIO, HEAVY_RATIO = 2.0, 1.7
+MIN_TO_COMPARE, MAX_SCRIBBLED = 4, 2  # pieces; more heavy ones are a second pen, or a highlighter
 
 
 class LineInk(NamedTuple):
@@ -41,38 +40,38 @@ def line_inks(sheet: Separated, pieces: dict[Hex, Piece]) -> dict[Hex, LineInk]:
     inks = {}
     for at, piece in pieces.items():
         disc, bare = places[numbers[at]], is_bare[numbers[at]]
-        if len(band := disc[bare & bands[piece]]) < LEAST_BAND_PX:
+        if len(band := disc[bare & bands[piece]]) < MIN_BAND_PX:
             continue
-        paper = quantile(darkest[disc[bare]], PAPER_SHARE)
+        paper = np.quantile(darkest[disc[bare]], PAPER_QUANTILE)
         levels, beside = darkest[band] - paper, darkest[disc[bare & ~bands[piece]]] - paper
-        strength = max(quantile(levels, LINE_SHARE), 1)
+        strength = max(float(np.quantile(levels, LINE_QUANTILE)), 1)
         is_line = levels >= min(strength / 2, levels.max())
-        hue = (hues[band[is_line]].mean() - median(hues[disc[bare]])) / max(levels[is_line].mean(), 1)
-        is_alone = bool((beside > SAME_PEN_SHARE * strength).sum() < LEAST_STROKE_PX)
+        hue = (hues[band[is_line]].mean() - np.median(hues[disc[bare]])) / max(levels[is_line].mean(), 1)
+        is_alone = bool((beside > SAME_PEN_SHARE * strength).sum() < MIN_STROKE_PX)
         inks[at] = LineInk(strength, float(hue), float(is_line.mean()), float(levels.clip(0).mean()), is_alone)
     return inks
 
 
 def scribbled_along(inks: dict[Hex, LineInk]) -> list[Hex]:
     """The odd pieces that have far more ink, spread far wider, than the usual one."""
-    if len(inks) < LEAST_TO_COMPARE:
+    if len(inks) < MIN_TO_COMPARE:
         return []
     sizes = np.array([(ink.width, ink.amount) for ink in inks.values()])
-    usual = np.array([median(column) for column in sizes.T])
+    usual = np.median(sizes, axis=0)
     heaviness = (sizes / usual.clip(np.finfo(float).eps)).min(1)
-    if (heaviness > HEAVY_OVER_USUAL).sum() > MOST_SCRIBBLED:
+    if (heaviness > HEAVY_RATIO).sum() > MAX_SCRIBBLED:
         return []
-    return [at for at, times in zip(inks, heaviness, strict=True) if times > SCRIBBLED_OVER_USUAL]
+    return [at for at, times in zip(inks, heaviness, strict=True) if times > SCRIBBLED_RATIO]
 
 
-@lru_cache(maxsize=MOST_DESIGNS)
+@lru_cache(maxsize=MAX_DESIGNS)
 def _discs(design: Design) -> tuple[Array, Array, dict[Piece, Array]]:
     """(hexes, pixels) indices into a plane, whether nothing is printed there, and each piece's own pixels."""
     canvas, layout = Canvas(design.frame.picture_area), design.layout
     offsets, bands = _bands(layout.radius * PX_PER_UNIT)
     spots = canvas.to_pixels(list(layout.centres.values())).round().astype(int)[:, None] + offsets
     places = spots.clip(0, np.subtract(canvas.size, 1)) @ [1, canvas.size[0]]
-    return places.astype(np.int32), unprinted(design).ravel()[places] > 0, bands
+    return places.astype(np.int32), bare_mask(design).ravel()[places] > 0, bands
 
 
 @lru_cache(maxsize=4)

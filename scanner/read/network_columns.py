@@ -1,6 +1,6 @@
 """What each column of the two networks' output means."""
 
-from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.core.canvas import Array
 from steamrollers.templates.hexes import PIECES, SIDES, Piece
 
 # A hex: which piece (a softmax), then independent yes-or-no questions.
@@ -19,23 +19,23 @@ BOX_HIDDEN = 4
 BOX_OUTPUTS = 5
 CONTENTS, BOX_FLAGS = ("empty", "stroke", "scribble", "number"), ("hidden",)
 
-MIRRORS = ((True, False), (False, True), (True, True))  # across, down
+FLIPS = ((True, False), (False, True), (True, True))  # across, down
 
 
-def mirrored(across: bool, down: bool) -> tuple[list[int], list[int]]:
+def flip_permutations(across: bool, down: bool) -> tuple[list[int], list[int]]:
     """What each piece choice, and each side, turns into in a hex's mirror image."""
     sides = [SIDES[((3 - side if down else side) * (-1 if across else 1)) % 6] for side in SIDES]
     pieces = [piece and Piece.joining(sides[piece.one], sides[piece.other]) for piece in PIECE_CHOICES]
     return [PIECE_CHOICES.index(piece) for piece in pieces], [int(side) for side in sides]
 
 
-def mirror_images(patches: Array, across: bool, down: bool) -> Array:
+def flip_patches(patches: Array, across: bool, down: bool) -> Array:
     return patches[..., :: -1 if down else 1, :: -1 if across else 1]
 
 
-def unmirrored(scores: Array, across: bool, down: bool) -> Array:
-    """What the scores of mirror images say of the hexes themselves."""
-    pieces, sides = mirrored(across, down)
+def unflip_scores(scores: Array, across: bool, down: bool) -> Array:
+    """Map the scores of flipped patches back to the original orientation."""
+    pieces, sides = flip_permutations(across, down)
     restored = scores.copy()
     restored[:, PIECE], restored[:, INKED_SIDES] = scores[:, pieces], scores[:, INKED_SIDES][:, sides]
     return restored

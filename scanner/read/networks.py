@@ -8,17 +8,17 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.patches import network_input
 from steamrollers.scanner.read.pen import Pen
 
 NetworkName = Literal["hex", "box"]
 MODELS = Path(__file__).parents[1] / "models"
-MOST_AT_ONCE = 64  # patches; more are no quicker, and every layer takes memory for them all
-PLAIN_AT_FIRST_SIGHT = 0.99  # a chance
+BATCH_SIZE = 64  # patches; more are no quicker, and every layer takes memory for them all
+AUGMENT_BELOW = 0.99  # confidence
 
-_one_at_a_time = threading.Lock()  # a network holds its input, and a program may score from several threads
+_network_lock = threading.Lock()  # a network holds its input, and a program may score from several threads
 
 
 @cache
@@ -29,26 +29,28 @@ def _network(name: NetworkName) -> cv2.dnn.Net:
 
 def logits(name: NetworkName, patches: Array, pen: Pen) -> Array:
     """A row of log-odds for each patch, as `network_columns` names them."""
-    lots = (patches[start : start + MOST_AT_ONCE] for start in range(0, len(patches), MOST_AT_ONCE))
-    return np.concatenate([_answers(name, network_input(lot, (pen.strength, pen.sharpness))) for lot in lots])
+    parts = (patches[start : start + BATCH_SIZE] for start in range(0, len(patches), BATCH_SIZE))
+    return np.concatenate([_forward(name, network_input(p, (pen.strength, pen.sharpness))) for p in parts])
 
 
-def looked_at_again(name: NetworkName, patches: Array, pen: Pen, scores: Array, sureness: Array) -> Array:
-    """Where the first `scores` are not plain, their mean with those of the patch's three mirror images."""
-    unsure = np.flatnonzero(sureness < PLAIN_AT_FIRST_SIGHT)
+def with_flip_augmentation(
+    name: NetworkName, patches: Array, pen: Pen, scores: Array, confidence: Array
+) -> Array:
+    """Test-time augmentation: average uncertain `scores` with those of the patch's three flips."""
+    unsure = np.flatnonzero(confidence < AUGMENT_BELOW)
     if not len(unsure):
         return scores
-    views = np.concatenate([columns.mirror_images(patches[unsure], *mirror) for mirror in columns.MIRRORS])
-    seen = np.split(logits(name, views, pen), len(columns.MIRRORS))
+    views = np.concatenate([columns.flip_patches(patches[unsure], *mirror) for mirror in columns.FLIPS])
+    seen = np.split(logits(name, views, pen), len(columns.FLIPS))
     if name == "hex":
-        seen = [columns.unmirrored(view, *mirror) for view, mirror in zip(seen, columns.MIRRORS, strict=True)]
+        seen = [columns.unflip_scores(view, *mirror) for view, mirror in zip(seen, columns.FLIPS, strict=True)]
     scores = scores.copy()
     scores[unsure] = np.mean([scores[unsure], *seen], axis=0)
     return scores
 
 
-def _answers(name: NetworkName, batch: Array) -> Array:
-    with _one_at_a_time:
+def _forward(name: NetworkName, batch: Array) -> Array:
+    with _network_lock:
         network = _network(name)
         network.setInput(batch.reshape(len(batch), 1, -1, batch.shape[-1]))  # the planes as one tall image
         return np.array(network.forward(), np.float64)
@@ -59,5 +61,5 @@ def softmax(scores: Array) -> Array:
     return np.asarray(odds / odds.sum(-1, keepdims=True))
 
 
-def chance(log_odds: Array) -> Array:
+def sigmoid(log_odds: Array) -> Array:
     return np.asarray(1 / (1 + np.exp(-log_odds.clip(-40, 40))))

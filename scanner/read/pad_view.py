@@ -7,22 +7,24 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
-from steamrollers.scanner.focus import MOST_BLUR_UNITS, crispness
-from steamrollers.scanner.pad_print import blank_of
+from steamrollers.exceptions import quoted
+from steamrollers.i18n import Message
+from steamrollers.messages import DoubtMsg
+from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
+from steamrollers.scanner.core.expected_print import MAX_BLUR_UNITS, sharpness
+from steamrollers.scanner.core.pad_print import blank_image
+from steamrollers.scanner.core.warp import Warp
 from steamrollers.scanner.read.ink import BARE_INK
 from steamrollers.scanner.read.patches import markable
 from steamrollers.scanner.read.separate import DARKEST, Separated
 from steamrollers.scanner.read.view import View, view_of
-from steamrollers.scanner.warp import Warp
-from steamrollers.templates.errors import quoted
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import Hex
-from steamrollers.templates.learnt import LearntPad
+from steamrollers.templates.learnt_pad import LearntPad
 from steamrollers.templates.map_file import names
 
-DETAIL_PX, GRAIN_PX, MOST_DETAIL = 17, 3, 0.15
-# The print has vanished where it shows less than this share of how it usually does.
+DETAIL_PX, GRAIN_PX, MAX_DETAIL = 17, 3, 0.15
+# The print counts as hidden below this share of its typical visibility.
 VANISHED_FROM_A_HEX, VANISHED_FROM_A_BOX = 0.4, 0.25
 HEX_REACH_RADII, BOX_REACH_UNITS = 0.95, 0.8
 TOO_LITTLE_PRINT = 1e-4  # a mean square; with less, there is nothing to miss
@@ -32,7 +34,7 @@ _NEAR_INK = np.ones((7, 7), np.uint8)
 
 
 def pad_view_of(
-    grey: Array, flat: Array, sheet: Separated, warp: Warp, pad: LearntPad, strange: Collection[Hex]
+    grey: Array, flat: Array, sheet: Separated, warp: Warp, pad: LearntPad, mismatched: Collection[Hex]
 ) -> View:
     design, view = pad.design, view_of(grey, warp, pad.design)
     canvas, layout = Canvas(design.frame.picture_area), design.layout
@@ -41,42 +43,41 @@ def pad_view_of(
     hexes = [Rect(*centre, 0, 0).grown(HEX_REACH_RADII * layout.radius) for centre in layout.centres.values()]
     boxes = [box.grown(BOX_REACH_UNITS) for row in markable(design.frame).values() for box in row]
 
-    def shown(rects: list[Rect]) -> Array:
+    def visibility(rects: list[Rect]) -> Array:
         """How strongly the print shows in each."""
         windows = [canvas.window(rect) for rect in rects]
         wanted = np.array([np.square(printed[window]).mean() for window in windows])
         found = np.array([(seen[window] * printed[window]).mean() for window in windows])
         return np.where(wanted > TOO_LITTLE_PRINT, found / wanted.clip(TOO_LITTLE_PRINT), 1)
 
-    in_hexes = shown(hexes)
+    in_hexes = visibility(hexes)
     usual = np.sort(in_hexes)[3 * len(in_hexes) // 4]
-    is_strange = np.array([at in strange for at in layout.centres])
+    is_mismatched = np.array([at in mismatched for at in layout.centres])
     is_bare = np.array([is_inked[canvas.window(box)].mean() < MARKED_SHARE for box in boxes], bool)
     on_the_map = canvas.window(design.frame.map_area)
     return replace(
         view,
-        unseen_hexes=view.unseen_hexes | is_strange | (in_hexes < VANISHED_FROM_A_HEX * usual),
-        unseen_boxes=view.unseen_boxes | is_bare & (shown(boxes) < VANISHED_FROM_A_BOX * usual),
-        is_blurred=crispness(seen[on_the_map]) < crispness(_printed_detail(pad, MOST_BLUR_UNITS)[on_the_map]),
-        on_the_pad=tuple(_misgivings(pad, strange)),
+        unseen_hexes=view.unseen_hexes | is_mismatched | (in_hexes < VANISHED_FROM_A_HEX * usual),
+        unseen_boxes=view.unseen_boxes | is_bare & (visibility(boxes) < VANISHED_FROM_A_BOX * usual),
+        is_blurred=sharpness(seen[on_the_map]) < sharpness(_printed_detail(pad, MAX_BLUR_UNITS)[on_the_map]),
+        pad_warnings=tuple(_pad_warnings(pad, mismatched)),
     )
 
 
-def _misgivings(pad: LearntPad, strange: Collection[Hex]) -> Iterator[str]:
+def _pad_warnings(pad: LearntPad, mismatched: Collection[Hex]) -> Iterator[Message]:
     name = quoted(pad.map.name)
     if pad.unsure:
-        yield f"The pad {name} was never checked. {pad.unsure[0]} Confirm it under Pads and maps."
-    if len(strange) > 1 or not pad.map.cities.keys() >= set(strange):  # players often ring or tick a city
-        places = ", ".join(names(strange))
-        yield f"At {places} it differs from the pad {name}. If nothing covers it there, teach its own pad."
+        yield DoubtMsg.PAD_UNCHECKED(name=name, question=pad.unsure[0])
+    if len(mismatched) > 1 or not pad.map.cities.keys() >= set(mismatched):  # players often ring or tick a city
+        yield DoubtMsg.DIFFERS_FROM_PAD(hexes=names(mismatched), name=name)
 
 
 @lru_cache(maxsize=8)
 def _printed_detail(pad: LearntPad, blur_units: float) -> Array:
-    blank = blank_of(pad)
+    blank = blank_image(pad)
     return _detail(cv2.GaussianBlur(blank, (0, 0), blur_units * PX_PER_UNIT) if blur_units else blank)
 
 
 def _detail(rgb: Array) -> Array:
     levels = cv2.blur(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), (GRAIN_PX, GRAIN_PX)).astype(np.float32) + 1
-    return np.asarray(np.clip(1 - levels / cv2.blur(levels, (DETAIL_PX, DETAIL_PX)), -MOST_DETAIL, MOST_DETAIL))
+    return np.asarray(np.clip(1 - levels / cv2.blur(levels, (DETAIL_PX, DETAIL_PX)), -MAX_DETAIL, MAX_DETAIL))

@@ -6,21 +6,21 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
+from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.read.ink import BARE_INK
-from steamrollers.scanner.read.separate import NO_HUE, USUAL_LIGHT, Separated
+from steamrollers.scanner.read.separate import MEDIAN_LIGHT, NO_HUE, Separated
 from steamrollers.templates.design import Frame
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import Point
 
 HEX_PX, HEX_RADII_ACROSS = 56, 2.66
 BOX_PX = 32
-LEAST_BOX_UNITS, USUAL_BOX_UNITS, MOST_BOX_UNITS = 4.5, 5.0, 5.8  # the box network has seen no others
+MIN_BOX_UNITS, TRAINED_BOX_UNITS, MAX_BOX_UNITS = 4.5, 5.0, 5.8  # the box network has seen no others
 
-# The networks see each plane less its usual value, over its usual spread. They were trained with these numbers.
-# Two level planes follow the separated sheet's: the logarithms of the pen's strength and sharpness.
+# Input normalisation, as in training: subtract the mean, and multiply by the gain.
+# Two constant planes follow the separated sheet's: the logarithms of the pen's strength and sharpness.
 PLANE_NAMES = ("darkest", "grey", "hue", "thin", "light", "printed", "pen strength", "pen sharpness")
-PLANE_USUALS = np.array([BARE_INK, BARE_INK, NO_HUE, 5, USUAL_LIGHT, 0, 4.4, 4.0], np.float32)
+PLANE_MEANS = np.array([BARE_INK, BARE_INK, NO_HUE, 5, MEDIAN_LIGHT, 0, 4.4, 4.0], np.float32)
 PLANE_GAINS = np.array([1 / 48, 1 / 48, 1 / 32, 1 / 32, 1 / 64, 1 / 96, 1.5, 1.5], np.float32)
 PEN_FLOOR = 10.0  # keeps the logarithm finite on a sheet with no ink
 
@@ -50,15 +50,15 @@ def box_patches(sheet: Separated) -> Array:
     """(boxes, planes, size, size), in the order of `markable`."""
     frame = sheet.design.frame
     boxes = [box for row in markable(frame).values() for box in row]
-    if all(LEAST_BOX_UNITS <= box.width <= MOST_BOX_UNITS for box in boxes):
+    if all(MIN_BOX_UNITS <= box.width <= MAX_BOX_UNITS for box in boxes):
         patches = _cut(sheet.planes, Canvas(frame.picture_area), markable_centres(frame), BOX_PX)
     else:
-        patches = np.array([_at_the_usual_size(sheet, box) for box in boxes])
+        patches = np.array([_rescaled_box(sheet, box) for box in boxes])
     return np.rot90(patches, int(frame.is_turned), axes=(2, 3))
 
 
-def _at_the_usual_size(sheet: Separated, box: Rect) -> list[Array]:
-    side = round(BOX_PX * (box.width + box.height) / 2 / USUAL_BOX_UNITS)
+def _rescaled_box(sheet: Separated, box: Rect) -> list[Array]:
+    side = round(BOX_PX * (box.width + box.height) / 2 / TRAINED_BOX_UNITS)
     centre = Canvas(sheet.design.frame.picture_area).to_pixels(box.centre).tolist()
     cuts = (cv2.getRectSubPix(plane, (side, side), centre) for plane in sheet.planes)
     return [cv2.resize(cut, (BOX_PX, BOX_PX), interpolation=cv2.INTER_AREA) for cut in cuts]
@@ -70,7 +70,7 @@ def network_input(patches: Array, pens: ArrayLike) -> Array:
     batch = np.empty((count, len(PLANE_NAMES), size, size), np.float32)
     batch[:, :pictured] = patches
     batch[:, pictured:] = np.log(np.reshape(pens, (-1, 2, 1, 1)) + PEN_FLOOR)
-    batch -= PLANE_USUALS[:, None, None]
+    batch -= PLANE_MEANS[:, None, None]
     batch *= PLANE_GAINS[:, None, None]
     return batch
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
-from steamrollers.scanner.expected import unprinted
+from steamrollers.scanner.core.cache_limits import MAX_DESIGNS
+from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
+from steamrollers.scanner.core.expected_print import bare_mask
 from steamrollers.scanner.read.ink import BARE_INK, halved
-from steamrollers.scanner.remembering import MOST_DESIGNS
 from steamrollers.templates.design import Design
 
 PEN_RANK = 3  # the pen is measured in the third darkest hex, so that one blot or die does not set it
@@ -26,7 +26,7 @@ class Pen(NamedTuple):
     hue: tuple[float, float, float] = (0, 0, 0)  # a direction in RGB; nought for black and for pencil
 
 
-def pen_of(ink: Array, darkest: Array, thin: Array, design: Design) -> Pen:
+def estimate_pen(ink: Array, darkest: Array, thin: Array, design: Design) -> Pen:
     places, is_bare = _middles(design)
     line_px = round(LINE_RADII * design.layout.radius * PX_PER_UNIT / 2)
     strong, sharp = (_over_the_paper(halved(plane).ravel()[places], is_bare) for plane in (darkest, thin))
@@ -42,7 +42,7 @@ def pen_of(ink: Array, darkest: Array, thin: Array, design: Design) -> Pen:
 
 
 def plain_ink_level(pen: Pen) -> float:
-    """A thin line that is darker than this is the player's own, and wants explaining."""
+    """A thin line darker than this is the player's ink."""
     return max(PLAIN_INK_SHARE * pen.sharpness, FAINTEST_PLAIN_INK)
 
 
@@ -63,7 +63,7 @@ def _ranked(values: Array) -> int:
     return max(0, int(np.sort(values)[-PEN_RANK:][0]))
 
 
-@lru_cache(maxsize=MOST_DESIGNS)
+@lru_cache(maxsize=MAX_DESIGNS)
 def _middles(design: Design) -> tuple[Array, Array]:
     """(hexes, pixels) indices of each hex's middle at half resolution, and whether nothing is printed there."""
     canvas, layout = Canvas(design.frame.picture_area, PX_PER_UNIT / 2), design.layout
@@ -72,4 +72,4 @@ def _middles(design: Design) -> tuple[Array, Array]:
     disc = (y * width + x)[np.hypot(x, y) < MIDDLE_RADII * radius]
     centres = canvas.to_pixels([centre for at, centre in layout.centres.items() if at not in layout.map.cities])
     places = (centres.round().astype(int) @ [1, width])[:, None] + disc
-    return places, unprinted(design)[::2, ::2].ravel()[places] > 0
+    return places, bare_mask(design)[::2, ::2].ravel()[places] > 0

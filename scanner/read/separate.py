@@ -1,21 +1,20 @@
-"""Set a flat sheet's ink beside its expected print, as the planes that the networks see."""
+"""Split a rectified sheet into the networks' input planes: ink, lighting and expected print."""
 
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from steamrollers.scanner.canvas import Array
-from steamrollers.scanner.expected import expected_with_labels
-from steamrollers.scanner.ranks import median
+from steamrollers.scanner.core.canvas import Array
+from steamrollers.scanner.core.expected_print import expected_with_labels
 from steamrollers.scanner.read.along_streaks import Streaked, streaked_hexes
 from steamrollers.scanner.read.ink import bare_paper, darkest_colour, darkness, thin_lines
-from steamrollers.scanner.read.pen import Pen, pen_of
+from steamrollers.scanner.read.pen import Pen, estimate_pen
 from steamrollers.scanner.read.streaks import find_streaks, without_streaks
 from steamrollers.templates.design import Design
 from steamrollers.templates.hexes import Hex
 
-USUAL_LIGHT = NO_HUE = 128
+MEDIAN_LIGHT = NO_HUE = 128
 HUE_GAIN = 1.5
 DARKEST, GREY, HUE, THIN, LIGHT, PRINTED = range(6)
 
@@ -42,9 +41,9 @@ def separate(flat: Array, design: Design) -> Separated:
         ink = without_streaks(ink, streaks, design)
         darkest = darkest_colour(ink)
         thin = thin_lines(darkest)
-    pen = pen_of(ink, darkest, thin, design)
+    pen = estimate_pen(ink, darkest, thin, design)
     hue = cv2.transform(ink, np.array([[*(HUE_GAIN * part for part in pen.hue), NO_HUE]], np.float32))
     grey, brightness = (cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) for image in (ink, paper))
-    usual = max(median(brightness[::16, ::16]), 1)
-    light = cv2.convertScaleAbs(brightness, alpha=USUAL_LIGHT / usual)
+    usual = max(float(np.median(brightness[::16, ::16])), 1)
+    light = cv2.convertScaleAbs(brightness, alpha=MEDIAN_LIGHT / usual)
     return Separated(design, (darkest, grey, hue, thin, light, expected_with_labels(design)), pen, streaked)

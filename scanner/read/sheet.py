@@ -3,31 +3,27 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from steamrollers.messages import DoubtMsg, PhotoMsg
 from steamrollers.scanner.read.boxes import read_boxes
 from steamrollers.scanner.read.hexes import HexReading, read_hexes
 from steamrollers.scanner.read.questions import Question, Rivals, as_doubts
 from steamrollers.scanner.read.separate import Separated
 from steamrollers.scanner.read.view import View
 from steamrollers.scorer.doubts import DoubtKind
-from steamrollers.scorer.links import find_links
 from steamrollers.scorer.places import Count, WholeSheet
-from steamrollers.scorer.ranges import weightiest_first
-from steamrollers.scorer.score import score
+from steamrollers.scorer.ranges import sorted_by_impact
+from steamrollers.scorer.score import find_links, score
 from steamrollers.scorer.sheet import Failure, Outcome, Sheet
 
-MOST_HIDDEN_SHARE = 0.3
-LEAST_HEX_RADIUS_PX = 18
-MOSTLY_HIDDEN = Failure(
-    "Much of the map is covered, in glare or out of the picture. "
-    "Clear the sheet, and retake the photo with all of it in view and no lamp reflected in it."
-)
-SKETCHES_WHY = "Faint lines here would complete a link. They were taken for plans, and not counted."
+MAX_HIDDEN_SHARE = 0.3
+MIN_HEX_RADIUS_PX = 18
+MOSTLY_HIDDEN = Failure(PhotoMsg.MOSTLY_HIDDEN)
 
 
 def read_marks(separated: Separated, view: View) -> Outcome:
     blank = separated.design.blank
     hexes = read_hexes(separated, view.unseen_hexes)
-    if len(hexes.hidden) > MOST_HIDDEN_SHARE * len(blank.map.region_of):
+    if len(hexes.hidden) > MAX_HIDDEN_SHARE * len(blank.map.region_of):
         return MOSTLY_HIDDEN
     boxes = read_boxes(separated, view.unseen_boxes)
     sheet = Sheet(blank.map, blank.barriers | hexes.inked, hexes.tracks, boxes.engine)
@@ -36,7 +32,7 @@ def read_marks(separated: Separated, view: View) -> Outcome:
     on_the_whole = _questions_on_the_whole(sheet, view, {**hexes.runners_up, **boxes.runners_up})
     questions = [*_questions_on_hexes(sheet, hexes), *boxes.questions, *on_the_whole]
     doubts = as_doubts(questions, separated.design.layout.radius)
-    return replace(sheet, doubts=weightiest_first(replace(sheet, doubts=tuple(doubts))))
+    return replace(sheet, doubts=sorted_by_impact(replace(sheet, doubts=tuple(doubts))))
 
 
 def _questions_on_hexes(sheet: Sheet, hexes: HexReading) -> Iterator[Question]:
@@ -45,24 +41,17 @@ def _questions_on_hexes(sheet: Sheet, hexes: HexReading) -> Iterator[Question]:
     with_sketches = replace(sheet, tracks={**sheet.tracks, **hexes.sketches})
     if hexes.sketches and score(with_sketches).total > score(sheet).total:
         for at, piece in hexes.sketches.items():
-            why = f"A faint {piece} here would complete a link. It was taken for a plan, and not counted."
-            asked[at] = Question(at, DoubtKind.UNCLEAR, why, {at: [str(piece)]}, why_together=SKETCHES_WHY)
+            why = DoubtMsg.SKETCH(piece=piece)
+            asked[at] = Question(at, DoubtKind.UNCLEAR, why, {at: [str(piece)]}, why_together=DoubtMsg.SKETCHES)
     yield from asked.values()
 
 
 def _questions_on_the_whole(sheet: Sheet, view: View, runners_up: Rivals) -> Iterator[Question]:
     if sheet.deliveries and not find_links(sheet):
-        why = "Deliveries are marked, but no track links two cities. Look for a piece that was missed."
-        yield Question(
-            Count("deliveries"),
-            DoubtKind.UNLINKED,
-            why,
-            {Count("deliveries"): [sheet.deliveries], **runners_up},
-        )
-    yield from (Question(WholeSheet(), DoubtKind.UNKNOWN, why) for why in view.on_the_pad)
-    if view.hex_radius_px < LEAST_HEX_RADIUS_PX:
-        why = "The sheet is so small in the picture that thin lines may be lost. Check it, or retake it closer."
-        yield Question(WholeSheet(), DoubtKind.TINY, why, runners_up)
+        rivals = {Count("deliveries"): [sheet.deliveries], **runners_up}
+        yield Question(Count("deliveries"), DoubtKind.UNLINKED, DoubtMsg.UNLINKED, rivals)
+    yield from (Question(WholeSheet(), DoubtKind.UNKNOWN, why) for why in view.pad_warnings)
+    if view.hex_radius_px < MIN_HEX_RADIUS_PX:
+        yield Question(WholeSheet(), DoubtKind.TINY, DoubtMsg.TINY, runners_up)
     elif view.is_blurred:
-        why = "The photo is so blurred that thin lines may be lost. Check it, or retake it in focus."
-        yield Question(WholeSheet(), DoubtKind.BLURRED, why, runners_up)
+        yield Question(WholeSheet(), DoubtKind.BLURRED, DoubtMsg.BLURRED, runners_up)

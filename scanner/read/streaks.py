@@ -6,24 +6,24 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
-from steamrollers.scanner.expected import unprinted
+from steamrollers.scanner.core.cache_limits import MAX_DESIGNS
+from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
+from steamrollers.scanner.core.expected_print import bare_mask
 from steamrollers.scanner.read.ink import BARE_INK, halved
-from steamrollers.scanner.remembering import MOST_DESIGNS
 from steamrollers.templates.design import Design
 
 # Lines are sought at half resolution, among pixels that stand out from the noise.
-LEAST_CONTRAST, NOISE_MULTIPLE = 9, 1.5
+MIN_CONTRAST, NOISE_MULTIPLE = 9, 1.5
 ANGLE_STEP = np.radians(0.5)
-LEAST_VOTES = 45
-MOST_CANDIDATES = 12
+MIN_VOTES = 45
+MAX_CANDIDATES = 12
 FIT_REACH_PX = 1.6
 # A streak shows along this share of the bare paper that it crosses: in all, and where nobody would draw.
-LEAST_SHARE, LEAST_SHARE_OUTSIDE = 0.86, 0.7
-LEAST_OUTSIDE_PX = 8
+MIN_SHARE, MIN_SHARE_OUTSIDE = 0.86, 0.7
+MIN_OUTSIDE_PX = 8
 BOX_REACH_UNITS = 2  # how far a stroke through boxes may overshoot
 HALF_WIDTH_PX = 7  # of what is taken out, at full resolution
-WANDER, DARKEST_OVER_USUAL = np.ones((5, 1), np.uint8), 1.2  # of a streak along its length, after flattening
+WANDER, DARKNESS_MARGIN = np.ones((5, 1), np.uint8), 1.2  # of a streak along its length, after flattening
 
 
 class Line(NamedTuple):
@@ -49,7 +49,7 @@ def find_streaks(thin: Array, design: Design) -> list[Line]:
 
 def without_streaks(ink: Array, streaks: list[Line], design: Design) -> Array:
     for line in streaks:
-        ink = _subtracted(ink, line, unprinted(design))
+        ink = _subtracted(ink, line, bare_mask(design))
     return ink
 
 
@@ -57,31 +57,31 @@ def _streaks(thin: Array, design: Design) -> list[Line]:
     is_bare, is_outside = _where_to_look(design)
     sample = np.sort(thin[::5, ::5][is_bare[::5, ::5]])
     noise = int(sample[len(sample) // 2])
-    marked = (thin > LEAST_CONTRAST + NOISE_MULTIPLE * noise) & is_bare
-    found = cv2.HoughLines(marked.view(np.uint8), 1, ANGLE_STEP, LEAST_VOTES)
+    marked = (thin > MIN_CONTRAST + NOISE_MULTIPLE * noise) & is_bare
+    found = cv2.HoughLines(marked.view(np.uint8), 1, ANGLE_STEP, MIN_VOTES)
     if found is None:
         return []
     points, streaks = np.argwhere(marked)[:, ::-1].astype(np.float32), []
-    for distance, angle in found.reshape(-1, 2)[: MOST_CANDIDATES * MOST_CANDIDATES]:
+    for distance, angle in found.reshape(-1, 2)[: MAX_CANDIDATES * MAX_CANDIDATES]:
         normal = np.array([np.cos(angle), np.sin(angle)])
         is_near = np.abs(points @ normal - distance) < FIT_REACH_PX
-        if is_near.sum() < LEAST_VOTES:
+        if is_near.sum() < MIN_VOTES:
             continue  # an earlier line had its points
         fitted = cv2.fitLine(points[is_near], cv2.DIST_HUBER, 0, 0.01, 0.001).ravel()
         line = Line(fitted[2:], fitted[:2])
         points = points[~is_near]
         if _runs_right_across(line, marked, is_bare, is_outside):
             streaks.append(line)
-    return streaks[:MOST_CANDIDATES]
+    return streaks[:MAX_CANDIDATES]
 
 
 def _runs_right_across(line: Line, marked: Array, is_bare: Array, is_outside: Array) -> bool:
     strip = line.pixels(marked.shape, np.array([-1, 0, 1]))
     shows, bare = np.max(marked[strip], axis=1), is_bare[strip].all(1)
     outside = bare & is_outside[strip].all(1)
-    if outside.sum() < LEAST_OUTSIDE_PX:
+    if outside.sum() < MIN_OUTSIDE_PX:
         return False
-    return bool(shows[bare].mean() > LEAST_SHARE and shows[outside].mean() > LEAST_SHARE_OUTSIDE)
+    return bool(shows[bare].mean() > MIN_SHARE and shows[outside].mean() > MIN_SHARE_OUTSIDE)
 
 
 def _subtracted(ink: Array, line: Line, bare: Array) -> Array:
@@ -91,7 +91,7 @@ def _subtracted(ink: Array, line: Line, bare: Array) -> Array:
     on_bare_paper = bare[rows[:, HALF_WIDTH_PX], columns[:, HALF_WIDTH_PX]] > 0
     section = np.median(ink[rows, columns][on_bare_paper], axis=0).astype(np.float32)
     paper = max(float(section.min()), BARE_INK)
-    widened = paper + DARKEST_OVER_USUAL * (cv2.dilate(section, WANDER) - paper)
+    widened = paper + DARKNESS_MARGIN * (cv2.dilate(section, WANDER) - paper)
 
     rows, columns = line.pixels(ink.shape, np.arange(-HALF_WIDTH_PX, HALF_WIDTH_PX + 0.1, 0.5))
     distances = (np.stack([columns, rows], -1) - line.point) @ line.across
@@ -103,7 +103,7 @@ def _subtracted(ink: Array, line: Line, bare: Array) -> Array:
     return cleaned
 
 
-@lru_cache(maxsize=MOST_DESIGNS)
+@lru_cache(maxsize=MAX_DESIGNS)
 def _where_to_look(design: Design) -> tuple[Array, Array]:
     """At half resolution: where nothing is printed, and what lies beyond the hexes and boxes."""
     canvas, layout = Canvas(design.frame.picture_area, PX_PER_UNIT / 2), design.layout
@@ -113,4 +113,4 @@ def _where_to_look(design: Design) -> tuple[Array, Array]:
     for boxes in design.frame.boxes.values():
         for box in boxes:
             outside[canvas.window(box.grown(BOX_REACH_UNITS))] = 0
-    return unprinted(design)[::2, ::2] > 0, outside > 0
+    return bare_mask(design)[::2, ::2] > 0, outside > 0

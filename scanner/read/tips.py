@@ -5,17 +5,16 @@ from itertools import cycle
 import cv2
 import numpy as np
 
-from steamrollers.scanner.canvas import PX_PER_UNIT, Array, Canvas
-from steamrollers.scanner.expected import clear_of_print, expected_print
-from steamrollers.scanner.ranks import median, quantile
+from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
+from steamrollers.scanner.core.expected_print import clear_of_print, expected_print
 from steamrollers.scanner.read.separate import DARKEST, PRINTED, Separated
 from steamrollers.templates.hexes import APOTHEM, SIDES, Hex, Piece, Side
 
 PRINT_REACH_PX = 2
-LINE_RANK, SAME_LINE_SHARE = 0.99, 0.45  # the line's strength among a hex's pixels, and its palest stretch
+LINE_QUANTILE, SAME_LINE_SHARE = 0.99, 0.45  # the line's strength among a hex's pixels, and its palest stretch
 # In radii: how far from its side's middle a line may start, and how far out and past a corner a tip must lie.
-MOST_START_GAP, LEAST_TIP_REACH, LEAST_PAST_CORNER = 0.5, 0.55, 0.02
-# Taken in turn, these spread at nearly one speed in every direction.
+MAX_START_GAP, MIN_TIP_REACH, MIN_PAST_CORNER = 0.5, 0.55, 0.02
+# Alternating these kernels makes dilation nearly isotropic.
 SQUARE, CROSS = np.ones((3, 3), np.uint8), np.array([[0, 1, 0], [1, 1, 1], [0, 1, 0]], np.uint8)
 
 
@@ -30,7 +29,7 @@ def ends_as_a_sharp_curve(sheet: Separated, at: Hex, read: Piece, rival: Piece) 
             if tip is None:
                 return False
             reach = tip @ rival_end.direction
-            return bool(reach > LEAST_TIP_REACH and reach - tip @ read_end.direction > LEAST_PAST_CORNER)
+            return bool(reach > MIN_TIP_REACH and reach - tip @ read_end.direction > MIN_PAST_CORNER)
     return False
 
 
@@ -38,7 +37,7 @@ def _tip(sheet: Separated, at: Hex, start: Side) -> Array | None:
     """The far end of the line that begins at that side, in radii from the hex's centre."""
     spots, is_passable, is_line = _ink_in(sheet, at)
     gaps = np.where(is_line, np.linalg.norm(spots - APOTHEM * np.array(start.direction), axis=2), np.inf)
-    if gaps.min() > MOST_START_GAP:
+    if gaps.min() > MAX_START_GAP:
         return None
     reached = furthest = gaps == gaps.min()
     for step in cycle((SQUARE, CROSS)):
@@ -71,6 +70,6 @@ def _ink_in(sheet: Separated, at: Hex) -> tuple[Array, Array, Array]:
     is_bare = is_inside & clear_of_print(labelled, PRINT_REACH_PX)
     if not is_bare.any():
         return spots, is_bare, is_bare
-    levels = ink.astype(np.float32) - median(ink[is_bare])
-    is_dark = levels > SAME_LINE_SHARE * quantile(levels[is_bare], LINE_RANK)
+    levels = ink.astype(np.float32) - float(np.median(ink[is_bare]))
+    is_dark = levels > SAME_LINE_SHARE * float(np.quantile(levels[is_bare].astype(float), LINE_QUANTILE))
     return spots, is_dark & is_inside & clear_of_print(unlabelled, PRINT_REACH_PX), is_dark & is_bare

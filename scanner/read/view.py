@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from steamrollers.scanner.canvas import Array
-from steamrollers.scanner.focus import is_blurred
+from steamrollers.i18n import Message
+from steamrollers.scanner.core.canvas import Array
+from steamrollers.scanner.core.expected_print import is_blurred
+from steamrollers.scanner.core.warp import Warp
 from steamrollers.scanner.read.patches import markable_centres
-from steamrollers.scanner.warp import Warp
 from steamrollers.templates.design import Design
 from steamrollers.templates.hexes import Point
 
@@ -24,7 +25,7 @@ class View:
     unseen_boxes: Array  # in the order of `markable`
     hex_radius_px: float
     is_blurred: bool
-    on_the_pad: tuple[str, ...] = ()  # why a learnt pad may not be what is printed on this sheet
+    pad_warnings: tuple[Message, ...] = ()  # why a learnt pad may not be what is printed on this sheet
 
 
 def view_of(grey: Array, warp: Warp, design: Design) -> View:

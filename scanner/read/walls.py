@@ -5,16 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from steamrollers.scanner.canvas import Array
+from steamrollers.messages import DoubtMsg
+from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.networks import chance
+from steamrollers.scanner.read.networks import sigmoid
 from steamrollers.scanner.read.questions import Question
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.templates.board import Barriers
 from steamrollers.templates.design import Design
 from steamrollers.templates.hexes import SIDES, Edge, Hex
 
-SURE_SIDE, EVEN, PLAIN_BARRIER = 0.9, 0.5, 0.995  # chances
+SURE_SIDE, EVEN, PLAIN_BARRIER = 0.9, 0.5, 0.995  # probabilities
 LONE_BARRIER_LOG_ODDS = 2.0  # barriers come in numbers, so a faint one alone is less likely
 
 
@@ -31,7 +32,7 @@ def read_walls(
     open_sides = [edge for edge in blank.map.edges if edge not in blank.barriers]
     chances = _chances([edge for edge in open_sides if not hidden.issuperset(edge)], scores, hidden)
     inked = frozenset(edge for edge, likely in chances.items() if likely > EVEN)
-    # The edge of a die, or its shadow, passes for ink. So these count only where the player has inked others.
+    # A die's edge or shadow resembles ink. So these count only where the player has inked others.
     by_a_cover = [edge for edge in chances if edge in inked and not hidden.isdisjoint(edge)]
     if len(by_a_cover) == len(inked):
         inked = frozenset()
@@ -39,12 +40,11 @@ def read_walls(
     sure = PLAIN_BARRIER if _has_inked_rim(scores) else SURE_SIDE
     questions = list(_questions(in_the_clear, sure, bool(blank.barriers), scribbled))
     for edge in by_a_cover:
-        verdict = "It was counted." if inked else "It was not counted."
-        why = f"What looks like a barrier here may be the edge of something on the sheet. {verdict}"
+        why = DoubtMsg.EDGE_COUNTED if inked else DoubtMsg.EDGE_NOT_COUNTED
         questions.append(Question(edge, DoubtKind.HIDDEN, why, spots=design.layout.edge(edge)))
     for edge in open_sides if inked else ():
         if edge not in chances:
-            why = "This side is covered, in glare or out of the picture. No barrier was counted there."
+            why = DoubtMsg.SIDE_HIDDEN
             questions.append(Question(edge, DoubtKind.HIDDEN, why, spots=design.layout.edge(edge)))
     return WallReading(inked, tuple(questions))
 
@@ -58,9 +58,9 @@ def _chances(edges: list[Edge], scores: Mapping[Hex, Array], hidden: frozenset[H
         return float(sum(views) / len(views))
 
     odds = np.array([log_odds(edge) for edge in edges])
-    if not (chance(odds) > PLAIN_BARRIER).any():
+    if not (sigmoid(odds) > PLAIN_BARRIER).any():
         odds -= LONE_BARRIER_LOG_ODDS
-    return dict(zip(edges, chance(odds).tolist(), strict=True))
+    return dict(zip(edges, sigmoid(odds).tolist(), strict=True))
 
 
 def _has_inked_rim(scores: Mapping[Hex, Array]) -> bool:
@@ -73,13 +73,11 @@ def _questions(
     chances: dict[Edge, float], sure: float, has_printed: bool, scribbled: frozenset[Hex]
 ) -> Iterator[Question]:
     for edge, likely in chances.items():
-        if likely > EVEN and (has_printed or likely < sure):
-            why = "A barrier seems to be inked here" + ", beside the printed ones" * has_printed
-            yield Question(
-                edge, DoubtKind.INKED if has_printed else DoubtKind.UNCLEAR, f"{why}. It was counted."
-            )
+        if likely > EVEN and has_printed:
+            yield Question(edge, DoubtKind.INKED, DoubtMsg.EXTRA_BARRIER)
+        elif EVEN < likely < sure:
+            yield Question(edge, DoubtKind.UNCLEAR, DoubtMsg.BARRIER_LIKELY)
         elif likely > EVEN and not scribbled.isdisjoint(edge):
-            why = "Ink on this side may be part of the scribble beside it. It was counted as a barrier."
-            yield Question(edge, DoubtKind.UNCLEAR, why)
+            yield Question(edge, DoubtKind.UNCLEAR, DoubtMsg.BARRIER_BY_SCRIBBLE)
         elif 1 - SURE_SIDE < likely <= EVEN:
-            yield Question(edge, DoubtKind.UNCLEAR, "Ink on this side may be a barrier. It was not counted.")
+            yield Question(edge, DoubtKind.UNCLEAR, DoubtMsg.BARRIER_UNLIKELY)

@@ -9,22 +9,22 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from steamrollers.scanner.pictures.file_types import HEAD_BYTES, FileType, is_for_us, type_of_named
-from steamrollers.scanner.pictures.limits import check_bytes
+from steamrollers.exceptions import MalformedError
+from steamrollers.files.folders import is_hidden_or_system
+from steamrollers.messages import FileMsg
+from steamrollers.scanner.decode.file_types import HEAD_BYTES, FileType, is_scorable, type_of_named
+from steamrollers.scanner.decode.picture import check_bytes
 from steamrollers.scorer.sheet import Failure
-from steamrollers.store.folders import is_litter
-from steamrollers.templates.errors import MalformedError
 
 MAX_FILES, MAX_BYTES = 2000, 4_000_000_000
-# The other methods cannot be stopped at the size that a file claims.
+# With other methods, zipfile cannot stop decompressing at the declared size.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _ENCRYPTED = 1
-_UNPACK = "Unpack it, and score the folder."
-_NESTED = Failure(f"This is an archive inside an archive. {_UNPACK}")
+_NESTED = Failure(FileMsg.NESTED_ARCHIVE)
 
 
 class Unpacked:
-    """A temporary folder. Its files go by number, so no name in an archive can lead out of it."""
+    """A temporary folder. Its files are named by number, so that no archive can write outside it."""
 
     def __init__(self, archive: Path | None) -> None:
         self.archive = archive  # None for one that was given in memory
@@ -39,7 +39,7 @@ class Member(NamedTuple):
 
 
 def unpack(source: Path | bytes, target: Unpacked) -> list[Member]:
-    """In the order of a walk through folders."""
+    """The archive's files, sorted by folder and name."""
     try:
         with zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source) as archive:
             entries = sorted(_files_in(archive), key=lambda entry: (entry[0].parent.parts, entry[0].name))
@@ -48,36 +48,36 @@ def unpack(source: Path | bytes, target: Unpacked) -> list[Member]:
     except MalformedError:
         raise
     except Exception as error:  # zipfile raises nearly every kind on damaged bytes
-        raise MalformedError("This ZIP archive is damaged or cut off. Download or copy it again.") from error
+        raise MalformedError(FileMsg.ARCHIVE_DAMAGED) from error
 
 
 def _files_in(archive: zipfile.ZipFile) -> Iterator[tuple[PurePosixPath, zipfile.ZipInfo]]:
     for info in archive.infolist():
         parts = [part for part in info.filename.replace("\\", "/").split("/") if part not in ("", ".", "..")]
-        if parts and not info.is_dir() and not any(map(is_litter, parts)):
+        if parts and not info.is_dir() and not any(map(is_hidden_or_system, parts)):
             yield PurePosixPath(*parts), info
 
 
 def _check_limits(files: list[zipfile.ZipInfo]) -> None:
     if len(files) > MAX_FILES:
-        raise MalformedError(f"The archive has {len(files)} files, over the limit of {MAX_FILES}. {_UNPACK}")
+        raise MalformedError(FileMsg.ARCHIVE_TOO_MANY_FILES(count=len(files), limit=MAX_FILES))
     if sum(info.file_size for info in files) > MAX_BYTES:
-        raise MalformedError(f"The archive holds more than the limit of 4 GB. {_UNPACK}")
+        raise MalformedError(FileMsg.ARCHIVE_TOO_LARGE)
 
 
 def _member(archive: zipfile.ZipFile, name: PurePosixPath, info: zipfile.ZipInfo, path: Path) -> Member:
     is_closed = info.flag_bits & _ENCRYPTED or info.compress_type not in _METHODS
-    if is_closed and not is_for_us(None, name.suffix):
+    if is_closed and not is_scorable(None, name.suffix):
         return Member(name, None)
     if info.flag_bits & _ENCRYPTED:
-        return Member(name, Failure(f"The archive needs a password. {_UNPACK}"))
+        return Member(name, Failure(FileMsg.ARCHIVE_PASSWORD))
     if info.compress_type not in _METHODS:
-        return Member(name, Failure(f"The archive is compressed in an unusual way. {_UNPACK}"))
+        return Member(name, Failure(FileMsg.ARCHIVE_COMPRESSION))
     try:
         with archive.open(info) as packed:
             head = packed.read(HEAD_BYTES)
             file_type = type_of_named(head, name.suffix)
-            if not is_for_us(file_type, name.suffix):
+            if not is_scorable(file_type, name.suffix):
                 return Member(name, None)
             if file_type is FileType.ZIP:
                 return Member(name, _NESTED)
@@ -86,9 +86,9 @@ def _member(archive: zipfile.ZipFile, name: PurePosixPath, info: zipfile.ZipInfo
                 copy.write(head)
                 shutil.copyfileobj(packed, copy)
     except MalformedError as error:
-        return Member(name, Failure(str(error)))
+        return Member(name, Failure(error.message))
     except OSError as error:
-        return Member(name, Failure(f"It could not be unpacked ({error.strerror or error}). {_UNPACK}"))
+        return Member(name, Failure(FileMsg.CANNOT_UNPACK(detail=error.strerror or error)))
     except Exception:
-        return Member(name, Failure("This file is damaged in its archive. Download or copy the archive again."))
+        return Member(name, Failure(FileMsg.MEMBER_DAMAGED))
     return Member(name, path, file_type)

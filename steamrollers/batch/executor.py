@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Self, TypeVar
 
-from steamrollers.templates.errors import SteamrollersError
+from steamrollers.exceptions import SteamrollersError
 
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
@@ -19,7 +19,7 @@ class WorkerLostError(SteamrollersError):
 
 
 class WorkerKilledError(WorkerLostError):
-    """It was ended from outside, or never began, so its job is not to blame."""
+    """The process was killed from outside, or never started, so the job's input is not at fault."""
 
 
 class Executor(ABC):

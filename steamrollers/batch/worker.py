@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 
 
-class _Collector(logging.Handler):
+class _LogCollector(logging.Handler):
     """Keeps a job's log, to be sent back with its answer."""
 
     def __init__(self) -> None:
@@ -26,15 +26,15 @@ class _Collector(logging.Handler):
 
 
 def _load_our_package() -> None:
-    """Putting its folder first on the path would put all that lies beside it ahead of the standard library."""
+    """Loads it by path. Adding its parent folder to `sys.path` could shadow the standard library."""
     spec = importlib.util.spec_from_file_location("steamrollers", Path(__file__).parents[1] / "__init__.py")
     assert spec and spec.loader
     sys.modules["steamrollers"] = package = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(package)
 
 
-def _answer(request: bytes, log_level: int) -> bytes:
-    log, collector = logging.getLogger("steamrollers"), _Collector()
+def _run_job(request: bytes, log_level: int) -> bytes:
+    log, collector = logging.getLogger("steamrollers"), _LogCollector()
     log.handlers = [collector]
     log.setLevel(log_level)
     try:
@@ -48,17 +48,17 @@ def _answer(request: bytes, log_level: int) -> bytes:
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
     replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # so that nothing a library prints gets among the replies
-    # Last, so that it finds what the parent would, but nothing of the user's hides a library.
+    os.dup2(2, 1)  # so that a library's prints cannot corrupt the replies
+    # The parent's import path goes last, so that a user's module cannot shadow a library.
     sys.path += [folder for folder in sys.argv[1:] if folder not in sys.path]
     _load_our_package()
-    from steamrollers.batch.tuning import keep_freed_memory, tune_start
+    from steamrollers.batch.process_settings import configure_process, keep_freed_memory
 
-    tune_start()
+    configure_process()
     keep_freed_memory()
     with suppress(EOFError, BrokenPipeError):
         while True:
-            pickle.dump(_answer(*pickle.load(sys.stdin.buffer)), replies)
+            pickle.dump(_run_job(*pickle.load(sys.stdin.buffer)), replies)
             replies.flush()
 
 

@@ -1,7 +1,7 @@
 """Work in other processes, so that all cores help, and a decoder that crashes or hangs costs only its own job.
 
-They are plain subprocesses: unlike `multiprocessing`, those are safe beside threads, ask nothing of the calling
-script, and never leave a caller waiting for one that has died.
+They are plain subprocesses: unlike `multiprocessing`, those are safe beside threads, need no `__main__` guard
+in the calling script, and never leave a caller waiting for a dead process.
 """
 
 import logging
@@ -17,11 +17,12 @@ from pathlib import Path
 from typing import cast
 
 from steamrollers.batch.executor import Answer, Executor, Job, WorkerKilledError, WorkerLostError
+from steamrollers.messages import PhotoMsg
 
-PATIENCE_S = 180  # for one job
-DYING_S = 5
-_PROGRAM = Path(__file__).with_name("worker.py")
-_KILLS = [-getattr(signal, name) for name in ("SIGKILL", "SIGTERM") if hasattr(signal, name)]
+TIMEOUT_S = 180  # for one job
+EXIT_WAIT_S = 5
+_WORKER_SCRIPT = Path(__file__).with_name("worker.py")
+_KILLED_STATUSES = [-getattr(signal, name) for name in ("SIGKILL", "SIGTERM") if hasattr(signal, name)]
 
 log = logging.getLogger("steamrollers")
 
@@ -29,19 +30,19 @@ log = logging.getLogger("steamrollers")
 class _Worker:
     def __init__(self) -> None:
         is_verbose = log.isEnabledFor(logging.INFO)
-        python = [sys.executable, "-P", "-X", "faulthandler"]  # -P: our own folder is not to be searched
+        python = [sys.executable, "-P", "-X", "faulthandler"]  # -P: keep its folder off sys.path
         self._process = subprocess.Popen(
-            [*python, _PROGRAM, *map(str, sys.path)],
+            [*python, _WORKER_SCRIPT, *map(str, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=None if is_verbose else subprocess.DEVNULL,  # decoders chatter there
+            stderr=None if is_verbose else subprocess.DEVNULL,  # decoders print warnings there
         )
 
     @property
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def ask(self, request: bytes) -> bytes:
+    def call(self, request: bytes) -> bytes:
         process, hung = self._process, threading.Event()
         assert process.stdin and process.stdout
 
@@ -49,41 +50,39 @@ class _Worker:
             hung.set()
             process.kill()
 
-        watchdog = threading.Timer(PATIENCE_S, give_up)
+        watchdog = threading.Timer(TIMEOUT_S, give_up)
         watchdog.start()
         try:
             pickle.dump((request, log.getEffectiveLevel()), process.stdin)
             process.stdin.flush()
             return cast(bytes, pickle.load(process.stdout))
         except (OSError, EOFError, pickle.UnpicklingError):
-            raise self._lost(hung.is_set()) from None
+            raise self._lost_error(hung.is_set()) from None
         finally:
             watchdog.cancel()
 
-    def _lost(self, hung: bool) -> WorkerLostError:
+    def _lost_error(self, hung: bool) -> WorkerLostError:
         with suppress(subprocess.TimeoutExpired):
-            self._process.wait(DYING_S)
+            self._process.wait(EXIT_WAIT_S)
         status = self._process.returncode
-        self.end()
+        self.close()
         if hung:
-            return WorkerLostError(f"A worker process hung for {PATIENCE_S} seconds, and was stopped.")
-        if status in _KILLS:
-            return WorkerKilledError(
-                "A worker process was killed, perhaps for lack of memory. Try again, with --jobs 1 if need be."
-            )
-        return WorkerLostError(f"A worker process crashed, with status {status}. Try again with --verbose.")
+            return WorkerLostError(PhotoMsg.WORKER_HUNG(count=TIMEOUT_S))
+        if status in _KILLED_STATUSES:
+            return WorkerKilledError(PhotoMsg.WORKER_KILLED)
+        return WorkerLostError(PhotoMsg.WORKER_CRASHED(status=status))
 
     def kill(self) -> None:
         self._process.kill()
 
-    def end(self) -> None:
+    def close(self) -> None:
         self.kill()
         with suppress(OSError), self._process:  # closes its pipes and waits
             pass
 
 
 class WorkerPool(Executor):
-    """Up to `workers` processes, each started when first needed, and tended by a thread of its own."""
+    """Up to `workers` processes, each started when first needed, and driven by its own thread."""
 
     def __init__(self, workers: int) -> None:
         self.workers = workers
@@ -99,10 +98,10 @@ class WorkerPool(Executor):
             worker.kill()
         self._threads.shutdown()
         for worker in self._worker_of.values():
-            worker.end()
+            worker.close()
 
     def submit(self, work: Callable[[Job], Answer], job: Job) -> Callable[[], Answer]:
-        reply = self._threads.submit(lambda: self._worker().ask(pickle.dumps((work, job))))
+        reply = self._threads.submit(lambda: self._worker().call(pickle.dumps((work, job))))
 
         def wait() -> Answer:
             answer, error, logged = pickle.loads(reply.result())
@@ -118,12 +117,10 @@ class WorkerPool(Executor):
         thread = threading.get_ident()
         with self._lock:
             if self._closed:
-                raise WorkerKilledError("The work was stopped. Try again.")
+                raise WorkerKilledError(PhotoMsg.WORK_STOPPED)
             if thread not in self._worker_of or not self._worker_of[thread].is_alive:
                 try:
                     self._worker_of[thread] = _Worker()
                 except OSError as error:
-                    raise WorkerKilledError(
-                        f"A worker cannot be started ({error.strerror}). Close other programs, and retry."
-                    ) from error
+                    raise WorkerKilledError(PhotoMsg.WORKER_NOT_STARTED(detail=error.strerror)) from error
             return self._worker_of[thread]

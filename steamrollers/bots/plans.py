@@ -1,21 +1,24 @@
-"""The links that could be built on a map: the short ones and their near alternatives."""
+"""Route planning: the short links that could be built on a map, and whole networks of them."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import combinations, islice, pairwise
+from itertools import combinations, islice, pairwise, product
 from operator import itemgetter
+from random import Random
 from typing import NamedTuple, TypeVar
 
-from steamrollers.templates.board import Barriers, Map
+from steamrollers.templates.board import DIE_FACES, Barriers, Map
 from steamrollers.templates.hexes import SIDES, Edge, Hex, Piece, Side
 
-MOST_DETOUR = 2  # pieces beyond the fewest that join two cities
-MOST_PATHS = 60  # for each pair of cities and each length
-USUAL_PIECES = 5
+MAX_DETOUR = 2  # pieces beyond the fewest that join two cities
+MAX_PATHS = 60  # for each pair of cities and each length
+MIN_PIECE_LIMIT = 5
 
 City = TypeVar("City")
 Cost = TypeVar("Cost", int, float)
 Exits = dict[Hex, list[tuple[Side, Hex]]]
+FULL_POWER = 6
+BACKBONE_TRIES = 30
 
 
 class Plan(NamedTuple):
@@ -39,12 +42,12 @@ def find_plans(board: Map, barriers: Barriers, taken: Collection[Hex] = ()) -> t
     }
     steps = {city: _steps_to(city, exits, board) for city in board.cities}
     fewest = {(a, b): steps[b][a] - 1 for a, b in combinations(board.cities, 2) if a in steps[b]}
-    longest = max(USUAL_PIECES, max(cheapest_network(fewest), default=0) + 1)
+    longest = max(MIN_PIECE_LIMIT, max(spanning_tree_costs(fewest), default=0) + 1)
     return tuple(
         _plan(board, path)
         for (start, goal), least in fewest.items()
-        for count in range(least, min(least + MOST_DETOUR, longest) + 1)
-        for path in islice(_paths([(Side.N, start)], count + 1, exits, steps[goal], board), MOST_PATHS)
+        for count in range(least, min(least + MAX_DETOUR, longest) + 1)
+        for path in islice(_paths([(Side.N, start)], count + 1, exits, steps[goal], board), MAX_PATHS)
     )
 
 
@@ -60,8 +63,8 @@ def _steps_to(goal: Hex, exits: Exits, board: Map) -> dict[Hex, int]:
     return steps
 
 
-def cheapest_network(costs: Mapping[tuple[City, City], Cost]) -> Iterator[Cost]:
-    """The costs of the links that join all that can be joined, cheapest first."""
+def spanning_tree_costs(costs: Mapping[tuple[City, City], Cost]) -> Iterator[Cost]:
+    """The edge costs of a minimum spanning forest, cheapest first."""
     groups = {city: {city} for pair in costs for city in pair}
     for (one, other), cost in sorted(costs.items(), key=itemgetter(1)):
         if other not in groups[one]:
@@ -85,10 +88,45 @@ def _paths(
 
 
 def _plan(board: Map, path: list[tuple[Side, Hex]]) -> Plan:
-    pieces = tuple(
-        (at, Piece.joining(heading.opposite, onward)) for (heading, at), (onward, _) in pairwise(path[1:])
-    )
+    steps = pairwise(path[1:])
+    pieces = tuple((at, Piece.joining(heading.opposite, onward)) for (heading, at), (onward, _) in steps)
     edges = frozenset(Edge.between(here, there) for (_, here), (_, there) in pairwise(path))
     cities = board.cities[path[0][1]], board.cities[path[-1][1]]
     hexes = frozenset(at for at, _ in pieces)
     return Plan(cities, pieces, len(hexes & board.towns.keys()), edges, hexes)
+
+
+def spanning_links(plans: Sequence[Plan]) -> list[Plan]:
+    """Kruskal's algorithm, skipping links that share a hex with one taken. Five join all the cities."""
+    groups, used, taken = {city: {city} for city in DIE_FACES}, set[Hex](), list[Plan]()
+    for plan in plans:
+        one, other = plan.cities
+        if other not in groups[one] and used.isdisjoint(plan.hexes):
+            taken.append(plan)
+            used |= plan.hexes
+            group = groups[one] | groups[other]
+            groups.update(dict.fromkeys(group, group))
+    return taken
+
+
+@lru_cache(maxsize=16)
+def backbone(board: Map, barriers: Barriers) -> tuple[Plan, ...]:
+    """The cheapest of several random spanning trees, preferring those that a full engine can cross."""
+    rng, plans = Random(0), plans_for(board, barriers)
+
+    def draft() -> list[Plan]:
+        jitter, town_cost = {plan.cities: rng.uniform(0, 3) for plan in plans}, rng.uniform(-0.5, 1.5)
+        ranked = sorted(plans, key=lambda p: len(p.pieces) + jitter[p.cities] + town_cost * p.towns)
+        return spanning_links(ranked)
+
+    return tuple(min((draft() for _ in range(BACKBONE_TRIES)), key=_network_cost))
+
+
+def _network_cost(network: list[Plan]) -> tuple[int, int]:
+    distance = {(a, b): 0 if a == b else 99 for a, b in product(DIE_FACES, repeat=2)}
+    for plan in network:
+        distance[plan.cities] = distance[plan.cities[::-1]] = 1 + plan.towns
+    for by, a, b in product(DIE_FACES, repeat=3):
+        distance[a, b] = min(distance[a, b], distance[a, by] + distance[by, b])
+    too_far = sum(far > FULL_POWER for far in distance.values())
+    return too_far, sum(len(plan.pieces) - plan.towns for plan in network)

@@ -11,7 +11,7 @@ from steamrollers.scorer.score import Score, score
 from steamrollers.scorer.standings import ranks
 from steamrollers.templates.board import DIE_FACES, Barriers, Map
 
-MOST_ROUNDS = 100
+MAX_ROUNDS = 100
 _WHOLE_WIN = 60  # divides evenly among up to five winners
 
 
@@ -19,7 +19,7 @@ def play(board: Map, barriers: Barriers, players: int, rng: Random) -> Table:
     table = Table(board, barriers, players, rng)
     planner = rng.choice(table.players)
     bots = [Bot(table, player, player is planner) for player in table.players]
-    while not table.is_over and table.rounds < MOST_ROUNDS:
+    while not table.is_over and table.rounds < MAX_ROUNDS:
         play_move(table, bots)
     return table
 
@@ -67,11 +67,8 @@ class Study:
 
     @property
     def points_a_round(self) -> float | None:
-        return (
-            round(self.counts["total"] / self.players / self.counts["rounds"], 3)
-            if self.counts["rounds"]
-            else None
-        )
+        rounds = self.counts["rounds"]
+        return round(self.counts["total"] / self.players / rounds, 3) if rounds else None
 
     def _mean(self, key: object, each_game: int) -> float | None:
         finished = self.counts["finished"]

@@ -5,21 +5,36 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from steamrollers.bots.components import (
-    BLACK_DIE,
-    CARD_POINTS,
-    COLOURS,
-    CUBES_OF_A_COLOUR,
-    faces_with,
-    is_lasting,
-)
-from steamrollers.scorer.links import Link, find_links
 from steamrollers.scorer.routes import Route, reach, ways_from
+from steamrollers.scorer.score import Link, find_links
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import CITY_COLOURS, DIE_FACES, Barriers, Map
 from steamrollers.templates.hexes import PIECES, Hex, Piece
 
+COLOURS = tuple(dict.fromkeys(CITY_COLOURS.values()))
+CUBES_PER_COLOUR = 10
+
+# What the published rules leave open about the components is chosen here.
+# The shapes that each face allows, as `Piece.span`: 1 sharp, 2 gentle, 3 straight.
+BLACK_DIE = ((1, 2), (1, 3), (2, 3)) * 2
+
+# Every a side is one-shot, and worth a point if still unused at the end. Every b side lasts, at a price.
+CARD_POINTS = {f"{number}a": 1 for number in DIE_FACES}
+CARD_POINTS |= {"1b": -3, "2b": -1, "3b": -3, "4b": -1, "5b": -2, "6b": -1}
 EMPTY_CITIES_TO_END = 3
+
+
+def is_lasting(card: str) -> bool:
+    return card.endswith("b")
+
+
+def faces_with(card: str, face: int) -> tuple[int, ...]:
+    """What a card can turn a white die to. Card 5b's reroll is a move of its own."""
+    if card in ("1a", "1b"):
+        return tuple(other for other in DIE_FACES if other != face)
+    if card == "5a":
+        return tuple(other for other in (face - 1, face + 1) if 1 <= other <= 6)
+    return (7 - face,) if card == "5b" else ()
 
 
 class IllegalMoveError(Exception):
@@ -49,11 +64,14 @@ class Player:
             self.links = links
             self.ways = {city: list(ways_from(links, city)) for city in DIE_FACES}
 
+    def reach(self, cards: Collection[str] = ()) -> float:
+        """The longest delivery with those cards played. Card 4b works by being held."""
+        return reach(self.sheet.power, {*cards, *self.cards & {"4b"}})
+
     def finished_sheet(self) -> Sheet:
         points = [CARD_POINTS[card] for card in self.cards]
-        return replace(
-            self.sheet, bonus=sum(p for p in points if p > 0), penalty=-sum(p for p in points if p < 0)
-        )
+        bonus = sum(p for p in points if p > 0)
+        return replace(self.sheet, bonus=bonus, penalty=bonus - sum(points))
 
 
 class Table:
@@ -62,7 +80,7 @@ class Table:
     def __init__(self, board: Map, barriers: Barriers, players: int, rng: Random) -> None:
         self.map, self.rng = board, rng
         self.players = [Player(Sheet(board, barriers)) for _ in range(players)]
-        bag = [colour for colour in COLOURS for _ in range(CUBES_OF_A_COLOUR)]
+        bag = [colour for colour in COLOURS for _ in range(CUBES_PER_COLOUR)]
         rng.shuffle(bag)
         drawn = {city: [bag.pop() for _ in range(players + 2)] for city in DIE_FACES}
         self.cubes = {city: [c for c in cubes if c != CITY_COLOURS[city]] for city, cubes in drawn.items()}
@@ -104,13 +122,16 @@ class Table:
         self._spend(["2a"])
         self._to_take += 1
 
-    def seizer(self) -> int | None:
+    def seat_with_card_2b(self) -> int | None:
         """Who may use card 2b now."""
         waiting = self.waiting[1:] if self._just_took else []
         return next((s for s in waiting if "2b" in self.players[s].cards and not self.players[s].dice), None)
 
     def seize(self, seat: int) -> None:
-        _require(seat == self.seizer(), "card 2b works before its holder's turn, just after a die is taken")
+        _require(
+            seat == self.seat_with_card_2b(),
+            "card 2b works before its holder's turn, just after a die is taken",
+        )
         self.players[seat].dice.append(self.player.dice.pop())
         self._to_take += 1
         self._just_took = False
@@ -132,9 +153,8 @@ class Table:
         _require(self.map.region_of.get(at) == face, "the hex is not in the die's region")
         _require(at not in self.map.cities and at not in player.sheet.tracks, "the hex is not free")
         _require(piece in PIECES, "a piece joins two different sides")
-        _require(
-            card in ("6a", "6b") if card else piece.span in self.shapes, "the black die forbids that shape"
-        )
+        is_allowed = card in ("6a", "6b") if card else piece.span in self.shapes
+        _require(is_allowed, "the black die forbids that shape")
         self._spend([card] if card else [])
         player.draw(at, piece)
         self._done(face)
@@ -147,7 +167,7 @@ class Table:
         self._done(face)
 
     def deliver(self, face: int, cube: str, route: Route, cards: Collection[str] = ()) -> None:
-        """`cards` are those played, among 3a, 3b and 4a. Card 4b works by being held."""
+        """`cards` are those played, among 3a, 3b and 4a."""
         self._check_die(face)
         player, start = self.player, route.cities[0]
         _require(set(cards) <= {"3a", "3b", "4a"}, "that card does nothing for a delivery")
@@ -155,13 +175,9 @@ class Table:
         _require(Route(route.links, route.cities) in player.ways.get(start, ()), "the player has no such track")
         _require(cube in self.cubes[start], "the city has no such cube")
         _require(CITY_COLOURS[route.to] == cube, "the cube must go to a city of its colour")
-        _require(
-            route.added in ((1, 2) if "3b" in cards else (0,)), "only card 3b adds to a distance, by 1 or 2"
-        )
-        _require(
-            route.distance <= reach(player.sheet.power, {*cards, *player.cards & {"4b"}}),
-            "the engine is too weak",
-        )
+        allowed = (1, 2) if "3b" in cards else (0,)
+        _require(route.added in allowed, "only card 3b adds to a distance, by 1 or 2")
+        _require(route.distance <= player.reach(cards), "the engine is too weak")
         self._spend(cards)
         self.cubes[start].remove(cube)
         player.delivered.append((cube, route))
@@ -189,10 +205,8 @@ class Table:
         """Only with a die that allows no action. Nobody has to play a card to make one."""
         self._check_die(face)
         player = self.player
-        longest = reach(player.sheet.power, player.cards & {"4b"})
-        can_deliver = any(
-            w.distance <= longest and CITY_COLOURS[w.to] in self.cubes[face] for w in player.ways[face]
-        )
+        in_reach = (way for way in player.ways[face] if way.distance <= player.reach())
+        can_deliver = any(CITY_COLOURS[way.to] in self.cubes[face] for way in in_reach)
         can_draw = self.free_hexes(face) or face not in player.sheet.engine
         _require(not (can_deliver or can_draw or self.can_claim(face, player)), "that die allows an action")
         self._done(face)

@@ -6,30 +6,53 @@ from typing import Any
 import click
 
 import steamrollers
-from steamrollers import exit_status
-from steamrollers.batch.tuning import keep_freed_memory
+from steamrollers.batch.process_settings import keep_freed_memory
 from steamrollers.cli.console import (
     Commands,
-    is_one_screen,
+    echo,
+    echo_error,
     json_text,
-    show,
-    show_json,
-    tell,
+    log_steps,
+    shares_terminal,
     with_standard_input,
 )
-from steamrollers.cli.options import (
-    DIE,
-    FILE,
-    FOLDER,
-    Choice,
-    difficulty_option,
-    fresh_option,
-    jobs_option,
-    json_option,
-    map_option,
-    pad_option,
-    roll_option,
-    verbose_option,
+from steamrollers.exceptions import ExitStatus
+from steamrollers.messages import CliMsg, ScoreMsg
+
+FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+DIE = click.IntRange(1, 6)
+
+
+class Choice(click.Choice[str]):
+    """Any letter case, and other spellings that the help need not list."""
+
+    def __init__(self, *choices: str, **spellings: str) -> None:
+        super().__init__(choices, case_sensitive=False)
+        self._spellings = spellings
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return super().convert(self._spellings.get(str(value).lower(), value), param, ctx)
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON for other programs.")
+jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Processes to use.  [default: all cores]")
+map_option = click.option(
+    "--map", default="classic", metavar="NAME|FILE", help="classic, lakeside, a map file or a pad file."
+)
+pad_option = click.option(
+    "--pad", type=FILE, multiple=True, help="Also read sheets of this pad, from learn. May be repeated."
+)
+difficulty_option = click.option("--difficulty", type=Choice("easy", "medium", "hard"), default="easy")
+roll_option = click.option("--roll", type=DIE, help="Use this barrier set in every game.")
+fresh_option = click.option("--fresh", is_flag=True, help="Invent new barriers for each game.")
+verbose_option = click.option(
+    "--verbose",
+    "-v",
+    is_flag=True,
+    expose_value=False,
+    callback=lambda _context, _option, wanted: log_steps(wanted),
+    help="Log each step, and keep tracebacks.",
 )
 
 
@@ -78,8 +101,9 @@ def cli() -> None:
 def print_command(output: Path, **options: Any) -> None:
     """Make a pad of blank sheets as a PDF."""
     printed = steamrollers.print_pad(output, **options)
-    for note in (*printed.notes, f"Wrote {output}: {printed.summary}."):
-        tell(note)
+    for note in printed.notes:
+        echo_error(note)
+    echo_error(CliMsg.WROTE(path=output, summary=printed.summary))
 
 
 @cli.command("score")
@@ -107,22 +131,22 @@ def score_command(inputs: tuple[str, ...], as_json: bool, details: bool, **optio
 
     Exit status: 0 all ok, 1 something failed, 2 wrong usage, 3 something needs review.
     """
-    from steamrollers.show.terminal import is_summary, results_text
+    from steamrollers.render.terminal import is_summary, results_text
 
     keep_freed_memory()
     results = steamrollers.score(*with_standard_input(inputs), progress=True, pictures=False, **options)
-    warnings = [f"Warning: {warning}" for warning in results.warnings]
+    warnings = [CliMsg.WARNING(warning=warning) for warning in results.warnings]
     if is_summary(results) and not as_json:
-        # The text has them, and ends with the standings. Only a program needs them on standard error as well.
-        for warning in [] if is_one_screen() else warnings:
-            tell(warning)
-        show(results_text(results, details))
+        # The summary includes the warnings. They go to standard error too only if that is redirected.
+        for warning in [] if shares_terminal() else warnings:
+            echo_error(warning)
+        echo(results_text(results, details))
     else:
-        show(json_text(results.to_data()) if as_json else results_text(results))
+        echo(json_text(results.to_data()) if as_json else results_text(results))
         for warning in warnings:
-            tell(warning)
+            echo_error(warning)
     for error in results.write_errors:
-        tell(f"Error: {error}")
+        echo_error(CliMsg.ERROR(cause=error))
     raise SystemExit(results.exit_status)
 
 
@@ -139,14 +163,14 @@ def learn_command(blank: str, output: Path, **options: Any) -> None:
     Exit status: 0 learnt, 1 failed, 2 wrong usage, 3 something needs checking.
     """
     learnt = steamrollers.learn(with_standard_input((blank,))[0], output, **options)
-    tell(f"Wrote {output}: {learnt.summary}.")
-    tell(f"Look at {learnt.picture_file}, and compare its regions, towns and order of boxes with the paper.")
+    echo_error(CliMsg.WROTE(path=output, summary=learnt.summary))
+    echo_error(CliMsg.COMPARE_PICTURE(path=learnt.picture_file))
     for line in learnt.unsure:
-        tell(f"Check: {line}")
-    tell("To correct anything, run steamrollers serve, and open this pad file under Pads and maps.")
+        echo_error(CliMsg.CHECK(question=line))
+    echo_error(CliMsg.HOW_TO_CORRECT)
     if learnt.unsure:
-        tell("Confirm it there too, and download it again. Until then, its sheets are sent to review.")
-    raise SystemExit(exit_status.REVIEW if learnt.unsure else exit_status.OK)
+        echo_error(CliMsg.HOW_TO_CONFIRM)
+    raise SystemExit(ExitStatus.REVIEW if learnt.unsure else ExitStatus.OK)
 
 
 @cli.command("serve")
@@ -157,7 +181,7 @@ def learn_command(blank: str, output: Path, **options: Any) -> None:
 @verbose_option
 def serve_command(port: int, lan: bool, save: Path | None, no_browser: bool) -> None:
     """Score at the table, in a phone's browser."""
-    from steamrollers.web.serve import serve
+    from steamrollers.cli.serve import serve
 
     serve(port, lan, save, browser=not no_browser)
 
@@ -176,16 +200,17 @@ def routes_command(
     source: str, start: int, cube: str, cards: tuple[str, ...], pad: tuple[Path, ...], as_json: bool
 ) -> None:
     """List every legal delivery of a cube on a sheet file or photo, longest first."""
-    from steamrollers.show.deliveries import routes_data, routes_text
+    from steamrollers.render.json_data import routes_data
+    from steamrollers.render.terminal import routes_text
 
     sheet = steamrollers.read_sheet(with_standard_input((source,))[0], pad)
     if as_json:
-        show_json(routes_data(steamrollers.routes(sheet, start, cube, cards)))
+        echo(json_text(routes_data(steamrollers.routes(sheet, start, cube, cards))))
     else:
-        show(routes_text(sheet, start, cube, cards))
+        echo(routes_text(sheet, start, cube, cards))
     for doubt in sheet.doubts:
-        tell(f"Check {', '.join((doubt.where, *doubt.also))}: {doubt.why}")
-    raise SystemExit(exit_status.REVIEW if sheet.doubts else exit_status.OK)
+        echo_error(f"{ScoreMsg.CHECK(places=[doubt.where, *doubt.also])} {doubt.why}")
+    raise SystemExit(ExitStatus.REVIEW if sheet.doubts else ExitStatus.OK)
 
 
 @cli.command("playtest")
@@ -201,10 +226,7 @@ def routes_command(
 @verbose_option
 def playtest_command(as_json: bool, **options: Any) -> None:
     """Let bots play whole games, to measure a map and its barriers."""
-    from steamrollers.show.study import study_text
+    from steamrollers.render.terminal import study_text
 
     study = steamrollers.playtest(progress=True, **options)
-    if as_json:
-        show_json(study.to_data())
-    else:
-        show(study_text(study))
+    echo(json_text(study.to_data()) if as_json else study_text(study))

@@ -11,10 +11,12 @@ from typing import IO, Any
 
 import click
 
-from steamrollers import __version__, exit_status
-from steamrollers.show.plain_text import safe
-from steamrollers.store.files import cannot_write
-from steamrollers.templates.errors import OptionError, SteamrollersError
+from steamrollers import __version__
+from steamrollers.exceptions import ExitStatus, OptionError, SteamrollersError
+from steamrollers.files.atomic import cannot_write
+from steamrollers.i18n import Text
+from steamrollers.messages import CliMsg, OptionMsg
+from steamrollers.render.plain_text import escape_controls
 
 STANDARD_INPUT = "-"
 
@@ -28,34 +30,34 @@ class Commands(click.Group):
         try:
             return super().main(*args, **options)
         except OSError as error:  # click prints the help and the version itself
-            tell(f"Error: {error.strerror or error}. Check the disk, and any path that you gave.")
+            echo_error(CliMsg.SYSTEM_ERROR(detail=error.strerror or error))
             _drop_unwritten_output()
-            raise SystemExit(exit_status.FAILED) from None
+            raise SystemExit(ExitStatus.FAILED) from None
 
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
         except SteamrollersError as error:
             log.info("stopped", exc_info=error)
-            tell(f"Error: {error}")
+            echo_error(CliMsg.ERROR(cause=error.message))
             ctx.exit(error.exit_status)
         except KeyboardInterrupt:
-            tell("Stopped.")
-            ctx.exit(exit_status.INTERRUPTED)
+            echo_error(CliMsg.STOPPED)
+            ctx.exit(ExitStatus.INTERRUPTED)
 
 
-def show(text: str, colour: bool | None = None) -> None:
+def echo(text: Text, colour: bool | None = None) -> None:
     try:
-        click.echo(text, color=colour)
+        click.echo(str(text), color=colour)
     except BrokenPipeError:
-        raise  # its reader has had enough, which click passes over quietly
+        raise  # the pipe's reader has exited, which click handles quietly
     except OSError as error:
         _drop_unwritten_output()
-        raise cannot_write("Standard output", error) from error
+        raise cannot_write(CliMsg.STANDARD_OUTPUT, error) from error
 
 
 def _drop_unwritten_output() -> None:
-    """Python would try it once more on the way out, and complain."""
+    """Otherwise Python would retry the failed flush at exit, and print an error."""
     with suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
@@ -64,11 +66,7 @@ def json_text(data: object) -> str:
     return json.dumps(data, indent=1)
 
 
-def show_json(data: object) -> None:
-    show(json_text(data))
-
-
-def is_one_screen() -> bool:
+def shares_terminal() -> bool:
     """Whether results and messages go to the same place."""
     try:
         are_terminals = sys.stdout.isatty() and sys.stderr.isatty()
@@ -77,13 +75,13 @@ def is_one_screen() -> bool:
         return False
 
 
-def tell(message: str) -> None:
-    click.echo("\n".join(map(safe, message.split("\n"))), err=True)
+def echo_error(message: Text) -> None:
+    click.echo("\n".join(map(escape_controls, str(message).split("\n"))), err=True)
 
 
-class _Teller(logging.Handler):
+class _StderrHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        tell(self.format(record))
+        echo_error(self.format(record))
 
 
 def log_steps(wanted: bool) -> None:
@@ -92,11 +90,10 @@ def log_steps(wanted: bool) -> None:
         from platform import python_version
 
         is_decoder = re.compile("numpy|opencv|pillow|pypdfium|zxing", re.IGNORECASE).match
-        log.addHandler(_Teller())
+        log.addHandler(_StderrHandler())
         log.setLevel(logging.INFO)
-        libraries = ", ".join(
-            sorted(f"{d.name} {d.version}" for d in distributions() if is_decoder(d.name or ""))
-        )
+        decoders = sorted(f"{d.name} {d.version}" for d in distributions() if is_decoder(d.name or ""))
+        libraries = ", ".join(decoders)
         log.info("steamrollers %s on %s, Python %s, %s", __version__, sys.platform, python_version(), libraries)
 
 
@@ -105,9 +102,9 @@ def with_standard_input(names: tuple[str, ...]) -> list[str | IO[bytes]]:
     if STANDARD_INPUT not in names:
         return list(names)
     if names.count(STANDARD_INPUT) > 1:
-        raise OptionError("Standard input can be read only once. Give - once.")
+        raise OptionError(OptionMsg.STDIN_TWICE)
     if sys.stdin is None or sys.stdin.isatty():
-        raise OptionError("Nothing is piped in for -. Add, for example, < photo.jpg.")
+        raise OptionError(OptionMsg.STDIN_EMPTY)
     piped = _Piped(io.FileIO(sys.stdin.fileno(), closefd=False))
     return [piped if name == STANDARD_INPUT else name for name in names]
 

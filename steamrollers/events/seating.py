@@ -13,22 +13,22 @@ Table = tuple[int, ...]  # players, counted from 0, seat by seat
 Seating = tuple[tuple[Table, ...], ...]  # each round's tables
 
 STEPS = 120_000
-# In repeated meetings. Hotter accepts more bad swaps, and so leaves a dead end sooner.
-HOTTEST, COLDEST = 0.3, 0.12
+# In units of one repeated meeting. A higher one accepts more bad swaps, to escape local minima.
+START_TEMPERATURE, END_TEMPERATURE = 0.3, 0.12
 # What it costs to sit at a smaller table again, where winning is easier. Meeting again costs 1.
 SMALL_TABLE_COST = 0.2
 
 
-def table_sizes(players: int, most: int) -> list[int]:
-    """As even as can be, the larger first. Rather than sit alone, an odd player joins a pair."""
-    tables = min(math.ceil(players / most), players // 2)
+def table_sizes(players: int, max_size: int) -> list[int]:
+    """As even as can be, the larger first. With tables of two, an odd player makes a table of three."""
+    tables = min(math.ceil(players / max_size), players // 2)
     size, larger = divmod(players, tables)
     return [size + 1] * larger + [size] * (tables - larger)
 
 
-def seat(players: int, most: int, rounds: int, rng: Random) -> Seating:
-    sizes = table_sizes(players, most)
-    search = _Search(sizes, _staggered(sizes, rounds, rng))
+def seat(players: int, max_size: int, rounds: int, rng: Random) -> Seating:
+    sizes = table_sizes(players, max_size)
+    search = _Annealing(sizes, _rotated_seating(sizes, rounds, rng))
     best = search.run(rng) if rounds > 1 and len(sizes) > 1 else search.seating
     return tuple(tuple(tuple(rng.sample(table, len(table))) for table in tables) for tables in best)
 
@@ -38,8 +38,8 @@ def repeated_meetings(seating: Seating) -> int:
     return met.total() - len(met)
 
 
-def _staggered(sizes: list[int], rounds: int, rng: Random) -> list[list[list[int]]]:
-    """Each round, whoever has seat n moves n tables on. With a prime number of full tables, that is perfect."""
+def _rotated_seating(sizes: list[int], rounds: int, rng: Random) -> list[list[list[int]]]:
+    """Each round, seat n moves n tables on. With a prime number of full tables, nobody meets twice."""
     order = rng.sample(range(sum(sizes)), sum(sizes))
     first = [order[start:end] for start, end in pairwise([0, *accumulate(sizes)])]
     seatings = []
@@ -53,7 +53,7 @@ def _staggered(sizes: list[int], rounds: int, rng: Random) -> list[list[list[int
     return seatings
 
 
-class _Search:
+class _Annealing:
     """A pair's nth meeting costs the square of n - 1, so unavoidable repeats are spread evenly."""
 
     def __init__(self, sizes: list[int], rounds: list[list[list[int]]]) -> None:
@@ -71,23 +71,23 @@ class _Search:
         return tuple(tuple(map(tuple, tables)) for tables in self._rounds)
 
     def run(self, rng: Random) -> Seating:
-        best, least = self.seating, self._cost
+        best, best_cost = self.seating, self._cost
         for step in range(STEPS):
             if self._cost < SMALL_TABLE_COST / 2:
                 break
             one, other = rng.sample(rng.choice(self._rounds), 2)
             seats = rng.randrange(len(one)), rng.randrange(len(other))
-            change = self._change(one, other, *seats)
-            temperature = HOTTEST + (COLDEST - HOTTEST) * step / STEPS
+            change = self._cost_of_swap(one, other, *seats)
+            temperature = START_TEMPERATURE + (END_TEMPERATURE - START_TEMPERATURE) * step / STEPS
             if change > 0 and rng.random() >= math.exp(-change / temperature):
                 continue
-            if change > 0 and self._cost < least - SMALL_TABLE_COST / 2:  # about to leave the best so far
-                best, least = self.seating, self._cost
+            if change > 0 and self._cost < best_cost - SMALL_TABLE_COST / 2:  # save the best so far
+                best, best_cost = self.seating, self._cost
             self._swap(one, other, *seats)
             self._cost += change
-        return self.seating if self._cost < least else best
+        return self.seating if self._cost < best_cost else best
 
-    def _change(self, one: list[int], other: list[int], seat: int, other_seat: int) -> float:
+    def _cost_of_swap(self, one: list[int], other: list[int], seat: int, other_seat: int) -> float:
         change = 0.0
         for player, old, replaced, new in (
             (one[seat], one, other[other_seat], other),
@@ -111,7 +111,7 @@ class _Search:
         other.insert(other_seat, first)
 
     def _join(self, player: int, opponents: list[int], table_size: int, by: int = 1) -> float:
-        """Counts a player in at a table, or with -1 out. Gives what joining costs."""
+        """Adds a player's meetings at a table, or removes them if `by` is -1. Returns the cost of adding."""
         cost = float(sum(self._met[player][opponent] ** 2 for opponent in opponents))
         for opponent in opponents:
             self._met[player][opponent] += by

@@ -1,1 +1,1 @@
-"""Files on disk: safe writes, and saved games."""
+"""Saved games, with the tournaments, pads and maps that are stored beside them."""

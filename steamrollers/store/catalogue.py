@@ -5,29 +5,32 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, lru_cache
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from steamrollers.results import Game
+from steamrollers.exceptions import NotFoundError
+from steamrollers.files.atomic import real_path
+from steamrollers.files.folders import entries_of, is_folder
+from steamrollers.files.names import HIDDEN_FOLDER, LEDGER_FILE, NOTES_FILE, REMOVED_FOLDER, natural_order
+from steamrollers.i18n import Text
+from steamrollers.messages import FileMsg, WebMsg
+from steamrollers.model.game import Game
 from steamrollers.scorer.edits import as_name
-from steamrollers.scorer.standings import PlayerTotal, add_up, by_wins
-from steamrollers.store.change import changing, thread_lock
-from steamrollers.store.contents import Contents, GoneError
-from steamrollers.store.files import HIDDEN_FOLDER, real_path
-from steamrollers.store.folders import entries_of, is_folder
-from steamrollers.store.names import natural_order
-from steamrollers.store.records import BIN, LEDGER, NOTES, load_notes
+from steamrollers.scorer.standings import PlayerStanding, player_standings
+from steamrollers.store.contents import Contents
+from steamrollers.store.records import load_notes
 from steamrollers.store.saved_game import SavedGame
+from steamrollers.store.transaction import thread_lock, transaction
 
-SWEEP_EVERY_S = 1.5  # with the pages' own polls, a file that is edited by hand shows within five seconds
-STALE_AFTER_S = 2.5  # then a request sweeps, in case no thread does
-QUICK_SWEEP_S = 0.004  # a store this small is swept for every request
-MOST_OPEN_GAMES = 32
-_WATCHED = [f"{os.sep}{HIDDEN_FOLDER}{os.sep}{name}" for name in (NOTES, LEDGER, BIN)]
+RESCAN_INTERVAL_S = 1.5  # with the pages' own polls, a file that is edited by hand shows within five seconds
+STALE_AFTER_S = 2.5  # after this a request rescans, in case no thread does
+QUICK_RESCAN_S = 0.004  # a store that scans this quickly is rescanned for every request
+MAX_OPEN_GAMES = 32
+_WATCHED = [f"{os.sep}{HIDDEN_FOLDER}{os.sep}{name}" for name in (NOTES_FILE, LEDGER_FILE, REMOVED_FOLDER)]
 
 Stamp = int  # changes with the name, time or size of any of a game's files
 
@@ -37,14 +40,14 @@ class Summary(NamedTuple):
 
     id: str
     folder: Path
-    title: str
+    title: Text
     played: datetime
     sheets: int
-    leaders: tuple[str, ...]
+    leaders: tuple[Text, ...]
     points: int
     is_decided: bool
     is_removed: bool
-    players: list[PlayerTotal]
+    players: list[PlayerStanding]
     words: str  # that a search looks in
     table: Game | None  # if it is a tournament's
     table_token: str
@@ -52,15 +55,15 @@ class Summary(NamedTuple):
     @classmethod
     def of(cls, game: SavedGame) -> "Summary":
         played, leaders = game.contents.played, game.leaders
-        players = [row._replace(provisional=not game.is_decided) for row in game.game.players]
-        words = [game.title, game.name, f"{played:%Y-%m-%d %d %b %B %Y}", *(row.player for row in players)]
+        players = [replace(row, provisional=not game.is_decided) for row in game.game.players]
+        words = [str(game.title), game.name, f"{played:%Y-%m-%d %d %b %B %Y}", *(row.player for row in players)]
         return cls(
             game.id,
             game.contents.folder,
             game.title,
             played,
             len(game.entries),
-            tuple(result.label for result in leaders),
+            tuple(result.name for result in leaders),
             leaders[0].score.total if leaders and leaders[0].score else 0,
             game.is_decided,
             game.notes.is_removed,
@@ -82,45 +85,45 @@ class Listing:
         return sorted(self.by_id.values(), key=lambda g: (g.played, natural_order(g.folder.name)), reverse=True)
 
     @cached_property
-    def players(self) -> list[PlayerTotal]:
-        """Tournaments have standings of their own."""
-        return by_wins(add_up(row for game in self.games if not game.table for row in game.players))
+    def players(self) -> list[PlayerStanding]:
+        """Totals over the games that belong to no tournament."""
+        return player_standings(row for game in self.games if not game.table for row in game.players)
 
 
 class Store:
-    def __init__(self, root: Path, most_open: int = MOST_OPEN_GAMES) -> None:
+    def __init__(self, root: Path, max_open: int = MAX_OPEN_GAMES) -> None:
         self.root = real_path(root)
         self._known: dict[str, tuple[Stamp, Summary | None]] = {}  # by folder
         self._listing = Listing(0, {})
-        self._swept_at, self._sweep_took = 0.0, 0.0
-        self._sweeping, self._updating = threading.Lock(), threading.Lock()
-        self._open = lru_cache(most_open)(self._read)
+        self._scanned_at, self._scan_duration = 0.0, 0.0
+        self._scanning, self._updating = threading.Lock(), threading.Lock()
+        self._open = lru_cache(max_open)(self._read)
 
     def listing(self) -> Listing:
-        is_stale = time.monotonic() - self._swept_at > STALE_AFTER_S
-        if is_stale or self._sweep_took < QUICK_SWEEP_S:
-            self.sweep()
+        is_stale = time.monotonic() - self._scanned_at > STALE_AFTER_S
+        if is_stale or self._scan_duration < QUICK_RESCAN_S:
+            self.rescan()
         return self._listing
 
     def games(self) -> list[SavedGame]:
         return [self.game(summary.id) for summary in self.listing().games]
 
     def game(self, game_id: str) -> SavedGame:
-        """As it is now, however long ago the last sweep was."""
-        for may_sweep in (True, False):
+        """Reads the game as it is on disk now, however old the last scan is."""
+        for may_rescan in (True, False):
             if summary := self._listing.by_id.get(game_id):
-                game = self.look_at(summary.folder)
+                game = self.reload(summary.folder)
                 if game and game.id == game_id:
                     return game
-            if may_sweep:
-                self.sweep()
-        raise GoneError("This game is not here any more.")
+            if may_rescan:
+                self.rescan()
+        raise NotFoundError(WebMsg.GAME_GONE)
 
-    def look_at(self, folder: Path) -> SavedGame | None:
+    def reload(self, folder: Path) -> SavedGame | None:
         path = str(folder)
         with thread_lock(folder):
             try:
-                stamp, _ = _survey(path)
+                stamp, _ = _stamp_and_subfolders(path)
                 game = self._open(path, stamp)
             except OSError:
                 return None
@@ -133,7 +136,7 @@ class Store:
         now = datetime.now()
         for folder in (self.root / f"{now:%Y-%m-%d} game {n}" for n in count(1)):
             if not _has_files(folder):
-                with changing(folder) as change:
+                with transaction(folder) as change:
                     if is_ours := not change.is_game:  # another request may have been quicker
                         asks = players is not None
                         change.begin(
@@ -143,40 +146,38 @@ class Store:
                     break
             if request and load_notes(folder).request == request:
                 break
-        if game := self.look_at(folder):
+        if game := self.reload(folder):
             return game
-        raise GoneError("The new game's folder cannot be opened. Check its permissions.")
+        raise NotFoundError(FileMsg.NEW_GAME_UNREADABLE)
 
-    def sweep(self) -> None:
+    def rescan(self) -> None:
         """Look for changes that others made: by hand, by `score --save`, or through a second server."""
-        with self._sweeping:
+        with self._scanning:
             start, before = time.monotonic(), dict(self._known)
             found: dict[str, tuple[Stamp, Summary | None] | None] = dict.fromkeys(before)
-            for path, stamp in _surveys(str(self.root)):
+            for path, stamp in _walk_stamps(str(self.root)):
                 if path in before and before[path][0] == stamp:
                     del found[path]
                     continue
                 with suppress(OSError), thread_lock(Path(path)):
                     game = self._read(path, stamp)
                     found[path] = stamp, Summary.of(game) if game else None
-            # What a request has looked at meanwhile is newer.
-            self._update(
-                {path: seen for path, seen in found.items() if self._known.get(path) is before.get(path)}
-            )
-            self._swept_at = time.monotonic()
-            self._sweep_took = self._swept_at - start
+            # Entries that a request reloaded during this scan are newer, and are kept.
+            current = {path: seen for path, seen in found.items() if self._known.get(path) is before.get(path)}
+            self._update(current)
+            self._scanned_at = time.monotonic()
+            self._scan_duration = self._scanned_at - start
 
-    def keep_sweeping(self) -> None:
+    def rescan_forever(self) -> None:
         """For a thread of its own, so that no request has to."""
         while True:
-            time.sleep(SWEEP_EVERY_S)
-            self.sweep()
+            time.sleep(RESCAN_INTERVAL_S)
+            self.rescan()
 
     def _read(self, path: str, _stamp: Stamp) -> SavedGame | None:
         contents = Contents.load(Path(path))
-        return (
-            SavedGame(contents.folder.relative_to(self.root).as_posix(), contents) if contents.is_game else None
-        )
+        name = contents.folder.relative_to(self.root).as_posix()
+        return SavedGame(name, contents) if contents.is_game else None
 
     def _update(self, found: dict[str, tuple[Stamp, Summary | None] | None]) -> None:
         if not found:
@@ -195,8 +196,8 @@ def _has_files(folder: Path) -> bool:
         return os.path.lexists(folder)
 
 
-def _surveys(root: str) -> Iterator[tuple[str, Stamp]]:
-    """Each folder once, though links lead in a circle. In plain strings, which are several times faster."""
+def _walk_stamps(root: str) -> Iterator[tuple[str, Stamp]]:
+    """Every folder's stamp, each once even with symlink loops. pathlib would be several times slower."""
     waiting, visited = [root], set[str]()
     real_paths = {root: root}
     while waiting:
@@ -205,7 +206,7 @@ def _surveys(root: str) -> Iterator[tuple[str, Stamp]]:
             continue
         visited.add(real_paths[path])
         with suppress(OSError):
-            stamp, below = _survey(path)
+            stamp, below = _stamp_and_subfolders(path)
             yield path, stamp
             for entry in reversed(below):
                 inside = real_paths[path] + os.sep + entry.name
@@ -213,7 +214,7 @@ def _surveys(root: str) -> Iterator[tuple[str, Stamp]]:
                 waiting.append(entry.path)
 
 
-def _survey(path: str) -> tuple[Stamp, list[os.DirEntry[str]]]:
+def _stamp_and_subfolders(path: str) -> tuple[Stamp, list[os.DirEntry[str]]]:
     """A folder's stamp, and the folders in it."""
     files, below = [path + name for name in _WATCHED], []
     for entry in entries_of(path):

@@ -1,35 +1,20 @@
 """All that a game's folder holds at one moment. Reading it takes no lock, and never writes."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
-from steamrollers.scanner.pictures.file_types import FileType
-from steamrollers.scorer.twins import resemble
-from steamrollers.store.files import HIDDEN_FOLDER
-from steamrollers.store.folders import files_in
-from steamrollers.store.names import natural_order
-from steamrollers.store.records import (
-    BIN,
-    LEDGER,
-    NOTES,
-    Ledger,
-    Notes,
-    Record,
-    Refusal,
-    load_ledger,
-    load_notes,
-)
-from steamrollers.store.saved_sheet import SavedSheet, picture_of, saved_content
-from steamrollers.templates.errors import SteamrollersError
-
-
-class GoneError(SteamrollersError):
-    """A game or sheet that is no longer there."""
+from steamrollers.exceptions import NotFoundError
+from steamrollers.files.folders import files_in, picture_of, saved_content
+from steamrollers.files.names import HIDDEN_FOLDER, LEDGER_FILE, NOTES_FILE, REMOVED_FOLDER, natural_order
+from steamrollers.messages import WebMsg
+from steamrollers.migrations import date_in_folder_name
+from steamrollers.model.duplicates import resemble
+from steamrollers.scanner.decode.file_types import FileType
+from steamrollers.store.records import Ledger, Notes, Record, Refusal, SavedSheet, load_ledger, load_notes
 
 
 @dataclass
@@ -38,7 +23,7 @@ class Contents:
     notes: Notes = field(default_factory=Notes)
     origin: str = ""
     sheets: dict[str, SavedSheet] = field(default_factory=dict)  # the removed ones too
-    fileless: dict[str, Record] = field(default_factory=dict)  # deleted by hand, or never worth a file
+    fileless: dict[str, Record] = field(default_factory=dict)  # of repeats, and of files deleted by hand
     hidden_names: frozenset[str] = frozenset()
 
     @classmethod
@@ -46,11 +31,13 @@ class Contents:
         hidden, ledger = folder / HIDDEN_FOLDER, load_ledger(folder)
         names = frozenset(os.listdir(hidden) if os.path.isdir(hidden) else ())  # noqa: PTH208
         contents = cls(folder, load_notes(folder), ledger.origin, {}, dict(ledger.files), names)
-        # Where the first release left one name in both places, the sheet that counts is the one that is seen.
-        paths = {path.name: path for place in (hidden / BIN, folder) for path in _sheet_files(place)}
+        # The first release could leave one name both counted and removed. The counted file wins.
+        paths = {path.name: path for place in (hidden / REMOVED_FOLDER, folder) for path in _sheet_files(place)}
         for name, path in paths.items():
             record = contents.fileless.pop(name, Record())
-            contents._take(SavedSheet(name, saved_content(path), record, is_removed=path.parent != folder))
+            contents._add_with_picture(
+                SavedSheet(name, saved_content(path), record, is_removed=path.parent != folder)
+            )
         contents._follow_renames()
         return contents
 
@@ -64,11 +51,8 @@ class Contents:
 
     @property
     def is_game(self) -> bool:
-        return (
-            bool(self.counted)
-            or NOTES in self.hidden_names
-            or (LEDGER in self.hidden_names and bool(self.sheets))
-        )
+        has_saved_sheets = LEDGER_FILE in self.hidden_names and bool(self.sheets)
+        return bool(self.counted) or NOTES_FILE in self.hidden_names or has_saved_sheets
 
     @property
     def ledger(self) -> Ledger:
@@ -90,12 +74,12 @@ class Contents:
             with suppress(OSError, ValueError, OverflowError):
                 oldest = min(oldest, datetime.fromtimestamp(path.stat().st_mtime))
         with suppress(ValueError):
-            if named := re.fullmatch(r"(\d{4}-\d\d-\d\d) game \d+", self.folder.name):
-                return datetime.combine(datetime.fromisoformat(named[1]), oldest.time())
+            day = datetime.fromisoformat(date_in_folder_name(self.folder.name))
+            return datetime.combine(day, oldest.time())
         return oldest
 
     def path_of(self, sheet: SavedSheet) -> Path:
-        return (self.folder / HIDDEN_FOLDER / BIN if sheet.is_removed else self.folder) / sheet.name
+        return (self.folder / HIDDEN_FOLDER / REMOVED_FOLDER if sheet.is_removed else self.folder) / sheet.name
 
     def picture_path(self, sheet: SavedSheet) -> Path:
         return picture_of(self.folder / Path(sheet.record.saved_as or sheet.name).name)
@@ -107,7 +91,7 @@ class Contents:
         for sheet in self.sheets.values():
             if sheet.id == sheet_id:
                 return sheet
-        raise GoneError("This sheet's file has been deleted or renamed.")
+        raise NotFoundError(WebMsg.SHEET_GONE)
 
     def in_place_of(self, sheet: SavedSheet) -> SavedSheet | None:
         """The sheet that counts for its piece of paper: itself, or a retake."""
@@ -135,22 +119,22 @@ class Contents:
         chosen = (sheet for sheet in self.sheets.values() if sheet.is_removed == is_removed)
         return sorted(chosen, key=lambda sheet: natural_order(sheet.name))
 
-    def _take(self, sheet: SavedSheet) -> None:
+    def _add_with_picture(self, sheet: SavedSheet) -> None:
         picture = self.picture_path(sheet)
         self.sheets[sheet.name] = replace(sheet, jpeg=picture) if picture.name in self.hidden_names else sheet
 
     def _follow_renames(self) -> None:
-        """A file without a record, and a record without a file, are one sheet if their marks say so."""
-        for stranger in self.counted if self.fileless else ():
-            if stranger.record != Record():
+        """Matches a file without a record to a record without a file by their marks, to follow a rename."""
+        for unrecorded in self.counted if self.fileless else ():
+            if unrecorded.record != Record():
                 continue
-            guesses = {name: replace(stranger, record=record) for name, record in self.fileless.items()}
+            guesses = {name: replace(unrecorded, record=record) for name, record in self.fileless.items()}
             exact = [name for name, guess in guesses.items() if not guess.is_edited]
             alike = [name for name, guess in guesses.items() if _resembles_first_reading(guess)]
             if len(names := exact[:1] or alike) == 1:
                 old = self.fileless.pop(names[0])
                 record = replace(old, saved_as=old.saved_as or names[0], papers=old.papers or (names[0],))
-                self._take(replace(stranger, record=record))
+                self._add_with_picture(replace(unrecorded, record=record))
 
 
 def _resembles_first_reading(saved: SavedSheet) -> bool:

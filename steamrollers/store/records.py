@@ -1,27 +1,31 @@
-"""What a saved game knows beyond its sheet files. It lies in the hidden folder, as JSON.
+"""A saved game's records: each sheet with its origin, and the game's notes. They are JSON in the hidden folder.
 
 A file or a key that is missing or damaged costs only what it held: the sheet files alone are a game.
 """
 
-import hashlib
 import json
-from dataclasses import asdict, dataclass, field, fields
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, fields, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from steamrollers.store.files import HIDDEN_FOLDER
-
-NOTES, LEDGER, RECEIPTS, BIN = "game", "saved", "requests", "removed"
-_RELEASED_KEYS = ("source", "place", "digest", "failed")
+from steamrollers.exceptions import SteamrollersError
+from steamrollers.files.names import HIDDEN_FOLDER, LEDGER_FILE, NOTES_FILE, digest, short_hash
+from steamrollers.i18n import ENGLISH, Text, text_from_data, text_to_data, using_translations
+from steamrollers.migrations import HIDDEN_FILES_FORMAT, upgrade_ledger, upgrade_notes
+from steamrollers.scanner.core.reading import Jpeg, Reading
+from steamrollers.scorer.sheet import Outcome, Sheet, outcome_bytes, parse_outcome, parse_sheet, sheet_to_data
 
 
 @dataclass(frozen=True)
 class Record:
-    """Where one sheet file came from. It outlasts the file, so that what was removed stays removed."""
+    """Where a sheet file came from. It outlives the file, so that saving again does not bring that back."""
 
     source: str = ""  # the name of the file that `score --save` read
-    place: str = ""  # within that file
-    digest: str = ""  # of the sheet file as read, by which an edited one is known
+    page: int = 0  # within that file; 0 if it has only one
+    number: int = 0  # on that page; 0 if it holds only one sheet
+    digest: str = ""  # of the sheet file as first written; a file that differs was edited
     failed: bool = False
     photo: str = ""  # the digest of the source's content
     read: dict[str, Any] = field(default_factory=dict)  # the sheet as read, before any correction
@@ -29,6 +33,25 @@ class Record:
     papers: tuple[str, ...] = ()  # sheets that share one of these are the same piece of paper
     maybe: tuple[str, ...] = ()  # papers that it may be too
     apart: tuple[str, ...] = ()  # papers that it looks like, and is not
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.page, self.number
+
+    @property
+    def view_id(self) -> str:
+        """Names one sheet in one photo."""
+        return short_hash(f"{self.photo} {self.page} {self.number}" if any(self.place) else self.photo)
+
+    @cached_property
+    def first_read(self) -> Sheet | None:
+        with suppress(SteamrollersError):
+            return parse_sheet(self.read) if self.read else None
+        return None
+
+    def has_reading_of(self, other: "Record") -> bool:
+        """The digests of one reading differ if two releases wrote it."""
+        return self.digest == other.digest or bool(self.first_read and self.first_read == other.first_read)
 
     @property
     def is_repeat(self) -> bool:
@@ -41,7 +64,7 @@ class Refusal:
     """A photo that gave no sheet."""
 
     id: str = ""
-    why: str = ""
+    why: Text = ""
     is_open: bool = True
     has_picture: bool = False
 
@@ -50,7 +73,7 @@ class Refusal:
 class Notes:
     title: str = ""
     played: str = ""  # ISO 8601, local time
-    salt: str = ""  # makes its address its own, though an earlier game had the same folder
+    salt: str = ""  # gives it a new URL, even if an earlier game had the same folder
     request: str = ""  # the key of the request that started it
     players: int = 0  # 0 if nobody has said
     asks_players: bool = False  # then nobody wins until it is told
@@ -58,9 +81,12 @@ class Notes:
     is_removed: bool = False
     removed_with: tuple[str, ...] = ()  # the sheets that come back with it
     refusals: tuple[Refusal, ...] = ()
-    table: str = ""  # which of a tournament's games it is
+    table: str = ""  # which of a tournament's games it is, as a hash
+    event: str = ""  # these three give that game its title, unless someone has typed one
+    round: int = 0
+    table_number: int = 0
     seated: tuple[str, ...] = ()  # the names that were printed for that table's seats; empty where unknown
-    absent: tuple[str, ...] = ()  # the numbers of the seats whose players did not play
+    absent: tuple[int, ...] = ()  # the numbers of the seats whose players did not play
 
 
 @dataclass(frozen=True)
@@ -72,19 +98,6 @@ class Ledger:
 Stored = TypeVar("Stored", Record, Refusal, Notes)
 
 
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def file_digest(path: Path) -> str:
-    """Empty if it cannot be read."""
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return ""
-
-
 def load_hidden(folder: Path, name: str) -> dict[str, Any]:
     try:
         data = json.loads((folder / HIDDEN_FOLDER / name).read_bytes())
@@ -94,30 +107,29 @@ def load_hidden(folder: Path, name: str) -> dict[str, Any]:
 
 
 def load_notes(folder: Path) -> Notes:
-    return _from_data(Notes, load_hidden(folder, NOTES))
+    return _from_data(Notes, upgrade_notes(load_hidden(folder, NOTES_FILE)))
 
 
+@using_translations(ENGLISH)
 def notes_text(notes: Notes) -> str:
-    return json.dumps({"format": 1, **asdict(notes)})
+    refusals = [vars(refusal) | text_to_data(refusal.why, "why") for refusal in notes.refusals]
+    return json.dumps({"format": HIDDEN_FILES_FORMAT, **vars(notes), "refusals": refusals})
 
 
 def load_ledger(folder: Path) -> Ledger:
-    data = load_hidden(folder, LEDGER)
+    data = upgrade_ledger(load_hidden(folder, LEDGER_FILE))
     files = data["files"] if isinstance(data.get("files"), dict) else {}
     records = {name: _from_data(Record, entry) for name, entry in files.items() if Path(name).name == name}
     return Ledger(str(data.get("origin", "")), records)
 
 
 def ledger_text(ledger: Ledger) -> str:
-    files = {
-        name: {key: value for key, value in vars(record).items() if value or key in _RELEASED_KEYS}
-        for name, record in ledger.files.items()
-    }
-    return json.dumps({"origin": ledger.origin, "files": files})
+    files = {name: {k: v for k, v in asdict(record).items() if v} for name, record in ledger.files.items()}
+    return json.dumps({"format": HIDDEN_FILES_FORMAT, "origin": ledger.origin, "files": files})
 
 
 def _from_data(kind: type[Stored], data: object) -> Stored:
-    """Each key that has the type of its default."""
+    """Builds the record from those keys that have the right type, and ignores the rest."""
     given, defaults = data if isinstance(data, dict) else {}, kind()
     values: dict[str, Any] = {}
     for name in (part.name for part in fields(kind)):
@@ -125,8 +137,82 @@ def _from_data(kind: type[Stored], data: object) -> Stored:
         if isinstance(value, list) and name == "refusals":
             refusals = (_from_data(Refusal, entry) for entry in value)
             values[name] = tuple(refusal for refusal in refusals if refusal.id.isalnum())
+        elif name == "why":
+            values[name] = text_from_data(given, name)
+        elif isinstance(value, list) and name == "absent":
+            values[name] = tuple(seat for seat in value if isinstance(seat, int))
         elif isinstance(value, list) and isinstance(default, tuple):
             values[name] = tuple(map(str, value))
         elif type(value) is type(default):
             values[name] = value
     return kind(**values)
+
+
+@dataclass(frozen=True)
+class SavedSheet:
+    name: str  # of its file
+    content: bytes
+    record: Record
+    jpeg: Jpeg | None = None
+    is_removed: bool = False
+
+    @classmethod
+    @using_translations(ENGLISH)
+    def of(
+        cls, name: str, reading: Reading, photo: str = "", source: str = "", page: int = 0, number: int = 0
+    ) -> "SavedSheet":
+        outcome = reading.outcome
+        content, read = outcome_bytes(outcome), sheet_to_data(outcome) if isinstance(outcome, Sheet) else {}
+        record = Record(source, page, number, digest(content), not read, photo, read)
+        return cls(name, content, record, reading.jpeg)
+
+    @property
+    def id(self) -> str:
+        return short_hash(self.name)
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        return parse_outcome(self.content)
+
+    @property
+    def sheet(self) -> Sheet | None:
+        return self.outcome if isinstance(self.outcome, Sheet) else None
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(self.outcome, None, self.jpeg)
+
+    @property
+    def stem(self) -> str:
+        return self.name.removesuffix(".json") or self.name
+
+    @property
+    def label(self) -> str:
+        return (self.sheet and self.sheet.player) or self.stem
+
+    @property
+    def papers(self) -> tuple[str, ...]:
+        return self.record.papers or (self.name,)
+
+    @property
+    def is_edited(self) -> bool:
+        return digest(self.content) != self.record.digest
+
+    @property
+    def first_read(self) -> Sheet | None:
+        """None for a corrected sheet of the first release, which kept no such thing."""
+        return self.record.first_read or (None if self.is_edited else self.sheet)
+
+    @property
+    def state(self) -> str:
+        """Changes with any correction, and is the same again once that is undone."""
+        if self.sheet is None:
+            return short_hash(digest(self.content))
+        doubts = sorted(self.sheet.doubts, key=lambda doubt: (doubt.where, doubt.id))
+        return short_hash(digest(outcome_bytes(replace(self.sheet, doubts=tuple(doubts)))))
+
+    def is_paper_of(self, other: "SavedSheet") -> bool:
+        return not set(self.papers).isdisjoint(other.papers)
+
+    def with_sheet(self, sheet: Sheet) -> "SavedSheet":
+        return replace(self, content=outcome_bytes(sheet))

@@ -1,16 +1,19 @@
 """A saved game, scored."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from steamrollers.results import Game, GameFacts, Result, Results
+from steamrollers.files.names import digest, short_hash
+from steamrollers.i18n import Message, Text
+from steamrollers.messages import CountMsg, GameMsg
+from steamrollers.model.game import Game, GameFacts
+from steamrollers.model.result import Result
+from steamrollers.model.results import Results
 from steamrollers.scorer.standings import name_key
-from steamrollers.show import remarks
 from steamrollers.store.contents import Contents
-from steamrollers.store.names import token
-from steamrollers.store.records import Notes, digest
-from steamrollers.store.saved_sheet import SavedSheet
+from steamrollers.store.records import Notes, SavedSheet
 
 
 class Entry(NamedTuple):
@@ -24,36 +27,39 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class SavedGame:
-    """As its folder was at one moment."""
+    """A snapshot of a game's folder, scored."""
 
     name: str  # its path within the store
     contents: Contents
 
     @property
     def id(self) -> str:
-        return token(self.name + self.notes.salt)
+        return short_hash(self.name + self.notes.salt)
 
     @property
     def notes(self) -> Notes:
         return self.contents.notes
 
     @property
-    def folder_name(self) -> str:
+    def default_title(self) -> Text:
+        notes = self.notes
+        if notes.round:
+            return GameMsg.TABLE_TITLE(event=notes.event, round=notes.round, table=notes.table_number)
         return self.contents.folder.name if self.name == "." else self.name
 
     @property
-    def title(self) -> str:
-        return self.notes.title or self.folder_name
+    def title(self) -> Text:
+        return self.notes.title or self.default_title
 
     @cached_property
     def version(self) -> str:
-        """Differs whenever a page would."""
+        """A hash that changes whenever the game's pages would."""
         sheets = [(s.name, s.content, s.is_removed, bool(s.jpeg)) for s in self.contents.sheets.values()]
         return digest(ascii((self.notes, self.contents.ledger, sheets)).encode())
 
     @cached_property
     def results(self) -> Results:
-        unranked = [Result.of(sheet.name, self.title, sheet.reading) for sheet in self.contents.counted]
+        unranked = [Result(sheet.name, self.title, sheet.reading) for sheet in self.contents.counted]
         return Results.ranked(unranked, {self.title: facts_of(self.contents)})
 
     @property
@@ -62,7 +68,7 @@ class SavedGame:
 
     @property
     def as_table(self) -> Game | None:
-        """As one of a tournament's games, before the others tell what it lacks."""
+        """This game as a tournament's table, before its missing sheets are worked out."""
         return Game(self.title, self.results.results, facts_of(self.contents)) if self.game.table else None
 
     @cached_property
@@ -76,9 +82,7 @@ class SavedGame:
 
     @cached_property
     def removed(self) -> list[Entry]:
-        return [
-            Entry(sheet, Result.of(sheet.name, self.title, sheet.reading)) for sheet in self.contents.removed
-        ]
+        return [Entry(sheet, Result(sheet.name, self.title, sheet.reading)) for sheet in self.contents.removed]
 
     @property
     def leaders(self) -> list[Result]:
@@ -94,7 +98,7 @@ class SavedGame:
 
     @property
     def is_decided(self) -> bool:
-        """Only a game that was started on the page waits for its answers; nobody may ever open the others."""
+        """Whether it has a winner. Only a game started on the web page waits for its answers."""
         is_asking = self.lacks_player_count or (self.notes.asks_players and self.lacks_cards)
         names = [name_key(result.player) for result in self.game.standings if result.player]
         return not (self.game.provisional or is_asking or len(set(names)) < len(names))
@@ -105,8 +109,6 @@ class SavedGame:
 
 def facts_of(contents: Contents) -> GameFacts:
     sheets, notes = [sheet for sheet in contents.counted if not sheet.reading.is_unused], contents.notes
-    unsure = [(older.label, newer.label) for older, newer in contents.unsure_pairs()]
-    waits_for = remarks.waits_for(len(sheets), notes.players, len(contents.open_refusals), unsure)
     compared = frozenset(
         frozenset((newer.name, older.name))
         for newer in sheets
@@ -114,5 +116,18 @@ def facts_of(contents: Contents) -> GameFacts:
         for older in sheets
         if not known.isdisjoint(older.papers)
     )
-    absent = frozenset(int(seat) for seat in notes.absent if seat.isdecimal())
-    return GameFacts(tuple(waits_for), compared, seated=notes.seated, absent=absent)
+    waits_for = tuple(_open_questions(contents, len(sheets)))
+    return GameFacts(waits_for, compared, seated=notes.seated, absent=frozenset(notes.absent))
+
+
+def _open_questions(contents: Contents, sheets: int) -> Iterator[Message]:
+    """Why the game has no winner yet, whatever its sheets say."""
+    players = contents.notes.players
+    if sheets < players:
+        yield GameMsg.SHEETS_MISSING(count=players - sheets, sheets=CountMsg.SHEETS(count=players))
+    elif sheets > players > 0:
+        yield GameMsg.MORE_SHEETS_THAN_PLAYERS(sheets=CountMsg.SHEETS(count=sheets), count=players)
+    if contents.open_refusals:
+        yield GameMsg.PHOTOS_REFUSED(count=len(contents.open_refusals))
+    for older, newer in contents.unsure_pairs():
+        yield GameMsg.MAYBE_TWICE(one=older.label, other=newer.label)

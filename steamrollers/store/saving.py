@@ -9,62 +9,65 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from steamrollers.store.arrivals import Arrivals
-from steamrollers.store.change import Change, changing
-from steamrollers.store.files import HIDDEN_FOLDER, is_read_only, real_path
-from steamrollers.store.papers import Likeness, admit, corrected_like, likeness, note_repeat
-from steamrollers.store.placing import Placer
-from steamrollers.store.records import BIN, Record, load_notes
-from steamrollers.store.saved_sheet import SavedSheet
-from steamrollers.store.tables import note_table
-from steamrollers.templates.errors import SteamrollersError
+from steamrollers.exceptions import SteamrollersError
+from steamrollers.files.atomic import is_read_only, real_path
+from steamrollers.files.names import HIDDEN_FOLDER, REMOVED_FOLDER
+from steamrollers.i18n import Message
+from steamrollers.messages import SaveMsg
+from steamrollers.model.result import Origin
+from steamrollers.store.duplicates import Likeness, add_or_replace, likeness, record_repeat, with_corrections_of
+from steamrollers.store.events import record_table
+from steamrollers.store.import_batch import ImportBatch
+from steamrollers.store.records import Record, SavedSheet, load_notes
+from steamrollers.store.save_location import SaveLocator
+from steamrollers.store.transaction import Change, transaction
 
 log = logging.getLogger(__name__)
 
 
 @dataclass
-class Saved:
-    notes: list[str] = field(default_factory=list)  # on what was not simply saved
-    twice: list[str] = field(default_factory=list)  # on papers that this run's own results may count twice
+class SaveResult:
+    notes: list[Message] = field(default_factory=list)  # about sheets that were kept, replaced or removed
+    duplicates: list[Message] = field(default_factory=list)  # sheets that this run may count twice
     error: str | None = None
 
 
 def save_games(
-    root: Path, games: Sequence[Arrivals], named: Sequence[Path], overwrite: bool
-) -> Iterator[Saved]:
-    """One for each game, so that an error costs no other. `named` are the paths that the user gave."""
-    placer = Placer(root, named)
+    root: Path, games: Sequence[ImportBatch], named: Sequence[Path], overwrite: bool
+) -> Iterator[SaveResult]:
+    """One for each game, so that one failure stops no other. `named` are the paths that the user gave."""
+    locator = SaveLocator(root, named)
     inputs = {path for game in games for path in game.files}
     for game in games:
         try:
-            yield _save_game(game, placer, inputs, overwrite)
+            yield _save_game(game, locator, inputs, overwrite)
         except SteamrollersError as error:
             log.info("not saved", exc_info=error)
-            yield Saved(error=str(error))
+            yield SaveResult(error=str(error))
 
 
-def _save_game(game: Arrivals, placer: Placer, inputs: set[Path], overwrite: bool) -> Saved:
-    for folder, is_new in placer.folders_for(game):
-        with changing(folder) as change:
+def _save_game(game: ImportBatch, locator: SaveLocator, inputs: set[Path], overwrite: bool) -> SaveResult:
+    for folder, is_new in locator.folders_for(game):
+        with transaction(folder) as change:
             if is_new and change.is_game:
                 continue  # another run has just taken it
-            saving = _Saving(change, game, inputs, overwrite)
+            saving = _GameSaver(change, game, inputs, overwrite)
             saving.save()
-        if is_new and placer.was_taken(game):
-            cause = f"{game.name} shares no unchanged photo or file with {placer.mirrored(game)}"
-            saving.notes.append(f"{cause}, so it is saved as a new game, in {folder}.")
-        return Saved(saving.notes, saving.twice)
-    return Saved()
+        if is_new and locator.had_name_clash(game):
+            taken = locator.mirrored_path(game)
+            saving.notes.append(SaveMsg.NEW_GAME(game=game.name, saved=taken, folder=folder))
+        return SaveResult(saving.notes, saving.duplicates)
+    return SaveResult()
 
 
-class _Saving:
-    """One game's new readings, on their way into its folder."""
+class _GameSaver:
+    """Merges one game's new readings into its saved folder."""
 
-    def __init__(self, change: Change, game: Arrivals, inputs: set[Path], overwrite: bool) -> None:
+    def __init__(self, change: Change, game: ImportBatch, inputs: set[Path], overwrite: bool) -> None:
         self._change, self._game, self._inputs, self._overwrite = change, game, inputs, overwrite
-        self.notes: list[str] = []
-        self.twice: list[str] = []
-        self._claimed: set[str] = set()  # the names that stand for this run's readings
+        self.notes: list[Message] = []
+        self.duplicates: list[Message] = []
+        self._claimed: set[str] = set()  # saved files that are matched to a reading of this run
         self._papers_seen: set[str] = set()
 
     def save(self) -> None:
@@ -75,9 +78,7 @@ class _Saving:
         if not sheets:
             return
         if change.notes.is_removed:
-            self.notes.append(
-                f"{change.folder} was removed, so nothing was saved there. Restore it in `serve`."
-            )
+            self.notes.append(SaveMsg.GAME_REMOVED(folder=change.folder))
             return
         if not change.is_game:
             copied = load_notes(game.origin)
@@ -85,30 +86,29 @@ class _Saving:
             change.notes = replace(copied, refusals=refusals, request="", is_removed=False, removed_with=())
             change.begin(game.played)
         if game.table:
-            note_table(change, game.table, game.seated)
+            record_table(change, game.table, game.seated)
         change.origin = str(game.origin)
-        strangers = [new for new in sheets if not self._take_by_content(new)]
-        for new in [new for new in strangers if not self._take_by_name(new)]:
+        unmatched = [new for new in sheets if not self._match_by_content(new)]
+        for new in [new for new in unmatched if not self._match_by_name(new)]:
             self._add(new)
         self._drop_outdated()
         for duplicate, counted in game.duplicates.items():
             self._note_duplicate(game.sheets[duplicate], game.sheets[counted])
         for older, newer in change.unsure_pairs():
-            pair = f"{older.name} and {newer.name} in {change.folder}"
-            said = self.twice if {older.name, newer.name} <= self._claimed else self.notes
-            said.append(f"{pair} may be one piece of paper. Delete one, or answer that in `serve`.")
+            said = self.duplicates if {older.name, newer.name} <= self._claimed else self.notes
+            said.append(SaveMsg.MAYBE_TWICE(one=older.name, other=newer.name, folder=change.folder))
 
     def _note_duplicate(self, duplicate: SavedSheet, best: SavedSheet) -> None:
         records = self._change.ledger.files
         views = {(record.photo, record.place): name for name, record in records.items()}
         name = views.get((best.record.photo, best.record.place))
         if name and duplicate.record.photo and (duplicate.record.photo, duplicate.record.place) not in views:
-            note_repeat(self._change, duplicate, records[name].papers or (name,))
+            record_repeat(self._change, duplicate, records[name].papers or (name,))
 
     def _unclaimed(self) -> dict[str, Record]:
         return {name: r for name, r in self._change.ledger.files.items() if name not in self._claimed}
 
-    def _take_by_content(self, new: SavedSheet) -> bool:
+    def _match_by_content(self, new: SavedSheet) -> bool:
         """Whether this very photo was saved before, under whatever name."""
         counted, wanted = {sheet.name for sheet in self._change.counted}, new.record
 
@@ -120,45 +120,46 @@ class _Saving:
             for name, record in self._unclaimed().items()
             if wanted.photo
             and (record.photo, record.place) == (wanted.photo, wanted.place)
-            # Typed files and empty ones can be alike without being one.
+            # Two typed or empty files can have equal bytes and still be different sheets.
             and (new.jpeg or record.source == wanted.source or record.source not in self._game.sources)
         }
-        return bool(records) and self._take(max(records, key=preference), new)
+        return bool(records) and self._match(max(records, key=preference), new)
 
-    def _take_by_name(self, new: SavedSheet) -> bool:
+    def _match_by_name(self, new: SavedSheet) -> bool:
         """Whether a file of its name was saved before, and has been changed or replaced since."""
         counted = {sheet.name for sheet in self._change.counted}
+        wanted = new.record.source, new.record.place
         for name, record in sorted(self._unclaimed().items(), key=lambda entry: entry[0] not in counted):
-            if (record.source, record.place) == (new.record.source, new.record.place) and self._take(name, new):
+            if (record.source, record.place) == wanted and self._match(name, new):
                 return True
         for old in self._change.counted:  # the ledger may have been lost
             if old.record == Record() and old.name == f"{new.name}.json" and old.outcome == new.outcome:
-                return self._take(old.name, new)
+                return self._match(old.name, new)
         return False
 
-    def _take(self, name: str, new: SavedSheet) -> bool:
+    def _match(self, name: str, new: SavedSheet) -> bool:
         """False if what is saved under that name turns out to be another sheet."""
         change = self._change
         old = change.sheets.get(name)
         record = old.record if old else change.fileless[name]
-        if _is_another(old, record, new):
+        if _is_another_sheet(old, record, new):
             return False
         papers = set(record.papers or (name,))
         if old and not old.is_removed:
             if self._is_input(old) and new.sheet and new.jpeg:
-                return False  # a new photo beside it: if it is a retake, the input is set aside whole
+                return False  # an input is never rewritten; a retake sets the whole file aside
             self._update(old, new)
         elif any(papers & set(other.papers) for other in change.counted):
             if record.photo not in ("", new.record.photo):
-                return False  # a new photo, to be held against the retake
+                return False  # a new photo, which must be compared with the retake that counts now
         elif record.is_repeat:
             if not change.has_paper(record):
                 return False
         elif record.failed and new.sheet:
-            return False  # it was only the failure that the user did away with
+            return False  # The user deleted a failed scan, so accept this one.
         elif not record.failed:
-            how = "removed, and stays so. Restore it" if old else "deleted, and stays so. Add its photo"
-            self.notes.append(f"{change.folder / name} was {how} in `serve`, if you want it.")
+            note = SaveMsg.STAYS_REMOVED if old else SaveMsg.STAYS_DELETED
+            self.notes.append(note(path=change.folder / name))
         self._claimed.add(name)
         self._papers_seen |= papers
         return True
@@ -169,17 +170,17 @@ class _Saving:
         if not new.sheet and (old.sheet or old.is_edited):
             self._note_failure(new)
         elif not is_same_reading and (is_read_only(path) or self._is_input(old)):
-            self.notes.append(f"{path} is read-only or an input, so it was kept as it is.")
+            self.notes.append(SaveMsg.KEPT_READ_ONLY(path=path))
         elif new.sheet and not old.sheet and not old.is_edited:
             del change.sheets[old.name]  # its paper may have come in by another photo meanwhile
-            self._admit(replace(new, name=old.name))
+            self._add_or_replace(replace(new, name=old.name))
         elif is_same_reading or not old.is_edited or self._overwrite:
             self._replace(old, replace(new, content=old.content) if is_same_reading and old.is_edited else new)
         elif new.jpeg and old.jpeg and old.record.photo not in ("", new.record.photo):
-            self._replace(old, corrected_like(old, new))
-            self.notes.append(f"{path} was read from a new photo, and has kept its corrections.")
+            self._replace(old, with_corrections_of(old, new))
+            self.notes.append(SaveMsg.CORRECTIONS_KEPT(path=path))
         else:
-            self.notes.append(f"{path} was edited, so it was kept as it is. Add --overwrite to replace it.")
+            self.notes.append(SaveMsg.KEPT_EDITED(path=path))
             change.put(old, photo=new.record.photo, source=new.record.source)
 
     def _replace(self, old: SavedSheet, new: SavedSheet) -> None:
@@ -193,32 +194,30 @@ class _Saving:
         change.put(replace(new, name=old.name, jpeg=jpeg), **known)
 
     def _add(self, new: SavedSheet) -> None:
-        if not new.sheet and (covered := self._readings_within(new)):
+        if not new.sheet and (covered := self._earlier_readings(new)):
             self._claimed.update(covered)
             self._note_failure(new)
         else:
-            self._admit(replace(new, name=self._change.free_name(new.name)))
+            self._add_or_replace(replace(new, name=self._change.free_name(new.name)))
 
-    def _admit(self, new: SavedSheet) -> None:
-        admitted = admit(self._change, new, may_replace=self._is_outdated_by_a_retake)
-        self._claimed.update((new.name, admitted.sheet.name))
-        if any(map(self._is_input, admitted.replaced if admitted.is_new else [admitted.sheet])):
-            self.twice.append(f"{new.record.source} shows a saved sheet again. Score the folder once more.")
-        for old in admitted.replaced:
+    def _add_or_replace(self, new: SavedSheet) -> None:
+        added = add_or_replace(self._change, new, may_replace=self._may_replace)
+        self._claimed.update((new.name, added.sheet.name))
+        if any(map(self._is_input, added.replaced if added.is_new else [added.sheet])):
+            self.duplicates.append(SaveMsg.SAVED_SHEET_AGAIN(source=new.record.source))
+        for old in added.replaced:
             if old.sheet:
                 path = self._change.path_of(old)
-                self.notes.append(
-                    f"{new.record.source} is a new photo of {path}, and takes over its corrections."
-                )
+                self.notes.append(SaveMsg.RETAKE(source=new.record.source, path=path))
 
-    def _is_outdated_by_a_retake(self, old: SavedSheet) -> bool:
-        """Two photos that this run counts as two are both saved, and the game asks."""
+    def _may_replace(self, old: SavedSheet) -> bool:
+        """A sheet of this same run is never replaced. Both are saved, and the game asks about them."""
         return old.name not in self._claimed
 
     def _is_input(self, old: SavedSheet) -> bool:
         return real_path(self._change.path_of(old)) in self._inputs
 
-    def _readings_within(self, failed: SavedSheet) -> list[str]:
+    def _earlier_readings(self, failed: SavedSheet) -> list[str]:
         """The sheets that were read before from the file or the page that has now failed as a whole."""
         now = failed.record
         return [
@@ -226,15 +225,15 @@ class _Saving:
             for name, record in self._unclaimed().items()
             if not record.failed
             and (record.source == now.source or (now.photo and record.photo == now.photo))
-            and f"{record.place},".startswith(f"{now.place},")
+            and now.place in ((0, 0), (record.page, 0), record.place)
         ]
 
     def _note_failure(self, new: SavedSheet) -> None:
-        source = new.record.source + new.record.place
-        self.notes.append(f"{source} could not be read this time, so what was saved of it before is kept.")
+        source = Origin(new.record.source, *new.record.place).label
+        self.notes.append(SaveMsg.KEPT_UNREADABLE(source=source))
 
     def _drop_outdated(self) -> None:
-        """Untouched readings of a file that now gives others; and failures and repeats whose file is gone."""
+        """Drops unedited sheets that their file no longer gives, and failures or copies whose file is gone."""
         change = self._change
         for old in change.counted:
             source = old.record.source
@@ -244,24 +243,22 @@ class _Saving:
             is_read_now, is_gone = source in self._game.sources, not os.path.lexists(self._game.origin / source)
             if not old.sheet and (is_read_now or is_gone):
                 del change.sheets[old.name]
-            elif is_read_now or (is_gone and self._is_unwanted(old)):
+            elif is_read_now or (is_gone and self._is_stale_copy(old)):
                 change.set_removed(old, True)
-                self.notes.append(
-                    f"{change.path_of(old)} is now removed, since {source} is changed, gone or a duplicate."
-                )
+                self.notes.append(SaveMsg.NOW_REMOVED(path=change.path_of(old), source=source))
 
-    def _is_unwanted(self, old: SavedSheet) -> bool:
+    def _is_stale_copy(self, old: SavedSheet) -> bool:
         """It was a second photo, or the copy of a sheet that has been removed from its own game."""
-        was_removed = os.path.lexists(self._game.origin / HIDDEN_FOLDER / BIN / old.record.source)
+        was_removed = os.path.lexists(self._game.origin / HIDDEN_FOLDER / REMOVED_FOLDER / old.record.source)
         return was_removed or any(old in pair for pair in self._change.unsure_pairs())
 
 
-def _is_another(old: SavedSheet | None, record: Record, new: SavedSheet) -> bool:
-    """A camera uses a file's name again. A typed file is whatever its name says."""
+def _is_another_sheet(old: SavedSheet | None, record: Record, new: SavedSheet) -> bool:
+    """Cameras reuse file names, so photos are compared by content. Typed files go by name alone."""
     if not (new.jpeg and new.sheet) or record.failed:
         return False
-    if record.photo == new.record.photo and (not record.place or record.digest == new.record.digest):
+    if record.photo == new.record.photo and (not any(record.place) or record.has_reading_of(new.record)):
         return False  # but a later reader may number the sheets of one photo differently
     if old is None:
-        return bool(record.photo) and record.digest != new.record.digest
+        return bool(record.photo) and not record.has_reading_of(new.record)
     return bool(old.sheet) and likeness(old, new) in (Likeness.OTHER, Likeness.COPY)

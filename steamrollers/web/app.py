@@ -9,25 +9,25 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, NotFound
 
 from steamrollers.batch.executor import Executor
-from steamrollers.scorer.edits import ChangedSinceError
+from steamrollers.exceptions import ConflictError, NotFoundError, SteamrollersError
+from steamrollers.files.atomic import DiskError
+from steamrollers.i18n import Text
+from steamrollers.messages import WebMsg
 from steamrollers.store.catalogue import Store
-from steamrollers.store.contents import GoneError
-from steamrollers.store.files import DiskError
-from steamrollers.templates.errors import SteamrollersError
 from steamrollers.templates.text_file import MAX_TEXT_BYTES
 from steamrollers.web.changes import changes
 from steamrollers.web.event_pages import events
 from steamrollers.web.game_pages import site
 from steamrollers.web.map_pages import maps
 from steamrollers.web.pad_pages import pad
-from steamrollers.web.rendering import page, wants_a_page
+from steamrollers.web.responses import accepts_html, page
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; form-action 'self'",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-_STATUSES: dict[type, int] = {GoneError: 404, ChangedSinceError: 409, DiskError: 500}
+_STATUSES: dict[type, int] = {NotFoundError: 404, ConflictError: 409, DiskError: 500}
 
 # Windows takes these from its registry, where `.js` may be plain text, which a browser will not run.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -51,12 +51,12 @@ def create_app(store: Store, executor: Executor, addresses: Sequence[str] = ()) 
     for routes in (site, changes, pad, events, maps):
         app.register_blueprint(routes)
     for kind in (SteamrollersError, HTTPException, OSError):
-        app.register_error_handler(kind, _explain)
-    app.after_request(_finish)
+        app.register_error_handler(kind, _error_response)
+    app.after_request(_add_headers)
     return app
 
 
-def _finish(response: Response) -> Response:
+def _add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
     response.headers.setdefault("Cache-Control", "no-cache")
     if request.method == "GET" and response.status_code == 200 and not response.direct_passthrough:
@@ -65,14 +65,15 @@ def _finish(response: Response) -> Response:
     return response
 
 
-def _explain(error: Exception) -> ResponseReturnValue:
+def _error_response(error: Exception) -> ResponseReturnValue:
+    message: Text
     message, status = str(error), _STATUSES.get(type(error), 400)
     if isinstance(error, NotFound) and not request.endpoint:
-        message, status = "There is no such page.", 404
+        message, status = WebMsg.NO_SUCH_PAGE, 404
     elif isinstance(error, HTTPException):
         message, status = str(error.description), error.code or 400
     elif isinstance(error, OSError):
-        message, status = f"The computer could not use its disk ({error.strerror}). Free some space.", 500
-    if wants_a_page():
+        message, status = WebMsg.DISK_ERROR(detail=error.strerror), 500
+    if accepts_html():
         return page("problem.html", message=message, status=status), status
-    return {"error": message} | ({"retry": True} if isinstance(error, DiskError | OSError) else {}), status
+    return {"error": str(message)} | ({"retry": True} if isinstance(error, DiskError | OSError) else {}), status

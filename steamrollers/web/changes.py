@@ -6,19 +6,18 @@ from typing import Any
 from flask import Blueprint, current_app, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from steamrollers.exceptions import MalformedError, NotFoundError
+from steamrollers.files.names import short_hash
+from steamrollers.messages import OptionMsg, WebMsg
 from steamrollers.options import check
-from steamrollers.scanner.pictures.limits import MAX_FILE_BYTES
+from steamrollers.scanner.decode.picture import MAX_FILE_BYTES
 from steamrollers.scorer.sheet import Failure
-from steamrollers.store.change import Change, changing, receipt_for
-from steamrollers.store.contents import GoneError
-from steamrollers.store.game_edits import Done, apply_edits
-from steamrollers.store.names import token
-from steamrollers.store.saved_sheet import SavedSheet
-from steamrollers.templates.errors import MalformedError
+from steamrollers.store.game_edits import EditResult, apply_edits
+from steamrollers.store.records import SavedSheet
+from steamrollers.store.transaction import Change, stored_reply, transaction
+from steamrollers.web import uploads
 from steamrollers.web.game_pages import PLAYER_COUNTS
-from steamrollers.web.rendering import own_maps, store
-from steamrollers.web.tickets import NO_TICKET, Delivered, deliver, table_of, why_undeliverable
-from steamrollers.web.uploads import Purpose, read_upload, receive
+from steamrollers.web.responses import custom_maps, store
 
 MAX_UPLOAD_BYTES = MAX_FILE_BYTES + 10_000  # the form's own few lines
 
@@ -31,8 +30,8 @@ changes = Blueprint("changes", __name__)
 def start_game() -> ResponseReturnValue:
     players = request.form.get("players", None, lambda text: int(text or 0))
     if players:
-        check("The number of players", players, PLAYER_COUNTS)
-    started = store().start(request.form.get("title", ""), players, _key())
+        check(OptionMsg.THE_PLAYERS, players, PLAYER_COUNTS)
+    started = store().start(request.form.get("title", ""), players, _idempotency_key())
     return redirect(url_for("site.game", game_id=started.id), 303)
 
 
@@ -40,12 +39,12 @@ def start_game() -> ResponseReturnValue:
 def upload(game_id: str) -> ResponseReturnValue:
     request.max_content_length = MAX_UPLOAD_BYTES
     stored = store().game(game_id)
-    if not (reply := receipt_for(stored.contents.folder, _key())):
+    if not (reply := stored_reply(stored.contents.folder, _idempotency_key())):
         sheets, form = _uploaded(), request.form
-        purpose = Purpose(form.get("replaces"), form.get("answers"), form.get("retakes") == "replace")
-        own = [sheet for sheet in sheets if table_of(sheet) in (None, stored.game.table)]
-        delivered = deliver(store(), [sheet for sheet in sheets if sheet not in own])
-        reply = _once(game_id, lambda change: receive(change, own, purpose) if own else Done())
+        options = uploads.Options(form.get("replaces"), form.get("answers"), form.get("retakes") == "replace")
+        own = [sheet for sheet in sheets if uploads.table_of(sheet) in (None, stored.game.table)]
+        delivered = uploads.send_to_tables(store(), [sheet for sheet in sheets if sheet not in own])
+        reply = _apply_once(game_id, lambda change: uploads.add(change, own, options) if own else EditResult())
         reply = _with_delivered(reply, delivered)
     return reply, 400 if "error" in reply else 200
 
@@ -55,31 +54,31 @@ def upload_tickets() -> ResponseReturnValue:
     """The one address for all of a tournament's sheets."""
     request.max_content_length = MAX_UPLOAD_BYTES
     sheets = _uploaded()
-    delivered, refusals = deliver(store(), sheets), why_undeliverable(sheets)
+    delivered = uploads.send_to_tables(store(), sheets)
+    refusals = list(map(str, uploads.delivery_errors(sheets)))
     if not delivered.addresses:
-        return {"error": " ".join(refusals) or NO_TICKET}, 400
+        return {"error": " ".join(refusals) or str(WebMsg.NO_TICKET)}, 400
     return _with_delivered({"sheets": [], "undo": [], "did": "", "notes": refusals}, delivered)
 
 
 def _uploaded() -> list[SavedSheet]:
-    return read_upload(request.files["photo"].stream, current_app.config["EXECUTOR"], own_maps().pads())
+    return uploads.read(request.files["photo"].stream, current_app.config["EXECUTOR"], custom_maps().pads())
 
 
-def _with_delivered(reply: Reply, delivered: Delivered) -> Reply:
-    """`did` words what Undo takes back, and that never reaches into another game."""
+def _with_delivered(reply: Reply, delivered: uploads.Delivery) -> Reply:
+    """Sheets sent to other games go into `notes`, since `did` labels Undo, which cannot reach them."""
     if "error" in reply:
         return reply | {"error": " ".join([reply["error"], *(f"{did}." for did in delivered.did)])}
-    notes, did = [*delivered.notes, *reply["notes"]], reply["did"]
-    if did:
-        notes[:0] = delivered.did
+    elsewhere = list(map(str, delivered.did))
+    notes = [*(elsewhere if reply["did"] else []), *map(str, delivered.notes), *reply["notes"]]
     sheets = [*reply["sheets"], *delivered.addresses]
-    return reply | {"sheets": sheets, "did": did or ". ".join(delivered.did), "notes": notes}
+    return reply | {"sheets": sheets, "did": reply["did"] or ". ".join(elsewhere), "notes": notes}
 
 
 @changes.post("/games/<game_id>/sheets")
 def enter_sheet(game_id: str) -> ResponseReturnValue:
-    added = _with_its_map(request.form.to_dict() | {"op": "add"})
-    reply = _once(game_id, lambda change: apply_edits(change, [added]))
+    added = _with_resolved_map(request.form.to_dict() | {"op": "add"})
+    reply = _apply_once(game_id, lambda change: apply_edits(change, [added]))
     return redirect(reply["sheets"][0], 303)
 
 
@@ -87,36 +86,37 @@ def enter_sheet(game_id: str) -> ResponseReturnValue:
 def edit(game_id: str) -> Reply:
     edits = request.get_json()
     if not isinstance(edits, list) or not all(isinstance(entry, dict) for entry in edits):
-        raise MalformedError("Expected a list of changes. Reload the page and try again.")
-    return _once(game_id, lambda change: apply_edits(change, list(map(_with_its_map, edits))))
+        raise MalformedError(WebMsg.NEEDS_EDITS)
+    return _apply_once(game_id, lambda change: apply_edits(change, list(map(_with_resolved_map, edits))))
 
 
-def _with_its_map(edit: Reply) -> Reply:
+def _with_resolved_map(edit: Reply) -> Reply:
     if edit.get("op") == "add" and "map" in edit:
-        return edit | {"map": own_maps().chosen(str(edit["map"]))}
+        return edit | {"map": custom_maps().chosen(str(edit["map"]))}
     return edit
 
 
-def _key() -> str:
+def _idempotency_key() -> str:
     key = request.headers.get("Idempotency-Key")
-    return token(request.path + key) if key else ""
+    return short_hash(request.path + key) if key else ""
 
 
-def _once(game_id: str, work: Callable[[Change], Done | Failure]) -> Reply:
-    stored, key = store().game(game_id), _key()
+def _apply_once(game_id: str, work: Callable[[Change], EditResult | Failure]) -> Reply:
+    stored, key = store().game(game_id), _idempotency_key()
     folder = stored.contents.folder
-    with changing(folder) as change:
+    with transaction(folder) as change:
         if not change.is_game or change.notes.salt != stored.notes.salt:
-            raise GoneError("This game is not here any more.")
-        if (reply := receipt_for(folder, key)) is None:
+            raise NotFoundError(WebMsg.GAME_GONE)
+        if (reply := stored_reply(folder, key)) is None:
             reply = _reply(game_id, work(change))
             change.receipt = (key, reply) if key else None
-    store().look_at(folder)  # so that the home page need not wait for a sweep
+    store().reload(folder)  # so that the home page need not wait for a rescan
     return reply
 
 
-def _reply(game_id: str, done: Done | Failure) -> Reply:
+def _reply(game_id: str, done: EditResult | Failure) -> Reply:
     if isinstance(done, Failure):
-        return {"error": done.why, "is_shown": True}  # on the game's page, to every phone
+        return {"error": str(done.message), "is_shown": True}  # on the game's page, to every phone
     sheets = [url_for("site.sheet", game_id=game_id, sheet_id=sheet.id) for sheet in done.sheets]
-    return {"sheets": sheets, "undo": done.undo, "did": ". ".join(done.did), "notes": done.notes}
+    did, notes = ". ".join(map(str, done.did)), list(map(str, done.notes))
+    return {"sheets": sheets, "undo": done.undo, "did": did, "notes": notes}

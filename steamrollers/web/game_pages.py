@@ -1,44 +1,48 @@
 """The routes that show games, and change nothing."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from flask import Blueprint, Response, current_app, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import NotFound
+from werkzeug.datastructures import MultiDict
 
-from steamrollers.scorer.standings import MOST_PLAYERS
-from steamrollers.show.markup import HTML
-from steamrollers.show.report import report_html
-from steamrollers.show.spreadsheet import csv_text
+from steamrollers.exceptions import NotFoundError
+from steamrollers.files.names import short_hash
+from steamrollers.i18n import Text
+from steamrollers.messages import WebMsg
+from steamrollers.render.spreadsheet import csv_text
+from steamrollers.render.templating import HTML, report_html
+from steamrollers.scorer.routes import Route, routes, why_no_route
+from steamrollers.scorer.sheet import Sheet
+from steamrollers.scorer.standings import MAX_PLAYERS
 from steamrollers.store.catalogue import Listing
-from steamrollers.store.contents import GoneError
-from steamrollers.store.names import token
-from steamrollers.store.printed_events import event_token, kept_events
-from steamrollers.store.saved_event import saved_events, with_event_names
-from steamrollers.templates.board import COUNTS
+from steamrollers.store.events import event_token, load_event_records, saved_events, with_event_names
 from steamrollers.templates.hexes import PIECES
-from steamrollers.web.asked_routes import CARDS, CUBES, asked_routes
-from steamrollers.web.downloads import asked_separator, download, qr_picture
 from steamrollers.web.guard import LOOPBACK
-from steamrollers.web.rendering import map_choices, own_maps, page, store, unless_unchanged
+from steamrollers.web.responses import (
+    conditional_response,
+    custom_maps,
+    download,
+    map_choices,
+    page,
+    qr_picture,
+    requested_separator,
+    store,
+)
 
 ASSET_LIFE_S = 24 * 3600
 GAMES_A_PAGE = 30
-MOST_PLAYERS_LISTED = 30
-PLAYER_COUNTS = range(1, MOST_PLAYERS + 1)
+MAX_PLAYERS_LISTED = 30
+PLAYER_COUNTS = range(1, MAX_PLAYERS + 1)
 
 site = Blueprint("site", __name__)
 
 
-@site.get("/look.css")
-def look() -> Response:
-    return Response((HTML / "look.css").read_bytes(), mimetype="text/css")
-
-
 @site.get("/assets/<run>/<name>")
 def asset(run: str, name: str) -> Response:
-    """Each start of the server gives them new addresses, so a phone may keep them, and need not ask again."""
-    response = look() if name == "look.css" else current_app.send_static_file(name)
+    """Static files get new URLs at each start of the server, so browsers may cache them."""
+    response = send_file(HTML / name) if name == "base.css" else current_app.send_static_file(name)
     response.headers["Cache-Control"] = f"private, max-age={ASSET_LIFE_S}, immutable"
     return response
 
@@ -46,8 +50,9 @@ def asset(run: str, name: str) -> Response:
 @site.get("/")
 def home() -> Response:
     listing = store().listing()
-    printed = token(ascii([event.key for event in kept_events(store().root)]))  # these need have no game yet
-    return unless_unchanged(f"{listing.version}-{printed}", lambda: _home_page(listing))
+    # A printed tournament may have no game yet, and then the listing's version does not cover it.
+    printed = short_hash(ascii([event.key for event in load_event_records(store().root)]))
+    return conditional_response(f"{listing.version}-{printed}", lambda: _home_page(listing))
 
 
 def _home_page(listing: Listing) -> str:
@@ -70,8 +75,8 @@ def _home_page(listing: Listing) -> str:
         events=events[shown],
         games=kept[shown],
         removed=removed[shown],
-        players=players[:MOST_PLAYERS_LISTED] if len(listing.games) > 1 else [],
-        players_left_out=max(0, len(players) - MOST_PLAYERS_LISTED),
+        players=players[:MAX_PLAYERS_LISTED] if len(listing.games) > 1 else [],
+        players_left_out=max(0, len(players) - MAX_PLAYERS_LISTED),
         addresses=current_app.config["ADDRESSES"],
         is_the_computer=request.remote_addr == LOOPBACK,
         PLAYER_COUNTS=PLAYER_COUNTS,
@@ -87,14 +92,10 @@ def code() -> Response:
 def game(game_id: str) -> Response:
     stored = with_event_names(store(), store().game(game_id))
     event_id = stored.game.table and event_token(stored.game.table.event)
-    unfinished = own_maps().unfinished_pads()
-    of_maps = token(ascii([map_choices(), [own.version for own in unfinished]]))
-    return unless_unchanged(
-        f"{stored.version}-{of_maps}",
-        lambda: page(
-            "game.html", stored=stored, event_id=event_id, unfinished=unfinished, PLAYER_COUNTS=PLAYER_COUNTS
-        ),
-    )
+    unfinished = custom_maps().unfinished_pads()
+    of_maps = short_hash(ascii([map_choices(), [own.version for own in unfinished]]))
+    values = {"stored": stored, "event_id": event_id, "unfinished": unfinished, "PLAYER_COUNTS": PLAYER_COUNTS}
+    return conditional_response(f"{stored.version}-{of_maps}", lambda: page("game.html", **values))
 
 
 @site.get("/games/<game_id>/sheets/<sheet_id>")
@@ -102,16 +103,15 @@ def sheet(game_id: str, sheet_id: str) -> ResponseReturnValue:
     stored = store().game(game_id)
     try:
         saved = stored.contents.in_place_of(stored.contents.find(sheet_id))
-    except GoneError:
+    except NotFoundError:
         saved = None
     if saved is None or saved.sheet is None:
         return redirect(url_for(".game", game_id=game_id), 303)
     if saved.id != sheet_id:
         return redirect(url_for(".sheet", game_id=game_id, sheet_id=saved.id), 303)
-    entry, asked = stored.entry(saved), asked_routes(saved.sheet, request.args)
-    names = {"PIECES": PIECES, "COUNTS": COUNTS, "CUBES": CUBES, "CARDS": CARDS}
-    return unless_unchanged(
-        stored.version, lambda: page("sheet.html", stored=stored, entry=entry, asked=asked, **names)
+    entry, asked = stored.entry(saved), requested_routes(saved.sheet, request.args)
+    return conditional_response(
+        stored.version, lambda: page("sheet.html", stored=stored, entry=entry, asked=asked, PIECES=PIECES)
     )
 
 
@@ -124,14 +124,13 @@ def picture(game_id: str, sheet_id: str) -> Response:
 @site.get("/games/<game_id>/refusals/<refusal_id>.jpg")
 def refused_picture(game_id: str, refusal_id: str) -> Response:
     contents = store().game(game_id).contents
-    return _jpeg(
-        next((contents.refusal_picture(r) for r in contents.notes.refusals if r.id == refusal_id), None)
-    )
+    pictures = {refusal.id: contents.refusal_picture(refusal) for refusal in contents.notes.refusals}
+    return _jpeg(pictures.get(refusal_id))
 
 
 def _jpeg(path: Path | None) -> Response:
     if not (path and path.is_file()):
-        raise NotFound("This sheet has no photo.")
+        raise NotFoundError(WebMsg.NO_PHOTO)
     return send_file(path, "image/jpeg")
 
 
@@ -144,4 +143,20 @@ def report(game_id: str) -> Response:
 @site.get("/games/<game_id>/results.csv")
 def spreadsheet(game_id: str) -> Response:
     stored = store().game(game_id)
-    return download(csv_text(stored.results, asked_separator()), "text/csv", stored.title, ".csv")
+    return download(csv_text(stored.results, requested_separator()), "text/csv", stored.title, ".csv")
+
+
+class RequestedRoutes(NamedTuple):
+    city: int | None
+    cube: str
+    cards: list[str]
+    found: list[Route]
+    why_none: Text = ""
+
+
+def requested_routes(sheet: Sheet, asked: "MultiDict[str, str]") -> RequestedRoutes:
+    city, cube, cards = asked.get("from", None, int), asked.get("cube", ""), asked.getlist("card")
+    if city is None or not cube:
+        return RequestedRoutes(city, cube, cards, [])
+    found = routes(sheet, city, cube, cards)
+    return RequestedRoutes(city, cube, cards, found, "" if found else why_no_route(sheet, city, cube, cards))

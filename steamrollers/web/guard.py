@@ -11,12 +11,14 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from werkzeug.wrappers import Response
 
-from steamrollers.store.files import HIDDEN_FOLDER, write_file
+from steamrollers.files.atomic import write_file
+from steamrollers.files.names import HIDDEN_FOLDER
+from steamrollers.messages import WebMsg
 
 LOOPBACK = "127.0.0.1"
 
 
-def lasting_key(root: Path) -> str:
+def load_or_create_key(root: Path) -> str:
     """Kept with the games, so that phones need not scan again after a restart."""
     path = root / HIDDEN_FOLDER / "key"
     if not (path.is_file() and re.fullmatch(rb"[\w-]{22}", path.read_bytes())):
@@ -35,12 +37,12 @@ class Guard:
         if not (
             self._knows_host(environ.get("HTTP_HOST", "")) and _is_own_page(environ) and self._unlock(environ)
         ):
-            refusal = Response("Open the address that steamrollers serve printed, or scan its code.\n", 403)
+            refusal = Response(f"{WebMsg.FORBIDDEN}\n", 403)
             return refusal(environ, start_response)
         return self._app(environ, start_response)
 
     def _knows_host(self, host: str) -> bool:
-        """Another site could point a name of its own at this computer, so only our names will do."""
+        """Accepts only our own host names, against DNS rebinding."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
             own = socket.gethostname().lower()
@@ -59,7 +61,7 @@ class Guard:
 
 
 def _is_own_page(environ: WSGIEnvironment) -> bool:
-    """Another site may link here, but not fetch, embed or post."""
+    """Refuses cross-site requests, except for following a link."""
     own = f"http://{environ['HTTP_HOST']}"
     if environ.get("HTTP_ORIGIN", own) != own:
         return False

@@ -8,25 +8,25 @@ from typing import TYPE_CHECKING, Any
 from flask import Blueprint, Response, current_app, request, send_file
 from werkzeug.datastructures import MultiDict
 
+from steamrollers.exceptions import OptionError
+from steamrollers.messages import OptionMsg, PrintMsg, WebMsg
 from steamrollers.options import check
-from steamrollers.show.plain_text import counted
-from steamrollers.templates.errors import OptionError
 from steamrollers.templates.map_file import BUILT_IN_MAPS, TABLES
-from steamrollers.web.rendering import own_maps, page
+from steamrollers.web.responses import custom_maps, page
 
 if TYPE_CHECKING:
-    from steamrollers.printing import Printed
+    from steamrollers.api.printing import Printed
 
-MOST_GAMES = 50
+MAX_GAMES = 50
 PREVIEW_PX = 1200
 
 pad = Blueprint("pad", __name__)
-_one_at_a_time = threading.Lock()  # neither reportlab's fonts nor PDFium are thread-safe
+_printing_lock = threading.Lock()  # neither reportlab's fonts nor PDFium are thread-safe
 
 
 @pad.get("/pad")
 def form() -> str:
-    return page("pad.html", seed=secrets.randbelow(10**9), most_games=MOST_GAMES, given=request.args)
+    return page("pad.html", seed=secrets.randbelow(10**9), max_games=MAX_GAMES, given=request.args)
 
 
 @pad.get("/pad.pdf")
@@ -37,10 +37,10 @@ def download() -> Response:
 
 @pad.get("/pad.png")
 def preview() -> Response:
-    from steamrollers.show.pad_picture import first_page
+    from steamrollers.render.pad_picture import first_page
 
     pdf = _pad().pdf
-    with _one_at_a_time:
+    with _printing_lock:
         return Response(first_page(pdf, long_side_px=PREVIEW_PX), mimetype="image/png")
 
 
@@ -51,24 +51,23 @@ def advice() -> dict[str, object]:
 
 
 def _pad() -> "Printed":
-    check("The number of games", games := request.args.get("games", 1, int), range(1, MOST_GAMES + 1))
+    check(OptionMsg.THE_GAMES, games := request.args.get("games", 1, int), range(1, MAX_GAMES + 1))
     return printed_from(request.args, games=games)
 
 
 def printed_from(asked: "MultiDict[str, str]", **more: Any) -> "Printed":
-    """By the options that both forms have."""
-    from steamrollers.printing import print_pad  # the other pages do without reportlab
+    """Prints with the options that the pad form and the tournament form share."""
+    from steamrollers.api.printing import print_pad  # the other pages do without reportlab
     from steamrollers.sheets.pad import TooSmallError
 
-    board, difficulty = own_maps().chosen(asked.get("map", BUILT_IN_MAPS[0])), asked.get("difficulty", "easy")
+    board = custom_maps().chosen(asked.get("map", BUILT_IN_MAPS[0]))
+    difficulty = asked.get("difficulty", "easy")
     if difficulty in TABLES and difficulty not in board.tables and "fresh" not in asked:
-        raise OptionError(
-            f"This map has no {difficulty} barriers. Draw them under Pads and maps, or invent new barriers."
-        )
+        raise OptionError(WebMsg.NO_SUCH_BARRIERS(level=difficulty))
     if "tables" in asked and not board.tables:
-        raise OptionError("This map has no barrier sets to add a page of. Draw them under Pads and maps.")
+        raise OptionError(WebMsg.NO_TABLES)
     try:
-        with _one_at_a_time:
+        with _printing_lock:
             return print_pad(
                 difficulty=difficulty,
                 players=asked.get("players", 4, int),
@@ -85,5 +84,5 @@ def printed_from(asked: "MultiDict[str, str]", **more: Any) -> "Printed":
                 **more,
             )
     except TooSmallError as error:
-        sheets = counted(error.per_page, "sheet")
-        raise OptionError(f"{error.cause} Choose {error.paper.title()} with {sheets} on a page.") from error
+        remedy = PrintMsg.CHOOSE_SIZE(cause=error.cause, paper=error.paper.title(), count=error.per_page)
+        raise OptionError(remedy) from error

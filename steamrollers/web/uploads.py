@@ -1,118 +1,120 @@
-"""Read an uploaded photo into a game."""
+"""Read an uploaded photo into a game. A sheet with a ticket goes to its own table's game."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
 from typing import IO, NamedTuple
 
-from steamrollers.batch.blank_pages import without_blank_pages
+from flask import url_for
+
 from steamrollers.batch.executor import Executor
 from steamrollers.batch.inputs import in_memory
-from steamrollers.batch.run import read_inputs
+from steamrollers.batch.reading import read_inputs, without_blank_pages
+from steamrollers.exceptions import NotFoundError, SteamrollersError
+from steamrollers.files.names import short_hash
+from steamrollers.i18n import Message, Text
+from steamrollers.messages import DoubtMsg, EditMsg, WebMsg
+from steamrollers.migrations import old_view_key
+from steamrollers.model.duplicates import MAX_COMPARED
+from steamrollers.model.league import game_title
 from steamrollers.scorer.doubts import Doubt, DoubtKind
 from steamrollers.scorer.sheet import Failure
-from steamrollers.scorer.twins import MOST_COMPARED
-from steamrollers.store.arrivals import Arrivals
-from steamrollers.store.change import Change
-from steamrollers.store.contents import GoneError
-from steamrollers.store.game_edits import REMOVED_GAME, Done, removal, restoral, set_refusal
-from steamrollers.store.names import token
-from steamrollers.store.papers import Admitted, Likeness, admit, likeness
-from steamrollers.store.records import Record, Refusal
-from steamrollers.store.saved_sheet import SavedSheet
-from steamrollers.templates.errors import SteamrollersError
-from steamrollers.templates.learnt import LearntPad
+from steamrollers.store.catalogue import Store
+from steamrollers.store.duplicates import AddedSheet, Likeness, add_or_replace, likeness
+from steamrollers.store.events import default_folder, event_token, find_event, record_table, table_token
+from steamrollers.store.game_edits import EditResult, remove_edit, restore_edit, set_refusal
+from steamrollers.store.import_batch import ImportBatch
+from steamrollers.store.records import Record, Refusal, SavedSheet
+from steamrollers.store.transaction import Change, transaction
+from steamrollers.templates.learnt_pad import LearntPad
+from steamrollers.templates.ticket import TableKey
 
-SWAPPED = Doubt(
-    "sheet",
-    "This is not the paper that it replaced. Check that its name and cards belong to it.",
-    DoubtKind.RETAKEN,
-)
+SWAPPED = Doubt("sheet", DoubtMsg.SWAPPED, DoubtKind.RETAKEN)
 
 
-class Purpose(NamedTuple):
-    """What the phone says about its photo."""
+class Options(NamedTuple):
+    """The form fields that come with a photo."""
 
     replaces: str | None = None  # a sheet's id
     answers: str | None = None  # a refusal's id
     replaces_any: bool = False  # whether a paper that is known again is replaced, or added and asked about
 
 
-def read_upload(upload: IO[bytes], executor: Executor, pads: tuple[LearntPad, ...] = ()) -> list[SavedSheet]:
+def read(upload: IO[bytes], executor: Executor, pads: tuple[LearntPad, ...] = ()) -> list[SavedSheet]:
     photo = in_memory(upload)._replace(pads=pads)
     pages, _ = without_blank_pages(list(read_inputs([photo], executor)))
-    sheets = Arrivals("upload", pages).sheets
+    sheets = ImportBatch("upload", pages).sheets
     return [replace(sheet, record=replace(sheet.record, source="")) for sheet in sheets]
 
 
-def receive(change: Change, sheets: Sequence[SavedSheet], purpose: Purpose) -> Done | Failure:
+def add(change: Change, sheets: Sequence[SavedSheet], options: Options) -> EditResult | Failure:
     """A photo with nothing readable is refused, and every phone is shown that.
 
     One unreadable sheet among good ones is kept as failed, so that no player is left out.
     """
     if change.notes.is_removed:
-        raise GoneError(REMOVED_GAME)
-    done, first = Done(), sheets[0].outcome
-    answered = {"op": "refusal", "id": purpose.answers or "", "on": False}
+        raise NotFoundError(EditMsg.GAME_IS_REMOVED)
+    done, first = EditResult(), sheets[0].outcome
+    answered = {"op": "refusal", "id": options.answers or "", "on": False}
     if isinstance(first, Failure) and not any(sheet.sheet for sheet in sheets):
         set_refusal(change, answered, done)  # the new refusal takes its place
-        _refuse(change, sheets[:MOST_COMPARED])
+        _refuse(change, sheets[:MAX_COMPARED])
         return first
-    retaken = _retaken(change, len(sheets), purpose)
+    retaken = _retaken(change, len(sheets), options)
 
     def may_replace(old: SavedSheet) -> bool:
-        return purpose.replaces_any and old.name not in {sheet.name for sheet in done.sheets}
+        return options.replaces_any and old.name not in {sheet.name for sheet in done.sheets}
 
     for new in sheets:
-        admitted = admit(change, replace(new, name=""), may_replace, retaken)
-        _report(change, _doubted_if_swapped(change, admitted, new) if purpose.replaces_any else admitted, done)
+        added = add_or_replace(change, replace(new, name=""), may_replace, retaken)
+        _report(change, _doubted_if_swapped(change, added, new) if options.replaces_any else added, done)
         _close_refusals_of(change, new, done)
-    if done.undo:  # a photo that adds nothing does not bring the missing player
+    if done.undo:  # a repeated photo does not answer a refusal
         set_refusal(change, answered, done)
     return done
 
 
-def _doubted_if_swapped(change: Change, admitted: Admitted, new: SavedSheet) -> Admitted:
-    """One player's name or cards may now be on another's paper."""
-    saved, sheet = admitted.sheet, admitted.sheet.sheet
-    if not (admitted.is_new and admitted.replaced) or saved.is_paper_of(admitted.replaced[0]):
-        return admitted
+def _doubted_if_swapped(change: Change, added: AddedSheet, new: SavedSheet) -> AddedSheet:
+    """Adds a doubt if a retake shows another paper, since the old name and cards were carried over to it."""
+    saved, sheet = added.sheet, added.sheet.sheet
+    if not (added.is_new and added.replaced) or saved.is_paper_of(added.replaced[0]):
+        return added
     if sheet is None or sheet == new.sheet:
-        return admitted
-    return admitted._replace(
-        sheet=change.put(saved.with_sheet(replace(sheet, doubts=(*sheet.doubts, SWAPPED))))
-    )
+        return added
+    doubted = replace(sheet, doubts=(*sheet.doubts, SWAPPED))
+    return added._replace(sheet=change.put(saved.with_sheet(doubted)))
 
 
-def _report(change: Change, admitted: Admitted, done: Done) -> None:
-    sheet, is_new, replaced = admitted
+def _report(change: Change, added: AddedSheet, done: EditResult) -> None:
+    sheet, is_new, replaced = added
     done.sheets.append(sheet)
-    done.undo += [*map(restoral, replaced), *([removal(sheet)] if is_new else [])]
+    done.undo += [*map(restore_edit, replaced), *([remove_edit(sheet)] if is_new else [])]
     if not is_new:
-        done.notes.append(f"{sheet.label} was here already")
-        done.did += [f"{failed.label} removed" for failed in replaced]
+        done.notes.append(EditMsg.ALREADY_HERE(sheet=sheet.label))
+        done.did += [EditMsg.REMOVED(sheet=failed.label) for failed in replaced]
     elif replaced:
-        how = "photographed again" if sheet.is_paper_of(replaced[0]) else "replaced by another piece of paper"
-        done.did.append(f"{replaced[0].label} {how}")
+        did = EditMsg.RETAKEN if sheet.is_paper_of(replaced[0]) else EditMsg.REPLACED
+        done.did.append(did(sheet=replaced[0].label))
     else:
-        done.did.append(f"{sheet.label} added")
+        done.did.append(EditMsg.ADDED(sheet=sheet.label))
         corrected = [old.label for old in change.removed if old.is_paper_of(sheet) and old.is_edited]
-        done.notes += [f"To get its earlier corrections back, restore {label}" for label in corrected[-1:]]
+        done.notes += [EditMsg.RESTORE_FOR_CORRECTIONS(sheet=label) for label in corrected[-1:]]
     if is_new and sheet.reading.is_unused:
-        done.notes.append(f"{sheet.label} is no player, since the sheet has no mark on it")
+        done.notes.append(EditMsg.UNUSED(sheet=sheet.label))
     if is_new and not sheet.sheet:
-        done.notes.append(f"{sheet.label} could not be read")
+        done.notes.append(EditMsg.UNREADABLE(sheet=sheet.label))
 
 
-def _retaken(change: Change, sheet_count: int, purpose: Purpose) -> SavedSheet | None:
-    if not purpose.replaces or (sheet_count > 1 and purpose.replaces_any):
+def _retaken(change: Change, sheet_count: int, options: Options) -> SavedSheet | None:
+    if not options.replaces or (sheet_count > 1 and options.replaces_any):
         return None
     if sheet_count > 1:
-        raise SteamrollersError(
-            f"This photo shows {sheet_count} sheets. Retake it with only this player's in view."
-        )
-    retaken = change.in_place_of(change.find(purpose.replaces))
-    if retaken is None and not purpose.replaces_any:
-        raise GoneError("This sheet has been removed.")
+        raise SteamrollersError(EditMsg.RETAKE_SHOWS_SEVERAL(count=sheet_count))
+    retaken = change.in_place_of(change.find(options.replaces))
+    if retaken is None and not options.replaces_any:
+        raise NotFoundError(EditMsg.SHEET_IS_REMOVED)
     return retaken
 
 
@@ -120,19 +122,80 @@ def _refuse(change: Change, sheets: Sequence[SavedSheet]) -> None:
     refusals = {refusal.id: refusal for refusal in change.notes.refusals}
     for sheet in sheets:
         assert isinstance(sheet.outcome, Failure)
-        refusal = Refusal(
-            token(sheet.record.photo + sheet.record.place), sheet.outcome.why, True, bool(sheet.jpeg)
-        )
+        refusal = Refusal(sheet.record.view_id, sheet.outcome.message, True, bool(sheet.jpeg))
+        if any(sheet.record.place):
+            refusals.pop(short_hash(old_view_key(sheet.record.photo, *sheet.record.place)), None)
         refusals[refusal.id] = refusal
         if sheet.jpeg:
             change.pictures[change.refusal_picture(refusal)] = sheet.jpeg
     change.note(refusals=tuple(refusals.values()))
 
 
-def _close_refusals_of(change: Change, new: SavedSheet, done: Done) -> None:
+def _close_refusals_of(change: Change, new: SavedSheet, done: EditResult) -> None:
     """A refused photo is dealt with once its paper has come in."""
-    for refusal in change.open_refusals[-MOST_COMPARED:]:
+    for refusal in change.open_refusals[-MAX_COMPARED:]:
         refused = SavedSheet("", b"", Record(), change.refusal_picture(refusal))
-        is_same_file = refusal.id == token(new.record.photo)  # as when a worker was killed the first time
+        is_same_file = refusal.id == short_hash(new.record.photo)  # as when a worker was killed the first time
         if is_same_file or likeness(refused, new) is Likeness.SAME:
             set_refusal(change, {"op": "refusal", "id": refusal.id, "on": False}, done)
+
+
+class Delivery:
+    """What became of the sheets that went to their tables."""
+
+    def __init__(self) -> None:
+        self.addresses: list[str] = []
+        self.did: list[Message] = []
+        self.notes: list[Message] = []
+
+
+def table_of(saved: SavedSheet) -> TableKey | None:
+    return saved.sheet.ticket.table_key if saved.sheet and saved.sheet.ticket else None
+
+
+def send_to_tables(store: Store, sheets: Sequence[SavedSheet]) -> Delivery:
+    """Saves each ticketed sheet in its table's game. This is idempotent, so it stores no reply."""
+    by_table: dict[TableKey, list[SavedSheet]] = defaultdict(list)
+    for sheet in sheets:
+        if table := table_of(sheet):
+            by_table[table].append(sheet)
+    delivered = Delivery()
+    for table, own in by_table.items():
+        folder, names = _folder_of(store, table), _names_at(store, table, own[0])
+        with transaction(folder) as change:
+            if not change.is_game:
+                change.begin(datetime.now())
+            record_table(change, table, names)
+            done = add(change, own, Options(replaces_any=True))
+        assert isinstance(done, EditResult)
+        where = game_title(table.event.label, table)
+        delivered.did += [EditMsg.AT_TABLE(change=did, game=where) for did in done.did]
+        delivered.notes += done.notes
+        delivered.notes += [
+            EditMsg.HAS_DOUBTS(sheet=sheet.label, count=len(sheet.sheet.doubts))
+            for sheet in done.sheets
+            if sheet.sheet and sheet.sheet.doubts
+        ]
+        if game := store.reload(folder):
+            delivered.addresses += [url_for("site.sheet", game_id=game.id, sheet_id=s.id) for s in done.sheets]
+    return delivered
+
+
+def delivery_errors(sheets: Sequence[SavedSheet]) -> list[Text]:
+    outcomes = (sheet.outcome for sheet in sheets if not (table_of(sheet) or sheet.reading.is_unused))
+    errors = (outcome.message if isinstance(outcome, Failure) else WebMsg.NO_TICKET for outcome in outcomes)
+    return list(dict.fromkeys(errors))
+
+
+def _folder_of(store: Store, table: TableKey) -> Path:
+    for summary in store.listing().games:
+        if summary.table_token == table_token(table) or (summary.table and summary.table.table == table):
+            return summary.folder
+    return default_folder(store.root, table)
+
+
+def _names_at(store: Store, table: TableKey, sheet: SavedSheet) -> list[str]:
+    assert sheet.sheet and sheet.sheet.ticket
+    event = find_event(store, event_token(table.event))
+    seats = event.league.attendance.seats_on(sheet.sheet.ticket) if event else []
+    return [seat.player or "" for seat in seats]

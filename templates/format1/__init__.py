@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Self
 
 from steamrollers.templates.code import seal, unseal
-from steamrollers.templates.design import USUAL_LOOK, Caption, Frame, Look, PageFormat
+from steamrollers.templates.design import DEFAULT_LOOK, Caption, Frame, Look, PageFormat
 from steamrollers.templates.format1 import artwork, layout, payload
 from steamrollers.templates.geometry import MapLayout, fit_map
 from steamrollers.templates.shapes import Shape
@@ -38,10 +38,10 @@ class Format1(PageFormat):
     def layout(self) -> MapLayout:
         return fit_map(self.blank.map, self.frame.map_area, layout.MAX_HEX_RADIUS)
 
-    def map_art(self, look: Look = USUAL_LOOK) -> Iterable[Shape]:
+    def map_art(self, look: Look = DEFAULT_LOOK) -> Iterable[Shape]:
         return [*artwork.map_art(self.layout, look.ink == "colour"), *artwork.coordinates_art(self.layout)]
 
-    def barrier_art(self, look: Look = USUAL_LOOK) -> Iterable[Shape]:
+    def barrier_art(self, look: Look = DEFAULT_LOOK) -> Iterable[Shape]:
         return artwork.barrier_art(self.layout, self.blank.barriers)
 
     def caption_art(self, caption: Caption, look: Look) -> Iterable[Shape]:

@@ -4,15 +4,7 @@ from collections.abc import Iterator
 
 from steamrollers.templates.board import CITY_COLOURS, DIE_FACES, Barriers
 from steamrollers.templates.drawing import PIPS, rounded
-from steamrollers.templates.format1.layout import (
-    BOXES,
-    BOXES_IN_ROW,
-    CODE,
-    MARKERS,
-    NAME,
-    NOTES,
-    WHEELS,
-)
+from steamrollers.templates.format1.layout import BOXES, BOXES_IN_ROW, CODE, MARKERS, NAME, NOTES, WHEELS
 from steamrollers.templates.geometry import MapLayout, Rect
 from steamrollers.templates.hexes import APOTHEM, SIDES, Hex, Point
 from steamrollers.templates.shapes import (

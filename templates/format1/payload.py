@@ -2,8 +2,7 @@
 
 from steamrollers.templates.board import Blank
 from steamrollers.templates.code import DamagedCodeError
-from steamrollers.templates.digits import Digits
-from steamrollers.templates.packing import put_barriers, put_map, take_barriers, take_map
+from steamrollers.templates.packing import Digits, put_barriers, put_map, take_barriers, take_map
 
 
 def pack(blank: Blank) -> bytes:

@@ -1,11 +1,11 @@
-"""All that lies round the map: the border with its markers, the title, the train, the rules and the sums."""
+"""Everything round the map: the border with its markers, the title, the rules and key, and the sums."""
 
 import re
 from collections.abc import Iterator
 from itertools import product
 
 from steamrollers.templates.design import Caption, Look, Marker
-from steamrollers.templates.drawing import rounded
+from steamrollers.templates.drawing import curve, placed, rounded, square, towards
 from steamrollers.templates.format2.layout import (
     BOXES,
     HEIGHT,
@@ -13,14 +13,15 @@ from steamrollers.templates.format2.layout import (
     MARKERS,
     NAME,
     NOTES,
+    RULES,
     SITE_CODE,
     WIDTH,
 )
-from steamrollers.templates.format2.palette import BODY, BRASS, Palette
-from steamrollers.templates.format2.rules import rules_art
-from steamrollers.templates.format2.train import locomotive
-from steamrollers.templates.format2.wagons import card_boxes, goods_train
+from steamrollers.templates.format2.map_art import die, mountains, station
+from steamrollers.templates.format2.palette import BODY, BRASS, CREAM, Palette
+from steamrollers.templates.format2.train import card_boxes, goods_train, locomotive
 from steamrollers.templates.geometry import Rect
+from steamrollers.templates.hexes import APOTHEM, Side
 from steamrollers.templates.shapes import WHITE, Colour, Face, Label, Outline, Shape, line
 
 ONE_LINE_NAME_CHARACTERS = 24
@@ -34,6 +35,18 @@ _SUMS = (
     ("Cards", "bonus − penalty", "="),
     ("Total", "highest wins", ""),
 )
+TEXT_SIZE, LEADING, PADDING, ABOVE_BANNER = 2.3, 2.52, 1.1, 1.8
+_TURN = "Take a white die. Use\nits number for one of:"
+_TRACK = "In an empty hex of that\nregion, draw a shape\nthe black die allows:"
+_OTHER_ACTIONS = {
+    "Engine": "Mark that engine box.\nEach adds 1 power.",
+    "Deliver": "Take a cube from that\ncity along your track\nto a city of its colour,\nno city twice. Each\n"
+    "town or city reached\nneeds 1 power and\nscores 1. Remove it.",
+    "Card": "Take that card, unless\nit is tapped. Tap it\nuntil your next turn.",
+}
+_END = "After a round with 3 or\nmore cities empty.\nTies go by power."
+_SHAPES = {"straight": Side.N, "gentle": Side.NE, "sharp": Side.SE}  # where track from the south leaves
+_HEX = tuple(towards((0, 0), 1, angle) for angle in range(0, 360, 60))
 
 
 def frame_art(look: Look) -> Iterator[Shape]:
@@ -94,9 +107,8 @@ def reader_art(site: str | None, event: str, palette: Palette) -> Iterator[Shape
         address = site.split("://", 1)[-1].rstrip("/")
         yield users_words(address if len(address) <= ADDRESS_CHARACTERS else re.split("[/?#]", address)[0], 4.6)
     else:
-        yield words(
-            "The steamrollers program scores it." if event else "a photo that shows all of this sheet.", 4.6
-        )
+        rest = "The steamrollers program scores it." if event else "a photo that shows all of this sheet."
+        yield words(rest, 4.6)
 
 
 def _border(palette: Palette) -> Iterator[Shape]:
@@ -112,9 +124,7 @@ def _corner_block(marker: Marker, palette: Palette) -> Iterator[Shape]:
     left, top, width, _ = marker.rect
     size = width / 6
     yield Outline(marker.rect.corners, palette.green)
-    for (row, column), (down, across) in product(
-        product(range(1, 5), repeat=2), ((0, 0), (0, 1), (1, 0), (1, 1))
-    ):
+    for row, column, down, across in product(range(1, 5), range(1, 5), (0, 1), (0, 1)):
         covered = product(range(row, row + down + 1), range(column, column + across + 1))
         if all(marker.cells[r][c] for r, c in covered):
             block = Rect(left + column * size, top + row * size, (across + 1) * size, (down + 1) * size)
@@ -122,7 +132,7 @@ def _corner_block(marker: Marker, palette: Palette) -> Iterator[Shape]:
 
 
 def _title(palette: Palette) -> Iterator[Shape]:
-    """On a station's name board."""
+    """Drawn as a station's name board."""
     board = Rect(12.8, 1.9, 55.4, 9.8)
     yield Outline(rounded(board, 2.4), palette.wash(BODY), palette.green, 0.3)
     yield Outline(rounded(board.grown(-0.7), 1.8), None, palette.paint(BRASS), 0.25)
@@ -156,11 +166,85 @@ def _sums(palette: Palette) -> Iterator[Shape]:
         colour = palette.green if sign else palette.red
         yield Outline(rounded(Rect(x, NOTES.y, width, NOTES.height), 1), None, colour, 0.2 if sign else 0.5)
         yield Label(title, (x + 0.8, NOTES.y + 2.2), 2.1, colour, bold=True, face="narrow")
-        yield Label(
-            hint, (x + width / 2, bottom + 2.5), 2.2, palette.ink, "centre", room=width + 2.4, face="narrow"
-        )
+        below = x + width / 2, bottom + 2.5
+        yield Label(hint, below, 2.2, palette.ink, "centre", room=width + 2.4, face="narrow")
         yield Label(sign, (x + width + gap / 2, bottom - 1.8), 4, palette.green, "centre", face="narrow")
 
 
 def _words(text: str, at: tuple[float, float], colour: Colour, size: float = 2.4, bold: bool = False) -> Label:
     return Label(text, at, size, colour, bold=bold, face="narrow")
+
+
+def rules_art(palette: Palette) -> list[Shape]:
+    column = _Column(palette)
+    column.banner("YOUR TURN")
+    column.text(_TURN)
+    column.heading("Track")
+    column.text(_TRACK)
+    column.track_shapes()
+    for action, words in _OTHER_ACTIONS.items():
+        column.heading(action)
+        column.text(words)
+    column.banner("THE END")
+    column.text(_END)
+    column.banner("KEY")
+    city_hex = [Outline(_HEX, palette.city(2), palette.ink, 0.06), *die(2, square((0, 0), 1.05), palette)]
+    column.key(city_hex, 2.5, "City: no\ntrack inside")
+    column.key(list(station(palette)), 8.5, "Town: track\nruns through")
+    column.key(list(mountains([((-0.4, 0.05), (0.4, 0.05))], 1, palette)), 5.6, "Barrier: no\nway across")
+    column.key(_border_key(palette), 1, "Two regions:\nfree to cross")
+    panel = Outline(rounded(RULES, 1), palette.wash(CREAM), palette.green, 0.24)
+    return [panel, *column.shapes]
+
+
+def _border_key(palette: Palette) -> list[Shape]:
+    lines = [line((x, -1.9), (x, 1.9), palette.ink, 0.26) for x in (-0.45, 0.45)]
+    digits = (("2", -1.7), ("3", 1.7))
+    return [*lines, *(Label(digit, (x, 1), 2.9, palette.soft, "centre", face="narrow") for digit, x in digits)]
+
+
+class _Column:
+    """Stacks text and pictures from top to bottom."""
+
+    def __init__(self, palette: Palette) -> None:
+        self.palette = palette
+        self.shapes: list[Shape] = []
+        self._y = RULES.y - ABOVE_BANNER
+
+    def banner(self, words: str) -> None:
+        band = Rect(RULES.x, self._y + ABOVE_BANNER, RULES.width, 3.6)
+        self.shapes.append(Outline(rounded(band, 1), self.palette.wash(BODY), self.palette.green, 0.24))
+        at = band.centre[0], band.y + 2.7
+        self.shapes.append(Label(words, at, 2.6, self.palette.on_green, "centre", True, face="narrow"))
+        self._y = band.y + band.height + 0.2
+
+    def heading(self, words: str) -> None:
+        self._y += 0.8
+        self._line(words, self.palette.red, size=2.7, bold=True)
+
+    def text(self, lines: str, indent: float = 0) -> None:
+        for words in lines.splitlines():
+            self._line(words, self.palette.ink, indent=indent)
+
+    def track_shapes(self) -> None:
+        radius, palette = 2.8, self.palette
+        for n, (name, side) in enumerate(_SHAPES.items()):
+            x, y = RULES.centre[0] + 6.6 * (n - 1) + 0.2, self._y + 3.5
+            leaves = APOTHEM * side.direction[0], APOTHEM * side.direction[1]
+            track = Outline(curve((0, APOTHEM), (0, 0), leaves), None, palette.red, 0.17, closed=False)
+            self.shapes += placed([Outline(_HEX, WHITE, palette.ink, 0.07), track], (x, y), radius)
+            self.shapes.append(Label(name, (x, y + 4.5), 2, palette.ink, "centre", face="narrow"))
+        self._y += 8.2
+
+    def key(self, picture: list[Shape], scale: float, lines: str) -> None:
+        self._y += 0.55
+        self.shapes += placed(picture, (RULES.x + 4.1, self._y + 3.1), scale)
+        self.text(lines, indent=6.9)
+
+    def _line(
+        self, words: str, colour: Colour, size: float = TEXT_SIZE, bold: bool = False, indent: float = 0
+    ) -> None:
+        self._y += LEADING
+        room = RULES.width - 2 * PADDING - indent + 0.2
+        at = RULES.x + PADDING + indent, self._y
+        self.shapes.append(Label(words, at, size, colour, "left", bold, room, "narrow"))

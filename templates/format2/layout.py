@@ -3,7 +3,7 @@
 from steamrollers.templates.design import Marker
 from steamrollers.templates.geometry import Rect
 
-# What is left of half an A4 page by a home printer's margins.
+# Half an A4 page, less a home printer's margins.
 WIDTH, HEIGHT = 128.0, 200.0
 
 # What a flattened picture of a sheet covers. Saved games hold such pictures, and know the format by their size.
@@ -31,7 +31,7 @@ LOCOMOTIVE = (2.0, 126.4)  # its top left corner
 CODE = Rect(101.6, 128.2, 22.8, 22.8)  # far from the corners, where thumbs go
 SITE_CODE = Rect(114, 176, 11, 11)
 NOTES = Rect(13, 188.6, 102, 6.8)
-VARYING = (Rect(69, 9.2, 46.5, 3), Rect(82, 181.8, 43.5, 5.6), SITE_CODE)  # the caption, and what reads it
+VARYING = (Rect(69, 9.2, 46.5, 3), Rect(82, 181.8, 43.5, 5.6), SITE_CODE)  # the caption, and the site's note
 
 BOX_SIZE, BOX_PITCH, BOX_LINE = 4.5, 5.3, 0.24
 WAGON_BOXES, WAGON_PITCH, ROW_PITCH = 5, 30.6, 7.0
@@ -42,9 +42,8 @@ def _wagons(count: int, in_row: int, left: float, top: float) -> tuple[Rect, ...
     for n in range(count):
         row, place = divmod(n, in_row * WAGON_BOXES)
         wagon, seat = divmod(place, WAGON_BOXES)
-        boxes.append(
-            Rect(left + wagon * WAGON_PITCH + seat * BOX_PITCH, top + row * ROW_PITCH, BOX_SIZE, BOX_SIZE)
-        )
+        x, y = left + wagon * WAGON_PITCH + seat * BOX_PITCH, top + row * ROW_PITCH
+        boxes.append(Rect(x, y, BOX_SIZE, BOX_SIZE))
     return tuple(boxes)
 
 

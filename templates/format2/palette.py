@@ -59,7 +59,7 @@ class Palette:
         return mixed(self.line(WATER), WHITE, _SAVED_CITY_SHARE * self.saves_ink)
 
     def paint(self, code: str) -> Colour:
-        """For a filled area that only adorns."""
+        """For a decorative fill."""
         return mixed(self.line(code), WHITE, _SAVED_SHARE * self.saves_ink)
 
     def wash(self, code: str) -> Colour:

@@ -1,34 +1,39 @@
-"""The locomotive, whose boiler holds the engine's boxes."""
+"""The locomotive, whose boiler holds the engine's boxes, and the wagons, with five boxes for points each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from steamrollers.templates.board import DIE_FACES
 from steamrollers.templates.drawing import path, pips, placed, ring, rounded, towards
-from steamrollers.templates.format2.layout import BOX_LINE, BOXES, LOCOMOTIVE
+from steamrollers.templates.format2.layout import BOX_LINE, BOXES, LOCOMOTIVE, WAGON_BOXES, WAGON_PITCH
 from steamrollers.templates.format2.palette import BODY, BRASS, CREAM, CRIMSON, HILLS, IRON, SKY, SUN, Palette
 from steamrollers.templates.geometry import Rect, around
 from steamrollers.templates.hexes import Point
 from steamrollers.templates.shapes import WHITE, Colour, Disc, Label, Outline, Shape, grey, line
 
-PEN = 0.22  # the width of its outlines
+OUTLINE_WIDTH = 0.22
 PIP_GREY = 0.62  # pale, so that a pencil's mark shows over it
 RAIL = 22.0  # below the locomotive's top
 _DRIVERS, _DRIVER_RADIUS = (35.4, 45.4, 55.4), 4.5
+_PUFFS = ((14.8, 1, 0.9), (16.6, 1.3, 1.3), (18.8, 1.7, 1.6), (21.2, 1.4, 1.3), (23, 1.9, 1), (25.4, 1.5, 0.7))
 _ENGINE_POINTS = {4: 1, 5: 2, 6: 3}
+# Pale, so that a mark which spills over its box still shows.
+_LIVERIES = ("#f8dc86", "#f5b9ad", "#b5d6f5", "#b9dcb4")
+_BONUS, _PENALTY = "#cde7c8", "#f8d0c8"
+_WALL = 0.5  # of a wagon, round its boxes
 
 
 def locomotive(palette: Palette) -> Iterator[Shape]:
     for part in (_landscape, _rail, _boiler, _cab, _front, _tender, _running_gear):
         yield from placed(part(palette), LOCOMOTIVE)
     boxes = BOXES["engine"]
-    yield Outline(rounded(around(boxes).grown(1), 1.4), palette.wash(CREAM), palette.ink, PEN)
+    yield Outline(rounded(around(boxes).grown(1), 1.4), palette.wash(CREAM), palette.ink, OUTLINE_WIDTH)
     for face, box in zip(DIE_FACES, boxes, strict=True):
         yield Outline(rounded(box, 0.9), WHITE, palette.ink, BOX_LINE)
         yield from pips(box, face, grey(PIP_GREY))
 
 
 def _part(points: tuple[Point, ...], fill: Colour, palette: Palette) -> Outline:
-    return Outline(points, fill, palette.ink, PEN)
+    return Outline(points, fill, palette.ink, OUTLINE_WIDTH)
 
 
 def _landscape(palette: Palette) -> Iterator[Shape]:
@@ -36,21 +41,13 @@ def _landscape(palette: Palette) -> Iterator[Shape]:
     yield Disc((50, 4.4), 3.6, palette.wash(SUN))
     hills = path("-.2,12 ~3,7.5 8,9 56,9 ~72,1 80,4.4 ~88,-.6 97.2,3.4 97.2,22 -.2,22")
     yield Outline(hills, palette.wash(HILLS))
-    puffs = (
-        (14.8, 1, 0.9),
-        (16.6, 1.3, 1.3),
-        (18.8, 1.7, 1.6),
-        (21.2, 1.4, 1.3),
-        (23, 1.9, 1),
-        (25.4, 1.5, 0.7),
-    )
-    yield from (Disc((x, y), radius, WHITE) for x, y, radius in puffs)
+
+    yield from (Disc((x, y), radius, WHITE) for x, y, radius in _PUFFS)
 
 
 def _rail(palette: Palette) -> Iterator[Shape]:
-    yield from (
-        line((x, RAIL + 0.5), (x + 1, RAIL + 0.5), palette.paint("#9a8468"), 0.5) for x in range(1, 97, 3)
-    )
+    for x in range(1, 97, 3):
+        yield line((x, RAIL + 0.5), (x + 1, RAIL + 0.5), palette.paint("#9a8468"), 0.5)
     yield line((0, RAIL + 0.1), (97, RAIL + 0.1), palette.ink, 0.3)
 
 
@@ -59,14 +56,10 @@ def _boiler(palette: Palette) -> Iterator[Shape]:
     yield _part(path("9.6,4.2 9.6,3 8.2,1.3 8.2,.7 13.6,.7 13.6,1.3 12.2,3 12.2,4.2"), iron, palette)
     yield _part(rounded(Rect(7.9, 0, 6, 0.9), 0.4), brass, palette)
     yield _part(path("28,4.2 ~28.8,4 28.8,2.6 ~28.8,.7 31,.7 ~33.2,.7 33.2,2.6 ~33.2,4 34,4.2"), brass, palette)
-    yield _part(
-        path("41.5,4.2 ~42.2,4 42.2,3 ~42.2,1.6 44,1.6 ~45.8,1.6 45.8,3 ~45.8,4 46.5,4.2"),
-        palette.paint(BODY),
-        palette,
-    )
-    yield _part(
-        path("53.6,4.2 53.6,2.8 53.1,2.8 53.1,1.3 54,.8 54.9,1.3 54.9,2.8 54.4,2.8 54.4,4.2"), brass, palette
-    )
+    dome = path("41.5,4.2 ~42.2,4 42.2,3 ~42.2,1.6 44,1.6 ~45.8,1.6 45.8,3 ~45.8,4 46.5,4.2")
+    yield _part(dome, palette.paint(BODY), palette)
+    whistle = path("53.6,4.2 53.6,2.8 53.1,2.8 53.1,1.3 54,.8 54.9,1.3 54.9,2.8 54.4,2.8 54.4,4.2")
+    yield _part(whistle, brass, palette)
     yield _part(path("7.4,4.8 ~4,9 7.4,13.2"), iron, palette)
     yield _part(Rect(7.2, 3.9, 6.6, 10.2).corners, iron, palette)
     yield _part(Rect(13.8, 3.9, 46.2, 10.2).corners, palette.paint(BODY), palette)
@@ -88,7 +81,7 @@ def _front(palette: Palette) -> Iterator[Shape]:
     yield line((6.2, 5.2), (7.2, 5.8), palette.ink, 0.4)
     yield _part(path("6,15 0.3,21 8.4,21 8.4,15"), palette.paint(CRIMSON), palette)
     for top, foot in ((6.5, 2.3), (7.1, 4.3), (7.7, 6.3)):
-        yield line((top, 15.6), (foot, 20.9), palette.ink, PEN)
+        yield line((top, 15.6), (foot, 20.9), palette.ink, OUTLINE_WIDTH)
 
 
 def _tender(palette: Palette) -> Iterator[Shape]:
@@ -124,15 +117,46 @@ def _running_gear(palette: Palette) -> Iterator[Shape]:
     yield Outline(rods, None, palette.ink, 1.05, closed=False)
     yield Outline(rods, None, grey(0.9), 0.6, closed=False)
     for pin in rods[1:]:
-        yield from ring(pin, 0.75, PEN, palette.ink, palette.paint(BRASS))
+        yield from ring(pin, 0.75, OUTLINE_WIDTH, palette.ink, palette.paint(BRASS))
 
 
 def _wheel(x: float, radius: float, spokes: int, palette: Palette) -> Iterator[Shape]:
     hub, red = (x, RAIL - radius), palette.paint(CRIMSON)
     spoke = (palette.red, 0.12) if palette.saves_ink else (red, 0.35)
-    yield from ring(hub, radius, PEN if palette.saves_ink else 0.4, palette.ink, red)
+    yield from ring(hub, radius, OUTLINE_WIDTH if palette.saves_ink else 0.4, palette.ink, red)
     yield Disc(hub, 0.74 * radius, WHITE)
     for n in range(spokes // 2):
         angle = 360 * (n + 0.5) / spokes
         yield line(towards(hub, 0.76 * radius, angle), towards(hub, -0.76 * radius, angle), *spoke)
-    yield from ring(hub, 0.24 * radius, PEN, palette.ink, red)
+    yield from ring(hub, 0.24 * radius, OUTLINE_WIDTH, palette.ink, red)
+
+
+def goods_train(palette: Palette) -> Iterator[Shape]:
+    fives = _fives(BOXES["deliveries"])
+    for n, load in enumerate(fives):
+        row, place = divmod(n, len(_LIVERIES))
+        left, right, floor = load.x, load.x + load.width, load.y + load.height + _WALL
+        coupled_to = left + WAGON_PITCH if place < len(_LIVERIES) - 1 else right + _WALL
+        yield Outline(rounded(load.grown(_WALL), 0.6), palette.wash(_LIVERIES[(place - row) % len(_LIVERIES)]))
+        yield line((left - _WALL, floor), (coupled_to, floor), palette.soft, 0.22)
+        for x in () if palette.saves_ink else (left + 2.7, left + 4.6, right - 4.6, right - 2.7):
+            yield from ring((x, floor + 0.55), 0.75, 0.45, palette.paint(IRON), WHITE)
+    yield from _numbered(BOXES["deliveries"], palette)
+
+
+def card_boxes(palette: Palette) -> Iterator[Shape]:
+    for name, tint in (("bonus", _BONUS), ("penalty", _PENALTY)):
+        for five in _fives(BOXES[name]):
+            yield Outline(rounded(five.grown(_WALL), 0.6), palette.wash(tint))
+        yield from _numbered(BOXES[name], palette)
+
+
+def _fives(boxes: Sequence[Rect]) -> list[Rect]:
+    return [around(boxes[start : start + WAGON_BOXES]) for start in range(0, len(boxes), WAGON_BOXES)]
+
+
+def _numbered(boxes: Sequence[Rect], palette: Palette) -> Iterator[Shape]:
+    yield from (Outline(rounded(box, 0.5), WHITE, palette.ink, BOX_LINE) for box in boxes)
+    for n, five in enumerate(_fives(boxes), 1):
+        place = five.x + five.width + _WALL + 0.3, five.y + 3.3
+        yield Label(str(n * WAGON_BOXES), place, 2.8, palette.green, bold=True, face="narrow")

@@ -6,9 +6,8 @@ import pytest
 import steamrollers
 from simulator.games import random_map
 from steamrollers.bots import study
-from steamrollers.bots.backbone import backbone
-from steamrollers.bots.fresh import TOLERANCE, invent, wanted_hardness
-from steamrollers.bots.hardness import hardness
+from steamrollers.bots.fresh import TOLERANCE, hardness, invent, target_hardness
+from steamrollers.bots.plans import backbone
 from steamrollers.scorer.routes import routes
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import DIE_FACES
@@ -34,7 +33,7 @@ def test_built_in_maps_make_a_game_that_barriers_slow(name):
 
 
 def test_unfinished_games_stay_out_of_the_means(monkeypatch):
-    monkeypatch.setattr(study, "MOST_ROUNDS", 3)
+    monkeypatch.setattr(study, "MAX_ROUNDS", 3)
     result = steamrollers.playtest(games=4, jobs=1)
     assert (result.games, result.unfinished, result.mean_total) == (4, 4, None)
 
@@ -48,7 +47,7 @@ def test_fresh_sets_are_as_hard_as_wanted_and_leave_cities_linkable(size, diffic
     assert len(sets) == 4
     for barriers in sets:
         assert not board.cut_off_cities(barriers)
-        assert hardness(board, barriers) == pytest.approx(wanted_hardness(board, difficulty), abs=TOLERANCE)
+        assert hardness(board, barriers) == pytest.approx(target_hardness(board, difficulty), abs=TOLERANCE)
 
 
 @pytest.mark.parametrize("name", BUILT_IN_MAPS)

@@ -6,10 +6,9 @@ from random import Random
 import pytest
 
 from steamrollers.bots.bot import Bot, play_move
-from steamrollers.bots.components import CARD_POINTS, COLOURS
-from steamrollers.bots.table import IllegalMoveError, Table
+from steamrollers.bots.table import CARD_POINTS, COLOURS, IllegalMoveError, Table
 from steamrollers.scorer.routes import routes
-from steamrollers.scorer.sheet_file import load_sheet
+from steamrollers.scorer.sheet import load_sheet
 from steamrollers.templates.board import CITY_COLOURS
 from steamrollers.templates.hexes import PIECES, Hex, Piece
 from tests.helpers import CLASSIC, TWO_ROUTES

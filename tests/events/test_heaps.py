@@ -89,7 +89,7 @@ class TestWithOneTable:
         again = steamrollers.score(saved)
         assert {r.ticket: marks(r.sheet) for r in again} == {d.ticket: played(d) for d in (*pair, other)}
         assert len(again) == 3
-        assert [*map(tuple, again.players)] == [*map(tuple, steamrollers.score(heap).players)]
+        assert again.players == steamrollers.score(heap).players
         assert len(Store(saved).games()) == 2
 
 

@@ -96,8 +96,11 @@ def test_names_that_look_like_something_else(load, names):
 
 def test_what_is_not_taken_for_a_player_is_said(load):
     notes = load("Spring tournament\nName,Club\nAnn,Leeds\n,a@example.org\nBob,Hull").notes
-    assert ["Line 1 of the roster, 'Spring tournament'" in notes[0], "Line 4" in notes[1]] == [True, True]
-    assert load("At the pub\n\nAnn\nBob").notes[0].startswith("'At the pub' was taken for a player")
+    assert ["Line 1 of the roster, 'Spring tournament'" in str(notes[0]), "Line 4" in str(notes[1])] == [
+        True,
+        True,
+    ]
+    assert str(load("At the pub\n\nAnn\nBob").notes[0]).startswith("'At the pub' was taken for a player")
 
 
 @pytest.mark.parametrize(

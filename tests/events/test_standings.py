@@ -3,12 +3,13 @@
 import csv
 import io
 import json
+from dataclasses import astuple
 
 import pytest
 
 import steamrollers
 from steamrollers import Sheet, SteamrollersError
-from steamrollers.scorer.like_names import near_misses
+from steamrollers.scorer.standings import similar_names
 from tests.helpers import run, write_sheet
 from tests.tournaments import ELEVEN, blanks_of
 
@@ -49,7 +50,7 @@ def test_players_are_placed_by_wins_and_then_by_points():
         (2, "Dee", 1, [31, 8]),
         (4, "Cy", 0, [30, 9]),
     ]
-    assert tuple(results.players[0]) == ("Ann", 2, 2, 20, False)
+    assert astuple(results.players[0])[:6] == ("Ann", 2, 2, 20, False, 1)
     assert [game.name for game in results.games][:2] == ["Cup, round 1, table 1", "Cup, round 1, table 2"]
     assert results.warnings == []
 
@@ -90,9 +91,9 @@ def test_printed_tickets_tell_each_missing_sheet_table_and_round(tmp_path):
         [{"seat": 1, "player": second[0]["player"]}],
         [{"seat": 4, "player": second[7]["player"]}],
     ]
-    silent, to_come = results.to_data()["events"][0]["warnings"]
+    silent, absent, to_come = results.to_data()["events"][0]["warnings"]
     assert "all the sheets of table 3 are missing" in silent
-    assert {name for name in ELEVEN if name in silent} == {blank["player"] for blank in second[8:]}
+    assert {name for name in ELEVEN if name in absent} == {blank["player"] for blank in second[8:]}
     assert to_come == "Round 3 has no sheets yet."
     assert results.exit_status == 0
     assert "table 3: The sheet of seat 3 is missing" in steamrollers.score(*first[:-1]).warnings[0]
@@ -119,7 +120,7 @@ def test_typed_names_that_differ_by_a_letter_get_a_warning(tmp_path):
     (warning,) = steamrollers.score(tmp_path).warnings
     assert warning.startswith("Ann and Anne differ by a letter")
     names = ["Zoe", "Zoë", "Brian", "Brain", "Al", "Ali", "A", "B", "Player 1", "Player 2", "Carl", "Clara"]
-    assert [*near_misses(names)] == [("Zoe", "Zoë"), ("Brian", "Brain"), ("Al", "Ali")]
+    assert [*similar_names(names)] == [("Zoe", "Zoë"), ("Brian", "Brain"), ("Al", "Ali")]
 
 
 def test_like_names_on_a_roster_get_none(tmp_path):

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import steamrollers
-from steamrollers.show.overlay import overlay_of
+from steamrollers.render.overlay import overlay_of
 from steamrollers.templates.format1 import Format1
 from steamrollers.templates.format2 import Format2
 

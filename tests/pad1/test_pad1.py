@@ -1,11 +1,11 @@
 from pathlib import Path
 
 import steamrollers
-from steamrollers.scorer.sheet_file import load_sheet
-from steamrollers.show.overlay import overlay_of
+from steamrollers.render.overlay import overlay_of
+from steamrollers.scorer.sheet import load_sheet
 from steamrollers.store.catalogue import Store
-from steamrollers.store.own_maps import OwnMaps
-from steamrollers.templates.pad_file import load_pad
+from steamrollers.store.custom_maps import CustomMaps
+from steamrollers.templates.learnt_pad import load_pad
 from tests.helpers import copy_folder, marks
 
 HERE = Path(__file__).parent
@@ -19,7 +19,7 @@ def test_the_pad_file_reads_its_sheet():
 
 def test_the_kept_pad_and_the_saved_game_open_whole(tmp_path):
     root, pad = copy_folder(HERE / "saved", tmp_path / "saved"), load_pad(HERE / "box.pad")
-    assert [(kept.map, kept.plan, kept.picture) for kept in OwnMaps(root).pads()] == [
+    assert [(kept.map, kept.plan, kept.picture) for kept in CustomMaps(root).pads()] == [
         (pad.map, pad.plan, pad.picture)
     ]
     (entry,) = Store(root).games()[0].entries

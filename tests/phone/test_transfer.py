@@ -4,12 +4,12 @@ import zipfile
 import pytest
 
 from phone import transfer
-from phone.transfer import archive_of, take_in
+from phone.transfer import archive_of, import_archive
+from steamrollers.exceptions import MalformedError
 from steamrollers.store.catalogue import Store
-from steamrollers.store.change import changing
+from steamrollers.store.custom_maps import CustomMaps
 from steamrollers.store.game_edits import apply_edits
-from steamrollers.store.own_maps import OwnMaps
-from steamrollers.templates.errors import MalformedError
+from steamrollers.store.transaction import transaction
 from tests.helpers import ROOT, RULES_22
 
 EXPORTED = (ROOT / "tests/phone1/games.zip").read_bytes()
@@ -27,7 +27,7 @@ def exported(folder):
 
 
 def imported(store, content):
-    return take_in(store, io.BytesIO(content))
+    return import_archive(store, io.BytesIO(content))
 
 
 def fridays(store):
@@ -39,7 +39,7 @@ def test_a_game_never_counts_twice_and_is_never_overwritten(tmp_path):
     assert imported(store, EXPORTED) == "Imported 2 games, 1 tournament."
     assert "Here already: 2 games" in imported(store, EXPORTED)
     game = next(game for game in store.games() if game.title == "Friday")
-    with changing(game.contents.folder) as change:
+    with transaction(game.contents.folder) as change:
         apply_edits(change, [{"op": "count", "sheet": game.entries[0].id, "name": "bonus", "by": 1}])
     assert "under Removed games" in imported(store, EXPORTED)
     assert "Here already: 2 games" in imported(store, EXPORTED)
@@ -57,7 +57,7 @@ def test_a_computers_folder_comes_in_with_its_pads(tmp_path, saved):
     assert [game.results[0].sheet for game in store.games()] == [
         game.results[0].sheet for game in Store(source).games()
     ]
-    assert len(OwnMaps(store.root).pads()) == len(OwnMaps(source).pads())
+    assert len(CustomMaps(store.root).pads()) == len(CustomMaps(source).pads())
     assert "Imported 0 games" in imported(store, exported(source))
 
 

@@ -1,10 +1,10 @@
 from pathlib import Path
 
 import steamrollers
-from phone.transfer import take_in
-from steamrollers.scorer.sheet_file import load_sheet
+from phone.transfer import import_archive
+from steamrollers.scorer.sheet import load_sheet
 from steamrollers.store.catalogue import Store
-from steamrollers.store.saved_event import saved_events
+from steamrollers.store.events import saved_events
 from tests.helpers import marks
 
 HERE = Path(__file__).parent
@@ -18,11 +18,11 @@ def test_the_photo_gives_its_ticket():
 def test_the_export_is_scored_and_imported_whole(tmp_path):
     store = Store(tmp_path)
     with (HERE / "games.zip").open("rb") as archive:
-        take_in(store, archive)
+        import_archive(store, archive)
     entries = [entry for game in store.games() for entry in game.entries]
     scored = [result.sheet for result in steamrollers.score(HERE / "games.zip")]
     assert all(entry.result.sheet in scored for entry in entries)
     assert len(entries) == len(scored) == 2 and all(entry.result.jpeg for entry in entries)
     (event,) = saved_events(store.root, store.listing())
-    assert [sorted(names) for names in event.kept.seating.values()] == [["Ann", "Zoë"]]
-    assert event.sheets == 1 and event.kept.pdf.is_file()
+    assert [sorted(names) for names in event.record.seating.values()] == [["Ann", "Zoë"]]
+    assert event.sheets == 1 and event.record.pdf.is_file()

@@ -1,7 +1,7 @@
 import pytest
 
-from steamrollers.scanner.pictures.decode import decode, growing_sizes
-from steamrollers.scanner.scan import Scanner
+from steamrollers.scanner.decode.pages import decode, growing_sizes
+from steamrollers.scanner.pipeline import Scanner
 
 
 @pytest.fixture

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from PIL import Image, TiffImagePlugin
 from reportlab.pdfgen.canvas import Canvas
 
-from steamrollers.scanner.pictures.decode import decode
-from steamrollers.scanner.pictures.file_types import type_of
-from steamrollers.scorer.sheet_file import load_sheet
-from steamrollers.templates.errors import MalformedError
+from steamrollers.exceptions import MalformedError
+from steamrollers.scanner.decode.file_types import type_of
+from steamrollers.scanner.decode.pages import decode
+from steamrollers.scorer.sheet import load_sheet
 from tests.helpers import PHOTO_22, RULES_22, damaged
 
 PHOTO = Image.open(PHOTO_22).convert("RGB").resize((900, 1200))
@@ -119,8 +119,7 @@ BAD_FILES = {
     "needs a password": lambda: pdf(encrypt="secret"),
     "JPEG XL files cannot": lambda: b"\xff\x0a" + bytes(50),
     "GIF files cannot": lambda: saved(PHOTO.reduce(8), "GIF"),
-    "TGA files cannot": lambda: saved(PHOTO.reduce(8), "TGA"),
-    "ICO files cannot": lambda: saved(PHOTO.reduce(8), "ICO"),
+    "Save the photo as JPEG": lambda: saved(PHOTO.reduce(8), "TGA"),
     "DNG raw files cannot": lambda: saved(PHOTO.reduce(8), "TIFF", tiffinfo={254: 1, 50706: b"\1\4\0\0"}),
     "Camera raw files cannot": lambda: saved(PHOTO.reduce(8), "TIFF", tiffinfo={254: 1}),
     "limit of 500": lambda: pdf(501),
@@ -145,7 +144,7 @@ def test_a_file_over_200_mb(tmp_path):
 def test_a_picture_of_nothing_says_no_sheet(tmp_path, read_file, size):
     Image.effect_noise(size, 60).save(tmp_path / "noise.png")
     (failure,) = read_file(tmp_path / "noise.png")
-    assert "no sheet" in failure.why
+    assert "no sheet" in str(failure.message)
 
 
 @given(

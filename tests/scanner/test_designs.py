@@ -7,13 +7,12 @@ import pytest
 
 from simulator.camera import Shot, photograph
 from simulator.hand import Hand
-from simulator.paper import Paper
-from simulator.pens import PENS
+from simulator.paper import PENS, Paper
 from simulator.scenes import save
-from steamrollers.scanner.reading import Reading
+from steamrollers.render.overlay import overlay_of
+from steamrollers.scanner.core.reading import Reading
 from steamrollers.scorer.places import Count
-from steamrollers.scorer.sheet_file import load_sheet
-from steamrollers.show.overlay import overlay_of
+from steamrollers.scorer.sheet import load_sheet
 from steamrollers.templates.design import Marker
 from steamrollers.templates.format1 import Format1
 from steamrollers.templates.geometry import Rect, around

@@ -9,15 +9,13 @@ import pytest
 from simulator import paper
 from simulator.camera import Shot, photograph
 from simulator.hand import Hand
-from simulator.paper import Paper
-from simulator.pens import PENS
+from simulator.paper import PENS, Paper
 from simulator.scenes import save
-from simulator.strokes import digit, fitted, rounded, scribble, tally
-from steamrollers.scorer.links import find_links
+from simulator.strokes import chaikin, digit, fit_to_rect, scribble, tally
+from steamrollers.messages import DoubtMsg
 from steamrollers.scorer.ranges import total_range
-from steamrollers.scorer.score import score
-from steamrollers.scorer.sheet import Failure
-from steamrollers.scorer.sheet_file import load_sheet
+from steamrollers.scorer.score import find_links, score
+from steamrollers.scorer.sheet import Failure, load_sheet
 from steamrollers.templates.board import Blank
 from steamrollers.templates.design import Caption
 from steamrollers.templates.format1 import Format1
@@ -82,7 +80,7 @@ def test_a_second_curve_that_the_network_overlooks(desk, monkeypatch, curve, is_
     if curve:
         start, end = (np.array(layout.side_middle(corner, side)) for side in Piece.parse(curve))
         inwards = (layout.centre(corner) - (start + end) / 2) / 2
-        second = [rounded([start, start + inwards, end + inwards, end])]
+        second = [chaikin([start, start + inwards, end + inwards, end])]
     sheet = desk.write(replace(SHEET, tracks=SHEET.tracks | lone), second).read()
     assert ("two pieces" in doubts(sheet).get("G7", "")) == is_doubted
 
@@ -140,17 +138,18 @@ def test_a_total_written_beside_the_boxes(desk, sign):
     (x, y), turns = BOXES["deliveries"][14].centre, np.linspace(0, 4 * np.pi, 80)
     reach = np.linspace(2.1, 2.8, len(turns))  # twice round
     ring = [np.stack([x + 4.4 + reach * np.cos(turns), y + reach * np.sin(turns)], 1)]
-    written = ring if "ring" in sign else fitted(digit(8, desk.rng), Rect(x, y - 7, 3, 4))
+    written = ring if "ring" in sign else fit_to_rect(digit(8, desk.rng), Rect(x, y - 7, 3, 4))
     (doubt,) = desk.write(replace(SHEET, deliveries=0), written).read().doubts
     assert (doubt.where, doubt.kind, doubt.is_bounded) == ("deliveries", "unexplained", False)
 
 
-@pytest.mark.parametrize(("marked", "kind"), [(3, "unexplained"), (15, "full")])
-def test_a_number_at_the_end_of_the_cards_row_is_one_doubt_of_that_row(desk, marked, kind):
-    written = fitted(digit(8, desk.rng), Rect(116, 176.5, 3, 4))
+@pytest.mark.parametrize(
+    ("marked", "kind", "message"), [(3, "unexplained", DoubtMsg.INK_BY_BOX), (15, "full", DoubtMsg.BOXES_FULL)]
+)
+def test_a_number_at_the_end_of_the_cards_row_is_one_doubt_of_that_row(desk, marked, kind, message):
+    written = fit_to_rect(digit(8, desk.rng), Rect(116, 176.5, 3, 4))
     (doubt,) = desk.write(SHEET.with_count("bonus", marked), written).read().doubts
-    assert (doubt.where, doubt.kind) == ("bonus", kind)
-    assert "marks no box" not in doubt.why or kind == "unexplained"
+    assert (doubt.where, doubt.kind, doubt.message.code) == ("bonus", kind, message.code)
 
 
 @pytest.mark.parametrize("blur_px", [1, 4])
@@ -185,14 +184,16 @@ def test_numbers_in_place_of_marks(desk, name, numbers):
     written = [
         s
         for n, box in zip(numbers, BOXES[name], strict=False)
-        for s in fitted(digit(n, desk.rng), box.grown(-0.6))
+        for s in fit_to_rect(digit(n, desk.rng), box.grown(-0.6))
     ]
     assert "numbers" in doubts(desk.write(SHEET.with_count(name, 0), written).read())[name]
 
 
 def test_tallies_in_place_of_marks(desk):
     boxes = zip([3, 5, 2, 4], BOXES["deliveries"], strict=False)
-    written = [stroke for count, box in boxes for stroke in fitted(tally(count, desk.rng), box.grown(-0.9))]
+    written = [
+        stroke for count, box in boxes for stroke in fit_to_rect(tally(count, desk.rng), box.grown(-0.9))
+    ]
     assert "numbers" in doubts(desk.write(replace(SHEET, deliveries=0), written).read())["deliveries"]
 
 
@@ -251,7 +252,9 @@ def test_deliveries_without_a_link(desk):
 
 def test_sums_and_doodles_elsewhere_change_nothing(desk):
     spaces = [NAME, NOTES, Rect(-12, 20, 9, 30), RULES.grown(-3)]
-    assert desk.write(more=[s for space in spaces for s in fitted(scribble(desk.rng), space)]).read() == SHEET
+    assert (
+        desk.write(more=[s for space in spaces for s in fit_to_rect(scribble(desk.rng), space)]).read() == SHEET
+    )
 
 
 def test_cubes_on_a_city_change_nothing(desk):
@@ -264,7 +267,7 @@ def test_cubes_on_a_city_change_nothing(desk):
 )
 def test_a_spoiled_photo_is_never_ok(desk, shot):
     outcome = desk.write().read(**shot)
-    assert "photo" in outcome.why.lower() if isinstance(outcome, Failure) else outcome.doubts
+    assert "photo" in str(outcome.message).lower() if isinstance(outcome, Failure) else outcome.doubts
 
 
 def test_the_last_boxes_struck_out(desk):

@@ -6,27 +6,37 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from simulator.habits import DOUBTFUL_HABITS, HABITS
 from simulator.hand import Hand
-from simulator.paper import Paper
-from simulator.pens import PENS
-from simulator.scenes import SCANS, make_photo
+from simulator.paper import PENS, Paper
+from simulator.scenes import DOUBTFUL_HABITS, HABITS, SCANS, make_photo
 from steamrollers.scorer.marks import differences
-from steamrollers.scorer.sheet_file import load_sheet
+from steamrollers.scorer.sheet import load_sheet
 from steamrollers.templates.board import Blank
 from steamrollers.templates.format1 import Format1
 from steamrollers.templates.hexes import Hex
 from tests.helpers import CLASSIC, RULES_22, SMALL_PHOTO, marks
 
 # These pictures fall short of a sure and exact reading. The hasty one is in a pen that barely shows.
-MISREAD, DOUBTED = ("hasty",), ("notes-beside-track", "banded", "streaked", "dithered", *DOUBTFUL_HABITS)
+MISREAD, DOUBTED = ("hasty",), ("notes-beside-track", "banded", "streaked", "dithered")
 ALL_BUT_INVISIBLE = {Hex.parse("G1")}  # a stub of the hasty one; whether it is noticed depends on rounding
+# Where each doubtful habit must be doubted, and how. The hexes are those that the simulated player corrects.
+REQUIRED_DOUBTS = {
+    "score-track": [("deliveries", "gap")],
+    "down-the-columns": [("deliveries", "gap")],
+    "crossed-out": [("F4", "scribbled")],
+    "struck-and-redrawn": [("F1", "doubled")],
+    "planned-in-pencil": [],  # in these two pictures the plans and the tape leave nothing to ask about
+    "taped-over": [],
+}
 
 
 def assert_read(read, drawn, condition):
     if condition in MISREAD:
         doubted = {place for doubt in read.doubts for place in doubt.places}
         assert set(differences(drawn, read)) <= doubted | ALL_BUT_INVISIBLE
+    elif condition in DOUBTFUL_HABITS:
+        assert marks(read) == drawn
+        assert [(doubt.where, doubt.kind) for doubt in read.doubts] == REQUIRED_DOUBTS[condition]
     else:
         assert (marks(read) if condition in DOUBTED else read) == drawn
 

@@ -8,21 +8,17 @@ import pytest
 from PIL import Image
 
 from simulator.camera import Shot, photograph
-from simulator.invented_pads import PadPaper
-from simulator.pad_styles import STYLES
+from simulator.invented_pads import STYLES, PadPaper
 from simulator.paper import PX_PER_UNIT
-from steamrollers.scanner.flatten import Pyramid
-from steamrollers.scanner.learn import tapped_grid
-from steamrollers.scanner.learn.blocks import Block
-from steamrollers.scanner.learn.grid import Grid
-from steamrollers.scanner.learn.guess import guess
+from steamrollers.exceptions import SteamrollersError
+from steamrollers.messages import PadMsg
+from steamrollers.scanner.core.warp import Pyramid
+from steamrollers.scanner.learn.boxes import Block, assign_roles, in_reading_order
+from steamrollers.scanner.learn.corrections import turned_round, with_row
+from steamrollers.scanner.learn.grid import Grid, grid_from_taps
+from steamrollers.scanner.learn.guess import guess_draft
 from steamrollers.scanner.learn.jobs import BlankJob, learnt_from
-from steamrollers.scanner.learn.played import PLAYED
-from steamrollers.scanner.learn.tapped_boxes import with_row
-from steamrollers.scanner.learn.turning import turned_round
-from steamrollers.scanner.learn.upright import in_reading_order, roles_of
 from steamrollers.templates.draft import Draft
-from steamrollers.templates.errors import SteamrollersError
 from steamrollers.templates.geometry import MapLayout
 from steamrollers.templates.hexes import SIDES, Edge, Hex
 from tests.helpers import SMALL_PHOTO
@@ -49,13 +45,13 @@ def draft_of(style):
 def test_a_scan_gives_the_map_and_the_boxes_in_order(style):
     draft, _ = learnt_from(BlankJob(blank_png(style), "Pad"))
     assert_is(draft, invented(style, 1), 0.5)
-    assert PLAYED not in draft.unsure
+    assert PadMsg.PLAYED not in draft.unsure
 
 
 def test_a_played_sheet_is_not_taken_for_a_blank_in_silence(tmp_path):
     photo_of_a_game(photo := tmp_path / "played.jpg", "engraved")
     draft, _ = learnt_from(BlankJob(photo, "Pad"))
-    assert draft.unsure[0] == PLAYED
+    assert draft.unsure[0] == PadMsg.PLAYED
 
 
 @pytest.mark.parametrize(("style", "degrees"), [("atlas", 160), ("tiles", 50)])
@@ -82,7 +78,7 @@ def test_lettering_against_the_map_is_no_hex():
 
 def test_a_picture_without_hexes_is_kept_for_placing_the_grid():
     draft, photo = learnt_from(BlankJob(Image.new("RGB", (300, 200), "tan"), "Pad"))
-    assert (draft.plan, draft.picture, draft.problems) == (None, photo, ["the grid is not placed yet"])
+    assert (draft.plan, draft.picture, draft.problems) == (None, photo, [PadMsg.GRID_NOT_PLACED])
 
 
 def test_numbers_that_run_down_the_columns_give_the_order():
@@ -94,7 +90,7 @@ def test_numbers_that_run_down_the_columns_give_the_order():
 
 def test_wheels_below_the_engines_boxes_are_left_out():
     windows, wheels = [(9 * n, 0) for n in range(6)], [(9 * n + 1, 12) for n in range(3)]
-    roles = roles_of([Block(np.array(windows + wheels, float), 7, np.zeros(9))], 0)
+    roles = assign_roles([Block(np.array(windows + wheels, float), 7, np.zeros(9))], 0)
     assert roles.engine.centres.tolist() == [list(window) for window in windows]
 
 
@@ -103,16 +99,18 @@ def test_taps_place_the_grid(follows_lines, monkeypatch):
     pad, rng = invented("atlas", 1), np.random.default_rng(1)
     names = ["D3", "D4", "E4"]
     if not follows_lines:
-        monkeypatch.setattr(tapped_grid, "grown", lambda _, plane: Grid(plane, {}))
+        monkeypatch.setattr(
+            "steamrollers.scanner.learn.grid.grow_grid", lambda _, homography: Grid(homography, {})
+        )
         names += ["F2", "B5", "B2", "F5", "A1", "G1", "G6", "A6"]
     taps = [PX_PER_UNIT * rng.normal(pad.design.layout.centre(Hex.parse(name)), 0.3) for name in names]
     picture = Pyramid(pad.image)
-    assert_is(guess(picture, tapped_grid.tapped_grid(picture, taps), "Pad"), pad, 1.5)
+    assert_is(guess_draft(picture, grid_from_taps(picture, taps), "Pad"), pad, 1.5)
 
 
 def test_three_taps_in_a_line_place_no_grid():
     with pytest.raises(SteamrollersError, match="do not all touch"):
-        tapped_grid.tapped_grid(Pyramid(invented("atlas", 1).image), [(100, 100), (200, 100), (300, 100)])
+        grid_from_taps(Pyramid(invented("atlas", 1).image), [(100, 100), (200, 100), (300, 100)])
 
 
 def test_two_careless_taps_give_a_row_of_boxes():
@@ -125,12 +123,14 @@ def test_two_careless_taps_give_a_row_of_boxes():
 
 def test_turning_round_keeps_every_mark_on_its_place_in_the_picture():
     wall = frozenset([Edge.parse("C3-D3")])
-    draft = replace(draft_of("plain"), tables={"hard": (wall,) * 6}, unsure=("The region is unclear at C3.",))
+    draft = replace(
+        draft_of("plain"), tables={"hard": (wall,) * 6}, unsure=(PadMsg.REGION_UNCLEAR(hexes=["C3"]),)
+    )
     turned, size = turned_round(draft), np.array(draft.plan[:2])
 
     def places(draft):
         layout = MapLayout(draft.map, draft.plan.radius, draft.plan.origin)
-        (edge,), doubted = draft.tables["hard"][0], Hex.parse(draft.unsure[0].split()[-1][:-1])
+        (edge,), doubted = draft.tables["hard"][0], Hex.parse(draft.unsure[0].params["hexes"][0])
         hexes = [*draft.map.cities, *draft.map.towns, doubted]
         return np.array([*map(layout.centre, hexes), np.mean(layout.edge(edge), 0)])
 

@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from simulator.invented_pads import played_on, snap
-from simulator.pad_styles import STYLES
-from simulator.scenes import make_photo, played
-from steamrollers.scanner.learn.given import given
+from simulator.invented_pads import STYLES, played_on
+from simulator.scenes import make_photo, play_on_paper, snap
+from steamrollers.scanner.learn.layout_file import draft_from_layout
 from steamrollers.scorer.sheet import Failure
 from steamrollers.templates.board import Blank
 from tests.helpers import CLASSIC, SMALL_PHOTO, marks
@@ -30,7 +29,7 @@ def test_a_shadow_on_the_blank_makes_no_barriers(read_file, tmp_path):
     shade = np.interp(np.linspace(0, 1, pad.image.shape[1]), (0.3, 0.45), (0.3, 1))[:, None]
     hazy = 30 + 0.85 * pad.image * shade  # a lens's flare lifts the shadows
     drawn = photo_of_a_game(tmp_path / "photo.jpg", "atlas")
-    shaded = given(hazy.astype(np.uint8), pad.layout_data, "Invented").pad
+    shaded = draft_from_layout(hazy.astype(np.uint8), pad.layout_data, "Invented").pad
     (read,) = read_file(tmp_path / "photo.jpg", pads=[shaded])
     assert marks(read) == drawn
     assert {doubt.where for doubt in read.doubts} <= {"E5"}  # the shadow's edge leaves a faint line there
@@ -43,7 +42,7 @@ def test_inked_barriers_are_read(read_file, tmp_path):
 
 def test_five_sheets_of_two_pads_and_of_ours_share_a_photo(read_file, tmp_path):
     rng, styles = np.random.default_rng(1), ["atlas", "atlas", "engraved", "atlas"]
-    games = [played_on(invented(style, 1), rng) for style in styles] + [played(Blank(CLASSIC), (), rng)]
+    games = [played_on(invented(style, 1), rng) for style in styles] + [play_on_paper(Blank(CLASSIC), (), rng)]
     papers, drawn = zip(*games, strict=True)
     read = read_file(snap(papers, tmp_path / "table.jpg", rng), pads=[learnt("engraved"), learnt("atlas")])
     assert [*map(marks, read)] == list(drawn)
@@ -56,7 +55,7 @@ def test_our_own_sheet_is_read_as_before_beside_a_pad(read_file, tmp_path):
 
 def test_a_sheet_of_ours_with_no_marker_in_view_is_not_lost_beside_a_large_pad(read_file, tmp_path):
     rng = np.random.default_rng(1)
-    theirs, (ours, drawn) = played_on(invented("atlas", 1), rng)[0], played(Blank(CLASSIC), (), rng)
+    theirs, (ours, drawn) = played_on(invented("atlas", 1), rng)[0], play_on_paper(Blank(CLASSIC), (), rng)
     for marker in ours.design.frame.markers:
         (left, top), _, (right, bottom), _ = ours.pixels(np.array(marker.rect.grown(0.5).corners))
         ours.image[top:bottom, left:right] = 255
@@ -70,7 +69,7 @@ def test_another_pad_is_refused_though_it_has_the_same_map_or_the_same_artwork(
 ):
     photo_of_a_game(tmp_path / "photo.jpg", style, seed)
     (refusal,) = read_file(tmp_path / "photo.jpg", pads=[learnt("atlas")])
-    assert isinstance(refusal, Failure) and "teach" in refusal.why
+    assert isinstance(refusal, Failure) and "teach" in str(refusal.message)
 
 
 def test_so_is_one_whose_cities_have_other_numbers(read_file, tmp_path):
@@ -82,13 +81,13 @@ def test_so_is_one_whose_cities_have_other_numbers(read_file, tmp_path):
     four, five = (paper.image[y - 36 : y + 36, x - 36 : x + 36] for x, y in centres)
     four[:], five[:] = five.copy(), four.copy()
     (refusal,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO), pads=[learnt("plain")])
-    assert isinstance(refusal, Failure) and "teach" in refusal.why
+    assert isinstance(refusal, Failure) and "teach" in str(refusal.message)
 
 
 def test_with_no_pad_the_refusal_says_how_to_teach_one(read_file, tmp_path):
     photo_of_a_game(tmp_path / "photo.jpg", "atlas")
     (refusal,) = read_file(tmp_path / "photo.jpg")
-    assert "no sheet" in refusal.why and "steamrollers learn" in refusal.why
+    assert "no sheet" in str(refusal.message) and "steamrollers learn" in str(refusal.message)
 
 
 @pytest.mark.parametrize("thing", ["die", "coin", "thumb"])

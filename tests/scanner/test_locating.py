@@ -8,11 +8,9 @@ from PIL import Image
 
 from simulator.camera import Shot, photograph
 from simulator.paper import Paper
-from simulator.scenes import played, save
-from steamrollers.scanner.locate.anchors import Anchor
-from steamrollers.scanner.locate.grouping import sort_into_sheets
-from steamrollers.scanner.locate.hollows import with_solid_finders
-from steamrollers.scanner.locate.qr import our_codes
+from simulator.scenes import play_on_paper, save
+from steamrollers.scanner.locate.anchors import Anchor, group_anchors
+from steamrollers.scanner.locate.qr import fill_finder_patterns, find_codes
 from steamrollers.templates.board import Blank
 from steamrollers.templates.code import seal_as_text
 from steamrollers.templates.format2 import Format2
@@ -47,7 +45,7 @@ def test_a_later_format_asks_for_an_upgrade_wherever_its_code_lies(
     papers = [later_sheet(keeps_markers, code_at)] + [Paper(Blank(CLASSIC), rng)] * (not is_alone)
     photo = photograph(papers, Shot(SMALL_PHOTO if is_alone else (2688, 2016), tilt_deg=10), rng)
     outcomes = read_file(save(photo, tmp_path / "photo.jpg"))
-    assert sorted("Upgrade" in getattr(outcome, "why", "") for outcome in outcomes) == [False] * (
+    assert sorted("Upgrade" in str(getattr(outcome, "message", "")) for outcome in outcomes) == [False] * (
         not is_alone
     ) + [True]
 
@@ -58,8 +56,8 @@ def test_a_code_whose_finders_a_scan_app_has_hollowed():
     for x, y in ((5.5, 5.5), (19.5, 5.5), (5.5, 19.5)):
         corners = np.array(Rect(x, y, 0, 0).grown(0.9).corners) * module
         cv2.fillPoly(code, [corners.astype(np.int32)], 255)
-    assert our_codes(code) == []
-    assert [found.content for found in our_codes(with_solid_finders(code))] == [content]
+    assert find_codes(code) == []
+    assert [found.content for found in find_codes(fill_finder_patterns(code))] == [content]
 
 
 def test_the_halves_of_a_sheet_folded_away_from_the_camera_are_one_sheet():
@@ -68,12 +66,12 @@ def test_the_halves_of_a_sheet_folded_away_from_the_camera_are_one_sheet():
         return 5 * np.stack([np.where(x < 64, 64 - 0.42 * (64 - x), x), y + 0.12 * np.maximum(64 - x, 0)], 1)
 
     anchors = [Anchor(FRAME, marker.rect, seen(marker.rect)) for marker in FRAME.markers]
-    assert [len(sighting.anchors) for sighting in sort_into_sheets(anchors)] == [4]
+    assert [len(detection.anchors) for detection in group_anchors(anchors)] == [4]
 
 
 def test_more_sheets_than_can_be_read_are_refused_at_once(tmp_path, read_file):
-    paper, _ = played(Blank(CLASSIC), [], np.random.default_rng(2))
+    paper, _ = play_on_paper(Blank(CLASSIC), [], np.random.default_rng(2))
     small = cv2.resize(paper.image, None, fx=0.4, fy=0.4, interpolation=cv2.INTER_AREA)
     Image.fromarray(np.tile(small, (3, 8, 1))).save(tmp_path / "heap.jpg", quality=90)
     (failure,) = read_file(tmp_path / "heap.jpg")
-    assert "about 24 sheets, over the limit of 20" in failure.why
+    assert "about 24 sheets, over the limit of 20" in str(failure.message)

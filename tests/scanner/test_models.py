@@ -37,7 +37,7 @@ def test_the_config_matches_the_weights_and_the_reader(name):
     config, recipe = config_of(name), RECIPES[name]
     assert config["sha256"] == sha256((MODELS / name / "weights.onnx").read_bytes()).hexdigest()
     assert (config["patch_px"], tuple(config["planes"])) == (recipe.patch_px, patches.PLANE_NAMES)
-    assert config["plane_usuals"] == pytest.approx(patches.PLANE_USUALS, abs=1e-5)
+    assert config["plane_usuals"] == pytest.approx(patches.PLANE_MEANS, abs=1e-5)
     assert config["plane_gains"] == pytest.approx(patches.PLANE_GAINS, abs=1e-5)
     assert (*config["choices"], *config["flags"]) == recipe.choices + recipe.flags
     assert len(recipe.choices + recipe.flags) == {"hex": columns.HEX_OUTPUTS, "box": columns.BOX_OUTPUTS}[name]

@@ -3,8 +3,7 @@
 import numpy as np
 
 from steamrollers.scanner.learn import regions
-from steamrollers.scanner.learn.borders import Borders
-from steamrollers.scanner.learn.regions import find_regions
+from steamrollers.scanner.learn.regions import Borders, find_regions
 from steamrollers.templates.hexes import Edge, Hex
 from tests.helpers import CLASSIC
 
@@ -50,7 +49,7 @@ def test_a_cape_that_annealing_left_with_its_neighbour_is_given_back(monkeypatch
     def stuck(puzzle):
         return [(4 if part <= cape else CLASSIC.region_of[min(part)]) - 1 for part in puzzle.parts]
 
-    monkeypatch.setattr(regions, "_annealed", stuck)
+    monkeypatch.setattr(regions, "_anneal", stuck)
     assert find_regions(borders, CITIES, TOWNS).of_hex == CLASSIC.region_of
 
 

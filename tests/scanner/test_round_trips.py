@@ -9,14 +9,12 @@ from PIL import Image
 from simulator.camera import Shot, photograph
 from simulator.games import finished_sheet, random_barriers, random_map
 from simulator.hand import Hand
-from simulator.paper import Paper
-from simulator.pens import PENS
-from simulator.scenes import HARDSHIPS, make_photo, played, save
-from steamrollers.scanner.locate.anchors import Sighting
-from steamrollers.scanner.locate.code import read_code
+from simulator.paper import PENS, Paper
+from simulator.scenes import HARDSHIPS, make_photo, play_on_paper, save
+from steamrollers.scanner.locate.anchors import Detection
 from steamrollers.scanner.locate.markers import find_sheets
-from steamrollers.scorer.sheet import Failure, Sheet
-from steamrollers.scorer.sheet_file import load_sheet
+from steamrollers.scanner.locate.qr import read_code
+from steamrollers.scorer.sheet import Failure, Sheet, load_sheet
 from steamrollers.templates.board import Blank
 from steamrollers.templates.format1 import Format1
 from steamrollers.templates.format2.layout import CODE
@@ -60,7 +58,7 @@ def test_format_1_is_still_read(tmp_path, read_file, seed, condition):
 
 def test_both_formats_in_one_photo(read_papers):
     papers, drawn = zip(
-        *(played(MEDIUM, [], np.random.default_rng(9), known) for known in READ_FORMATS), strict=True
+        *(play_on_paper(MEDIUM, [], np.random.default_rng(9), known) for known in READ_FORMATS), strict=True
     )
     assert_exact(read_papers(papers, Shot((2688, 2016), tilt_deg=8)), drawn)
 
@@ -76,7 +74,7 @@ def test_identical_blanks_each_get_a_result_and_an_unreadable_one_fails(read_pap
     first, second, third = read_papers(papers, Shot((2688, 2016)))
     assert first == third == Sheet(CLASSIC, MEDIUM.barriers)
     assert isinstance(second, Failure)
-    assert "retake" in second.why
+    assert "retake" in str(second.message)
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))
@@ -107,7 +105,7 @@ def test_turned_without_exif(tmp_path, read_file, turn):
 
 
 def test_printed_at_85_percent(read_papers):
-    paper, sheet = played(MEDIUM, [], np.random.default_rng(3))
+    paper, sheet = play_on_paper(MEDIUM, [], np.random.default_rng(3))
     paper.shrink(0.85)
     assert read_papers([paper]) == [sheet]
 
@@ -115,7 +113,7 @@ def test_printed_at_85_percent(read_papers):
 @pytest.mark.parametrize("margin_mm", [8, 8.7, 10])
 @pytest.mark.parametrize("page_format", READ_FORMATS)
 def test_markers_clipped_by_the_printer(read_papers, margin_mm, page_format):
-    paper, sheet = played(MEDIUM, [], np.random.default_rng(3), page_format)
+    paper, sheet = play_on_paper(MEDIUM, [], np.random.default_rng(3), page_format)
     paper.clip_margin(margin_mm, "ltb")  # the right edge is a cut
     assert read_papers([paper]) == [sheet]
 
@@ -127,13 +125,13 @@ def test_a_blank_sheet_half_in_deep_shadow(read_papers):
 
 @pytest.mark.parametrize("shadow", ["fingers", "phone"])
 def test_a_shadows_edge_is_no_track(read_papers, shadow):
-    paper, sheet = played(MEDIUM, [], np.random.default_rng(6))
+    paper, sheet = play_on_paper(MEDIUM, [], np.random.default_rng(6))
     assert read_papers([paper], replace(SHOT, shadow=shadow, shadow_depth=0.55, shadow_softness=0.6)) == [sheet]
 
 
 def test_the_game_on_the_back_shows_through(read_papers):
     rng = np.random.default_rng(7)
-    (paper, sheet), (back, _) = played(MEDIUM, [], rng), played(MEDIUM, [], rng)
+    (paper, sheet), (back, _) = play_on_paper(MEDIUM, [], rng), play_on_paper(MEDIUM, [], rng)
     paper.show_through(back.image, 0.1)
     assert read_papers([paper]) == [sheet]
 
@@ -169,13 +167,13 @@ def test_markers_taken_for_two_sheets_still_give_one_result(monkeypatch, read_fi
     def split_into_columns(grey, formats):
         (whole,) = find_sheets(grey, formats)
         parts = ([whole.frame.markers[n].rect for n in part] for part in ((0, 2), (1, 3)))
-        return [Sighting(tuple(a for a in whole.anchors if a.rect in part)) for part in parts]
+        return [Detection(tuple(a for a in whole.anchors if a.rect in part)) for part in parts]
 
-    def read_from_near_the_code(grey, sighting):
-        return read_code(grey, sighting) if sighting.anchors[0].rect.x > CODE.x else None
+    def read_from_near_the_code(grey, detection):
+        return read_code(grey, detection) if detection.anchors[0].rect.x > CODE.x else None
 
-    monkeypatch.setattr("steamrollers.scanner.scan.find_sheets", split_into_columns)
-    monkeypatch.setattr("steamrollers.scanner.locate.sheet.read_code", read_from_near_the_code)
+    monkeypatch.setattr("steamrollers.scanner.pipeline.find_sheets", split_into_columns)
+    monkeypatch.setattr("steamrollers.scanner.locate.markers.read_code", read_from_near_the_code)
     assert read_file(PHOTO_22) == [load_sheet(RULES_22)]
 
 

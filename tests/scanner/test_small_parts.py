@@ -2,9 +2,7 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageOps
 
-from steamrollers.scanner.pictures.picture import Picture
-from steamrollers.scanner.pictures.shown import as_shown
-from steamrollers.scanner.ranks import firsts_of, quantile
+from steamrollers.scanner.decode.picture import Picture, exif_transpose
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.walls import read_walls
 from steamrollers.templates.board import Blank
@@ -18,16 +16,8 @@ def test_a_picture_is_shown_as_a_viewer_shows_it(orientation):
     rgb = np.random.default_rng(1).integers(0, 255, (4, 6, 3), np.uint8)
     image = Image.fromarray(rgb)
     image.getexif()[ExifTags.Base.Orientation] = orientation
-    assert np.array_equal(as_shown(Picture(rgb, orientation), 6), ImageOps.exif_transpose(image))
-    assert max(as_shown(Picture(rgb, orientation), 3).shape[:2]) == 3
-
-
-@pytest.mark.parametrize("count", [1, 2, 7, 50])
-def test_the_order_statistics_are_numpys(count):
-    rows = np.random.default_rng(count).integers(0, 4, (count, 2)).astype(float)
-    shares = [0, 0.5, 0.85, 1]
-    assert [quantile(rows, share) for share in shares] == pytest.approx(np.quantile(rows, shares))
-    assert firsts_of(rows) == np.unique(rows, axis=0, return_index=True)[1].tolist()
+    assert np.array_equal(exif_transpose(Picture(rgb, orientation), 6), ImageOps.exif_transpose(image))
+    assert max(exif_transpose(Picture(rgb, orientation), 3).shape[:2]) == 3
 
 
 def sides_in_doubt(log_odds, scribbled=(), rim=-9):

@@ -6,8 +6,7 @@ import pytest
 
 from simulator.camera import Shot, photograph
 from simulator.hand import Hand
-from simulator.paper import Paper
-from simulator.pens import PENS, Pen
+from simulator.paper import PENS, Paper, Pen
 from simulator.scenes import save
 from steamrollers.scorer.marks import differences
 from steamrollers.scorer.sheet import Sheet

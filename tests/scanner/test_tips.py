@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from simulator.hand import Hand
-from simulator.paper import Paper
-from simulator.pens import PENS
+from simulator.paper import PENS, Paper
 from simulator.scenes import save
 from steamrollers.templates.board import Blank
 from steamrollers.templates.hexes import Hex, Piece

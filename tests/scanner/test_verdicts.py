@@ -6,13 +6,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from steamrollers.render.breakdown import describe_doubts
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.patches import markable
 from steamrollers.scanner.read.view import view_of
-from steamrollers.scorer.doubts import doubt_from_words
 from steamrollers.scorer.ranges import total_range
-from steamrollers.scorer.sheet_file import load_sheet
-from steamrollers.show.doubt_words import shown_doubts
+from steamrollers.scorer.sheet import Sheet, load_sheet
 from steamrollers.templates.format2 import Format2
 from steamrollers.templates.hexes import Edge, Hex, Piece
 from tests.helpers import CLASSIC, PHOTO_22, RULES_22, marks
@@ -67,16 +66,16 @@ def networks(monkeypatch, read_file):
     monkeypatch.setattr(
         "steamrollers.scanner.read.box_group.logits", lambda *_: np.concatenate([*said.boxes.values()])
     )
-    monkeypatch.setattr("steamrollers.scanner.read.networks.PLAIN_AT_FIRST_SIGHT", 0)  # no second look
+    monkeypatch.setattr("steamrollers.scanner.read.networks.AUGMENT_BELOW", 0)  # no second look
     return said
 
 
 def only_doubt(sheet):
     """Its place, and what the player is told."""
-    ((doubt, heading, words),) = shown_doubts(sheet)
-    worded = doubt_from_words(doubt.where, doubt.why)
-    assert (doubt.kind, doubt.place) == (worded.kind, worded.place)
-    return heading, words
+    ((doubt, heading, words),) = describe_doubts(sheet)
+    (worded,) = Sheet.from_data({"doubts": [{"where": doubt.where, "why": doubt.why}]}).doubts
+    assert (doubt, doubt.kind, doubt.place) == (worded, worded.kind, worded.place)
+    return str(heading), str(words)
 
 
 def test_sure_outputs_give_no_doubt(networks):
@@ -175,7 +174,7 @@ def test_the_edge_of_a_die_is_no_sure_barrier(networks, has_barriers):
 def test_two_hidden_patches_are_two_doubts_and_the_weightier_leads(networks):
     for at in ("A7", "G1", "F1", "F4"):
         networks.hexes[Hex.parse(at)][columns.HEX_HIDDEN] = SURE
-    assert [shown.heading for shown in shown_doubts(networks.read())] == ["F4", "A7", "F1 and G1"]
+    assert [str(shown.heading) for shown in describe_doubts(networks.read())] == ["F4", "A7", "F1 and G1"]
 
 
 @pytest.mark.parametrize(
@@ -255,7 +254,7 @@ def test_boxes_outside_the_picture_are_hidden_whatever_the_network_says(networks
         view = view_of(*arguments)
         return replace(view, unseen_boxes=np.ones_like(view.unseen_boxes))
 
-    monkeypatch.setattr("steamrollers.scanner.scan.view_of", without_boxes)
+    monkeypatch.setattr("steamrollers.scanner.pipeline.view_of", without_boxes)
     hidden = {
         str(place) for doubt in networks.read().doubts if doubt.kind == "hidden" for place in doubt.places
     }

@@ -1,7 +1,7 @@
 import pytest
 
 from steamrollers.scorer.doubts import Doubt, DoubtKind
-from steamrollers.scorer.edits import corrected
+from steamrollers.scorer.edits import apply_edit
 from steamrollers.scorer.places import Count, Engine, WholeSheet
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.hexes import Edge, Hex
@@ -28,16 +28,16 @@ def test_kind_and_place_survive_a_sheet_file_whatever_the_words(place):
 )
 def test_a_doubt_of_the_first_release_gets_its_kind_and_place_from_its_words(where, why, kind, place):
     sheet = Sheet.from_data({"doubts": [{"where": where, "why": why}]})
-    assert [(doubt, doubt.kind, doubt.place) for doubt in sheet.doubts] == [(Doubt(where, why), kind, place)]
-    assert corrected(sheet, {"op": "confirm", "where": where, "why": why})[0].doubts == ()
+    assert [(d.where, d.why, d.kind, d.place) for d in sheet.doubts] == [(where, why, kind, place)]
+    assert apply_edit(sheet, {"op": "confirm", "where": where, "why": why})[0].doubts == ()
 
 
 def test_an_engine_tap_settles_the_doubt_about_its_box_by_place_and_not_by_words():
     doubts = [
         Doubt.covering([Engine(box)], DoubtKind.UNCLEAR, f"Look at the {box}.", {}).to_data() for box in (2, 5)
     ]
-    sheet, undo, _ = corrected(Sheet.from_data({"doubts": doubts}), {"op": "engine", "die": 2, "on": True})
+    sheet, undo, _ = apply_edit(Sheet.from_data({"doubts": doubts}), {"op": "engine", "die": 2, "on": True})
     assert [doubt.place for doubt in sheet.doubts] == [Engine(5)]
     for step in undo:
-        sheet = corrected(sheet, step).sheet
+        sheet = apply_edit(sheet, step).sheet
     assert {doubt.place for doubt in sheet.doubts} == {Engine(2), Engine(5)}

@@ -8,14 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import steamrollers
+from steamrollers.render.breakdown import describe_doubts, doubt_summary
 from steamrollers.scorer.doubts import Doubt, DoubtKind
-from steamrollers.scorer.edits import corrected
+from steamrollers.scorer.edits import apply_edit
 from steamrollers.scorer.places import Count, Engine
 from steamrollers.scorer.ranges import total_range
 from steamrollers.scorer.score import score
-from steamrollers.scorer.sheet import Sheet
-from steamrollers.scorer.sheet_file import load_sheet
-from steamrollers.show.doubt_words import doubt_remarks, shown_doubts
+from steamrollers.scorer.sheet import Sheet, load_sheet
 from steamrollers.templates.hexes import PIECES, Edge, Hex
 from tests.helpers import CLASSIC, RULES_22, sheets
 
@@ -57,8 +56,8 @@ def test_the_range_holds_the_true_total_however_much_is_hidden(sheet, count, sta
 def test_two_hexes_that_only_together_make_a_link_each_say_so():
     sheet = replace(without(SHEET, B2, B3), doubts=(hidden(B2), hidden(B3)))
     assert total_range(sheet).highest >= 22 > score(sheet).total
-    assert "With the other doubts, it could change the total." in shown_doubts(sheet)[-1].words
-    assert "taken together, the total is from 20 to" in doubt_remarks(sheet)[0]
+    assert "With the other doubts, it could change the total." in str(describe_doubts(sheet)[-1].words)
+    assert "taken together, the total is from 20 to" in str(doubt_summary(sheet)[0])
 
 
 @given(sheets(), st.sampled_from(CLASSIC.edges))
@@ -66,9 +65,10 @@ def test_a_doubt_is_said_to_change_nothing_only_if_it_cannot(sheet, pair):
     if not set(pair) <= set(TRACK_HEXES):
         return
     shown = {
-        doubt.place: words for doubt, _, words in shown_doubts(replace(sheet, doubts=tuple(map(hidden, pair))))
+        doubt.place: words
+        for doubt, _, words in describe_doubts(replace(sheet, doubts=tuple(map(hidden, pair))))
     }
-    for other in (None, *PIECES) if "cannot change" in shown[pair.one] else ():
+    for other in (None, *PIECES) if "cannot change" in str(shown[pair.one]) else ():
         tried = (sheet.with_track(pair.other, other).with_track(pair.one, piece) for piece in (None, *PIECES))
         assert len({score(each).total for each in tried}) == 1
 
@@ -88,12 +88,12 @@ def test_a_correction_settles_its_own_place_and_the_range_follows_and_undo_bring
     ]
     sheet, undos, headings = start, [], []
     for edit in edits:
-        sheet, undo, _ = corrected(sheet, edit)
-        undos, headings = undo + undos, [*headings, shown_doubts(sheet)[0].heading]
+        sheet, undo, _ = apply_edit(sheet, edit)
+        undos, headings = undo + undos, [*headings, str(describe_doubts(sheet)[0].heading)]
     assert headings == ["B3, engine and deliveries"] * 2 + ["engine and deliveries", "deliveries"]
     assert total_range(sheet) == (22, 23)
     for step in undos:
-        sheet = corrected(sheet, step).sheet
+        sheet = apply_edit(sheet, step).sheet
     assert sheet.to_data() == start.to_data()
 
 
@@ -101,12 +101,12 @@ def test_the_totals_that_the_first_release_froze_into_a_doubt_are_not_shown():
     why = "This hex is covered, in glare or out of the picture. It was read as N-S."
     doubt = {"where": "B3", "why": f"{why} With any piece there, the total would still be 33."}
     sheet = Sheet.from_data(SHEET.to_data() | {"doubts": [doubt]})
-    assert shown_doubts(sheet)[0].words == f"{why} The total could be from 20 to 22; as read it is 22."
+    assert str(describe_doubts(sheet)[0].words) == f"{why} The total could be from 20 to 22; as read it is 22."
 
 
 def test_many_places_advise_a_new_photo():
-    assert doubt_remarks(replace(SHEET, doubts=(hidden(*TRACK_HEXES[:5]),))) == []
-    assert "new photo is quicker" in doubt_remarks(replace(SHEET, doubts=(hidden(*TRACK_HEXES[:6]),)))[0]
+    assert doubt_summary(replace(SHEET, doubts=(hidden(*TRACK_HEXES[:5]),))) == []
+    assert "new photo is quicker" in str(doubt_summary(replace(SHEET, doubts=(hidden(*TRACK_HEXES[:6]),)))[0])
 
 
 @pytest.mark.parametrize(

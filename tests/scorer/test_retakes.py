@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from steamrollers.model.duplicates import may_be_earlier
 from steamrollers.scorer.doubts import Doubt
-from steamrollers.scorer.retakes import carried_over, is_improved
-from steamrollers.scorer.sheet_file import load_sheet
-from steamrollers.scorer.twins import may_be_earlier
+from steamrollers.scorer.edits import carry_over_corrections, is_improved
+from steamrollers.scorer.sheet import load_sheet
 from tests.helpers import RULES_22
 
 READ = load_sheet(RULES_22)
@@ -18,18 +18,20 @@ UNCLEAR = (Doubt("deliveries", "It is unclear."),)
     ids=["marked since", "misread again", "now read right", "disputed", "an older photo"],
 )
 def test_a_count_that_was_read_as_13(corrected, retaken, kept, kinds):
-    merged = carried_over(READ, replace(READ, deliveries=corrected), replace(READ, deliveries=retaken))
+    merged = carry_over_corrections(
+        READ, replace(READ, deliveries=corrected), replace(READ, deliveries=retaken)
+    )
     assert (merged.deliveries, [doubt.kind for doubt in merged.doubts]) == (kept, kinds)
 
 
 def test_a_settled_doubt_stays_settled_and_an_open_one_open():
     doubtful = replace(READ, doubts=UNCLEAR)
-    assert carried_over(doubtful, READ, doubtful) == READ
-    assert carried_over(doubtful, doubtful, doubtful) == doubtful
+    assert carry_over_corrections(doubtful, READ, doubtful) == READ
+    assert carry_over_corrections(doubtful, doubtful, doubtful) == doubtful
 
 
 def test_without_the_first_reading_cards_are_kept_and_other_differences_are_asked():
-    merged = carried_over(None, replace(READ, bonus=3, deliveries=14), READ)
+    merged = carry_over_corrections(None, replace(READ, bonus=3, deliveries=14), READ)
     assert (merged.bonus, merged.deliveries, [doubt.where for doubt in merged.doubts]) == (
         3,
         14,
@@ -39,13 +41,13 @@ def test_without_the_first_reading_cards_are_kept_and_other_differences_are_aske
 
 def test_a_poorer_photo_is_no_improvement():
     doubtful = replace(READ, deliveries=9, doubts=UNCLEAR)
-    assert not is_improved(READ, carried_over(READ, READ, doubtful))
-    assert is_improved(doubtful, carried_over(doubtful, doubtful, READ))
+    assert not is_improved(READ, carry_over_corrections(READ, READ, doubtful))
+    assert is_improved(doubtful, carry_over_corrections(doubtful, doubtful, READ))
 
 
 def test_new_marks_count_though_they_are_in_doubt():
     later = replace(READ, deliveries=18, doubts=UNCLEAR)
-    assert (carried_over(READ, READ, later), is_improved(READ, later)) == (later, True)
+    assert (carry_over_corrections(READ, READ, later), is_improved(READ, later)) == (later, True)
 
 
 def test_a_sheet_that_is_just_begun_may_be_a_fuller_one():

@@ -3,10 +3,9 @@ from dataclasses import astuple, replace
 import pytest
 from hypothesis import given
 
-from steamrollers.scorer.links import find_links
 from steamrollers.scorer.routes import routes, why_no_route
-from steamrollers.scorer.score import score
-from steamrollers.scorer.sheet_file import load_sheet, parse_sheet
+from steamrollers.scorer.score import find_links, score
+from steamrollers.scorer.sheet import load_sheet, parse_sheet
 from steamrollers.scorer.standings import ranks
 from steamrollers.templates.hexes import Edge
 from tests.helpers import RULES_22, TWO_ROUTES, sheets
@@ -115,5 +114,5 @@ def test_grey_may_pass_one_grey_city_for_the_other():
 
 def test_no_route_says_why():
     sheet = load_sheet(TWO_ROUTES)
-    assert "no track" in why_no_route(sheet, 1, "green")
-    assert "would take power 3" in why_no_route(replace(sheet, engine=frozenset()), 1, "red")
+    assert "no track" in str(why_no_route(sheet, 1, "green"))
+    assert "would take power 3" in str(why_no_route(replace(sheet, engine=frozenset()), 1, "red"))

@@ -6,17 +6,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from steamrollers.exceptions import MalformedError, SteamrollersError, ValidationError
 from steamrollers.scorer.doubts import Doubt
-from steamrollers.scorer.sheet import Sheet
-from steamrollers.scorer.sheet_file import (
+from steamrollers.scorer.sheet import (
     KEYS,
+    Sheet,
     load_sheet,
     outcome_bytes,
     parse_json,
     parse_sheet,
     sheet_to_data,
 )
-from steamrollers.templates.errors import IllegalError, MalformedError, SteamrollersError
 from steamrollers.templates.map_file import map_to_data
 from tests.helpers import CLASSIC, RULES_22, damaged, json_values, sheets
 
@@ -45,7 +45,7 @@ def test_every_problem_is_named_at_once():
         "bonus": -1,
         "engine": [7],
     }
-    with pytest.raises(IllegalError) as refusal:
+    with pytest.raises(ValidationError) as refusal:
         parse_sheet(wrong)
     assert len(refusal.value.problems) == 7
     for words in (
@@ -62,7 +62,7 @@ def test_every_problem_is_named_at_once():
 
 @pytest.mark.parametrize("text", ['{"bonus": 1, "bonus": 2}', '{"tracks": {"A1": "N-S", "A1": "N-SE"}}'])
 def test_a_key_given_twice_is_refused(text):
-    with pytest.raises(IllegalError, match="twice"):
+    with pytest.raises(ValidationError, match="twice"):
         parse_sheet(parse_json(text))
 
 

@@ -27,7 +27,7 @@ SIZES = [size for size in product(PAPERS_MM, GRIDS) if size != ("a5", 4)]
 SITE = "https://example.org/steamrollers"
 
 
-def text_of(**options):
+def valid_unicode(**options):
     return " ".join(pypdfium2.PdfDocument(print_pad(**options).pdf)[0].get_textpage().get_text_range().split())
 
 
@@ -121,7 +121,7 @@ def test_a_regions_digit_is_legible_at_four_to_a_page(tmp_path):
 
 
 def test_the_sheet_tells_how_to_play_and_what_reads_it():
-    text = text_of()
+    text = valid_unicode()
     for words in ("Track", "Engine", "Deliver", "Card", "straight", "gentle", "sharp", "cities empty", "KEY"):
         assert words in text
     assert "Power 4 5 6 Points 1 2 3" in text
@@ -130,8 +130,8 @@ def test_the_sheet_tells_how_to_play_and_what_reads_it():
 
 
 def test_the_sixth_colour_is_named_and_tinted(tmp_path):
-    assert "PURPLE" in text_of() and "GREEN" not in text_of()
-    assert "GREEN" in text_of(sixth="green") and "PURPLE" not in text_of(sixth="green")
+    assert "PURPLE" in valid_unicode() and "GREEN" not in valid_unicode()
+    assert "GREEN" in valid_unicode(sixth="green") and "PURPLE" not in valid_unicode(sixth="green")
     pdf, pages = printed(tmp_path, sixth="green")
     red, green, blue = crop(pixels(pdf[0]), (*pages[0]["sheets"][0]["hexes"]["B6"]["centre"], 1, 1))[0, 0]
     assert green > max(red, blue)
@@ -153,7 +153,7 @@ def test_a_hole_in_the_map_is_water(tmp_path):
 def test_a_site_is_printed_with_a_code_that_opens_it(tmp_path, given, address):
     pdf, pages = printed(tmp_path, site=given)
     assert address.encode() in codes_on(crop(pixels(pdf[0], 12), pages[0]["sheets"][0]["rect"], 0, 12))
-    assert address.removeprefix("https://") in text_of(site=given)
+    assert address.removeprefix("https://") in valid_unicode(site=given)
 
 
 @pytest.mark.parametrize(
@@ -166,7 +166,7 @@ def test_what_is_no_web_address_is_refused(site):
 
 def test_of_a_long_address_the_host_is_printed_and_too_fine_a_code_warns():
     long = "https://games.example.org/clubs/tuesday-night/steamrollers/score?event=winter"
-    assert "at games.example.org " in text_of(site=long)
+    assert "at games.example.org " in valid_unicode(site=long)
     assert print_pad(site=long).notes == ()
     assert "too fine" in print_pad(site=long, per_page=4).notes[0]
     assert "lacks" in print_pad(site="example.org/鉄道").notes[0]

@@ -7,7 +7,7 @@ import zxingcpp
 
 from simulator.games import random_map
 from steamrollers import SteamrollersError, print_pad
-from steamrollers.scorer.sheet_file import parse_sheet
+from steamrollers.scorer.sheet import parse_sheet
 from steamrollers.templates.board import COUNTS
 from steamrollers.templates.format2 import Format2
 from tests.helpers import ROOT

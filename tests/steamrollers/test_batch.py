@@ -3,6 +3,7 @@ import json
 import os
 import shutil
 from contextlib import suppress
+from dataclasses import astuple
 
 import pytest
 from PIL import Image
@@ -33,8 +34,8 @@ def test_each_folder_is_a_game_and_litter_is_passed_over(night):
         ("/one", 9, 2),
         ("/one", 11, 1),
     ]
-    assert results.players[0][:4] == ("zoë", 2, 0, 29)
-    assert [row.place for row in results.players] == [2, 1]
+    assert astuple(next(row for row in results.players if row.games == 2))[:4] == ("zoë", 2, 0, 29)
+    assert [row.place for row in results.players] == [1, 2]
 
 
 def test_bad_inputs_fail_alone_and_make_the_game_provisional(night):

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image, ImageOps
 
 import steamrollers
-from simulator.scenes import played
+from simulator.scenes import play_on_paper
 from steamrollers.templates.board import Blank
 from tests.helpers import CLASSIC, RULES_22, run
 from tests.papers import drawn, fill, photo
@@ -113,7 +113,7 @@ def test_an_archive_that_would_unpack_too_large_is_refused_unopened(monkeypatch)
 
 @pytest.fixture(scope="module")
 def sides():
-    paper, sheet = played(Blank(CLASSIC), [], np.random.default_rng(1))
+    paper, sheet = play_on_paper(Blank(CLASSIC), [], np.random.default_rng(1))
     front = Image.fromarray(paper.image)
     shows_through = cv2.convertScaleAbs(cv2.blur(paper.image, (3, 3)), alpha=0.17, beta=255 * 0.83)
     return (

@@ -9,7 +9,7 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import get_type_hints
 
 import cv2
@@ -19,10 +19,10 @@ from PIL import Image, ImageFile
 
 import steamrollers
 from steamrollers import Doubt, Sheet, SteamrollersError
-from steamrollers.batch import shelf
-from steamrollers.scanner.pictures.decode import decode
-from steamrollers.show.overlay import overlay_of
-from steamrollers.show.png import PX_PER_UNIT
+from steamrollers.batch import image_spool
+from steamrollers.render.overlay import overlay_of
+from steamrollers.render.png import PX_PER_UNIT
+from steamrollers.scanner.decode.pages import decode
 from steamrollers.templates.hexes import Hex, Piece
 from tests.helpers import CLASSIC, PHOTO_22, RULES_22, TWO_ROUTES
 
@@ -183,7 +183,7 @@ def test_the_picture_shows_each_link_in_its_colour(value):
 
 
 def test_pictures_outlast_their_photo_and_travel_with_a_copy(tmp_path, monkeypatch):
-    monkeypatch.setattr(shelf, "MOST_BYTES_IN_MEMORY", 0)
+    monkeypatch.setattr(image_spool, "MAX_BYTES_IN_MEMORY", 0)
     (photo := tmp_path / "photo.jpg").write_bytes(PHOTO_22.read_bytes())
     in_memory, shelved = steamrollers.score(photo, photo)
     photo.unlink()
@@ -237,20 +237,9 @@ def test_a_stream_that_breaks_off_or_is_spent_says_so():
     assert "seek(0)" in empty.error
 
 
-def test_results_are_still_the_dataclasses_that_were_released():
+def test_results_are_plain_values_with_type_hints():
     (result,) = steamrollers.score(PHOTO_22)
-    assert [part.name for part in fields(result)] == [
-        "source",
-        "game",
-        "sheet",
-        "error",
-        "rank",
-        "number",
-        "page",
-    ]
     assert replace(result, rank=9).picture() == result.picture()
-    assert steamrollers.Result.of("a", "b", SHEET).score.total == 22
-    assert steamrollers.Result.of("a", "b", "Lost.").error == "Lost."
     assert steamrollers.routes(TWO_ROUTES, 1.0, "red", iter(["4a"])) == steamrollers.routes(
         TWO_ROUTES, 1, "red", ["4a"]
     )

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 import steamrollers
-from steamrollers.templates.pad_file import load_pad
+from steamrollers.templates.learnt_pad import load_pad
 from tests.helpers import PHOTO_22, marks, run
 from tests.other_pads import invented, pad_file, photo_of_a_game
 

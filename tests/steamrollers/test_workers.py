@@ -10,7 +10,7 @@ import steamrollers
 from steamrollers.batch import worker_pool
 from steamrollers.batch.executor import SerialExecutor, WorkerLostError
 from steamrollers.batch.inputs import gather
-from steamrollers.batch.run import read_inputs
+from steamrollers.batch.reading import read_inputs
 from tests.helpers import PHOTO_22, ROOT, copy_folder, posix_only
 
 
@@ -38,7 +38,7 @@ def test_a_worker_that_dies_costs_only_its_file(two_photos, sabotage, mishap, wo
 
 def test_a_decoder_that_hangs_is_stopped(two_photos, sabotage, monkeypatch):
     sabotage("bad.jpg", "time.sleep(40)")
-    monkeypatch.setattr(worker_pool, "PATIENCE_S", 12)
+    monkeypatch.setattr(worker_pool, "TIMEOUT_S", 12)
     hung, read = steamrollers.score(two_photos, jobs=2)
     assert "crashed or hung" in hung.error
     assert read.score.total == 22
@@ -51,7 +51,7 @@ def test_a_lone_scan_still_gets_a_worker_of_its_own(tmp_path, sabotage):
 
 
 def test_a_playtest_whose_worker_dies_ends_with_an_error(sabotage):
-    sabotage("builder", "os._exit(139)")
+    sabotage("plans", "os._exit(139)")
     with pytest.raises(WorkerLostError, match="crashed"):
         steamrollers.playtest(games=40, jobs=2)
 
@@ -62,7 +62,7 @@ def test_one_photo_needs_no_second_process(monkeypatch):
 
 
 def test_both_executors_read_alike(two_photos):
-    inputs = gather([two_photos, PHOTO_22.read_bytes()]).inputs
+    inputs, _ = gather([two_photos, PHOTO_22.read_bytes()], [], lambda _, files: files)
     with worker_pool.WorkerPool(2) as pool:
         assert list(read_inputs(inputs, pool)) == list(read_inputs(inputs, SerialExecutor()))
 

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from steamrollers.store import files
-from steamrollers.templates.errors import SteamrollersError
+from steamrollers.exceptions import SteamrollersError
+from steamrollers.files import atomic as files
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ from PIL import Image
 
 import steamrollers
 from steamrollers.batch.executor import SerialExecutor, WorkerKilledError
-from steamrollers.scanner.same_ink import ink_likeness
-from steamrollers.scorer.twins import SIMILAR_INK
+from steamrollers.model.duplicates import SIMILAR_INK
+from steamrollers.scanner.compare import ink_likeness
 from steamrollers.store.catalogue import Store
 from tests.helpers import copy_folder, posix_only, write_sheet
 from tests.papers import fill, owner, photo
@@ -54,8 +54,10 @@ def as_the_first_release_saved(folder):
     path = folder / ".steamrollers/saved"
     ledger = json.loads(path.read_text())
     for name, record in ledger["files"].items():
-        ledger["files"][name] = {key: record[key] for key in ("source", "place", "digest", "failed")}
-    path.write_text(json.dumps(ledger))
+        ledger["files"][name] = {"place": "", "failed": False} | {
+            key: record[key] for key in ("source", "digest", "failed") if key in record
+        }
+    path.write_text(json.dumps({"origin": ledger["origin"], "files": ledger["files"]}))
     (folder / ".steamrollers/game").unlink()
 
 
@@ -171,8 +173,8 @@ def test_a_killed_worker_replaces_no_reading(tmp_path, out, monkeypatch, overwri
     def killed(_job):
         raise WorkerKilledError("A worker process was killed.")
 
-    monkeypatch.setattr("steamrollers.scoring.executor_for", lambda *_: SerialExecutor())
-    monkeypatch.setattr("steamrollers.batch.photos.read_page", killed)
+    monkeypatch.setattr("steamrollers.api.scoring.executor_for", lambda *_: SerialExecutor())
+    monkeypatch.setattr("steamrollers.batch.reading.read_page", killed)
     results = steamrollers.score(night, save=out, overwrite=overwrite)
     assert ([result.status for result in results], files(out)) == (["failed"] * 2, before)
     assert ["is kept" in warning for warning in results.warnings] == [True, True]

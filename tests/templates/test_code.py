@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from simulator.games import random_barriers, random_map
+from steamrollers.exceptions import MalformedError
 from steamrollers.templates.board import Blank
 from steamrollers.templates.code import NewerCodeError, seal, seal_as_text
-from steamrollers.templates.errors import MalformedError
 from steamrollers.templates.format1 import Format1
 from steamrollers.templates.format2 import Format2
 from steamrollers.templates.map_file import built_in_map

@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 from hypothesis import given
 
-from steamrollers.templates.errors import IllegalError, MalformedError, OptionError, SteamrollersError
+from steamrollers.exceptions import MalformedError, OptionError, SteamrollersError, ValidationError
 from steamrollers.templates.hexes import SIDES, Edge, Hex, Piece, Side
 from steamrollers.templates.map_file import BUILT_IN_MAPS, built_in_map, load_map, map_to_data, parse_map
 from tests.helpers import CLASSIC, ROOT, damaged
@@ -54,7 +54,7 @@ def test_every_problem_of_a_map_is_named_at_once():
     data["regions"]["3"]["city"] = "D4"
     data["barriers"]["hard"][0] = ["A1-C1"]
     data["colour"] = "red"
-    with pytest.raises(IllegalError) as refusal:
+    with pytest.raises(ValidationError) as refusal:
         parse_map(data)
     for words in ("G6 is in region 1 too", "M1 lies beyond", "town A1", "D4 and E4 touch", "A1-C1", "'colour'"):
         assert words in str(refusal.value)
@@ -63,7 +63,7 @@ def test_every_problem_of_a_map_is_named_at_once():
 def test_a_barrier_set_that_shuts_a_city_in_is_refused():
     data = map_to_data(CLASSIC)
     data["barriers"]["medium"][1] = [f"C2-{there}" for there in CLASSIC.neighbours[Hex.parse("C2")]]
-    with pytest.raises(IllegalError, match="medium set 2: it cuts the city C2 off"):
+    with pytest.raises(ValidationError, match="medium set 2: it cuts the city C2 off"):
         parse_map(data, playable=True)
 
 

@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from steamrollers.exceptions import SteamrollersError
+from steamrollers.messages import PadMsg
 from steamrollers.templates.draft import Draft
-from steamrollers.templates.errors import SteamrollersError
 from steamrollers.templates.hexes import Edge, Hex
+from steamrollers.templates.learnt_pad import MAX_PAD_BYTES, load_pad, pad_bytes, pad_to_data, parse_pad
 from steamrollers.templates.map_file import map_from_toml, map_toml
-from steamrollers.templates.pad_file import MAX_PAD_BYTES, load_pad, pad_bytes, pad_to_data, parse_pad
 from tests.helpers import CLASSIC, json_values
 from tests.other_pads import learnt, pad_file
 
@@ -63,11 +64,9 @@ def test_a_map_comes_back_from_its_toml(name):
 def test_a_draft_names_its_problems_and_leaves_out_an_unfinished_table():
     draft = Draft.of(CLASSIC)
     assert Draft.from_data(draft.to_data()) == draft and not draft.problems
-    assert replace(draft, towns=draft.towns - {CLASSIC.regions[1].town}).problems == [
-        "region 2 has no town; place one"
-    ]
+    assert replace(draft, towns=draft.towns - {CLASSIC.regions[1].town}).problems == [PadMsg.NO_TOWN(region=2)]
     begun = replace(
         draft, tables={"hard": (frozenset([Edge.between(Hex(0, 0), Hex(0, 1))]), *[frozenset()] * 5)}
     )
     assert (begun.map.tables, begun.problems) == ({}, [])
-    assert "Still to draw: 2, 3, 4, 5, 6." in next(begun.remarks)
+    assert "Still to draw: 2, 3, 4, 5, 6." in str(next(begun.remarks))

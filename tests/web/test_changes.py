@@ -291,7 +291,7 @@ def test_a_poll_that_finds_no_change_scores_and_draws_nothing(table, ann, monkey
         patch.delattr("steamrollers.web.game_pages.page")
         assert statuses() == [304] * 3
     write_sheet(table.game.contents.folder / "Sheet 1.json", deliveries=7)
-    table.store.sweep()
+    table.store.rescan()
     assert statuses() == [200] * 3
 
 

@@ -12,9 +12,9 @@ import pytest
 import zxingcpp
 
 from steamrollers.batch.executor import SerialExecutor
-from steamrollers.show.terminal_code import terminal_code
+from steamrollers.cli.serve import terminal_code
 from steamrollers.store.catalogue import Store
-from steamrollers.web import addresses
+from steamrollers.web import lan_addresses as addresses
 from steamrollers.web.app import create_app
 from tests.helpers import COMMAND, posix_only
 

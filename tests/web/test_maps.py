@@ -5,9 +5,9 @@ import io
 import pytest
 
 import steamrollers
-from steamrollers.store.own_maps import OwnMaps
+from steamrollers.store.custom_maps import CustomMaps
+from steamrollers.templates.learnt_pad import pad_bytes, pad_data, parse_pad
 from steamrollers.templates.map_file import map_from_toml, map_toml, names
-from steamrollers.templates.pad_file import pad_bytes, pad_data, parse_pad
 from tests.helpers import CLASSIC
 from tests.other_pads import learnt, photo_of_a_game
 from tests.phones import Table
@@ -60,7 +60,7 @@ def test_a_photo_sent_again_after_a_correction_takes_its_own_place(table, tmp_pa
 def test_of_a_pad_that_was_taught_twice_the_one_changed_last_is_used(table):
     first, _ = (send_file(table, pad_bytes(learnt("plain")) + pad, "box.pad").location for pad in (b"", b" "))
     changed(table, first, name="Mended")
-    assert [pad.map.name for pad in OwnMaps(table.root).pads()] == ["Mended"]
+    assert [pad.map.name for pad in CustomMaps(table.root).pads()] == ["Mended"]
     assert "taught twice" in table.client.get("/maps").text
 
 
@@ -86,7 +86,7 @@ def test_an_unfinished_map_is_kept_but_not_used(table):
     assert changed(table, address, towns=[]).json["problems"][0] == "Region 1 has no town; place one."
     assert table.client.get(f"/pad.pdf?map={address.rpartition('/')[2]}").status_code == 400
     assert table.client.get(f"{address}/map.toml").status_code == 400
-    assert OwnMaps(table.root).all()[0].draft.region_of == CLASSIC.region_of
+    assert CustomMaps(table.root).all()[0].draft.region_of == CLASSIC.region_of
 
 
 def test_a_change_to_an_outdated_draft_is_refused_but_a_repeat_is_not(table):
@@ -117,6 +117,6 @@ def test_a_wrong_request_changes_nothing(route, body, table):
 
 def test_a_damaged_file_is_named_and_harms_no_other(table):
     table.client.post("/maps", data={"map": "lakeside"})
-    (OwnMaps(table.root).folder / f"{'0' * 16}.json").write_text("{")
+    (CustomMaps(table.root).folder / f"{'0' * 16}.json").write_text("{")
     listing = table.client.get("/maps").text
     assert "My lakeside" in listing and f"{'0' * 16}.json is damaged" in listing

@@ -11,11 +11,10 @@ from hypothesis import strategies as st
 
 import steamrollers
 from steamrollers.batch.executor import SerialExecutor
-from steamrollers.scorer.doubts import Doubt
-from steamrollers.scorer.edits import corrected
-from steamrollers.scorer.sheet_file import load_sheet, parse_sheet, sheet_to_data
+from steamrollers.exceptions import SteamrollersError
+from steamrollers.scorer.edits import apply_edit
+from steamrollers.scorer.sheet import load_sheet, parse_sheet, sheet_to_data
 from steamrollers.store.catalogue import Store
-from steamrollers.templates.errors import SteamrollersError
 from steamrollers.web.app import create_app
 from tests.helpers import PHOTO_22, RULES_22, json_values, run, write_sheet
 
@@ -122,10 +121,10 @@ def test_refusals(server):
 def test_an_edit_settles_only_its_own_doubt_and_undoes_exactly(edit, where):
     other = {"where": "engine", "why": "Engine box 5 is unclear."}
     before = parse_sheet({"doubts": [other, {"where": where, "why": "Engine box 2 is unclear."}]})
-    sheet, undo, _ = corrected(before, edit)
-    assert sheet.doubts == (Doubt(**other),)
+    sheet, undo, _ = apply_edit(before, edit)
+    assert sheet.doubts == before.doubts[:1]
     for step in undo:
-        sheet = corrected(sheet, step).sheet
+        sheet = apply_edit(sheet, step).sheet
     assert sheet == before
 
 
@@ -160,14 +159,14 @@ def test_any_edit_is_refused_or_can_be_undone():
     def check(edit, data):
         spoilt = data.draw(st.dictionaries(st.sampled_from([*edit, "other"]), json_values, max_size=1))
         try:
-            sheet, undo, _ = corrected(before, edit | spoilt)
+            sheet, undo, _ = apply_edit(before, edit | spoilt)
         except SteamrollersError:
             outcomes["refused"] += 1
             return
         outcomes["applied"] += 1
         assert parse_sheet(sheet_to_data(sheet)) == sheet
         for step in undo:
-            sheet = corrected(sheet, step).sheet
+            sheet = apply_edit(sheet, step).sheet
         assert sheet == before
 
     check()

@@ -7,7 +7,7 @@ import steamrollers
 from steamrollers.store.catalogue import Store
 from steamrollers.web.app import create_app
 from tests.helpers import marks
-from tests.papers import RememberingExecutor, photo, tablecloth
+from tests.papers import MemoizingExecutor, photo, tablecloth
 from tests.tournaments import ELEVEN, by_table, designs_in, photo_of, played, small_event
 
 FORM = {"roster": "\n".join(ELEVEN[:5]), "rounds": 2, "players": 3, "event": "Cup", "seed": 1}
@@ -16,7 +16,7 @@ BROWSER = "text/html,application/xml;q=0.9,*/*;q=0.8,application/signed-exchange
 
 class Site:
     def __init__(self, root):
-        self.root, self.client = root, create_app(Store(root), RememberingExecutor()).test_client()
+        self.root, self.client = root, create_app(Store(root), MemoizingExecutor()).test_client()
 
     def upload(self, content, to=""):
         return self.client.post(

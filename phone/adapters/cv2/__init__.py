@@ -5,13 +5,8 @@ from typing import Any
 
 from . import aruco as aruco
 from . import dnn as dnn
-from .drawing import *  # noqa: F403
-from .features import ORB as ORB
-from .features import BFMatcher as BFMatcher
 from .geometry import *  # noqa: F403
-from .jpeg import *  # noqa: F403
 from .mats import cv
-from .morphology import *  # noqa: F403
 from .pixels import *  # noqa: F403
 
 

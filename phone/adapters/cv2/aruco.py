@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.core.canvas import Array
 
-from .mats import cv, deleting, mat_of, taken
+from .mats import cv, deleting, to_array, to_mat
 
 DetectorParameters = SimpleNamespace
-_USUAL_REFINING = (10, 3, True)  # the binding wants these, though only boards use them
+_REFINE_DEFAULTS = (10, 3, True)  # the binding wants these, though only boards use them
 
 
 class Dictionary(NamedTuple):
@@ -20,8 +20,8 @@ class Dictionary(NamedTuple):
 
     @staticmethod
     def getByteListFromBits(bits: Array) -> Array:
-        with deleting(cv.aruco_Dictionary.new(), mat_of(bits)) as arguments:  # the binding wants any dictionary
-            return taken(cv.aruco_Dictionary.getByteListFromBits(*arguments))
+        with deleting(cv.aruco_Dictionary.new(), to_mat(bits)) as arguments:  # the binding wants any dictionary
+            return to_array(cv.aruco_Dictionary.getByteListFromBits(*arguments))
 
 
 class ArucoDetector:
@@ -32,12 +32,12 @@ class ArucoDetector:
         for name, setting in vars(settings).items():
             getattr(parameters, name)  # a name that it lacks must not pass in silence
             setattr(parameters, name, setting)
-        dictionary = cv.aruco_Dictionary.new(mat_of(known.words), known.cells, known.correctable)
-        refining = cv.aruco_RefineParameters.new(*_USUAL_REFINING)
+        dictionary = cv.aruco_Dictionary.new(to_mat(known.words), known.cells, known.correctable)
+        refining = cv.aruco_RefineParameters.new(*_REFINE_DEFAULTS)
         self._detector = cv.aruco_ArucoDetector.new(dictionary, parameters, refining)
 
     def detectMarkers(self, grey: Array) -> tuple[list[Array], Array, None]:
-        with deleting(mat_of(grey), cv.MatVector.new()) as (image, quads):
+        with deleting(to_mat(grey), cv.MatVector.new()) as (image, quads):
             numbers = cv.Mat.new()
             self._detector.detectMarkers(image, quads, numbers)
-            return [taken(quads.get(n)) for n in range(quads.size())], np.ravel(taken(numbers)), None
+            return [to_array(quads.get(n)) for n in range(quads.size())], np.ravel(to_array(numbers)), None

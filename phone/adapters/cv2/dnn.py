@@ -5,9 +5,9 @@ from typing import Any
 import browser
 import numpy as np
 
-from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.core.canvas import Array
 
-AT_ONCE = 8  # more are no quicker, and every layer's output is held until the end
+BATCH_SIZE = 8  # more are no quicker, and every layer's output is held until the end
 
 
 class Net:
@@ -18,7 +18,7 @@ class Net:
         self._batch = np.ascontiguousarray(batch, np.float32)
 
     def forward(self) -> Array:
-        lots = (self._batch[start : start + AT_ONCE] for start in range(0, len(self._batch), AT_ONCE))
+        lots = (self._batch[start : start + BATCH_SIZE] for start in range(0, len(self._batch), BATCH_SIZE))
         scores = b"".join(self._network(lot).to_bytes() for lot in lots)
         return np.frombuffer(scores, np.float32).reshape(len(self._batch), -1)
 

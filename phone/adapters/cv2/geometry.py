@@ -1,24 +1,32 @@
-"""The functions of points, lines and outlines."""
+"""Contours, model fitting, drawing and ORB features."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.core.canvas import Array
 
-from .mats import RESULT, call, cv, deleting, mat_of, point, points, taken, value
+from .mats import RESULT, call, cv, deleting, forwarded, point, points, scalar, to_array, to_mat, value
 
 Fit = tuple[Array | None, Array | None]  # a matrix, and which points it fits
 _RANSAC = cv.RANSAC
-_USUAL_ERROR_PX = 3
+_DEFAULT_ERROR_PX = 3
+Colour = float | Sequence[float]
+_JOINED = cv.LINE_8
+_SPARE_PX = 2
+_FIRST_LEVEL, _POINTS_COMPARED = 0, 2  # OpenCV's defaults
+
+
+perspectiveTransform, invertAffineTransform = map(forwarded, ("perspectiveTransform", "invertAffineTransform"))
 
 
 def findContours(image: Array, mode: int, method: int) -> tuple[list[Array], Array | None]:
-    with deleting(mat_of(image), cv.MatVector.new()) as (source, found):
+    with deleting(to_mat(image), cv.MatVector.new()) as (source, found):
         tree = cv.Mat.new()
         cv.findContours(source, found, tree, mode, method)
-        return [taken(found.get(n)) for n in range(found.size())], _or_none(taken(tree))
+        return [to_array(found.get(n)) for n in range(found.size())], _or_none(to_array(tree))
 
 
 def contourArea(outline: Array, oriented: bool = False) -> float:
@@ -55,26 +63,19 @@ def fitLine(on_it: Array, distance: int, parameter: float, radius_error: float, 
     return call("fitLine", points(on_it), RESULT, distance, parameter, radius_error, angle_error)
 
 
-def perspectiveTransform(places: Array, plane: Array) -> Array:
-    return call("perspectiveTransform", places, RESULT, plane)
-
-
-def invertAffineTransform(matrix: Array) -> Array:
-    return call("invertAffineTransform", matrix, RESULT)
-
-
-def findHomography(sources: Array, targets: Array, method: int = 0, error: float = _USUAL_ERROR_PX) -> Fit:
+def findHomography(sources: Array, targets: Array, method: int = 0, error: float = _DEFAULT_ERROR_PX) -> Fit:
     with deleting(_places(sources), _places(targets)) as pair:
         fits = cv.Mat.new()
-        return _or_none(taken(cv.findHomography(*pair, method, float(error), fits))), _column(fits)
+        return _or_none(to_array(cv.findHomography(*pair, method, float(error), fits))), _column(fits)
 
 
 def estimateAffine2D(
-    sources: Array, targets: Array, method: int = _RANSAC, ransacReprojThreshold: float = _USUAL_ERROR_PX
+    sources: Array, targets: Array, method: int = _RANSAC, ransacReprojThreshold: float = _DEFAULT_ERROR_PX
 ) -> Fit:
     with deleting(_places(sources), _places(targets)) as pair:
         fits = cv.Mat.new()
-        return _or_none(taken(cv.estimateAffine2D(*pair, fits, method, ransacReprojThreshold))), _column(fits)
+        matrix = to_array(cv.estimateAffine2D(*pair, fits, method, ransacReprojThreshold))
+        return _or_none(matrix), _column(fits)
 
 
 def estimateAffinePartial2D(sources: Array, targets: Array, method: int = _RANSAC) -> Fit:
@@ -87,12 +88,143 @@ def estimateAffinePartial2D(sources: Array, targets: Array, method: int = _RANSA
 
 
 def _places(array: Array) -> Any:
-    return mat_of(points(np.asarray(array, np.float64)))
+    return to_mat(points(np.asarray(array, np.float64)))
 
 
 def _column(mat: Any) -> Array | None:
-    return _or_none(taken(mat).reshape(-1, 1))
+    return _or_none(to_array(mat).reshape(-1, 1))
 
 
 def _or_none(array: Array) -> Array | None:
     return array if array.size else None
+
+
+def circle(
+    image: Array, centre: Sequence[int], radius: int, colour: Colour, thickness: int, shift: int = 0
+) -> Array:
+    with _drawing_on(image, [np.array(centre)], (radius >> shift) + max(thickness, 0), shift) as (mat, origin):
+        cv.circle(mat, point(centre - origin), int(radius), scalar(colour), thickness, _JOINED, shift)
+    return image
+
+
+def fillConvexPoly(image: Array, corners: Array, colour: Colour) -> Array:
+    with (
+        _drawing_on(image, [corners]) as (mat, origin),
+        deleting(to_mat(points(corners) - origin)) as (outline,),
+    ):
+        cv.fillConvexPoly(mat, outline, scalar(colour))
+    return image
+
+
+def fillPoly(image: Array, outlines: Sequence[Array], colour: Colour, shift: int = 0) -> Array:
+    with _drawing_on(image, outlines, 0, shift) as (mat, origin), _vector_of(outlines, origin) as vector:
+        cv.fillPoly(mat, vector, scalar(colour), _JOINED, shift)
+    return image
+
+
+def polylines(
+    image: Array, outlines: Sequence[Array], is_closed: bool, colour: Colour, thickness: int, shift: int = 0
+) -> Array:
+    with (
+        _drawing_on(image, outlines, thickness, shift) as (mat, origin),
+        _vector_of(outlines, origin) as vector,
+    ):
+        cv.polylines(mat, vector, is_closed, scalar(colour), int(thickness), _JOINED, shift)
+    return image
+
+
+def putText(
+    image: Array,
+    text: str,
+    start: Sequence[int],
+    font: int,
+    scale: float,
+    colour: Colour,
+    thickness: int,
+    line: int = _JOINED,
+) -> Array:
+    with _drawing_on(image, [np.array([(0, 0), image.shape[1::-1]])]) as (mat, _):
+        cv.putText(mat, text, point(start), font, scale, scalar(colour), thickness, line)
+    return image
+
+
+@contextmanager
+def _drawing_on(
+    image: Array, outlines: Sequence[Array], reach_px: int = 0, shift: int = 0
+) -> Iterator[tuple[Any, Array]]:
+    """Copies only the outlines' bounding box. Yields its Mat, and its origin with `shift` fractional bits."""
+    places = np.concatenate([np.reshape(outline, (-1, 2)) for outline in outlines]) >> shift
+    extent, reach = np.array(image.shape[1::-1]), reach_px + _SPARE_PX
+    first = np.clip(places.min(0) - reach, 0, extent - 1)
+    last = np.clip(places.max(0) + reach, 0, extent - 1)
+    part = image[first[1] : last[1] + 1, first[0] : last[0] + 1]
+    mat = to_mat(part)
+    try:
+        yield mat, (first << shift).astype(np.int32)
+    finally:
+        part[...] = to_array(mat)
+
+
+@contextmanager
+def _vector_of(outlines: Sequence[Array], origin: Array) -> Iterator[Any]:
+    with deleting(cv.MatVector.new()) as (vector,):
+        for outline in outlines:
+            with deleting(to_mat(points(outline) - origin)) as (mat,):
+                vector.push_back(mat)
+        yield vector
+
+
+class KeyPoint(NamedTuple):
+    pt: tuple[float, float]
+    size: float
+    angle: float
+
+
+class DMatch(NamedTuple):
+    queryIdx: int
+    trainIdx: int
+    distance: float
+
+
+class ORB(NamedTuple):
+    features: int
+    zoom: float
+    levels: int
+    edge: int
+    patch: int
+    contrast: int
+
+    @classmethod
+    def create(
+        cls, count: int, zoom: float, levels: int, edge: int, patchSize: int, fastThreshold: int
+    ) -> "ORB":
+        return cls(count, zoom, levels, edge, patchSize, fastThreshold)
+
+    def detectAndCompute(self, grey: Array, mask: Array | None) -> tuple[list[KeyPoint], Array]:
+        allowed = cv.Mat.new() if mask is None else to_mat(mask)
+        with deleting(self._made(), to_mat(grey), allowed, cv.KeyPointVector.new()) as (orb, image, _, found):
+            descriptors = cv.Mat.new()
+            orb.detectAndCompute(image, allowed, found, descriptors)
+            corners = map(found.get, range(found.size()))
+            return [KeyPoint((c.pt.x, c.pt.y), c.size, c.angle) for c in corners], to_array(descriptors)
+
+    def _made(self) -> Any:
+        orb = cv.ORB.new(self.features, self.zoom, self.levels, self.edge, _FIRST_LEVEL, _POINTS_COMPARED)
+        orb.setPatchSize(self.patch)
+        orb.setFastThreshold(self.contrast)
+        return orb
+
+
+class BFMatcher(NamedTuple):
+    norm: int
+
+    def knnMatch(self, seen: Array, known: Array, k: int) -> list[list[DMatch]]:
+        matcher, found = cv.BFMatcher.new(self.norm), cv.DMatchVectorVector.new()
+        with deleting(matcher, found), deleting(to_mat(seen), to_mat(known)) as descriptors:
+            matcher.knnMatch(*descriptors, found, k)
+            return [_matches(found.get(n)) for n in range(found.size())]
+
+
+def _matches(vector: Any) -> list[DMatch]:
+    with deleting(vector):
+        return [DMatch(m.queryIdx, m.trainIdx, m.distance) for m in map(vector.get, range(vector.size()))]

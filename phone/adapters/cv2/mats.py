@@ -1,13 +1,13 @@
-"""Carry arrays to OpenCV.js and back. It has a memory of its own, where everything is deleted by hand."""
+"""Copy arrays to and from OpenCV.js, whose separate heap must be freed by hand."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import browser
 import numpy as np
 
-from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.core.canvas import Array
 
 cv = browser.cv
 RESULT = browser.RESULT  # stands where a function takes a Mat to fill
@@ -17,7 +17,12 @@ _DEPTH_OF = {np.dtype(name): depth for depth, name in enumerate(_DEPTHS)}
 
 def call(name: str, *arguments: object) -> Array:
     """For a function that fills or returns one Mat."""
-    return taken(browser.call(name, *map(_for_js, arguments)))
+    return to_array(browser.call(name, *map(_for_js, arguments)))
+
+
+def forwarded(name: str, inputs: int = 1) -> Callable[..., Array]:
+    """A stand-in for a function whose output Mat follows that many arguments."""
+    return lambda *arguments: call(name, *arguments[:inputs], RESULT, *arguments[inputs:])
 
 
 def value(name: str, *arguments: object) -> Any:
@@ -25,12 +30,12 @@ def value(name: str, *arguments: object) -> Any:
     return browser.call(name, *map(_for_js, arguments))
 
 
-def mat_of(array: Array) -> Any:
-    """Whoever takes it deletes it."""
+def to_mat(array: Array) -> Any:
+    """The caller deletes it."""
     return browser.matOf(_for_js(array))
 
 
-def taken(mat: Any) -> Array:
+def to_array(mat: Any) -> Array:
     """As an array. The Mat is deleted."""
     depth, *shape = browser.shapeOf(mat)
     array = np.empty(shape, _DEPTHS[depth])

@@ -1,18 +1,29 @@
-"""The functions from pictures to pictures."""
+"""Filters, morphology, resampling and JPEG.
+
+OpenCV.js has no JPEG codec, and the browser's own is asynchronous, so `browser` supplies one.
+"""
 
 from collections.abc import Sequence
 
+import browser
 import numpy as np
 
-from steamrollers.scanner.canvas import Array
+from steamrollers.scanner.core.canvas import Array
 
-from .mats import RESULT, call, cv, deleting, mat_of, point, size, taken, value
+from .mats import RESULT, call, cv, deleting, forwarded, point, size, to_array, to_mat, value
 
 Size = Sequence[int]
 _LINEAR, _CONSTANT, _REFLECTED = cv.INTER_LINEAR, cv.BORDER_CONSTANT, cv.BORDER_DEFAULT
 
 # These are exact in numpy, which spares the copies.
 bitwise_not, max, min = np.invert, np.maximum, np.minimum
+exp, log, cvtColor, transform = map(forwarded, ("exp", "log", "cvtColor", "transform"))
+erode, medianBlur, copyMakeBorder = map(forwarded, ("erode", "medianBlur", "copyMakeBorder"))
+subtract, compare, matchTemplate = (forwarded(name, 2) for name in ("subtract", "compare", "matchTemplate"))
+addWeighted = forwarded("addWeighted", 5)
+MIN_WIDE_PX = 15  # wider rectangular kernels go to `dilate.js`, which is far faster
+IMREAD_GRAYSCALE, IMREAD_COLOR, IMREAD_IGNORE_ORIENTATION = 0, 1, 128
+IMWRITE_JPEG_QUALITY, IMWRITE_JPEG_SAMPLING_FACTOR, IMWRITE_JPEG_SAMPLING_FACTOR_444 = 1, 7, 0x111111
 
 
 def split(image: Array) -> list[Array]:
@@ -23,46 +34,18 @@ def merge(channels: Sequence[Array]) -> Array:
     return np.stack(channels, axis=-1)
 
 
-def addWeighted(one: Array, alpha: float, other: Array, beta: float, gamma: float) -> Array:
-    return call("addWeighted", one, alpha, other, beta, gamma, RESULT)
-
-
-def subtract(one: Array, other: Array) -> Array:
-    return call("subtract", one, other, RESULT)
-
-
 def divide(one: Array, other: Array, scale: float = 1) -> Array:
     return call("divide", one, other, RESULT, scale)
-
-
-def compare(one: Array, other: Array, how: int) -> Array:
-    return call("compare", one, other, RESULT, how)
 
 
 def convertScaleAbs(image: Array, alpha: float = 1) -> Array:
     return call("convertScaleAbs", image, RESULT, alpha)
 
 
-def exp(image: Array) -> Array:
-    return call("exp", image, RESULT)
-
-
-def log(image: Array) -> Array:
-    return call("log", image, RESULT)
-
-
 def threshold(image: Array, level: float, highest: float, how: int) -> tuple[float, Array]:
-    with deleting(mat_of(image)) as (source,):
+    with deleting(to_mat(image)) as (source,):
         result = cv.Mat.new()
-        return cv.threshold(source, result, level, highest, how), taken(result)
-
-
-def cvtColor(image: Array, code: int) -> Array:
-    return call("cvtColor", image, RESULT, code)
-
-
-def transform(image: Array, matrix: Array) -> Array:
-    return call("transform", image, RESULT, matrix)
+        return cv.threshold(source, result, level, highest, how), to_array(result)
 
 
 def blur(image: Array, ksize: Size) -> Array:
@@ -73,14 +56,6 @@ def GaussianBlur(
     image: Array, ksize: Size, sigmaX: float, sigmaY: float = 0, borderType: int = _REFLECTED
 ) -> Array:
     return call("GaussianBlur", image, RESULT, size(ksize), sigmaX, sigmaY, borderType)
-
-
-def medianBlur(image: Array, ksize: int) -> Array:
-    return call("medianBlur", image, RESULT, ksize)
-
-
-def copyMakeBorder(image: Array, top: int, bottom: int, left: int, right: int, border: int) -> Array:
-    return call("copyMakeBorder", image, RESULT, top, bottom, left, right, border)
 
 
 def resize(
@@ -107,10 +82,45 @@ def getRectSubPix(image: Array, dsize: Size, centre: Sequence[float]) -> Array:
     return call("getRectSubPix", image, size(dsize), point(centre), RESULT)
 
 
-def matchTemplate(image: Array, template: Array, method: int) -> Array:
-    return call("matchTemplate", image, template, RESULT, method)
-
-
 def minMaxLoc(image: Array) -> tuple[float, float, tuple[int, int], tuple[int, int]]:
     found = value("minMaxLoc", image)
     return found.minVal, found.maxVal, (found.minLoc.x, found.minLoc.y), (found.maxLoc.x, found.maxLoc.y)
+
+
+def getStructuringElement(shape: int, ksize: Sequence[int]) -> Array:
+    return call("getStructuringElement", shape, size(ksize))
+
+
+def dilate(image: Array, kernel: Array) -> Array:
+    if not _is_wide(image, kernel):
+        return call("dilate", image, RESULT, kernel)
+    result = np.array(image, order="C")
+    browser.dilateInPlace(result, *kernel.shape)
+    return result
+
+
+def morphologyEx(image: Array, operation: int, kernel: Array) -> Array:
+    if operation == cv.MORPH_CLOSE and _is_wide(image, kernel):
+        return ~dilate(~dilate(image, kernel), kernel)
+    return call("morphologyEx", image, RESULT, operation, kernel)
+
+
+def _is_wide(image: Array, kernel: Array) -> bool:
+    return image.dtype == np.uint8 and bool(np.min(kernel.shape) >= MIN_WIDE_PX and kernel.all())
+
+
+def imencode(_suffix: str, bgr: Array, options: Sequence[int]) -> tuple[bool, Array]:
+    settings = dict(zip(options[::2], options[1::2], strict=True))
+    has_full_colour = settings.get(IMWRITE_JPEG_SAMPLING_FACTOR) == IMWRITE_JPEG_SAMPLING_FACTOR_444
+    height, width, _ = bgr.shape
+    rgb = cvtColor(bgr, cv.COLOR_BGR2RGB)
+    jpeg = browser.encodeJpeg(rgb, width, height, settings[IMWRITE_JPEG_QUALITY], has_full_colour)
+    return True, np.frombuffer(jpeg.to_bytes(), np.uint8)
+
+
+def imdecode(jpeg: Array, flags: int) -> Array | None:
+    if not (decoded := browser.decodeJpeg(jpeg)):
+        return None
+    pixels = np.frombuffer(decoded.data.to_bytes(), np.uint8).reshape(decoded.height, decoded.width, -1)
+    rgb = pixels if decoded.componentCount == 3 else cvtColor(pixels, cv.COLOR_GRAY2RGB)
+    return cvtColor(rgb, cv.COLOR_RGB2BGR if flags & IMREAD_COLOR else cv.COLOR_RGB2GRAY)

@@ -1,23 +1,24 @@
-// Turns taps and typing into edits, each with what it expects to find, and shows them while they wait.
+// Turns taps and typing into edits, and shows them optimistically. `was` lets the server detect a conflict.
 
-import { leaveFor, live } from "./live.js";
+import { gettext } from "./i18n.js";
+import { shield } from "./layout_shift.js";
+import { live, navigate } from "./live.js";
 import { newKey } from "./net.js";
-import { outbox, post, postTyping, waiting } from "./outbox.js";
-import { shield } from "./steady.js";
+import { enqueue, enqueueTyping, outbox, pending } from "./outbox.js";
 
 const SWITCHES = { engine: "aria-pressed", barrier: "aria-checked" };
-const IDENTITY = ["op", "sheet", "other", "id", "where", "why", "edge", "die", "by", "seat"]; // what tells controls apart
+const IDENTITY = ["op", "sheet", "other", "id", "where", "edge", "die", "by", "seat"]; // what tells controls apart
 
 export const game = document.querySelector("main").dataset.game;
 let visit = newKey(); // all that is typed in one visit to a field is undone together
-let newSheet; // the change whose sheet this page will open
+let newSheet; // the id of a pending "add", whose sheet opens when it is saved
 
 export function send(edit, label) {
-  return post({ game, edits: [edit], label });
+  return enqueue({ game, edits: [edit], label });
 }
 
 const all = (selector) => [...document.querySelectorAll(selector)];
-const countBeside = (control) => control.parentNode.querySelector("output");
+const counterOf = (control) => control.parentNode.querySelector("output");
 const playerCount = () => Number(document.querySelector('#players [aria-pressed="true"]')?.textContent ?? 0);
 
 function tap(control) {
@@ -25,10 +26,10 @@ function tap(control) {
   const { label } = control.dataset;
   if (edit.op in SWITCHES) {
     const was = control.getAttribute(SWITCHES[edit.op]) === "true";
-    send({ ...edit, was, on: !was }, `${label} ${was ? "off" : "on"}`);
+    send({ ...edit, was, on: !was }, was ? gettext("{control} off", { control: label }) : gettext("{control} on", { control: label }));
   } else if (edit.op === "count") {
-    const was = Number(countBeside(control).value);
-    send({ ...edit, was }, `${label} to ${Math.max(0, was + edit.by)}`);
+    const was = Number(counterOf(control).value);
+    send({ ...edit, was }, gettext("{counter} to {value}", { counter: label, value: Math.max(0, was + edit.by) }));
   } else if (edit.op === "players") {
     send({ ...edit, was: playerCount() }, label);
   } else {
@@ -38,10 +39,10 @@ function tap(control) {
   }
 }
 
-function type(input) {
+function sendTyping(input) {
   const name = input.value.trim();
-  const edits = [{ ...JSON.parse(input.dataset.types), name, was: input.defaultValue }];
-  if (name !== input.defaultValue) postTyping({ game, edits, field: input.id, visit, label: `The name “${name}”` });
+  const edits = [{ ...JSON.parse(input.dataset.textEdit), name, was: input.defaultValue }];
+  if (name !== input.defaultValue) enqueueTyping({ game, edits, field: input.id, visit, label: gettext("The name “{name}”", { name }) });
 }
 
 function controlsFor(edit) {
@@ -52,8 +53,8 @@ function controlsFor(edit) {
   });
 }
 
-// The page shows a waiting edit as made, and marked as waiting. The next tap builds on it.
-function drawAhead(edit, field) {
+// Shows a pending edit as if it were saved, with the class "waiting", so that the next tap builds on it.
+function renderOptimistically(edit, field) {
   const marked = [];
   const input = field && document.getElementById(field);
   if (input) {
@@ -70,8 +71,8 @@ function drawAhead(edit, field) {
       control.setAttribute(SWITCHES[edit.op], edit.on);
       marked.push(control);
     } else if (edit.op === "count") {
-      countBeside(control).value = Math.max(0, edit.was + edit.by);
-      marked.push(countBeside(control));
+      counterOf(control).value = Math.max(0, edit.was + edit.by);
+      marked.push(counterOf(control));
     } else if (edit.op === "players") {
       control.setAttribute("aria-pressed", Number(control.textContent) === edit.count);
       marked.push(control);
@@ -83,33 +84,33 @@ function drawAhead(edit, field) {
   for (const element of marked) element.classList.add("waiting");
 }
 
-function drawWaiting() {
-  for (const { game: its, edits, field, undoes } of waiting.read()) {
-    if (its !== game) continue;
-    if (edits && !undoes) drawAhead(edits[0], field);
+function renderPending() {
+  for (const { game: itemGame, edits, field, undoes } of pending.read()) {
+    if (itemGame !== game) continue;
+    if (edits && !undoes) renderOptimistically(edits[0], field);
     // A name changes no score. Anything else may change the winner.
-    if (!field) for (const verb of all("[data-for-now]")) verb.textContent = verb.dataset.forNow;
+    if (!field) for (const winner of all("[data-provisional]")) winner.textContent = winner.dataset.provisional;
   }
-  // Even in a field that has the focus: what was typed there is waiting or saved, so any difference is news.
-  for (const input of all("[data-types]")) if (input.value.trim() !== input.defaultValue) input.value = input.defaultValue;
+  // This includes the focused field: what was typed there is in its defaultValue, so a difference is someone else's edit.
+  for (const input of all("[data-text-edit]")) if (input.value.trim() !== input.defaultValue) input.value = input.defaultValue;
 }
 
 document.addEventListener("click", (event) => {
-  if (event.target.closest('a[href^="#"], [data-go]')) shield(document.querySelector("main")); // it jumps
+  if (event.target.closest('a[href^="#"], [data-go]')) shield(document.querySelector("main")); // the page is about to scroll
   const control = event.target.closest("[data-edit]");
   if (!control) return;
   event.preventDefault();
   tap(control);
 });
-document.addEventListener("input", ({ target }) => target.dataset.types && type(target));
+document.addEventListener("input", ({ target }) => target.dataset.textEdit && sendTyping(target));
 document.addEventListener("focusin", () => (visit = newKey()));
-document.addEventListener("keydown", ({ target, key }) => key === "Enter" && target.dataset.types && target.blur());
+document.addEventListener("keydown", ({ target, key }) => key === "Enter" && target.dataset.textEdit && target.blur());
 
-outbox.addEventListener("answer", ({ detail: { item, reply } }) => {
-  if (item.id === newSheet && reply.isOk) leaveFor(reply.data.sheets[0]);
+outbox.addEventListener("reply", ({ detail: { item, reply } }) => {
+  if (item.id === newSheet && reply.isOk) navigate(reply.data.sheets[0]);
 });
 
-for (const input of all("[data-types]")) type(input); // typed before this script arrived
-outbox.addEventListener("change", drawWaiting);
-live.addEventListener("drawn", drawWaiting);
-drawWaiting();
+for (const input of all("[data-text-edit]")) sendTyping(input); // typed before this script loaded
+outbox.addEventListener("change", renderPending);
+live.addEventListener("rendered", renderPending);
+renderPending();

@@ -1,5 +1,5 @@
-import { stayLive } from "./live.js";
+import { startPolling } from "./live.js";
 import "./tray.js";
 import "./uploads.js";
 
-stayLive();
+startPolling();

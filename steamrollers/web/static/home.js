@@ -1,8 +1,9 @@
-// Starting a game once, however often it is asked for, and searching as one types.
+// The home page: starts a game, retrying with one idempotency key, and searches as the user types.
 
-import { KeptList } from "./kept.js";
-import { leaveFor, refresh, stayLive } from "./live.js";
-import { ask, newKey, OFFLINE } from "./net.js";
+import { gettext } from "./i18n.js";
+import { navigate, refresh, startPolling } from "./live.js";
+import { newKey, OFFLINE_ERROR, sendRequest } from "./net.js";
+import { StoredList } from "./storage.js";
 import "./tray.js";
 
 const RETRY_MS = 1500;
@@ -10,12 +11,12 @@ const start = document.getElementById("start");
 const [button, problem] = [start.querySelector("button"), start.querySelector(".error")];
 const search = document.getElementById("search");
 const title = start.querySelector('[name="title"]');
-const draft = new KeptList("title"); // of the game that is not yet started
+const draft = new StoredList("title"); // of the game that is not yet started
 let key = newKey();
 
-function complain(words) {
-  problem.textContent = words;
-  problem.hidden = !words;
+function showError(text) {
+  problem.textContent = text;
+  problem.hidden = !text;
 }
 
 start.addEventListener("submit", async (event) => {
@@ -23,15 +24,15 @@ start.addEventListener("submit", async (event) => {
   button.disabled = true;
   const body = new FormData(start);
   let reply;
-  while (!(reply = await ask("POST", start.action, { body, key }))) {
-    complain(`${OFFLINE} Trying again…`);
+  while (!(reply = await sendRequest("POST", start.action, { body, key }))) {
+    showError(gettext("{error} Trying again…", { error: OFFLINE_ERROR }));
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
-  complain(reply.isOk ? "" : reply.data.error);
+  showError(reply.isOk ? "" : reply.data.error);
   button.disabled = reply.isOk;
   if (!reply.isOk) return;
   draft.update(() => []);
-  leaveFor(reply.address);
+  navigate(reply.address);
 });
 title.addEventListener("input", () => draft.update(() => [title.value]));
 title.value ||= draft.read()[0] ?? "";
@@ -49,4 +50,4 @@ search.addEventListener("input", () => {
   refresh();
 });
 
-stayLive();
+startPolling();

@@ -1,7 +1,7 @@
-// A draft of a map, its hexes' places, and what each tap does to it. The computer checks the rules.
+// Hex coordinates, and the editing operations on a map's draft. The server validates the result.
 
 export const APOTHEM = Math.sqrt(3) / 2;
-const MOST_LINES = 12;
+const MAX_LINES = 12;
 const [FIRST_COLUMNS, FIRST_ROWS] = [8, 6]; // of the empty hexes that a new map offers
 const A = "A".charCodeAt(0);
 const NAMES = /\b[A-L][1-9]\d?\b/g;
@@ -19,21 +19,21 @@ export function cellOf(name) {
   return [column, 2 * (Number(name.slice(1)) - 1) + (column & 1)];
 }
 
-// The step that brings all the cells between A1 and L12, if there is one.
-function stepThatFits(cells) {
+// The offset that brings all the cells between A1 and L12, if there is one.
+function offsetThatFits(cells) {
   const leftmost = Math.min(...cells.map(([column]) => column));
   for (const across of [Math.max(0, -leftmost), -leftmost, 1 - leftmost]) {
     const moved = (down) => cells.map(([column, height]) => [column + across, height + down]);
     const topmost = Math.min(...moved(across & 1).map(rowOf));
     for (const rows of [Math.max(0, -topmost), -topmost]) {
       const down = (across & 1) + 2 * rows;
-      if (moved(down).every((cell) => cell[0] < MOST_LINES && rowOf(cell) < MOST_LINES)) return [across, down];
+      if (moved(down).every((cell) => cell[0] < MAX_LINES && rowOf(cell) < MAX_LINES)) return [across, down];
     }
   }
   return null;
 }
 
-// Those that are not on the map, and could be added.
+// The cells that are not on the map, and could be added.
 export function freeCells(draft) {
   const used = cellsOf(draft);
   const near = used.flatMap(neighbours);
@@ -43,7 +43,7 @@ export function freeCells(draft) {
     }
   }
   const free = new Map(near.map((cell) => [nameOf(cell), cell]));
-  return [...free.values()].filter((cell) => !(nameOf(cell) in draft.regions) && stepThatFits([...used, cell]));
+  return [...free.values()].filter((cell) => !(nameOf(cell) in draft.regions) && offsetThatFits([...used, cell]));
 }
 
 function move(draft, [across, down]) {
@@ -52,8 +52,8 @@ function move(draft, [across, down]) {
       const [column, height] = cellOf(name);
       return nameOf([column + across, height + down]);
     });
-  for (const key of ["regions", "cities", "towns", "barriers", "unsure"]) {
-    draft[key] = JSON.parse(renamed(JSON.stringify(draft[key])));
+  for (const key of ["regions", "cities", "towns", "barriers", "messages"]) {
+    draft[key] &&= JSON.parse(renamed(JSON.stringify(draft[key])));
   }
   if (!draft.plan) return;
   const { a1: [x, y], hex_radius: radius } = draft.plan;
@@ -62,21 +62,21 @@ function move(draft, [across, down]) {
 
 export function paint(draft, cell, region) {
   if (!region) return erase(draft, nameOf(cell));
-  const step = stepThatFits([...cellsOf(draft), cell]);
+  const step = offsetThatFits([...cellsOf(draft), cell]);
   move(draft, step);
   draft.regions[nameOf([cell[0] + step[0], cell[1] + step[1]])] = region;
 }
 
 function erase(draft, name) {
-  const isKept = (place) => !place.split("-").includes(name);
+  const isElsewhere = (place) => !place.split("-").includes(name);
   delete draft.regions[name];
-  draft.cities = draft.cities.filter(isKept);
-  draft.towns = draft.towns.filter(isKept);
-  for (const level in draft.barriers) draft.barriers[level] = draft.barriers[level].map((set) => set.filter(isKept));
+  draft.cities = draft.cities.filter(isElsewhere);
+  draft.towns = draft.towns.filter(isElsewhere);
+  for (const level in draft.barriers) draft.barriers[level] = draft.barriers[level].map((set) => set.filter(isElsewhere));
 }
 
 // A region has one of each, so its city or town moves here. A tap on the only one takes it away.
-export function settle(draft, kind, name) {
+export function placeCityOrTown(draft, kind, name) {
   const isHere = (other) => draft.regions[other] === draft.regions[name];
   const wasTheOnlyOne = String(draft[kind].filter(isHere)) === name;
   for (const list of ["cities", "towns"]) draft[list] = draft[list].filter((other) => other !== name);

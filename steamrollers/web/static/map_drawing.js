@@ -1,9 +1,16 @@
 // Draws a draft over its blank, or the taps that place its grid over its photo.
 
+import { gettext } from "./i18n.js";
 import { APOTHEM, cellsOf, freeCells, nameOf, neighbours } from "./map_draft.js";
 
-const PLAIN_RADIUS = 9;
-const LARGEST_NUMBER = 3;
+const DEFAULT_RADIUS = 9;
+const MAX_FONT_SIZE = 3;
+const REMOVE_BOX = {
+  engine: (number) => gettext("Remove engine box {number}", { number }),
+  deliveries: (number) => gettext("Remove deliveries box {number}", { number }),
+  bonus: (number) => gettext("Remove bonus box {number}", { number }),
+  penalty: (number) => gettext("Remove penalty box {number}", { number }),
+};
 const svg = document.getElementById("drawing");
 
 function add(parent, tag, attributes, text) {
@@ -26,9 +33,9 @@ function clear(view, picture) {
   return add(svg, "g", { class: picture ? "on-picture" : "" });
 }
 
-class Places {
+class HexLayout {
   constructor({ plan }) {
-    this.radius = plan?.hex_radius ?? PLAIN_RADIUS;
+    this.radius = plan?.hex_radius ?? DEFAULT_RADIUS;
     this.origin = plan?.a1 ?? [0, 0];
   }
 
@@ -43,7 +50,7 @@ class Places {
     return angles.map((angle) => [x + size * this.radius * Math.cos(angle), y + size * this.radius * Math.sin(angle)]);
   }
 
-  around(cells) {
+  boundingBox(cells) {
     const corners = cells.flatMap((cell) => this.corners(cell, 1.05));
     const [xs, ys] = [0, 1].map((axis) => corners.map((corner) => corner[axis]));
     const [left, top] = [Math.min(...xs), Math.min(...ys)];
@@ -52,28 +59,29 @@ class Places {
 }
 
 export function drawDraft(draft, { tool, barriers, kind, firstTap }, pictureAddress) {
-  const [places, free, size] = [new Places(draft), freeCells(draft), draft.plan?.size];
-  const view = size ? [0, 0, ...size] : places.around([...cellsOf(draft), ...free]);
+  const [layout, free, size] = [new HexLayout(draft), freeCells(draft), draft.plan?.size];
+  const view = size ? [0, 0, ...size] : layout.boundingBox([...cellsOf(draft), ...free]);
   const layer = clear(view, size && { href: pictureAddress, width: size[0], height: size[1] });
   const isForHexes = ["region", "number", "city", "town"].includes(tool);
   for (const cell of tool === "region" ? free : []) {
-    const data = { "data-cell": cell, class: "free", points: places.corners(cell, 0.94) };
-    add(layer, "polygon", target("An empty place", data));
+    const data = { "data-cell": cell, class: "free", points: layout.corners(cell, 0.94) };
+    add(layer, "polygon", target(gettext("An empty place"), data));
   }
-  for (const cell of cellsOf(draft)) drawHex(layer, draft, places, cell, isForHexes);
-  if (tool === "barrier") drawSides(layer, draft, places, barriers);
+  for (const cell of cellsOf(draft)) drawHex(layer, draft, layout, cell, isForHexes);
+  if (tool === "barrier") drawSides(layer, draft, layout, barriers);
   if (draft.plan) drawBoxes(layer, draft.plan, tool === "box" && kind);
   if (firstTap) add(layer, "circle", { class: "tap", cx: firstTap[0], cy: firstTap[1], r: 1.3 });
 }
 
-function drawHex(layer, draft, places, cell, isTarget) {
+function drawHex(layer, draft, layout, cell, isTarget) {
   const name = nameOf(cell);
-  const [region, [x, y], rim] = [draft.regions[name], places.centre(cell), places.corners(cell, 0.93)];
-  const role = draft.cities.includes(name) ? `city ${region}` : draft.towns.includes(name) ? "town" : "";
-  const isDoubted = draft.unsure.some((line) => line.split(/\W/).includes(name));
-  const data = isTarget ? target(`${name}, region ${region} ${role}`, { "data-cell": cell, "data-name": name }) : {};
+  const [region, [x, y], rim] = [draft.regions[name], layout.centre(cell), layout.corners(cell, 0.93)];
+  const isCity = draft.cities.includes(name);
+  const role = isCity ? gettext("city {region}", { region }) : draft.towns.includes(name) ? gettext("town") : "";
+  const isDoubted = draft.messages?.some((message) => message?.params?.hexes?.includes(name));
+  const data = isTarget ? target(gettext("{name}, region {region} {role}", { name, region, role }), { "data-cell": cell, "data-name": name }) : {};
   const hex = add(layer, "g", { class: `hex region-${region}${isDoubted ? " doubted" : ""}`, ...data });
-  add(hex, "polygon", { points: places.corners(cell) });
+  add(hex, "polygon", { points: layout.corners(cell) });
   neighbours(cell).forEach((there, side) => {
     if (draft.regions[nameOf(there)] !== region) add(hex, "polyline", { points: rim.slice(side, side + 2) });
   });
@@ -82,17 +90,17 @@ function drawHex(layer, draft, places, cell, isTarget) {
   else add(hex, "circle", { cx: x, cy: y + 5.4, r: 2 });
   add(hex, "text", { x, y: y + 5.4, class: "number" }, role || region);
   add(hex, "text", { x, y: y - 5.6, class: "name" }, name);
-  if (role && !draft.plan) add(hex, "circle", { cx: x, cy: y - 0.4, r: role === "town" ? 1.3 : 3 });
+  if (role && !draft.plan) add(hex, "circle", { cx: x, cy: y - 0.4, r: isCity ? 3 : 1.3 });
 }
 
-function drawSides(layer, draft, places, barriers) {
+function drawSides(layer, draft, layout, barriers) {
   for (const cell of cellsOf(draft)) {
     neighbours(cell).forEach((there, side) => {
       if (side < 1 || side > 3 || !(nameOf(there) in draft.regions)) return;
-      const [edge, ends] = [`${nameOf(cell)}-${nameOf(there)}`, places.corners(cell).slice(side, side + 2)];
+      const [edge, ends] = [`${nameOf(cell)}-${nameOf(there)}`, layout.corners(cell).slice(side, side + 2)];
       const data = { class: "side", "data-edge": edge, "aria-pressed": barriers.includes(edge) };
-      const group = add(layer, "g", target(`Barrier ${edge}`, data));
-      add(group, "polygon", { points: [ends[0], places.centre(cell), ends[1], places.centre(there)] });
+      const group = add(layer, "g", target(gettext("Barrier {edge}", { edge }), data));
+      add(group, "polygon", { points: [ends[0], layout.centre(cell), ends[1], layout.centre(there)] });
       add(group, "polyline", { points: ends });
     });
   }
@@ -102,13 +110,13 @@ function drawBoxes(layer, plan, chosenKind) {
   for (const [kind, row] of Object.entries({ ...plan.boxes, name: plan.name ? [plan.name] : [] })) {
     row.forEach(([x, y, width, height], n) => {
       const isTarget = kind === chosenKind && kind !== "name";
-      const data = isTarget ? target(`Remove ${kind} box ${n + 1}`, { "data-box": n }) : {};
+      const data = isTarget ? target(REMOVE_BOX[kind](n + 1), { "data-box": n }) : {};
       const box = add(layer, "g", { class: `box ${kind}`, ...data });
       add(box, "rect", { x, y, width, height });
       // In a corner, to leave the printed number in view.
-      const size = Math.min(0.45 * width, LARGEST_NUMBER);
+      const size = Math.min(0.45 * width, MAX_FONT_SIZE);
       const label = { x: x + (kind === "name" ? width / 2 : 0.4 * size), y: y + 0.3 * size, "font-size": size };
-      add(box, "text", label, kind === "name" ? "name" : n + 1);
+      add(box, "text", label, kind === "name" ? gettext("name") : n + 1);
     });
   }
 }

@@ -1,16 +1,18 @@
-// Requests that never hang, and whether the computer is answering.
+// Requests with an adaptive timeout, and whether the server is reachable.
 
-export const OFFLINE = "The computer cannot be reached. Check the Wi-Fi, and that steamrollers serve is running.";
+import { gettext } from "./i18n.js";
+
+export const OFFLINE_ERROR = gettext("The computer cannot be reached. Check the Wi-Fi, and that steamrollers serve is running.");
 export const root = document.body.dataset.root;
 export const connection = Object.assign(new EventTarget(), { isOffline: false });
 
-const LEAST_PATIENCE_MS = 6000;
-const MOST_PATIENCE_MS = 15_000;
-const PATIENCE_IN_REPLIES = 3; // a slow connection must not be taken for a lost one
+const MIN_TIMEOUT_MS = 6000;
+const MAX_TIMEOUT_MS = 15_000;
+const TIMEOUT_FACTOR = 3; // times the last reply's duration, so that a slow connection is not taken for a lost one
 const CHECK_MS = 500;
 let lastReplyMs = 0;
 
-const patienceMs = () => Math.min(MOST_PATIENCE_MS, Math.max(LEAST_PATIENCE_MS, PATIENCE_IN_REPLIES * lastReplyMs));
+const timeoutMs = () => Math.min(MAX_TIMEOUT_MS, Math.max(MIN_TIMEOUT_MS, TIMEOUT_FACTOR * lastReplyMs));
 
 function setOffline(isOffline) {
   if (connection.isOffline === isOffline) return;
@@ -18,43 +20,43 @@ function setOffline(isOffline) {
   connection.dispatchEvent(new Event("change"));
 }
 
-// Gives the reply, or null if none came. In the phone app, the page round this one answers.
-export function ask(method, address, options) {
-  return parent.site ? parent.site.ask(method, address, options).then(replyOf) : askTheComputer(method, address, options);
+// Resolves with the reply, or null if none came. In the phone app, the shell in the parent frame answers.
+export function sendRequest(method, address, options) {
+  return parent.site ? parent.site.sendRequest(method, address, options).then(parseReply) : sendOverNetwork(method, address, options);
 }
 
 // fetch cannot report an upload's progress, so this uses XMLHttpRequest.
-function askTheComputer(method, address, { body, key, workMs = 0, onProgress } = {}) {
+function sendOverNetwork(method, address, { body, key, workMs = 0, onProgress } = {}) {
   const request = new XMLHttpRequest();
-  let heardAt = performance.now();
-  // Asked anew each time, so that a stalled request is given up as soon as others are quick again.
-  const timer = setInterval(() => performance.now() - heardAt > patienceMs() + workMs && request.abort(), CHECK_MS);
+  let lastActivity = performance.now();
+  // The timeout is recomputed at each check, so that a stalled request is aborted once others are quick again.
+  const timer = setInterval(() => performance.now() - lastActivity > timeoutMs() + workMs && request.abort(), CHECK_MS);
   return new Promise((resolve) => {
     request.open(method, address);
     if (key) request.setRequestHeader("Idempotency-Key", key);
     if (typeof body === "string") request.setRequestHeader("Content-Type", "application/json");
     if (onProgress) {
       request.upload.onprogress = (event) => {
-        heardAt = performance.now();
+        lastActivity = performance.now();
         onProgress(event.loaded / event.total);
       };
     }
     request.onloadend = () => {
       clearInterval(timer);
-      if (!workMs) lastReplyMs = performance.now() - heardAt;
+      if (!workMs) lastReplyMs = performance.now() - lastActivity;
       setOffline(!request.status);
-      resolve(request.status ? replyOf(request) : null);
+      resolve(request.status ? parseReply(request) : null);
     };
     request.send(body);
   });
 }
 
-function replyOf({ status, responseText: text, responseURL: address }) {
+function parseReply({ status, responseText: text, responseURL: address }) {
   let data;
   try {
     data = JSON.parse(text);
   } catch {
-    data = { error: status === 403 ? "The address has changed. Scan the code again." : `It answered ${status}.` };
+    data = { error: status === 403 ? gettext("The address has changed. Scan the code again.") : gettext("It answered {status}.", { status }) };
   }
   return { isOk: status === 200, status, text, address, data };
 }
@@ -63,8 +65,8 @@ export function newKey() {
   return [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(36)).join("");
 }
 
-// A pause that something may cut short.
-export class Alarm {
+// A sleep that can be interrupted.
+export class Sleeper {
   #wake = () => {};
 
   sleep(ms) {
@@ -74,7 +76,7 @@ export class Alarm {
     });
   }
 
-  ring() {
+  wake() {
     this.#wake();
   }
 }

@@ -1,73 +1,77 @@
-// Every change waits here, on the phone, until the computer has confirmed or refused it. Any of our pages carries
-// on sending. Each change has a key, so one whose reply was lost is sent again and still applies once.
+// A persistent queue of changes, each retried by whichever page is open until the server accepts or refuses it.
+// Each has an idempotency key, so one whose reply was lost applies only once. Earlier releases stored items too,
+// so their field names must not change.
 
-import { KeptList, photos } from "./kept.js";
-import { Alarm, ask, connection, newKey, root } from "./net.js";
+import { gettext } from "./i18n.js";
+import { connection, newKey, root, sendRequest, Sleeper } from "./net.js";
+import { photos, StoredList } from "./storage.js";
 
 const RETRY_MS = [500, 1000, 2000, 4000];
 const TYPING_PAUSE_MS = 600;
 const IDLE_MS = 5000;
 const READING_MS = 20_000; // a photo's reply takes this much longer
-const MOST_UNDOS = 200;
-const MOST_NOTICES = 20;
-const LOST_PHOTO = { data: { error: "The phone did not keep it when the page was left. Choose it again." } };
+const MAX_UNDOS = 200;
+const MAX_NOTICES = 20;
+const LOST_PHOTO = { data: { error: gettext("The phone did not keep it when the page was left. Choose it again.") } };
 
-export const waiting = new KeptList("outbox");
-export const undos = new KeptList("undos");
-export const notices = new KeptList("notices");
+export const pending = new StoredList("outbox");
+export const undos = new StoredList("undos");
+export const notices = new StoredList("notices");
 
-// "change" follows anything that a page shows, and "answer" the end of one item.
-export const outbox = Object.assign(new EventTarget(), { answers: 0, trouble: "", progress: new Map() });
+// Emits "change" when anything that a page shows has changed, and "reply" when an item is accepted or refused.
+export const outbox = Object.assign(new EventTarget(), { replyCount: 0, error: "", progress: new Map() });
 
-const lanes = { edits: new Alarm(), photos: new Alarm() }; // a tap need not wait behind an upload
-const laneOf = (item) => (item.edits ? "edits" : "photos");
-const announce = () => outbox.dispatchEvent(new Event("change"));
+const queues = { edits: new Sleeper(), photos: new Sleeper() }; // a tap need not wait behind an upload
+const queueOf = (item) => (item.edits ? "edits" : "photos");
+const emitChange = () => outbox.dispatchEvent(new Event("change"));
 
-export function post(item) {
+export function enqueue(item) {
   const id = item.id ?? newKey();
-  waiting.add({ ...item, id });
-  lanes[laneOf(item)].ring();
-  announce();
+  pending.add({ ...item, id });
+  queues[queueOf(item)].wake();
+  emitChange();
   return id;
 }
 
 // Typing in one field is one change, for as long as it has not been sent.
-export function postTyping(item) {
-  const last = waiting.read().findLast((other) => other.edits);
+export function enqueueTyping(item) {
+  const last = pending.read().findLast((other) => other.edits);
   const isUnsent = last && last.visit === item.visit && !last.isSent;
-  if (isUnsent) waiting.drop(last.id);
+  if (isUnsent) pending.remove(last.id);
   const edits = isUnsent ? [{ ...item.edits[0], was: last.edits[0].was }] : item.edits;
-  post({ ...item, edits, notBefore: Date.now() + TYPING_PAUSE_MS });
+  enqueue({ ...item, edits, notBefore: Date.now() + TYPING_PAUSE_MS });
 }
 
-export function notify(text, id = newKey()) {
-  if (!notices.read().some((notice) => notice.text === text)) notices.add({ id, text }, MOST_NOTICES);
-  announce();
+// A notice replaces an earlier one with the same id.
+export function notify(id, text) {
+  notices.remove(id);
+  notices.add({ id, text }, MAX_NOTICES);
+  emitChange();
 }
 
-async function sendAll(lane) {
+async function sendAll(queue) {
   let failures = 0;
   for (;;) {
-    const [item, next] = waiting.read().filter((other) => laneOf(other) === lane);
-    const earlyMs = next ? 0 : (item?.notBefore ?? 0) - Date.now();
-    if (!item || (earlyMs > 0 && earlyMs < IDLE_MS)) {
-      await lanes[lane].sleep(item ? earlyMs : IDLE_MS);
+    const [item, next] = pending.read().filter((other) => queueOf(other) === queue);
+    const delayMs = next ? 0 : (item?.notBefore ?? 0) - Date.now();
+    if (!item || (delayMs > 0 && delayMs < IDLE_MS)) {
+      await queues[queue].sleep(item ? delayMs : IDLE_MS);
       continue;
     }
-    waiting.update((items) => items.map((other) => (other.id === item.id ? { ...other, isSent: true } : other)));
+    pending.update((items) => items.map((other) => (other.id === item.id ? { ...other, isSent: true } : other)));
     const reply = await (item.edits ? sendEdits(item) : sendPhoto(item));
-    const mayWorkLater = !reply || reply.data.retry || reply.status === 403 || reply.status > 500;
-    outbox.trouble = mayWorkLater ? (reply?.data.error ?? "") : "";
+    const shouldRetry = !reply || reply.data.retry || reply.status === 403 || reply.status > 500;
+    outbox.error = shouldRetry ? (reply?.data.error ?? "") : "";
     outbox.progress.delete(item.id);
-    if (!mayWorkLater) finish(item, reply);
-    announce();
-    failures = mayWorkLater ? failures + 1 : 0;
-    if (failures) await lanes[lane].sleep(RETRY_MS[Math.min(failures, RETRY_MS.length) - 1]);
+    if (!shouldRetry) finish(item, reply);
+    emitChange();
+    failures = shouldRetry ? failures + 1 : 0;
+    if (failures) await queues[queue].sleep(RETRY_MS[Math.min(failures, RETRY_MS.length) - 1]);
   }
 }
 
 function sendEdits({ game, edits, id }) {
-  return ask("POST", `${root}games/${game}/edits`, { body: JSON.stringify(edits), key: id });
+  return sendRequest("POST", `${root}games/${game}/edits`, { body: JSON.stringify(edits), key: id });
 }
 
 async function sendPhoto({ game, purpose, id }) {
@@ -76,50 +80,53 @@ async function sendPhoto({ game, purpose, id }) {
   const body = new FormData();
   body.append("photo", photo, "photo");
   for (const [name, value] of Object.entries({ ...purpose, retakes: "replace" })) if (value) body.append(name, value);
-  const onProgress = (share) => {
-    outbox.progress.set(id, share);
-    announce();
+  const onProgress = (fraction) => {
+    outbox.progress.set(id, fraction);
+    emitChange();
   };
-  const address = game ? `${root}games/${game}/photos` : `${root}photos`; // a ticket finds its own game
-  return ask("POST", address, { body, key: id, workMs: READING_MS, onProgress });
+  const address = game ? `${root}games/${game}/photos` : `${root}photos`; // a tournament sheet names its own game
+  return sendRequest("POST", address, { body, key: id, workMs: READING_MS, onProgress });
 }
 
 function finish(item, reply) {
-  outbox.answers += 1;
-  if (!waiting.read().some((other) => other.id === item.id)) return; // another tab was quicker
-  waiting.drop(item.id);
-  if (!item.edits) photos.drop(item.id);
-  if (item.undoes) undos.drop(item.undoes);
-  else if (reply.isOk && reply.data.did && reply.data.undo.length) remember(item, reply.data);
-  const count = countOf(item);
-  if (count) notices.drop(count);
-  const answer = new CustomEvent("answer", { detail: { item, reply }, cancelable: true });
+  outbox.replyCount += 1;
+  if (!pending.read().some((other) => other.id === item.id)) return; // another tab was quicker
+  pending.remove(item.id);
+  if (!item.edits) photos.remove(item.id);
+  if (item.undoes) undos.remove(item.undoes);
+  else if (reply.isOk && reply.data.did && reply.data.undo.length) recordUndo(item, reply.data);
+  const count = counterKey(item);
+  if (count) notices.remove(count);
+  const answer = new CustomEvent("reply", { detail: { item, reply }, cancelable: true });
   const needsNotice = outbox.dispatchEvent(answer) && !reply.isOk; // unless the page shows it in its own way
-  if (needsNotice) notify(`${item.undoes ? "Not undone" : "Not saved"}: ${item.label}. ${reply.data.error}`, count);
+  if (!needsNotice) return;
+  const params = { change: item.label, error: reply.data.error };
+  const text = item.undoes ? gettext("Not undone: {change}. {error}", params) : gettext("Not saved: {change}. {error}", params);
+  notify(count ?? JSON.stringify([item.game, item.edits ?? item.id]), text);
 }
 
-function remember({ id, game, visit }, { did, undo }) {
+function recordUndo({ id, game, visit }, { did, undo }) {
   const last = undos.read().findLast((entry) => entry.game === game);
   const isSameTyping = visit && last?.visit === visit && last.undo[0].was === undo[0].name;
-  if (isSameTyping) undos.drop(last.id);
+  if (isSameTyping) undos.remove(last.id);
   const steps = isSameTyping ? [{ ...undo[0], name: last.undo[0].name }] : undo;
-  const before = visit && steps[0].name ? `, in place of “${steps[0].name}”` : "";
-  undos.add({ id, game, visit, did: did + before, undo: steps }, MOST_UNDOS);
+  const label = visit && steps[0].name ? gettext("{change}, in place of “{name}”", { change: did, name: steps[0].name }) : did;
+  undos.add({ id, game, visit, did: label, undo: steps }, MAX_UNDOS);
 }
 
-// Of several taps on one count, only the last one's fate is news.
-function countOf({ edits, undoes }) {
+// Taps on one counter share a notice, so that only the last one's outcome is shown.
+function counterKey({ edits, undoes }) {
   return edits?.[0].op === "count" && !undoes ? `${edits[0].sheet} ${edits[0].name}` : undefined;
 }
 
 function wake() {
-  for (const alarm of Object.values(lanes)) alarm.ring();
+  for (const sleeper of Object.values(queues)) sleeper.wake();
 }
 
 function catchUp() {
-  outbox.answers += 1; // another tab or page may have had one
+  outbox.replyCount += 1; // another tab or page may have had a reply
   wake();
-  announce();
+  emitChange();
 }
 
 connection.addEventListener("change", () => connection.isOffline || wake());
@@ -127,6 +134,6 @@ addEventListener("online", wake);
 addEventListener("storage", catchUp);
 addEventListener("pageshow", (event) => event.persisted && catchUp());
 addEventListener("beforeunload", (event) => {
-  if (photos.onlyInMemory.size || (!waiting.isLasting && waiting.read().length)) event.preventDefault();
+  if (photos.onlyInMemory.size || (!pending.isPersistent && pending.read().length)) event.preventDefault();
 });
-Object.keys(lanes).forEach(sendAll);
+Object.keys(queues).forEach(sendAll);

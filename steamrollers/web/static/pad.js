@@ -1,6 +1,7 @@
 // Shows the first page of the pad as its options change.
 
-import { ask, OFFLINE } from "./net.js";
+import { gettext } from "./i18n.js";
+import { OFFLINE_ERROR, sendRequest } from "./net.js";
 import "./tray.js";
 
 const RETRY_MS = 2000;
@@ -10,34 +11,34 @@ let retry;
 
 const options = () => String(new URLSearchParams(new FormData(form)));
 
-function settle(problem, words = "") {
+function showOutcome(problem, text = "") {
   refusal.textContent = problem;
   refusal.hidden = !problem;
-  advice.textContent = words;
+  advice.textContent = text;
   preview.hidden = form.querySelector("button").disabled = Boolean(problem);
 }
 
-function tryAgainSoon(why) {
-  settle(`${why} Trying again…`);
+function tryAgainSoon(error) {
+  showOutcome(gettext("{error} Trying again…", { error: error }));
   clearTimeout(retry);
   retry = setTimeout(update, RETRY_MS);
 }
 
 async function update() {
   clearTimeout(retry);
-  const asked = options();
-  if (!form.checkValidity()) return settle(`Give a whole number of games, from 1 to ${form.games.max}.`);
+  const requested = options();
+  if (!form.checkValidity()) return showOutcome(gettext("Give a whole number of games, from 1 to {max}.", { max: form.games.max }));
   preview.classList.add("outdated");
-  const reply = await ask("GET", `${form.dataset.advice}?${asked}`, { workMs: PRINTING_MS });
-  if (asked !== options()) return;
-  if (!reply || reply.data.retry) return tryAgainSoon(reply?.data.error ?? OFFLINE);
-  if (!reply.isOk) return settle(reply.data.error);
-  settle("", [`${reply.data.summary}.`, ...reply.data.notes].join(" "));
-  preview.src = `${form.dataset.preview}?${asked}`;
+  const reply = await sendRequest("GET", `${form.dataset.advice}?${requested}`, { workMs: PRINTING_MS });
+  if (requested !== options()) return;
+  if (!reply || reply.data.retry) return tryAgainSoon(reply?.data.error ?? OFFLINE_ERROR);
+  if (!reply.isOk) return showOutcome(reply.data.error);
+  showOutcome("", [`${reply.data.summary}.`, ...reply.data.notes].join(" "));
+  preview.src = `${form.dataset.preview}?${requested}`;
 }
 
 preview.addEventListener("load", () => preview.classList.remove("outdated"));
-preview.addEventListener("error", () => tryAgainSoon("The preview did not arrive."));
+preview.addEventListener("error", () => tryAgainSoon(gettext("The preview did not arrive.")));
 form.addEventListener("input", update);
-// After Back, the browser fills the form in again without a word, and only then shows the page.
+// After Back, the browser restores the form's values without an "input" event.
 addEventListener("pageshow", () => setTimeout(update));

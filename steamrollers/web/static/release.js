@@ -1,4 +1,4 @@
-// Frees a large buffer now, by sending it where nobody listens. The garbage collector would wait for many photos.
+// Frees a large buffer now, by transferring it to a closed port. The garbage collector would let many photos pile up.
 
 export function release(buffer) {
   const { port1, port2 } = new MessageChannel();

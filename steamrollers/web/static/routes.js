@@ -6,7 +6,7 @@ const form = () => document.getElementById("cube");
 
 let isAwaited = false;
 
-function askForRoutes() {
+function requestRoutes() {
   isAwaited = true;
   history.replaceState(null, "", `?${new URLSearchParams(new FormData(form()))}`);
   refresh();
@@ -16,11 +16,11 @@ document.addEventListener("click", ({ target }) => {
   if (!target.dataset.city) return;
   form().elements.from.value = target.dataset.city;
   for (const city of target.parentNode.children) city.setAttribute("aria-pressed", city === target);
-  askForRoutes();
+  requestRoutes();
 });
-live.addEventListener("drawn", () => {
+live.addEventListener("rendered", () => {
   const answer = document.querySelector("#routes li") ?? document.getElementById("routes-found");
   if (isAwaited && answer.textContent) requestAnimationFrame(() => answer.scrollIntoView({ block: "nearest" }));
   isAwaited = false;
 });
-document.addEventListener("change", ({ target }) => target.form === form() && askForRoutes());
+document.addEventListener("change", ({ target }) => target.form === form() && requestRoutes());

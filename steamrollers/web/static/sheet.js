@@ -1,16 +1,17 @@
 // The sheet's editor: the piece picker, the kinds of tap on the map, and the keyboard.
 
 import { send } from "./edits.js";
-import { stayLive } from "./live.js";
+import { gettext } from "./i18n.js";
+import { shield } from "./layout_shift.js";
+import { startPolling } from "./live.js";
 import "./routes.js";
-import { shield } from "./steady.js";
 import "./tray.js";
 import "./uploads.js";
 
 const main = document.querySelector("main");
 const picker = document.getElementById("picker");
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-let placesAhead = [];
+let remainingPlaces = [];
 
 function setMode(mode) {
   document.querySelector(`#mode [value="${mode}"]`).checked = true;
@@ -18,16 +19,16 @@ function setMode(mode) {
   main.classList.toggle("by-cities", mode === "routes");
 }
 
-function pick(hex) {
+function openPicker(hex) {
   picker.dataset.at = hex.dataset.place;
   picker.dataset.was = hex.dataset.piece;
-  picker.querySelector("h2").textContent = `Track in ${hex.dataset.place}`;
+  picker.querySelector("h2").textContent = gettext("Track in {hex}", { hex: hex.dataset.place });
   picker.querySelector(".close-up").setAttribute("viewBox", hex.dataset.view);
   picker.querySelector(".close-up polygon").setAttribute("points", hex.getAttribute("points"));
   for (const button of picker.querySelectorAll(".pieces button")) {
     button.setAttribute("aria-current", button.value === (hex.dataset.piece || "empty"));
   }
-  picker.returnValue = ""; // Escape leaves the last one standing
+  picker.returnValue = ""; // Escape would leave the previous value
   shield(picker);
   picker.showModal();
   picker.querySelector('[aria-current="true"]').focus();
@@ -37,7 +38,7 @@ function pick(hex) {
 function goThrough(places) {
   const [first, ...others] = places;
   goTo(first);
-  placesAhead = picker.open ? others : [];
+  remainingPlaces = picker.open ? others : [];
 }
 
 function goTo(where) {
@@ -46,19 +47,19 @@ function goTo(where) {
   setMode(place.closest(".sides") ? "barriers" : "track");
   place.scrollIntoView({ block: "center" });
   (place.querySelector("button") ?? place).focus();
-  if (place.closest(".hexes")) pick(place);
+  if (place.closest(".hexes")) openPicker(place);
 }
 
-function middle(node) {
+function centreOf(node) {
   const box = node.getBoundingClientRect();
   return [box.x + box.width / 2, box.y + box.height / 2];
 }
 
 function moveFocus(from, [dx, dy]) {
-  const [x0, y0] = middle(from);
+  const [x0, y0] = centreOf(from);
   const ahead = [...from.parentNode.children]
     .map((node) => {
-      const [x, y] = middle(node);
+      const [x, y] = centreOf(node);
       const [along, aside] = [(x - x0) * dx + (y - y0) * dy, Math.abs((x - x0) * dy - (y - y0) * dx)];
       return { node, along, cost: along + 2 * aside };
     })
@@ -67,20 +68,22 @@ function moveFocus(from, [dx, dy]) {
 }
 
 picker.addEventListener("submit", ({ submitter: { value } }) => {
-  shield(document.body); // which the picker has covered
+  shield(document.body); // a second tap would land on what the picker covered
   if (value === "cancel") return;
   const { at, was } = picker.dataset;
-  send({ op: "track", sheet: main.dataset.sheet, at, was, piece: value === "empty" ? "" : value }, `${at} to ${value}`);
+  const piece = value === "empty" ? "" : value;
+  const label = piece ? gettext("{hex} to {piece}", { hex: at, piece }) : gettext("{hex} to empty", { hex: at });
+  send({ op: "track", sheet: main.dataset.sheet, at, was, piece }, label);
 });
 
 picker.addEventListener("close", () => {
-  const ahead = placesAhead.splice(0);
+  const ahead = remainingPlaces.splice(0);
   if (ahead.length && picker.returnValue && picker.returnValue !== "cancel") goThrough(ahead);
 });
 
 document.addEventListener("click", ({ target }) => {
   if (target === picker && !picker.hasAttribute("data-shielded")) picker.querySelector('[value="cancel"]').click();
-  if (target.matches("[data-piece]")) pick(target);
+  if (target.matches("[data-piece]")) openPicker(target);
   if (target.dataset.go) goThrough(target.dataset.go.split(","));
 });
 
@@ -94,10 +97,10 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-const modeChosen = document.querySelector("#mode :checked").value; // perhaps before this script arrived
+const modeChosen = document.querySelector("#mode :checked").value; // perhaps before this script loaded
 setMode(new URLSearchParams(location.search).has("from") ? "routes" : modeChosen);
 if (location.hash) {
   goThrough(decodeURIComponent(location.hash.slice(1)).split(","));
   history.replaceState(null, "", location.pathname);
 }
-stayLive();
+startPolling();

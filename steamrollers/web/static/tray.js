@@ -1,33 +1,34 @@
-// The strip at the foot of the screen: what is saved, waiting or offline, what was refused, and Undo.
+// The status bar at the bottom of the screen: saved, saving or offline, notices of refused changes, and Undo.
 
-import { KeptList } from "./kept.js";
+import { gettext, ngettext } from "./i18n.js";
+import { shield, withoutLayoutShift } from "./layout_shift.js";
 import { live } from "./live.js";
 import { connection } from "./net.js";
-import { notices, outbox, post, undos, waiting } from "./outbox.js";
-import { shield, steadily } from "./steady.js";
+import { enqueue, notices, outbox, pending, undos } from "./outbox.js";
+import { StoredList } from "./storage.js";
 
 const UNDONE_MS = 30_000;
 const game = document.querySelector("main").dataset.game;
-const [tray, list, state, undoable, undo] = ["tray", "notices", "state", "undoable", "undo"].map((id) =>
-  document.getElementById(id),
-);
-const undone = new KeptList("undone"); // an undo may lead to another page, which must still tell of it
+const [tray, list, state, undoable, undo] = ["tray", "notices", "state", "undoable", "undo"].map((id) => document.getElementById(id));
+const undone = new StoredList("undone"); // an undo may lead to another page, which must still report it
 let offered;
 
-function stateNow(items) {
-  const some = items.length === 1 ? "1 change" : `${items.length} changes`;
+function currentState(count) {
   if (connection.isOffline) {
-    return ["offline", items.length ? `Offline: ${some} kept on this phone, to send` : "Offline: this page may be out of date"];
+    if (!count) return ["offline", gettext("Offline: this page may be out of date")];
+    return ["offline", ngettext("Offline: {count} change kept on this phone, to send", "Offline: {count} changes kept on this phone, to send", count)];
   }
-  if (items.length && outbox.trouble) return ["offline", `${some} not saved yet. ${outbox.trouble}`];
-  if (items.length) return ["waiting", `Saving ${some}…`];
+  const error = outbox.error;
+  if (count && error) return ["offline", ngettext("{count} change not saved yet. {error}", "{count} changes not saved yet. {error}", count, { error })];
+  if (count) return ["waiting", ngettext("Saving {count} change…", "Saving {count} changes…", count)];
   if (live.problem) return ["offline", live.problem];
-  return notices.read().length ? ["offline", "See the message above"] : ["saved", lastWord()];
+  return notices.read().length ? ["offline", gettext("See the message above")] : ["saved", savedText()];
 }
 
-function lastWord() {
+function savedText() {
   const [last] = undone.read();
-  return last && last.game === game && Date.now() - last.at < UNDONE_MS ? `✓ Undone: ${last.label}` : "✓ Saved";
+  const isRecent = last && last.game === game && Date.now() - last.at < UNDONE_MS;
+  return isRecent ? gettext("✓ Undone: {change}", { change: last.label }) : gettext("✓ Saved");
 }
 
 function setText(element, text) {
@@ -35,14 +36,14 @@ function setText(element, text) {
 }
 
 function showNotices() {
-  const wanted = notices.read();
-  for (const row of [...list.children]) if (!wanted.some(({ text }) => text === row.firstChild.textContent)) row.remove();
-  for (const { id, text } of wanted) {
-    if ([...list.children].some((row) => row.dataset.id === id)) continue;
-    const row = list.appendChild(document.createElement("li"));
+  const current = notices.read();
+  for (const row of [...list.children]) if (!current.some(({ id }) => id === row.dataset.id)) row.remove();
+  for (const { id, text } of current) {
+    const row = [...list.children].find((other) => other.dataset.id === id) ?? list.appendChild(document.createElement("li"));
     row.dataset.id = id;
-    row.appendChild(document.createElement("span")).textContent = text;
-    row.appendChild(document.createElement("button")).textContent = "OK";
+    if (!row.firstChild) row.append(document.createElement("span"), document.createElement("button"));
+    setText(row.firstChild, text);
+    setText(row.lastChild, gettext("OK"));
   }
 }
 
@@ -52,32 +53,32 @@ function showUndo(items) {
   if (last?.id !== offered?.id) shield(undo);
   offered = last;
   undo.disabled = !last || isBusy;
-  setText(undoable, isBusy ? items.findLast((item) => item.edits).label : last ? `Undo takes back: ${last.did}` : "");
+  setText(undoable, isBusy ? items.findLast((item) => item.edits).label : last ? gettext("Undo takes back: {change}", { change: last.did }) : "");
 }
 
 function show() {
-  const items = waiting.read();
-  const [kind, words] = stateNow(items);
+  const items = pending.read();
+  const [kind, text] = currentState(items.length);
   tray.dataset.state = kind;
   tray.hidden = !undo && kind === "saved";
-  setText(state, words);
+  setText(state, text);
   showNotices();
   if (undo) showUndo(items);
 }
 
-undo?.addEventListener("click", () => post({ game, edits: offered.undo, undoes: offered.id, label: offered.did }));
+undo?.addEventListener("click", () => enqueue({ game, edits: offered.undo, undoes: offered.id, label: offered.did }));
 
 list.addEventListener("click", ({ target }) => {
   if (!target.matches("button")) return;
-  notices.drop(target.parentNode.dataset.id);
-  shield(document.querySelector("main")); // which the notice has covered
-  steadily(show);
+  notices.remove(target.parentNode.dataset.id);
+  shield(document.querySelector("main")); // a second tap would land on what the notice covered
+  withoutLayoutShift(show);
 });
 
-outbox.addEventListener("answer", ({ detail: { item, reply } }) => {
+outbox.addEventListener("reply", ({ detail: { item, reply } }) => {
   undone.update(() => (reply.isOk && item.undoes ? [{ game: item.game, label: item.label, at: Date.now() }] : []));
 });
-outbox.addEventListener("change", () => steadily(show));
+outbox.addEventListener("change", () => withoutLayoutShift(show));
 connection.addEventListener("change", show);
-live.addEventListener("looked", show);
+live.addEventListener("polled", show);
 show();

@@ -1,16 +1,16 @@
-// Photos on their way, each with its progress. A plain file input works without HTTPS.
+// Queues the chosen photos, and shows each upload's progress. A plain file input works without HTTPS.
 
 import { game } from "./edits.js";
-import { photos } from "./kept.js";
-import { leaveFor } from "./live.js";
+import { gettext } from "./i18n.js";
+import { withoutLayoutShift } from "./layout_shift.js";
+import { navigate } from "./live.js";
 import { connection, newKey } from "./net.js";
-import { notify, outbox, post, waiting } from "./outbox.js";
-import { steadily } from "./steady.js";
+import { enqueue, notify, outbox, pending } from "./outbox.js";
+import { photos } from "./storage.js";
 
 const MAX_BYTES = 200_000_000;
-const WAITING = parent.site ? "Waiting to read" : "Waiting to send";
 const finished = new Map(); // on this page, since photos were last chosen
-let keeping = Promise.resolve();
+let storing = Promise.resolve();
 
 function rowFor(id) {
   const list = document.getElementById("uploads");
@@ -20,28 +20,33 @@ function rowFor(id) {
   return row;
 }
 
-function showWaiting({ id, label }) {
-  const [text, bar] = rowFor(id).children;
-  const share = connection.isOffline || outbox.trouble ? undefined : outbox.progress.get(id);
-  const words = `${share === undefined ? WAITING : share < 1 ? "Sending" : "Reading"} ${label}…`;
-  if (text.textContent !== words) text.textContent = words;
-  bar.setAttribute("aria-label", `Upload of ${label}`);
-  if (share === 1) bar.removeAttribute("value");
-  else bar.value = share ?? 0;
+function progressText(file, fraction) {
+  if (fraction !== undefined) return fraction < 1 ? gettext("Sending {file}…", { file }) : gettext("Reading {file}…", { file });
+  return parent.site ? gettext("Waiting to read {file}…", { file }) : gettext("Waiting to send {file}…", { file });
+}
+
+function showPending({ id, label }) {
+  const [caption, bar] = rowFor(id).children;
+  const fraction = connection.isOffline || outbox.error ? undefined : outbox.progress.get(id);
+  const text = progressText(label, fraction);
+  if (caption.textContent !== text) caption.textContent = text;
+  bar.setAttribute("aria-label", gettext("Upload of {file}", { file: label }));
+  if (fraction === 1) bar.removeAttribute("value");
+  else bar.value = fraction ?? 0;
 }
 
 function show() {
   const list = document.getElementById("uploads");
   if (!list) return;
-  const items = waiting.read().filter((item) => item.game === game && !item.edits);
+  const items = pending.read().filter((item) => item.game === game && !item.edits);
   const ids = [...finished.keys(), ...items.map(({ id }) => id)].map((id) => `upload-${id}`);
   for (const row of [...list.children]) if (!ids.includes(row.id)) row.remove();
-  for (const [id, { words, isOk }] of finished) {
+  for (const [id, { text, isOk }] of finished) {
     const row = rowFor(id);
     row.className = isOk ? "" : "error";
-    if (row.textContent !== words) row.textContent = words;
+    if (row.textContent !== text) row.textContent = text;
   }
-  items.forEach(showWaiting);
+  items.forEach(showPending);
 }
 
 function uploadChosen(input) {
@@ -50,29 +55,29 @@ function uploadChosen(input) {
   const purpose = { replaces: input.dataset.replaces, answers: input.dataset.answers };
   for (const file of input.files) {
     if (file.size > MAX_BYTES) {
-      notify(`Not saved: ${file.name}. It is over the limit of 200 MB. Save it smaller.`);
+      notify(`too-large ${file.name}`, gettext("Not saved: {file}. It is over the limit of 200 MB. Save it smaller.", { file: file.name }));
       continue;
     }
     const id = newKey();
-    keeping = keeping.then(() => photos.keep(id, file)).then(() => post({ id, game, purpose, label: file.name }));
+    storing = storing.then(() => photos.put(id, file)).then(() => enqueue({ id, game, purpose, label: file.name }));
   }
   input.value = "";
 }
 
-outbox.addEventListener("answer", (event) => {
+outbox.addEventListener("reply", (event) => {
   const { item, reply } = event.detail;
   if (item.edits || item.game !== game) return;
   const { did, notes = [], error } = reply.data;
-  const said = `${notes.length ? "" : "✓ "}${item.label}: ${[did, ...notes].filter(Boolean).join(". ")}`;
-  const words = reply.isOk ? said : `${item.label} was not added. ${error}`;
-  finished.set(item.id, { words, isOk: reply.isOk });
+  const summary = `${notes.length ? "" : "✓ "}${item.label}: ${[did, ...notes].filter(Boolean).join(". ")}`;
+  const text = reply.isOk ? summary : gettext("{file} was not added. {error}", { file: item.label, error });
+  finished.set(item.id, { text, isOk: reply.isOk });
   const { sheet } = document.querySelector("main").dataset;
   if (did && sheet && item.purpose.replaces === sheet && reply.data.sheets.length === 1) {
-    leaveFor(reply.data.sheets[0], true);
+    navigate(reply.data.sheets[0], true);
   }
   if (reply.data.is_shown && !sheet) event.preventDefault(); // the game's page has a card for it
 });
-outbox.addEventListener("change", () => steadily(show));
+outbox.addEventListener("change", () => withoutLayoutShift(show));
 document.addEventListener("change", ({ target }) => uploadChosen(target));
-document.querySelectorAll("[data-upload]").forEach(uploadChosen); // chosen before this script arrived
+document.querySelectorAll("[data-upload]").forEach(uploadChosen); // chosen before this script loaded
 show();

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.web.browser.screen import button, choose
 
-PATIENCE_MS = 90_000
+TIMEOUT_MS = 90_000
 
 
 class App:
@@ -42,4 +42,4 @@ class App:
         expect(self.tab.locator("#welcome")).to_have_count(0)
 
     def reader(self):
-        return next((w for w in self.tab.workers if w.evaluate("self.name") == "workshop"), None)
+        return next((w for w in self.tab.workers if w.evaluate("self.name") == "background"), None)

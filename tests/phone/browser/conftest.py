@@ -1,12 +1,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from phone.making.host import Host
-from phone.making.site import read
+from phone.build.host import Host
+from phone.build.site import read
 from tests.helpers import ROOT
-from tests.phone.browser.app import PATIENCE_MS, App
+from tests.phone.browser.app import TIMEOUT_MS, App
 
-expect.set_options(timeout=PATIENCE_MS)
+expect.set_options(timeout=TIMEOUT_MS)
 
 
 @pytest.fixture(scope="session")
@@ -31,7 +31,7 @@ def phone(browser, host):
         if not beside:
             size = {"width": 360, "height": 740}
             contexts.append(browser.new_context(viewport=size, has_touch=True, is_mobile=True))
-            contexts[-1].set_default_timeout(PATIENCE_MS)
+            contexts[-1].set_default_timeout(TIMEOUT_MS)
             contexts[-1].on(
                 "request", lambda asked: f":{host.server_port}/" in asked.url or faults.append(asked.url)
             )

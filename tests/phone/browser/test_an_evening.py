@@ -12,8 +12,8 @@ from playwright.sync_api import expect
 import steamrollers
 from simulator.scenes import make_photo
 from steamrollers.scorer.score import score
-from steamrollers.scorer.sheet_file import load_sheet
-from steamrollers.templates.pad_file import load_pad, pad_data, parse_pad
+from steamrollers.scorer.sheet import load_sheet
+from steamrollers.templates.learnt_pad import load_pad, pad_data, parse_pad
 from tests import papers
 from tests.helpers import PHOTO_22, ROOT, RULES_22
 from tests.tournaments import ELEVEN, by_table, designs_in, photo_of, played
@@ -29,7 +29,7 @@ def test_after_one_visit_a_game_is_scored_corrected_and_kept_offline(host, phone
     app = phone()
     expect(app.tab.get_by_role("status").first).to_contain_text("Loading the scorer")
     expect(app.page.locator("#offline")).to_contain_text("works offline now")
-    expect(app.page.locator("#kept")).to_contain_text("may clear your games")
+    expect(app.page.locator("#persistence")).to_contain_text("may clear your games")
     assert not app.reader() and set(host.asked) <= set(host.files)
     host.is_reachable = False
     app.tab.context.set_offline(True)

@@ -10,7 +10,7 @@ from copy import deepcopy
 import cv2
 import numpy as np
 
-from steamrollers.batch.photos import PageJob, read_page
+from steamrollers.batch.reading import PageJob, read_page
 from steamrollers.scanner.learn.jobs import BlankJob, learnt_from
 from tests.helpers import PHOTO_22, ROOT
 from tests.web.browser.screen import expect_saved
@@ -23,7 +23,7 @@ LOSSY = {
     "minAreaRect",
     "putText",
 }  # alike only in meaning
-MOST_BYTES = 4_000_000
+MAX_BYTES = 4_000_000
 
 _REPLAY = """
 import base64, pickle, cv2
@@ -48,7 +48,7 @@ def recorded_calls(monkeypatch):
         def called(*arguments, **options):
             place = name, sys._getframe(1).f_code.co_name, sys._getframe(1).f_lineno
             seen[place] += 1
-            if seen[place] == 1 and sum(getattr(value, "nbytes", 0) for value in arguments) < MOST_BYTES:
+            if seen[place] == 1 and sum(getattr(value, "nbytes", 0) for value in arguments) < MAX_BYTES:
                 calls.append((place, deepcopy(arguments), options))
             return function(*arguments, **options)
 

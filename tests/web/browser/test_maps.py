@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import steamrollers
 from simulator.paper import PX_PER_UNIT
 from steamrollers.scorer.score import score
-from steamrollers.store.own_maps import OwnMaps
+from steamrollers.store.custom_maps import CustomMaps
 from steamrollers.templates.hexes import Edge, Hex
 from steamrollers.templates.map_file import load_map
 from tests.other_pads import invented, photo_of_a_game
@@ -35,7 +35,7 @@ def teach(page, image):
 
 
 def kept(server):
-    (own,) = OwnMaps(server.folder).all()
+    (own,) = CustomMaps(server.folder).all()
     return own.draft
 
 

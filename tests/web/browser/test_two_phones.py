@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import steamrollers
-from steamrollers.web.addresses import lan_addresses
+from steamrollers.web.lan_addresses import lan_addresses
 from tests.helpers import write_sheet
 from tests.papers import drawn, photo, tablecloth
 from tests.phones import Table
@@ -258,6 +258,25 @@ def test_slow_replies_still_arrive_and_a_field_shows_a_later_change(both, table,
     two.get_by_label("Name on Sheet 1").fill("Anna")
     expect(field).to_have_value("Anna")
     expect(field).to_be_focused()
+
+
+def test_a_redraw_keeps_the_caret_a_choice_and_an_open_list(both, table):
+    table.edit("add")
+    table.edit("remove", table.ids[0])
+    one, two = both()
+    one.get_by_text("Removed and replaced sheets").tap()
+    one.get_by_label("Barriers").select_option("hard 2")
+    field = one.get_by_label("Name of the game")
+    field.press_sequentially("Cb ")
+    field.press("Home")
+    field.press("ArrowRight")
+    expect(two.get_by_label("Name of the game")).to_have_value("Cb")
+    button(two, "3 players").tap()
+    expect(button(one, "3 players")).to_have_attribute("aria-pressed", "true")
+    one.keyboard.type("lu")
+    expect(field).to_have_value("Club ")
+    expect(one.get_by_label("Barriers")).to_have_value("hard 2")
+    expect(button(one, "Restore Sheet 1")).to_be_visible()
 
 
 def test_a_change_that_the_disk_refuses_says_so_and_waits(both, table, ann):

@@ -1,0 +1,12 @@
+// Posts a message to a worker, and resolves with its reply.
+
+export function rpc(other, message, transferred = []) {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = ({ data }) => {
+      port1.close();
+      resolve(data);
+    };
+    other.postMessage(message, [port2, ...transferred]);
+  });
+}

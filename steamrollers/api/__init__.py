@@ -1,0 +1,1 @@
+"""What the package exports: score, print, learn and playtest."""

@@ -1,0 +1,187 @@
+"""Score any mix of photos, scans, sheet files, folders and values in memory."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import IO, Any, Protocol, TypeAlias
+
+from steamrollers.batch.executor import Executor
+from steamrollers.batch.games import group_into_games
+from steamrollers.batch.inputs import Input, gather
+from steamrollers.batch.reading import (
+    InputSheet,
+    PageReading,
+    executor_for,
+    is_photo,
+    read_inputs,
+    without_blank_pages,
+)
+from steamrollers.exceptions import OptionError, SteamrollersError
+from steamrollers.files.atomic import real_path, write_file
+from steamrollers.files.names import numbered, safe_stem
+from steamrollers.files.outputs import CSV, PLAYERS_CSV, REPORT, OutputKind, check_replaceable
+from steamrollers.messages import CliMsg, FormatMsg, OptionMsg
+from steamrollers.model.results import Results
+from steamrollers.options import PadFiles, check, optional_path, process_count, resolve_pads
+from steamrollers.render.progress import progress_bar
+from steamrollers.scorer import routes as rules
+from steamrollers.scorer.routes import Route
+from steamrollers.scorer.sheet import Failure, Sheet
+from steamrollers.store.sidecar_files import saved_facts, without_saved_photos
+
+
+class Pixels(Protocol):
+    """A Pillow image or a numpy array, named without loading either library."""
+
+    @property
+    def __array_interface__(self) -> Any: ...
+
+
+Scorable: TypeAlias = (
+    str | PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | Pixels | Sheet | Mapping[str, Any]
+)
+
+log = logging.getLogger(__name__)
+
+
+def score(
+    *inputs: Scorable,
+    game_per: str = "folder",
+    jobs: int | None = None,
+    csv: str | Path | None = None,
+    report: str | Path | None = None,
+    save: str | Path | None = None,
+    overwrite: bool = False,
+    progress: bool = False,
+    pictures: bool = True,
+    debug: str | Path | None = None,
+    players_csv: str | Path | None = None,
+    csv_separator: str = "comma",
+    pad: PadFiles = (),
+) -> Results:
+    """A result for each sheet, and for each input that gave none.
+
+    Bad files fail alone, and raise nothing; a wrong value raises `SteamrollersError`. Without `pictures`,
+    reading is quicker, and `Result.picture` draws on a blank sheet. `pad` is one pad file or several.
+    """
+    check("game_per", game_per, ("folder", "photo"))
+    check("csv_separator", csv_separator, ("comma", "semicolon"))
+    processes = process_count(jobs)
+    csv, report = optional_path("csv", csv), optional_path("report", report)
+    save, debug = optional_path("save", save), optional_path("debug", debug)
+    players_csv = optional_path("players_csv", players_csv)
+    gathered, skipped = gather(inputs, [folder for folder in (save, debug) if folder], without_saved_photos)
+    if pads := resolve_pads(pad):
+        gathered = [entry._replace(pads=pads) for entry in gathered]
+    _check_outputs(gathered, [(csv, CSV), (players_csv, PLAYERS_CSV), (report, REPORT)])
+
+    write_errors: list[str] = []
+    photos = [entry for entry in gathered if is_photo(entry)]
+    with executor_for(photos, processes) as executor:
+        log.info("inputs: %d, photos: %d, by %s", len(gathered), len(photos), type(executor).__name__)
+        keep_pictures = bool(pictures or report or save or debug)
+        pages = _read(gathered, executor, keep_pictures, debug, progress, write_errors)
+        sheets, blank_pages = without_blank_pages(pages)
+        grouped = group_into_games(sheets, game_per, executor, saved_facts)
+    facts, notes = grouped.facts, []
+    if save:
+        from steamrollers.store.import_batch import import_batches
+        from steamrollers.store.saving import save_games
+
+        batches = import_batches(sheets, grouped)
+        named = [Path(value) for value in inputs if isinstance(value, str | PathLike)]
+        for name, saved in zip(batches, save_games(save, [*batches.values()], named, overwrite), strict=True):
+            facts[name] = facts[name].waiting_for(*saved.duplicates)
+            notes += saved.notes
+            write_errors += [saved.error] if saved.error else []
+    results = Results.ranked(grouped.results, facts)
+    results.notes, results.write_errors, results.skipped = notes, write_errors, skipped + blank_pages
+
+    if csv:
+        from steamrollers.render.spreadsheet import csv_text
+
+        with _collecting_errors(write_errors):
+            write_file(csv, csv_text(results, csv_separator))
+    if players_csv:
+        from steamrollers.render.spreadsheet import players_csv_text
+
+        if not results.players:
+            notes.append(CliMsg.NO_NAMED_PLAYERS(path=players_csv))
+        with _collecting_errors(write_errors):
+            write_file(players_csv, players_csv_text(results, csv_separator))
+    if report:
+        from steamrollers.render.templating import report_html
+
+        with _collecting_errors(write_errors):
+            write_file(report, report_html(results))
+    return results
+
+
+def _read(
+    inputs: Sequence[Input],
+    executor: Executor,
+    pictures: bool,
+    debug: Path | None,
+    progress: bool,
+    write_errors: list[str],
+) -> list[InputSheet]:
+    with progress_bar(sum(map(is_photo, inputs)), CliMsg.PROGRESS_UNIT, progress) as advance:
+
+        def on_page(photo: Input, number: int, page: PageReading) -> None:
+            advance(1 / page.pages)
+            if debug and not write_errors:
+                with _collecting_errors(write_errors):
+                    _write_debug_pictures(debug, photo, number, page)
+
+        return list(read_inputs(inputs, executor, pictures, bool(debug), on_page))
+
+
+@contextmanager
+def _collecting_errors(write_errors: list[str]) -> Iterator[None]:
+    """Records a write error and goes on, so that the results and the other outputs are not lost."""
+    try:
+        yield
+    except SteamrollersError as error:
+        log.info("not written", exc_info=error)
+        write_errors.append(str(error))
+
+
+def _check_outputs(inputs: Sequence[Input], wanted: Sequence[tuple[Path | None, OutputKind]]) -> None:
+    outputs = [(path, kind) for path, kind in wanted if path]
+    taken = {real_path(entry.file) for entry in inputs if entry.file and entry.file_type} if outputs else set()
+    for path, kind in outputs:
+        if real_path(path) in taken:
+            raise OptionError(OptionMsg.WOULD_LOSE_INPUT(path=path))
+        check_replaceable(path, kind)
+        taken.add(real_path(path))
+
+
+def read_sheet(source: Scorable, pad: PadFiles = ()) -> Sheet:
+    """The only sheet in anything that `score` takes. Look at its `doubts` before trusting it."""
+    first, *others = score(source, pictures=False, pad=pad)
+    if others:
+        name = first.source if all(other.source == first.source for other in others) else first.game_title
+        raise SteamrollersError(OptionMsg.SEVERAL_SHEETS(name=name, count=1 + len(others)))
+    if isinstance(outcome := first.reading.outcome, Failure):
+        raise SteamrollersError(FormatMsg.AT(where=first.source, cause=outcome.message))
+    return outcome
+
+
+def routes(sheet: Scorable, start: int, cube: str, cards: Iterable[str] = ()) -> list[Route]:
+    """Every legal delivery of a cube from city `start`, longest first."""
+    return rules.routes(read_sheet(sheet), start, cube, cards)
+
+
+def _write_debug_pictures(root: Path, photo: Input, page_number: int, page: PageReading) -> None:
+    """Writes into a new folder each time, so that no file is replaced and no two runs are mixed."""
+    from steamrollers.render.png import reading_png
+
+    name = (safe_stem(photo.name).lstrip("-") or "input") + (f"-p{page_number:03}" if page.pages > 1 else "")
+    folder = next(root / free for free in numbered(name) if not (root / free).exists())
+    for step, jpeg in page.steps.items():
+        write_file(folder / step, jpeg)
+    for number, reading in enumerate(page.readings, 1):
+        if reading.jpeg and reading.design:
+            write_file(folder / f"reading-{number}.png", reading_png(reading))

@@ -1,0 +1,1 @@
+"""Atomic writes, folder listings and file names."""

@@ -1,0 +1,1 @@
+"""Results, games and standings, as plain values."""

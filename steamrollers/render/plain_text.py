@@ -1,0 +1,12 @@
+"""Users' text, made safe to show in a terminal."""
+
+import re
+
+from steamrollers.i18n import Text
+
+# Control codes, line and direction overrides, and the undecodable bytes of a file name.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def escape_controls(text: Text) -> str:
+    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), str(text))

@@ -1,0 +1,96 @@
+"""The template engine, which escapes by default, and the HTML report. The web pages use both."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from steamrollers.i18n import Message, Text, current_translations, term
+from steamrollers.model.game import Game
+from steamrollers.model.result import Result
+from steamrollers.model.results import Results
+from steamrollers.render import breakdown
+from steamrollers.render.blank_svg import blank_svg, pairs
+from steamrollers.render.breakdown import describe_doubts, doubt_summary
+from steamrollers.render.overlay import Stroke, overlay_of
+from steamrollers.scanner.core.reading import Jpeg
+from steamrollers.scorer.places import parse_place, place_key
+from steamrollers.templates.board import Map
+from steamrollers.templates.geometry import Rect
+
+HTML = Path(__file__).with_name("html")
+
+
+def _path(strokes: Iterable[Stroke]) -> str:
+    return "".join(f"M{pairs(s.points[:1])}{'Q' if s.is_curved else 'L'}{pairs(s.points[1:])}" for s in strokes)
+
+
+def _view(rect: Rect) -> str:
+    return " ".join(f"{n:.2f}" for n in rect)
+
+
+def _listed(items: Iterable[Text], conjunction: str = "and", item_html: str = "{}") -> Markup:
+    """Gives "a, b and c", with each item escaped. The conjunction may also be "or", or "" for commas only."""
+    escaped = [Markup(item_html).format(str(item)) for item in items]
+    return Markup(str(Message("{items:{style}}")(items=escaped, style=conjunction)))
+
+
+@cache
+def environment(*more_folders: Path) -> Environment:
+    engine = Environment(
+        loader=FileSystemLoader([HTML, *more_folders]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        extensions=["jinja2.ext.i18n"],
+    )
+    engine.policies["ext.i18n.trimmed"] = True
+    engine.install_gettext_callables(  # type: ignore[attr-defined]
+        lambda text: current_translations().gettext(text),
+        lambda singular, plural, count: current_translations().ngettext(singular, plural, count),
+        newstyle=True,
+    )
+    engine.globals.update(overlay_of=overlay_of, parts=breakdown.parts, link_text=breakdown.link_text)
+    engine.globals.update(blank_svg=blank_svg, describe_doubts=describe_doubts, doubt_summary=doubt_summary)
+    engine.filters.update(place_key=place_key, pairs=pairs, path=_path, view=_view, place=parse_place)
+    engine.filters.update(listed=_listed, term=term)
+    return engine
+
+
+@dataclass(frozen=True)
+class _Card:
+    """One result's place in the report."""
+
+    anchor: str
+    result: Result
+    paper: str  # the id of the photo or the drawn blank that lies under its reading
+
+
+def report_html(results: Results) -> Iterator[str]:
+    blanks: dict[Map, _Card] = {}  # sheets without a photo share one drawing of their map
+    cards_of: dict[Text, list[_Card]] = {game.title: [] for game in results.games}
+    cards = []
+    for number, result in enumerate(results):
+        card = _Card(f"sheet{number}", result, f"paper{number}")
+        if result.sheet and not result.jpeg:
+            card = _Card(card.anchor, result, blanks.setdefault(result.sheet.map, card).paper)
+        cards.append(card)
+        cards_of[result.game_title].append(card)
+
+    def standings(game: Game) -> list[_Card]:
+        own, last = cards_of[game.title], len(results) + 1
+        return sorted(own, key=lambda card: (not card.result.is_player, card.result.rank or last))
+
+    template = environment().get_template("report.html")
+    return template.generate(
+        results=results, cards=cards, blanks=blanks.values(), standings=standings, embedded=_embedded
+    )
+
+
+def _embedded(jpeg: Jpeg) -> str:
+    return "data:image/jpeg;base64," + b64encode(jpeg.read_bytes()).decode()

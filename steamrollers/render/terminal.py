@@ -1,0 +1,185 @@
+"""Results, routes and playtests as text for the terminal."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from steamrollers.i18n import Text, term
+from steamrollers.messages import CliMsg, PlaytestMsg, ScoreMsg
+from steamrollers.model.game import Game
+from steamrollers.model.league import League
+from steamrollers.model.result import Result
+from steamrollers.model.results import Results
+from steamrollers.render.breakdown import doubt_lines, result_lines
+from steamrollers.render.plain_text import escape_controls
+from steamrollers.scorer.routes import routes, why_no_route
+from steamrollers.scorer.sheet import Sheet
+from steamrollers.templates.board import CITY_COLOURS
+
+if TYPE_CHECKING:
+    from steamrollers.bots.study import Study
+
+MAX_SKIPPED_SHOWN = 20
+_COLOURS = {"ok": "green", "review": "yellow", "failed": "red"}
+
+
+def results_text(results: Results, details: bool = False) -> str:
+    blocks = _several_games(results, details) if is_summary(results) else _one_game(results)
+    return "\n\n".join(filter(None, map("\n".join, blocks)))
+
+
+def is_summary(results: Results) -> bool:
+    """Whether the text is the summary of several games, which includes the warnings."""
+    return len(results.games) > 1
+
+
+def _one_game(results: Results) -> Iterator[Iterable[str]]:
+    yield from (result_lines(result, _style) for result in results)
+    yield from (_standings(game) for game in results.games if len(game.standings) > 1)
+    yield _skipped(results)
+
+
+def _several_games(results: Results, details: bool) -> Iterator[Iterable[str]]:
+    """What needs attention comes first, and the standings last, where the terminal leaves them in view."""
+    yield _section(CliMsg.NEEDS_ATTENTION, _attention(results))
+    yield _section(CliMsg.NOT_COUNTED, map(_not_counted, (r for r in results if r.sheet and not r.is_player)))
+    yield _skipped(results)
+    for league in results.leagues:
+        for game in league.games:
+            yield from (result_lines(result, _style) for result in game.results if details)
+            if not league.event and any(result.sheet for result in game.standings):
+                yield _standings(game)
+        if league.event:
+            yield _section(CliMsg.GAMES_OF(event=league.title), _tables(league))
+    yield from (_players(league) for league in results.leagues)
+
+
+def _bold(text: Text) -> str:
+    return click.style(escape_controls(text), bold=True)
+
+
+def _style(text: str, role: str) -> str:
+    return click.style(text, fg=_COLOURS[role]) if role in _COLOURS else click.style(text, bold=True)
+
+
+def _section(title: Text, lines: Iterable[str]) -> list[str]:
+    indented = [f"  {line}" for line in lines]
+    return [_bold(title), *indented] if indented else []
+
+
+def _attention(results: Results) -> Iterator[str]:
+    for result in (result for result in results if result.status == "failed"):
+        yield from result_lines(result, _style)
+    yield from map(escape_controls, results.warnings)
+    for result in (result for result in results if result.status == "review"):
+        heading = next(result_lines(result, _style))
+        yield heading if result.is_player else str(CliMsg.MARKED_NOT_COUNTED(heading=heading))
+        yield from doubt_lines(result, _style)
+
+
+def _not_counted(result: Result) -> str:
+    title = str(result.origin.label) + (f" ({result.player})" if result.player else "")
+    if result.duplicate_of:
+        return escape_controls(CliMsg.DUPLICATE(sheet=title, other=result.duplicate_of.label))
+    return escape_controls(CliMsg.UNUSED(sheet=title))
+
+
+def _marked(text: Text, is_provisional: bool) -> str:
+    return escape_controls(CliMsg.PROVISIONAL(text=text) if is_provisional else text)
+
+
+def _standings(game: Game) -> Iterator[str]:
+    title = CliMsg.FOLDER_STANDINGS if game.title == "." else CliMsg.GAME_STANDINGS(game=game.title)
+    yield _bold(_marked(title, game.provisional))
+    for result in game.standings:
+        place, total = (f"{result.rank}.", result.score.total) if result.score else ("-", "-")
+        status = "" if result.status == "ok" else f" ({term(result.status)})"
+        yield f"  {place:>3} {total:>4}  {escape_controls(result.label)}{status}"
+    yield from (f"  {escape_controls(note)}" for note in game.remarks)
+
+
+def _tables(league: League) -> Iterator[str]:
+    """A line for each game, best first."""
+    for game in league.games:
+        if game.table and game.standings:
+            sheets = ", ".join(f"{r.label} {r.score.total if r.score else '-'}" for r in game.standings)
+            line = CliMsg.TABLE_SCORES(round=game.table.round, table=game.table.table, scores=sheets)
+            yield _marked(line, game.provisional)
+            yield from (f"  {escape_controls(note)}" for note in game.remarks)
+
+
+def _skipped(results: Results) -> list[str]:
+    lines = [escape_controls(f"{file.label}: {file.why}") for file in results.skipped[:MAX_SKIPPED_SHOWN]]
+    more = len(results.skipped) - MAX_SKIPPED_SHOWN
+    return _section(CliMsg.SKIPPED, lines + [str(CliMsg.MORE_SKIPPED(count=more))] * (more > 0))
+
+
+def _players(league: League) -> list[str]:
+    """Names come last in a row, since their width on screen cannot be known."""
+    if not league.players:
+        return []
+    rounds = [CliMsg.ROUND_COLUMN(round=number) for number in range(1, league.attendance.rounds + 1)]
+    headings = [CliMsg.PLACE, CliMsg.WINS, ScoreMsg.TOTAL, *(rounds if league.event else [CliMsg.GAMES])]
+    lines = [_row(headings, CliMsg.PLAYER)]
+    for row in league.players:
+        played = ["-" if total is None else total for total in row.rounds] if league.event else [row.games]
+        name = _marked(row.player, row.provisional)
+        lines.append(_row([f"{row.place}.", row.wins, row.total, *played], name))
+    title = CliMsg.EVENT_STANDINGS(event=league.title, count=len(league.players))
+    return _section(_marked(title, league.provisional) if league.event else league.title, lines)
+
+
+def _row(cells: Iterable[object], name: Text) -> str:
+    return " ".join(f"{cell!s:>5}" for cell in cells) + f"  {name}"
+
+
+def routes_text(sheet: Sheet, start: int, cube: str, cards: Collection[str]) -> str:
+    found = routes(sheet, start, cube, cards)
+    if not found:
+        return str(CliMsg.NO_DELIVERY(cause=why_no_route(sheet, start, cube, cards)))
+    lines = [str(CliMsg.ROUTES(colour=cube, city=start))]
+    for route in found:
+        hexes = []
+        for link, origin in zip(route.links, route.cities, strict=False):
+            hexes.append(" ".join(map(str, link.hexes[:: 1 if origin == link.cities[0] else -1])))
+        line = CliMsg.ROUTE_WITH_CARD(added=route.added) if route.added else CliMsg.ROUTE
+        cities = " > ".join(map(str, route.cities))
+        line = line(distance=route.distance, cities=cities, count=route.towns, hexes="; ".join(hexes))
+        lines.append(f"  {line}")
+    return "\n".join(lines)
+
+
+def study_text(study: "Study") -> str:
+    from steamrollers.bots.study import MAX_ROUNDS  # `score` does without the bots
+
+    map_name = escape_controls(study.map.name)
+    lines: list[Text] = [
+        PlaytestMsg.PLAYED(players=study.players, count=study.games, level=study.difficulty, map=map_name),
+        PlaytestMsg.UNFINISHED(rounds=MAX_ROUNDS, games=study.unfinished),
+    ]
+    if study.mean_rounds is None:
+        return "\n".join(map(str, [*lines, PlaytestMsg.NONE_ENDED]))
+    data = study.to_data()
+    mean = data["mean_score"]
+    network = PlaytestMsg.NETWORK(links=mean["links"], towns=mean["towns"])
+    lines += [
+        PlaytestMsg.ROUNDS(rounds=study.mean_rounds),
+        PlaytestMsg.POINTS(points=study.points_a_round),
+        "",
+        PlaytestMsg.MEAN_SCORE,
+        f"  {ScoreMsg.DELIVERIES!s:<11}{mean['deliveries']:5.1f}",
+        f"  {ScoreMsg.NETWORK!s:<11}{mean['network']:5.1f}  {network}",
+        f"  {ScoreMsg.ENGINE!s:<11}{mean['engine']:5.1f}",
+        f"  {ScoreMsg.CARDS!s:<11}{mean['cards']:5.1f}",
+        f"  {ScoreMsg.TOTAL!s:<11}{mean['total']:5.1f}",
+        "",
+        PlaytestMsg.WINS(shares=[f"{share:.0%}" for share in data["wins_by_seat"]]),
+        "",
+        PlaytestMsg.REGION_COLUMNS,
+    ]
+    for n, region in enumerate(study.map.regions, 1):
+        city, town, sent = (data[key][str(n)] for key in ("city_use", "town_use", "cubes_sent"))
+        name = f"{n} {term(CITY_COLOURS[n])!s:<8}"
+        lines.append(f"{name} {region.city!s:<4}{city:10.0%}  {region.town!s:<4}{town:10.0%}{sent:19.1f}")
+    return "\n".join(map(str, lines))

@@ -1,0 +1,88 @@
+"""What the routes share: the store, rendered pages and downloads."""
+
+import io
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import segno
+from flask import Response, current_app, request, send_file, url_for
+from jinja2 import Environment
+
+from steamrollers.exceptions import NotFoundError
+from steamrollers.files.names import download_name, short_hash
+from steamrollers.i18n import Text
+from steamrollers.messages import WebMsg
+from steamrollers.options import check
+from steamrollers.render.spreadsheet import SEPARATORS
+from steamrollers.render.templating import environment
+from steamrollers.scorer.marks import mark_at
+from steamrollers.store.catalogue import Store
+from steamrollers.store.custom_maps import CustomMaps
+from steamrollers.templates.map_file import BUILT_IN_MAPS
+
+PAGES = Path(__file__).with_name("pages")
+
+
+@cache
+def _engine() -> Environment:
+    engine = environment(PAGES)
+    engine.globals.update(
+        url=url_for, asset=_asset, map_choices=map_choices, short_hash=short_hash, mark_at=mark_at
+    )
+    return engine
+
+
+def _asset(name: str) -> str:
+    return url_for("site.asset", run=current_app.config["RUN"], name=name)
+
+
+def store() -> Store:
+    games: Store = current_app.config["STORE"]
+    return games
+
+
+def custom_maps() -> CustomMaps:
+    return CustomMaps(store().root)
+
+
+def map_choices() -> list[tuple[str, str]]:
+    """The maps for a form's menu, as pairs of value and name."""
+    custom = [(own.id, own.draft.name) for own in custom_maps().usable()]
+    return [(name, name) for name in BUILT_IN_MAPS] + custom
+
+
+def page(name: str, **values: object) -> str:
+    html = _engine().get_template(name).render(on_phone=current_app.config["ON_PHONE"], **values)
+    return html.encode(errors="replace").decode()  # a file name may hold bytes that are not text
+
+
+def accepts_html() -> bool:
+    """A browser that follows a link or sends a form names HTML, among other things. Our scripts do not."""
+    return "text/html" in request.accept_mimetypes.values()
+
+
+def conditional_response(version: object, render: Callable[[], str]) -> Response:
+    """Answers 304 without rendering if the version is unchanged, since open pages poll every few seconds."""
+    tag = f"{current_app.config['RUN']}-{version}"
+    response = Response(status=304) if tag in request.if_none_match else Response(render())
+    response.set_etag(tag)
+    return response
+
+
+def download(text: str, kind: str, title: Text, ending: str) -> Response:
+    content = io.BytesIO(text.encode(errors="replace"))
+    return send_file(content, kind, as_attachment=True, download_name=download_name(str(title)) + ending)
+
+
+def requested_separator() -> str:
+    check("separator", separator := request.args.get("separator", "comma"), SEPARATORS)
+    return separator
+
+
+def qr_picture(address: str | None) -> Response:
+    if not address:
+        raise NotFoundError(WebMsg.NO_PHONES)
+    picture = io.BytesIO()
+    segno.make_qr(address).save(picture, kind="svg", light="#fff", omitsize=True)
+    return Response(picture.getvalue(), mimetype="image/svg+xml")

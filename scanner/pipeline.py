@@ -4,9 +4,11 @@ import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import chain, tee
 from typing import TYPE_CHECKING
 
 import cv2
+import numpy as np
 
 from steamrollers.messages import PhotoMsg
 from steamrollers.scanner.core.reading import JpegInMemory, PlacedReading, Reading
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 
 ENOUGH_PX_PER_UNIT = 3.6
 MAX_SHEETS = 20  # in one picture; any more are too small to read
+MAX_NEGATIVE_LEVEL = 100  # of its median
 NEWER_FORMAT = Failure(PhotoMsg.NEWER_FORMAT)
 NO_SHEET = Failure(PhotoMsg.NO_SHEET)
 NO_SHEET_OF_THESE_PADS = Failure(PhotoMsg.NO_SHEET_OF_PADS)
@@ -57,6 +60,15 @@ class Scanner:
 
         `sizes` is one picture at growing resolutions. The next is decoded only if it may help.
         """
+        sizes, again = tee(sizes)
+        readings = self._scan(sizes)
+        if _has_a_sheet(readings) or np.median((first := next(again)).rgb[::16, ::16]) > MAX_NEGATIVE_LEVEL:
+            return readings
+        # Some scanners and faxes give white on black.
+        inverted = self._scan(replace(picture, rgb=~picture.rgb) for picture in chain([first], again))
+        return inverted if _has_a_sheet(inverted) else readings
+
+    def _scan(self, sizes: Iterable[Picture]) -> list[Reading]:
         for picture in sizes:
             rgb = Pyramid(picture.rgb)
             self.steps.decoded(rgb.image)
@@ -155,6 +167,10 @@ class Scanner:
             return Reading(attempt.outcome, attempt.design)
         jpeg = flat_jpeg(rgb, attempt.warp, attempt.detection.frame)
         return Reading(attempt.outcome, attempt.design, JpegInMemory(jpeg))
+
+
+def _has_a_sheet(readings: list[Reading]) -> bool:
+    return any(isinstance(reading.outcome, Sheet) for reading in readings)
 
 
 def _with_ticket(outcome: Outcome, located: Located) -> Outcome:

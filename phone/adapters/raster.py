@@ -13,14 +13,13 @@ from steamrollers.scanner.decode.picture import Picture, check_pixels
 from steamrollers.templates.learnt_pad import jpeg_size
 
 _EVERY_BROWSERS = (FileType.JPEG, FileType.PNG, FileType.WEBP, FileType.BMP)
-_START_OF_SCAN, _END_OF_IMAGE = 0xDA, b"\xff\xd9"
 
 
 def raster_page(file: BinaryIO, file_type: FileType, _page: int, long_side: int) -> Picture:
     content = file.read()
     if file_type is FileType.TIFF:  # Safari would show its first page, and leave the others out in silence
         raise MalformedError(PhotoMsg.TIFF_ON_PHONE)
-    if _is_cut_off(content, file_type):
+    if file_type is FileType.PNG and b"IEND" not in content:
         raise ValueError("it is cut off")  # a browser would fill the rest in
     key = f"{hash(content)} {long_side}"
     if not (decoded := browser.takeDecoded(key)):
@@ -39,14 +38,3 @@ def raster_page(file: BinaryIO, file_type: FileType, _page: int, long_side: int)
 
 def from_pixels(*_: object) -> NoReturn:
     raise TypeError("There are no Pillow images in a browser.")
-
-
-def _is_cut_off(content: bytes, file_type: FileType) -> bool:
-    if file_type is FileType.PNG:
-        return b"IEND" not in content
-    if file_type is not FileType.JPEG:
-        return False
-    at = 2  # past the segments, since a thumbnail among them has an end of its own
-    while at + 4 < len(content) and content[at] == 0xFF and content[at + 1] != _START_OF_SCAN:
-        at += 1 if content[at + 1] == 0xFF else 2 + int.from_bytes(content[at + 2 : at + 4])
-    return content.rfind(_END_OF_IMAGE) < at

@@ -1,14 +1,22 @@
 // A worker that has the browser decode one photo to RGB, shrunk by a whole factor as the installed reader does.
 
 const MAX_PIXELS = 250e6; // Python refuses anything larger, with its own message
+const [MAX_ASPECT, MAX_SIDE_PX] = [2.25, 32000];
 const BAND_PIXELS = 250e3; // drawn at a time, so that no canvas holds the whole photo
 const JPEG_SHRINKS = [8, 4, 2];
 const AS_STORED = { colorSpaceConversion: "none" };
 const ORIENTATIONS = { 0: [1, 2], 90: [6, 5], 180: [3, 4], 270: [8, 7] }; // EXIF's, for each turn: plain, then mirrored
 
+// As `picture_size.shrink_for` does.
+function shrinkFor(size, side) {
+  const longest = Math.max(...size);
+  const nominal = Math.min(longest, MAX_ASPECT * Math.min(...size));
+  return Math.max(1, Math.floor(nominal / side), Math.ceil(longest / MAX_SIDE_PX));
+}
+
 // A JPEG can be decoded at a fraction of its size, so the whole is never in memory. Not every browser offers that.
 async function decodedSmall({ blob, jpegSize, side }) {
-  const shrink = jpegSize && JPEG_SHRINKS.find((factor) => factor * side <= Math.max(...jpegSize));
+  const shrink = jpegSize && JPEG_SHRINKS.find((factor) => factor <= shrinkFor(jpegSize, side));
   if (!shrink || !self.ImageDecoder) return null;
   const [desiredWidth, desiredHeight] = jpegSize.map((length) => Math.ceil(length / shrink));
   const decoder = new ImageDecoder({ data: await blob.arrayBuffer(), type: blob.type, desiredWidth, desiredHeight, ...AS_STORED });
@@ -28,7 +36,7 @@ async function decodedSmall({ blob, jpegSize, side }) {
 }
 
 async function decodedAndShrunk({ blob, uprightSize, side }) {
-  const shrink = Math.max(1, Math.floor(Math.max(...uprightSize) / side));
+  const shrink = shrinkFor(uprightSize, side);
   const [width, height] = uprightSize.map((length) => Math.ceil(length / shrink));
   const shrinking = shrink > 1 && { resizeWidth: width, resizeHeight: height, resizeQuality: "high" };
   const image = await createImageBitmap(blob, { ...AS_STORED, ...shrinking });

@@ -11,6 +11,7 @@ from typing import BinaryIO
 from steamrollers.exceptions import MalformedError, SteamrollersError
 from steamrollers.i18n import Message
 from steamrollers.messages import PhotoMsg
+from steamrollers.scanner.core.picture_size import MAX_SIDE_PX, nominal_side
 from steamrollers.scanner.decode.file_types import (
     HEAD_BYTES,
     FileType,
@@ -18,7 +19,14 @@ from steamrollers.scanner.decode.file_types import (
     other_picture_name,
     type_of,
 )
-from steamrollers.scanner.decode.picture import Picture, Source, check_bytes, check_pages, check_pixels
+from steamrollers.scanner.decode.jpeg_end import FILLED_IN, has_end_mark, two_endings
+from steamrollers.scanner.decode.picture import (
+    Picture,
+    Source,
+    check_bytes,
+    check_pages,
+    check_pixels,
+)
 from steamrollers.scanner.decode.raster import from_pixels, raster_page
 from steamrollers.templates.text_file import unreadable
 
@@ -65,7 +73,24 @@ def _from_file(file: BinaryIO, page: int, long_side: int) -> Picture:
     with _decoder_errors(PhotoMsg.DAMAGED(kind=file_type)):
         if file_type is FileType.PDF:
             return replace(_pdf_page(file, page, long_side), is_whole=long_side >= LARGE_PX)
+        if file_type is FileType.JPEG:
+            return _jpeg_page(file.read(), long_side)
         return raster_page(file, file_type, page, long_side)
+
+
+def _jpeg_page(jpeg: bytes, long_side: int) -> Picture:
+    def decoded(content: bytes) -> Picture:
+        return raster_page(io.BytesIO(content), FileType.JPEG, 0, long_side)
+
+    if has_end_mark(jpeg):
+        picture = decoded(jpeg)
+        corners = picture.rgb[[0, 0, -1, -1], [0, -1, 0, -1]]
+        if not (corners == FILLED_IN).all(1).any():
+            return picture
+    plain, padded = map(decoded, two_endings(jpeg))
+    if (plain.rgb != padded.rgb).any():
+        raise ValueError("it is cut off")
+    return plain
 
 
 @contextmanager
@@ -92,5 +117,8 @@ def _pdf_page(file: BinaryIO, number: int, long_side: int) -> Picture:
         for scan in page.get_objects(filter=[pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
             check_pixels(*scan.get_px_size())
         # Scale to a pixel size, since a scanned page may claim any physical size.
-        bitmap = page.render(scale=long_side / max(page.get_size()), rev_byteorder=True)
+        size = page.get_size()
+        bitmap = page.render(
+            scale=min(long_side / nominal_side(size), MAX_SIDE_PX / max(size)), rev_byteorder=True
+        )
         return Picture(np.array(bitmap.to_numpy()[..., :3]), pages=len(document))

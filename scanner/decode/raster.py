@@ -14,6 +14,7 @@ from PIL import Image
 
 from steamrollers.exceptions import MalformedError
 from steamrollers.messages import PhotoMsg
+from steamrollers.scanner.core.picture_size import shrink_for
 from steamrollers.scanner.decode.file_types import FileType
 from steamrollers.scanner.decode.picture import MAX_PAGES, Picture, check_pages, check_pixels
 
@@ -69,7 +70,7 @@ def raster_page(file: BinaryIO, file_type: FileType, page: int, long_side: int) 
         image.seek(page)
     check_pixels(*image.size)
     stored_side = max(image.size)
-    shrink = max(1, stored_side // long_side)
+    shrink = shrink_for(image.size, long_side)
     image.draft(None, (max(1, image.width // shrink), max(1, image.height // shrink)))
     image.decodermaxblock = BLOCK_BYTES
     with _pillows_limit_lifted(image):
@@ -125,7 +126,7 @@ def _time_taken(image: Image.Image) -> datetime | None:
 
 
 def as_rgb(image: Image.Image, long_side: int) -> Image.Image:
-    shrink = max(1, max(image.size) // long_side)
+    shrink = shrink_for(image.size, long_side)
     if image.mode == "RGB" and not image.has_transparency_data:
         return image.reduce(shrink) if shrink > 1 else image
     brightest = _brightest(image)

@@ -11,6 +11,7 @@ from steamrollers.exceptions import MalformedError
 from steamrollers.messages import PhotoMsg
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.core.expected_print import is_true_marker
+from steamrollers.scanner.core.picture_size import nominal_side
 from steamrollers.scanner.core.reading import BACK_OF_A_SHEET, BLANK_PAGE
 from steamrollers.scanner.core.warp import Pyramid, Warp
 from steamrollers.scanner.locate.align import align
@@ -56,7 +57,7 @@ def find_sheets(
     If two passes find no marker at all, `shows_something_else` may skip the rest.
     """
     frames = tuple(known.FRAME for known in formats)
-    shrink = max(1, round(max(grey.shape) / FIRST_PASS_PX))
+    shrink = max(1, round(nominal_side(grey.shape) / FIRST_PASS_PX))
     anchors = _detect_markers(grey, frames, shrink, QUICK_WINDOW_PX)
     detections = group_anchors(anchors)
     if _are_complete(detections) and min(anchor.side_px for anchor in anchors) >= SAFE_MARKER_PX * shrink:
@@ -99,8 +100,8 @@ def _sharpen(grey: Array) -> Array:
 
 
 @cache
-def _detector(frames: tuple[Frame, ...], window_px: int) -> cv2.aruco.ArucoDetector:
-    """The dictionary holds each marker twice, the second time mirrored."""
+def _detector(frames: tuple[Frame, ...], window_px: int, lengths: int) -> cv2.aruco.ArucoDetector:
+    """For a picture so many times as long as a photo. The dictionary holds each marker and its mirror image."""
     patterns = [np.array(marker.cells, np.uint8)[1:-1, 1:-1] for frame in frames for marker in frame.markers]
     patterns += [pattern[:, ::-1] for pattern in patterns]
     words = [cv2.aruco.Dictionary.getByteListFromBits(np.ascontiguousarray(pattern)) for pattern in patterns]
@@ -109,8 +110,8 @@ def _detector(frames: tuple[Frame, ...], window_px: int) -> cv2.aruco.ArucoDetec
     settings = cv2.aruco.DetectorParameters()
     settings.adaptiveThreshWinSizeMin = settings.adaptiveThreshWinSizeMax = window_px
     settings.adaptiveThreshConstant = 9  # grey levels under the window's mean that count as black
-    settings.minMarkerPerimeterRate = 0.02  # of the picture's longer side: small enough for a table of five
-    settings.maxMarkerPerimeterRate = 0.6
+    settings.minMarkerPerimeterRate = 0.02 / lengths  # of the longer side: small enough for a table of five
+    settings.maxMarkerPerimeterRate = 0.6 / lengths
     settings.polygonalApproxAccuracyRate = 0.06  # generous, for bent paper and blurred corners
     settings.perspectiveRemoveIgnoredMarginPerCell = 0.25  # blur mixes a cell's rim with its neighbours
     settings.maxErroneousBitsInBorderRate = 0.2
@@ -122,7 +123,8 @@ def _detect_markers(grey: Array, frames: tuple[Frame, ...], shrink: int, window_
     if min(grey.shape) < MIN_PICTURE_PX * shrink:
         return []
     small = cv2.resize(grey, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
-    quads, numbers, _ = _detector(frames, window_px).detectMarkers(small)
+    lengths = round(max(grey.shape) / nominal_side(grey.shape))
+    quads, numbers, _ = _detector(frames, window_px, lengths).detectMarkers(small)
     anchors, printed = [], [(frame, marker.rect) for frame in frames for marker in frame.markers]
     for quad, number in zip(quads, np.ravel(numbers) if len(quads) else (), strict=True):
         mirrored, index = divmod(int(number), len(printed))

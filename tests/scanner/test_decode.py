@@ -9,14 +9,16 @@ import pillow_heif
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, TiffImagePlugin
+from PIL import Image, ImageOps, TiffImagePlugin
 from reportlab.pdfgen.canvas import Canvas
 
+from simulator.scenes import make_photo, play_on_paper
 from steamrollers.exceptions import MalformedError
 from steamrollers.scanner.decode.file_types import type_of
 from steamrollers.scanner.decode.pages import decode
 from steamrollers.scorer.sheet import load_sheet
-from tests.helpers import PHOTO_22, RULES_22, damaged
+from steamrollers.templates.board import Blank
+from tests.helpers import CLASSIC, PHOTO_22, RULES_22, damaged, marks
 
 PHOTO = Image.open(PHOTO_22).convert("RGB").resize((900, 1200))
 
@@ -131,6 +133,50 @@ def test_a_bad_file_gives_its_cause(tmp_path, words):
     (tmp_path / "bad.jpg").write_bytes(BAD_FILES[words]())
     with pytest.raises(MalformedError, match=words):
         decode(tmp_path / "bad.jpg")
+
+
+JPEG_KINDS = {
+    "plain": {},
+    "progressive": {"progressive": True},
+    "with restart marks": {"restart_marker_blocks": 4},
+}
+TRAILERS = {"nothing": b"", "a phone's own data": np.random.default_rng(0).bytes(9000) + b"\xff\xd9 SEFT"}
+
+
+@pytest.mark.parametrize("trailer", TRAILERS)
+@pytest.mark.parametrize("kind", JPEG_KINDS)
+def test_a_jpeg_needs_no_end_mark_but_all_of_its_picture(kind, trailer):
+    noisy = Image.blend(PHOTO.reduce(3), Image.effect_noise((300, 400), 60).convert("RGB"), 0.3)
+    whole = saved(noisy, "JPEG", **JPEG_KINDS[kind])
+    assert np.array_equal(decode(whole[:-2] + TRAILERS[trailer]).rgb, decode(whole).rgb)
+    for share in (0.3, 0.6, 0.9):
+        with pytest.raises(MalformedError, match="cut off"):
+            decode(whole[: int(share * len(whole))] + TRAILERS[trailer])
+
+
+@pytest.mark.parametrize("ending", [b"", b"\xff\xd9"], ids=["bare", "given an end mark"])
+def test_a_jpeg_that_is_cut_at_a_restart_mark_is_not_whole(ending):
+    whole = saved(PHOTO, "JPEG", restart_marker_rows=1)
+    with pytest.raises(MalformedError, match="cut off"):
+        decode(whole[: whole.rindex(b"\xff\xd3")] + ending)
+
+
+def test_a_whole_jpeg_may_be_the_grey_of_one_that_is_cut_short():
+    assert decode(saved(Image.new("RGB", (64, 64), (128,) * 3), "JPEG")).rgb.shape == (64, 64, 3)
+
+
+def test_a_scan_that_is_white_on_black(tmp_path, read_file):
+    (drawn,) = make_photo(tmp_path / "scan.jpg", 1, ["black-and-white"])
+    ImageOps.invert(Image.open(tmp_path / "scan.jpg")).save(tmp_path / "negative.pdf")
+    assert list(map(marks, read_file(tmp_path / "negative.pdf"))) == [drawn]
+
+
+@pytest.mark.parametrize(("suffix", "axis", "count"), [("jpg", 0, 12), ("pdf", 1, 4)], ids=["down", "across"])
+def test_pages_that_a_scan_app_has_joined(tmp_path, read_file, suffix, axis, count):
+    played = [play_on_paper(Blank(CLASSIC), [], np.random.default_rng(n)) for n in range(3)] * 4
+    papers, drawn = zip(*played[:count], strict=True)
+    Image.fromarray(np.concatenate([paper.image for paper in papers], axis)).save(tmp_path / f"all.{suffix}")
+    assert tuple(map(marks, read_file(tmp_path / f"all.{suffix}"))) == drawn
 
 
 def test_a_file_over_200_mb(tmp_path):

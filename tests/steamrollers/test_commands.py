@@ -84,7 +84,7 @@ def test_verbose_logs_each_step_and_keeps_tracebacks_from_workers(tmp_path):
     command = [*COMMAND, "score", PHOTO_22, tmp_path / "cut.jpg", "--json", "--verbose"]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     assert len(json.loads(done.stdout)["results"]) == 2
-    steps = "reading .*rules-22.*decoded.*sighted.*located.*separated.*read .*cut.jpg.*Traceback.*truncated"
+    steps = "reading .*rules-22.*decoded.*sighted.*located.*separated.*read .*cut.jpg.*Traceback.*cut off"
     assert re.search(steps, done.stderr, re.DOTALL)
 
 

@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Without --prefer-binary, pip compiles the newest OpenCV where there is no wheel of it, as on macOS 14.
 INSTALL := pip install -q --prefer-binary
 
-.PHONY: demo test test-pages test-site lowest lint bench accuracy balance pads site train
+.PHONY: demo test test-pages test-site lowest lint bench accuracy balance pads site train fine-tune
 
 demo: .venv/product
 	$(BIN)/steamrollers print --difficulty medium --seed 1 -o pad.pdf
@@ -52,12 +52,14 @@ pads: .venv/product
 	$(BIN)/python -m pads.make
 
 site: .venv/product
+	$(BIN)/$(INSTALL) -e ".[site]"
 	$(BIN)/python -m phone.build
 
-train:
+fine-tune: TRAINING := --fine-tune
+train fine-tune:
 	$(PYTHON) -m venv build/training/env
 	build/training/env/bin/$(INSTALL) -r training/requirements.txt -e .
-	OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=passive build/training/env/bin/python -m training build/training
+	OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=passive build/training/env/bin/python -m training build/training $(TRAINING)
 
 .venv/product: pyproject.toml
 	$(PYTHON) -m venv .venv

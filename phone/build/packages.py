@@ -37,8 +37,8 @@ _OUR_FOLDERS = {
     "phone": "phone",
     "phone/pages": "steamrollers/web/pages",
 }
-_PART_BY_SUFFIX = {".onnx": "reader", ".ttf": "printer"}
-_OUR_SUFFIXES = (".py", ".html", ".css", ".toml", *_PART_BY_SUFFIX)
+_PART_BY_SUFFIX = {".onnx": "reader", ".npz": "reader", ".ttf": "printer"}
+_OUR_SUFFIXES = (".py", ".html", ".css", ".toml", ".json", *_PART_BY_SUFFIX)
 _NEVER_USED = re.compile(
     r"""
       \.(dist-info|data)/ | /tests/ | \.(pyi|pxd|h|c|a|pc|ini|typed)$ | -linux-gnu\.so$ | _tests\.cpython
@@ -135,6 +135,8 @@ def is_left_out(path: str) -> bool:
 
 
 def python_parts(packages: dict[str, Files]) -> dict[str, Files]:
+    from phone.build.networks import graph_model  # only `make site` installs what it needs
+
     parts = {
         part: {path: content for name in names for path, content in packages[name].items()}
         for part, names in _LIBRARIES.items()
@@ -144,7 +146,9 @@ def python_parts(packages: dict[str, Files]) -> dict[str, Files]:
         for file in (ROOT / folder).rglob("*"):
             if file.suffix in _OUR_SUFFIXES:
                 path = f"{place}/{file.relative_to(ROOT / folder).as_posix()}"
-                parts[_PART_BY_SUFFIX.get(file.suffix, "pages")][path] = file.read_bytes()
+                # The stand-in for OpenCV finds TensorFlow.js's form of a network under the ONNX file's name.
+                content = graph_model(file.read_bytes()) if file.suffix == ".onnx" else file.read_bytes()
+                parts[_PART_BY_SUFFIX.get(file.suffix, "pages")][path] = content
     return {
         part: {path: content for path, content in files.items() if not is_left_out(path)}
         for part, files in parts.items()

@@ -29,6 +29,7 @@ _VENDORED = {
         "dist/es/share.js": "zxing/share.js",
     },
     "@tensorflow/tfjs-core": {"dist/tf-core.es2017.min.js": "tf-core.js"},
+    "@tensorflow/tfjs-converter": {"dist/tf-converter.es2017.min.js": "tf-converter.js"},
     "@tensorflow/tfjs-backend-wasm": {
         "dist/tf-backend-wasm.es2017.min.js": "tf-backend-wasm.js",
         "dist/tfjs-backend-wasm-simd.wasm": "tfjs-backend-wasm-simd.wasm",
@@ -44,6 +45,7 @@ _REMARKS = {
         "based in part on the work of the Independent JPEG Group. PDFium's licences give that text."
     ),
     "@tensorflow/tfjs-core": f"Copyright Google LLC, {_APACHE}",
+    "@tensorflow/tfjs-converter": f"Copyright Google LLC, {_APACHE}",
     "@tensorflow/tfjs-backend-wasm": f"Copyright Google LLC, {_APACHE} It includes XNNPACK (BSD licence).",
     "pyodide": "It includes Python. Its source is at github.com/pyodide/pyodide.",
     "zxing-wasm": f"It includes zxing-cpp, {_APACHE}",

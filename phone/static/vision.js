@@ -5,7 +5,7 @@ import { loadEngine, networkOf } from "./networks.js";
 
 const RESULT = Object.freeze({});
 const DEPTHS = { B: "CV_8U", b: "CV_8S", H: "CV_16U", h: "CV_16S", i: "CV_32S", l: "CV_32S", f: "CV_32F", d: "CV_64F" };
-const ENGINE = ["tf-core.js", "tf-backend-wasm.js", "tfjs-backend-wasm-simd.wasm"];
+const ENGINE = ["tf-core.js", "tf-converter.js", "tf-backend-wasm.js", "tfjs-backend-wasm-simd.wasm"];
 const [FULL_COLOUR, HALVED_COLOUR] = [0, 2]; // libjpeg-turbo's numbers for 4:4:4 and 4:2:0
 
 // Calls `use` with a view of the array's bytes in Python's memory, without copying.
@@ -55,8 +55,8 @@ function openCvFunctions(cv) {
   };
 }
 
-function readNet(onnx) {
-  const network = withBytes(onnx, networkOf);
+function readNet(exported) {
+  const network = withBytes(exported, networkOf);
   return (batch) => withBytes(batch, (bytes, { shape }) => network(new Float32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4), shape));
 }
 

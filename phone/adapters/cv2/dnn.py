@@ -1,4 +1,4 @@
-"""Networks. `networks.js` runs them."""
+"""Networks. The site holds their exports for TensorFlow.js, which `networks.js` runs."""
 
 from typing import Any
 

@@ -1,0 +1,109 @@
+"""Export an ONNX network as a TensorFlow.js graph model, with each layer's steps fused into one."""
+
+import base64
+import json
+from typing import Any
+
+import numpy as np
+import onnx
+
+from steamrollers.scanner.core.canvas import Array
+
+# ONNX has the channels first, and TensorFlow last.
+CHANNELS_LAST, CHANNELS_FIRST, AS_A_FILTER = (0, 2, 3, 1), (0, 3, 1, 2), (2, 3, 1, 0)
+GRAPH_VERSION = {"producer": 1}
+
+
+class _Graph:
+    def __init__(self) -> None:
+        self.nodes: dict[str, dict[str, Any]] = {}
+        self.weights: dict[str, Array] = {}
+
+    def add(self, name: str, op: str, *inputs: str | Array, **attributes: Any) -> str:
+        """Arrays among the inputs become constants."""
+        names = [part if isinstance(part, str) else f"{name}/{n}" for n, part in enumerate(inputs)]
+        for own, part in zip(names, inputs, strict=True):
+            if not isinstance(part, str):
+                self.weights[self.add(own, "Const")] = part
+        self.nodes[name] = {"name": name, "op": op, "input": names, "attr": attributes}
+        return name
+
+    def add_layer(
+        self, name: str, op: str, source: str, weights: Array, bias: Array, **attributes: Any
+    ) -> None:
+        self.add(name, op, source, weights, bias, num_args={"i": 1}, fused_ops=_texts("BiasAdd"), **attributes)
+
+    def normalise(
+        self, layer: str, epsilon: float, scale: Array, shift: Array, mean: Array, variance: Array
+    ) -> None:
+        _, weights, bias = self.nodes[layer]["input"]
+        gain = scale / np.sqrt(variance + np.float32(epsilon))
+        self.weights |= {
+            weights: self.weights[weights] * gain,
+            bias: (self.weights[bias] - mean) * gain + shift,
+        }
+
+
+def graph_model(content: bytes) -> bytes:
+    """The length of its JSON as four bytes, the JSON, and then the weights."""
+    model, graph = onnx.load_model_from_string(content).graph, _Graph()
+    values = {part.name: onnx.numpy_helper.to_array(part) for part in model.initializer}
+    names = {model.input[0].name: graph.add("patches", "Placeholder")}
+    for n, node in enumerate(model.node):
+        settings = {setting.name: onnx.helper.get_attribute_value(setting) for setting in node.attribute}
+        if node.op_type == "Flatten":  # to the width of the layer that follows
+            settings["features"] = values[model.node[n + 1].input[1]].shape[1]
+        if node.op_type == "Constant":
+            values[node.output[0]] = onnx.numpy_helper.to_array(settings["value"])
+        else:
+            inputs = [names.get(name) or values[name] for name in node.input]
+            names[node.output[0]] = _convert(graph, f"step{n}", node.op_type, inputs, settings)
+    specs = [
+        {"name": name, "shape": part.shape, "dtype": part.dtype.name} for name, part in graph.weights.items()
+    ]
+    topology = {"node": list(graph.nodes.values()), "versions": GRAPH_VERSION}
+    header = json.dumps({"modelTopology": topology, "weightSpecs": specs}).encode()
+    return len(header).to_bytes(4) + header + b"".join(part.tobytes() for part in graph.weights.values())
+
+
+def _convert(graph: _Graph, name: str, op: str, inputs: list[Any], settings: dict[str, Any]) -> str:
+    """Gives the node that holds the result."""
+    source, *others = inputs
+    if op == "BatchNormalization":
+        graph.normalise(source, settings["epsilon"], *others)
+        return str(source)
+    if op == "Relu":
+        graph.nodes[source]["attr"]["fused_ops"] = _texts("BiasAdd", "Relu")
+        return str(source)
+    if op == "Conv":
+        (weights,), stride, pad = others, settings["strides"][0], settings["pads"][0]
+        shape = {
+            "strides": {"list": {"i": [1, stride, stride, 1]}},
+            "padding": {"s": _encoded("EXPLICIT")},
+            "explicit_paddings": {"list": {"i": [0, 0, pad, pad, pad, pad, 0, 0]}},
+        }
+        no_bias = np.zeros(len(weights), np.float32)
+        graph.add_layer(name, "_FusedConv2D", source, weights.transpose(AS_A_FILTER), no_bias, **shape)
+    elif op == "Gemm":
+        graph.add_layer(name, "_FusedMatMul", source, others[0].T, others[1])
+    elif op == "Add":
+        graph.add(name, "AddV2", *inputs)
+    elif op == "Reshape":
+        planes = graph.add(f"{name}/planes", "Reshape", source, others[0].astype(np.int32))
+        graph.add(name, "Transpose", planes, np.array(CHANNELS_LAST, np.int32))
+    elif op == "Flatten":
+        planes = graph.add(f"{name}/planes", "Transpose", source, np.array(CHANNELS_FIRST, np.int32))
+        graph.add(name, "Reshape", planes, np.array([-1, settings["features"]], np.int32))
+    else:
+        raise SystemExit(
+            f"A network has a step, {op}, that phone/build/networks.py cannot export. Add it there."
+        )
+    return name
+
+
+def _texts(*words: str) -> dict[str, Any]:
+    return {"list": {"s": [_encoded(word) for word in words]}}
+
+
+def _encoded(word: str) -> str:
+    return base64.b64encode(word.encode()).decode()

@@ -14,9 +14,10 @@ import numpy as np
 
 import steamrollers
 from simulator.games import random_barriers, random_map
-from simulator.scenes import DOUBTFUL_HABITS, HABITS, HARDSHIPS, SCANS, make_photo
+from simulator.habits import DOUBTFUL_HABITS, HABITS
+from simulator.mishaps import MISHAPS
+from simulator.scenes import HARDSHIPS, SCANS, make_photo
 from steamrollers.scorer.marks import differences
-from steamrollers.scorer.places import WholeSheet
 from steamrollers.scorer.score import score
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import Blank
@@ -39,6 +40,7 @@ KINDS = (
     Kind("ordinary", ("",) * 5),
     Kind("hardship", HARDSHIPS),
     Kind("habit", tuple(HABITS)),
+    Kind("mishap", tuple(MISHAPS)),
     Kind("scan", SCANS),
     Kind("table of five", ("",), sheets=5),
     Kind("own 12 × 12 map", ("",) * 2, own_map=True),
@@ -66,9 +68,11 @@ def verdicts(drawn: Sheet | None, result: steamrollers.Result | None, condition:
     if not (drawn and result and result.sheet and result.total_range):
         return ["silently wrong"]
     if replace(result.sheet, doubts=()) == drawn:
-        return ["exact"] + ["needless review"] * (bool(result.doubts) and condition not in DOUBTFUL_HABITS)
+        may_doubt = condition in DOUBTFUL_HABITS or condition in MISHAPS
+        return ["exact"] + ["needless review"] * (bool(result.doubts) and not may_doubt)
     doubted = {place for doubt in result.doubts for place in doubt.places}
-    is_silent = WholeSheet() not in doubted and not doubted.issuperset(differences(drawn, result.sheet))
+    # A doubt about the whole sheet gives no way to find an error, and so excuses none.
+    is_silent = not doubted.issuperset(differences(drawn, result.sheet))
     is_in_range = result.total_range.lowest <= score(drawn).total <= result.total_range.highest
     return ["silently wrong"] * is_silent + ["out of range"] * (not is_in_range)
 

@@ -1,6 +1,6 @@
 """A player's hand: turns a finished sheet into pen strokes, in layout units."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -8,9 +8,11 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from simulator.strokes import (
+    arrow,
     chaikin,
     dashed,
     digit,
+    doodle,
     fit_to_rect,
     jitter,
     length,
@@ -18,27 +20,35 @@ from simulator.strokes import (
     normals,
     pick,
     resample,
+    rotation,
     scribble,
+    tally,
     with_slip,
 )
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import COUNTS, Blank, Map
-from steamrollers.templates.design import PageFormat
+from steamrollers.templates.design import Design
 from steamrollers.templates.formats import PRINTED_FORMAT
-from steamrollers.templates.geometry import Rect
-from steamrollers.templates.hexes import APOTHEM, Edge, Hex, Piece, Side
+from steamrollers.templates.geometry import Rect, around
+from steamrollers.templates.hexes import APOTHEM, SIDES, Edge, Hex, Piece, Side
 
 MARKS = ("cross", "cross", "tick", "slash", "scribble", "circle")
+WAYS_TO_TAKE_BACK = ("scribble", "scribble", "heavy cross", "cross", "line", "lines", "lines", "wave")
 
 
 class Hand:
     """One player's habits. `style` is plain, retraced, dashed, ties or rails."""
 
     def __init__(
-        self, board: Map, rng: Generator, style: str = "plain", page_format: type[PageFormat] = PRINTED_FORMAT
+        self,
+        board: Map,
+        rng: Generator,
+        style: str = "plain",
+        page_format: Callable[[Blank], Design] = PRINTED_FORMAT,
     ) -> None:
-        self.frame, self.layout = page_format.FRAME, page_format(Blank(board)).layout
+        design = page_format(Blank(board))
+        self.frame, self.layout = design.frame, design.layout
         self.rng, self.style = rng, style
         self.sloppiness = rng.uniform(0.3, 1.1)
         self.curve = pick(["arc", "arc", "arc", "kink", "chord"], rng)
@@ -47,6 +57,8 @@ class Hand:
         self.carelessness = 0.0  # the share of pieces with a break or a hook
         self.mark_size = 1.0  # as a share of the usual
         self.max_offset = 0.3  # of a track's end from the middle of its side, in radii
+        self.corner_reach = 1.0  # how far a sharp curve keeps from its corner, as a share of the usual
+        self.tremor = 0.0  # in radii
         self._mark_shape = pick([(1.0, 1.0), (rng.uniform(0.55, 1), 1.0), (1.0, rng.uniform(0.7, 1))], rng)
         self._enters_cities = rng.random() < 0.15
         self._crossings: dict[tuple[Hex, Side], float] = {}
@@ -130,6 +142,31 @@ class Hand:
             return [np.array([part[n - 1] - swing[n], part[n + 1] + swing[n]]) for n in places]
         return [stroke for n in places for stroke in self.sign("cross", part[n], rng.uniform(0.25, 0.42))]
 
+    def scribbled_along(self, line: Array) -> list[Array]:
+        """To and fro along a line, or across it, until it is buried."""
+        rng, radius = self.rng, self.layout.radius
+        if rng.random() < 0.35:
+            spread = rng.uniform(0.05, 0.11) * radius
+            return [jitter(line + rng.normal(0, spread, 2), spread, rng) for _ in range(rng.integers(4, 9))]
+        spine = resample(line[2:-2], int(rng.integers(8, 26)))
+        swing = normals(spine) * radius * rng.uniform(0.1, 0.25) * rng.uniform(0.6, 1.2, (len(spine), 1))
+        zigzag = spine + swing * (-1) ** np.arange(len(spine))[:, None]
+        return [zigzag if rng.random() < 0.5 else chaikin(zigzag + (zigzag - spine) / 2)]
+
+    def arrow(self, at: Hex, hexes: int = 1) -> list[Array]:
+        """It ends in that hex, and mostly runs from side to side, as a straight piece would."""
+        rng, radius = self.rng, self.layout.radius
+        along = np.array(pick(SIDES, rng).direction) @ rotation(rng.normal(0, pick([0.04, 0.04, 0.4], rng)))
+        middle = self.layout.centre(at) + rng.normal(0, 0.05 * radius, 2)
+        tail = middle - along * APOTHEM * radius * (rng.uniform(0.6, 1.1) + 2 * (hexes - 1))
+        tip = middle + along * APOTHEM * radius * rng.uniform(0.45, 1)
+        return arrow(tail, tip, rng.uniform(0.24, 0.5) * radius, rng)
+
+    def doodle(self, at: Hex) -> list[Array]:
+        size = self.layout.radius * self.rng.uniform(0.85, 1.5, 2)
+        corner = self.layout.centre(at) + self.rng.normal(0, 0.08 * self.layout.radius, 2) - size / 2
+        return fit_to_rect(doodle(self.rng), Rect(*corner, *size))
+
     def scribble_out(self, at: Hex) -> list[Array]:
         size = self.layout.radius * self.rng.uniform(0.45, 0.8, 2)
         x, y = self.layout.centre(at) + self.rng.normal(0, 0.06 * self.layout.radius, 2) - size
@@ -139,9 +176,65 @@ class Hand:
     def cancelled_box(self, kind: str, box: Rect) -> list[Array]:
         return self.boxes(kind, [box]) + self.boxes("scribble", [box] * 3)
 
+    def taken_back(self, way: str, boxes: Sequence[Rect]) -> list[Array]:
+        """What goes over marks that are not to count."""
+        rng = self.rng
+        if way == "scribble":
+            return self.boxes(way, [*boxes] * int(rng.integers(1, 4)))
+        if way in ("cross", "heavy cross"):
+            passes = 1 if way == "cross" else rng.integers(2, 4)
+            spaces = [box.grown(box.width * rng.uniform(-0.1, 0.2)) for box in boxes for _ in range(passes)]
+            moved = (space.moved(tuple(rng.normal(0, 0.06 * space.width, 2))) for space in spaces)
+            return [stroke for space in moved for stroke in fit_to_rect(mark("cross", rng), space)]
+        return [line for row in _rows(boxes) for line in self._lines_through(way, around(row))]
+
+    def _lines_through(self, way: str, row: Rect) -> list[Array]:
+        rng, (_, middle) = self.rng, row.centre
+        count = int(rng.integers(2, 4)) if way == "lines" else 1
+        gap, lines = rng.uniform(0.12, 0.3) * row.height, []
+        for n in range(count):
+            left, right = row.x + np.array([0, row.width]) + row.height * rng.uniform(0, 0.3, 2) * [-1, 1]
+            heights = middle + gap * (n - (count - 1) / 2) + rng.normal(0, 0.07 * row.height, 2)
+            line = resample(np.stack([[left, right], heights], 1), 40)
+            if way == "wave":
+                turns = np.linspace(0, row.width / row.height * rng.uniform(10, 22), len(line))
+                line[:, 1] += np.sin(turns) * row.height * rng.uniform(0.12, 0.35)
+            lines.append(jitter(line, 0.12 * rng.random(), rng))
+        return lines
+
+    def tally(self, points: int, box: Rect) -> list[Array]:
+        """Up to five strokes in one box."""
+        width, height = box.width * self.rng.uniform([0.55, 0.6], [0.85, 0.95]) * [min(points, 4) / 4, 1]
+        strokes = tally(points, self.rng)
+        middle = np.concatenate(strokes).mean(0)
+        stretch = np.array([width * 4 / min(points, 4), height])
+        return [(stroke - middle) * stretch + box.centre + self.rng.normal(0, 0.1, 2) for stroke in strokes]
+
+    def number(self, value: int, space: Rect) -> list[Array]:
+        figures = [int(figure) for figure in str(value)]
+        width = min(space.width / len(figures), 0.7 * space.height)
+        left = space.centre[0] - width * len(figures) / 2
+        places = (Rect(left + n * width, space.y, 0.85 * width, space.height) for n in range(len(figures)))
+        pairs = zip(figures, places, strict=True)
+        return [stroke for figure, place in pairs for stroke in fit_to_rect(digit(figure, self.rng), place)]
+
+    def _rings(self, row: list[Rect]) -> list[Array]:
+        """One ring round the boxes of each delivery, from an oval to nearly a rectangle."""
+        rng, rings = self.rng, []
+        while row:
+            count = rng.integers(1, 6)
+            space, row = around(row[:count]), row[count:]
+            angles = rng.uniform(0, 7) + np.linspace(0, rng.uniform(6.1, 7), 60)
+            circle = np.stack([np.cos(angles), np.sin(angles)], 1)
+            outline = np.sign(circle) * np.abs(circle) ** pick([1, 1, rng.uniform(0.5, 1)], rng)
+            size = np.array(space[2:]) + space.height * rng.uniform([-0.1, -0.2], [0.25, 0.3])
+            rings.append(jitter(space.centre + outline * size / 2, 0.2 * rng.random(), rng))
+        return rings
+
     def boxes(self, kind: str, boxes: Sequence[Rect]) -> list[Array]:
-        if kind == "strike":
-            return [line for _, row in groupby(boxes, lambda box: box.y) for line in self._strikes(list(row))]
+        if kind in ("strike", "rings"):
+            draw = self._strikes if kind == "strike" else self._rings
+            return [line for row in _rows(boxes) for line in draw(row)]
         return [stroke for box in boxes for stroke in self._in_box(kind, box)]
 
     def _in_box(self, kind: str, box: Rect) -> list[Array]:
@@ -191,12 +284,30 @@ class Hand:
             line = chaikin(resample([start, centre, end], 9), int(rng.integers(3)))
         elif piece.span == 3 or (self.curve == "chord" and (piece.span == 2 or rng.random() < 0.4)):
             line = np.array([start, end])
+        elif self.curve == "elbow":  # it may overshoot, and turn back
+            overshoot = 0.55 if piece.span == 1 else 0.15
+            turning = start + (end - start) * rng.uniform(-overshoot, 1 + overshoot)
+            turning += (centre - (start + end) / 2) * rng.uniform(0.3, 0.95)
+            line = chaikin(resample([start, turning, end], int(rng.integers(5, 14))), 2)
         else:
             bulge = (centre - (start + end) / 2) * rng.uniform(0.35, 1.05)
             shoulders = rng.uniform(-0.12, 0.45), rng.uniform(0.55, 1.12)
             pulls = [start + (end - start) * along + bulge * rng.uniform(0.7, 1.2) for along in shoulders]
             line = chaikin([start, *pulls, end], 3)
-        return jitter(resample(line, 28), 0.04 * radius * self.sloppiness, rng)
+        line = jitter(resample(line, 28), 0.04 * radius * self.sloppiness, rng)
+        if self.corner_reach < 1 and piece.span == 1 and at not in self.layout.map.towns:
+            line = self._by_the_corner(at, piece, line)
+        if self.tremor:
+            line += resample(rng.normal(0, self.tremor * radius, (9, 2)), len(line))
+        return line
+
+    def _by_the_corner(self, at: Hex, piece: Piece, line: Array) -> Array:
+        """A sharp curve made shorter and flatter, so that it only clips its corner."""
+        outward = np.add(piece.one.direction, piece.other.direction)
+        corner = self.layout.centre(at) + outward / np.linalg.norm(outward) * self.layout.radius
+        chord, fullness = resample(line[[0, -1]], len(line)), self.rng.uniform(0.1, 0.7)
+        share = self.corner_reach * self.rng.uniform(0.85, 1.15)
+        return np.asarray(corner + (chord + (line - chord) * fullness - corner) * share)
 
     def _end(self, at: Hex, side: Side) -> Array:
         """Where the pen starts or stops: off the middle of the side, short of it or beyond it."""
@@ -210,3 +321,7 @@ class Hand:
             reach = rng.uniform(1.1, 1.6)
         step = outward * APOTHEM * reach + outward[::-1] * [-1, 1] * offset
         return np.asarray(self.layout.centre(at) + step * self.layout.radius)
+
+
+def _rows(boxes: Sequence[Rect]) -> list[list[Rect]]:
+    return [list(row) for _, row in groupby(boxes, lambda box: box.y)]

@@ -101,11 +101,12 @@ class InventedPad:
 
 class PadPaper(Paper):
     def __init__(self, pad: InventedPad, rng: Generator) -> None:
+        self.design = pad.design
         self._lay_out(pad.image, 1, np.zeros(2), rng)
 
 
-def invent(style_name: str, seed: int) -> InventedPad:
-    style, rng = STYLES[style_name], np.random.default_rng(seed)
+def invent(style_name: str, seed: int, style: Style | None = None) -> InventedPad:
+    style, rng = style or STYLES[style_name], np.random.default_rng(seed)
     board = _ragged_map(rng)
     spots = HEX_RADIUS * np.array([at.centre for at in board.region_of])
     spots = spots[:, ::-1] * [1, -1] if style.is_pointy else spots
@@ -167,8 +168,7 @@ def played_on(
     sheet = finished_sheet(Blank(board, random_barriers(board, barriers, rng)), rng)
     deliveries = min(sheet.deliveries, len(design.plan.boxes.deliveries))
     sheet = replace(sheet, deliveries=deliveries, bonus=0, penalty=0)
-    paper, hand = PadPaper(pad, rng), Hand(board, rng)
-    hand.frame, hand.layout = design.frame, design.layout
+    paper, hand = PadPaper(pad, rng), Hand(board, rng, page_format=lambda _: design)
     walls = [stroke for edge in sorted(sheet.barriers) for stroke in hand.barrier(edge)]
     paper.write(hand.fill_in(sheet) + walls, PENS[pen or pick(EVERYDAY_PENS, rng)])
     return paper, sheet

@@ -1,7 +1,7 @@
 """One sheet seen flat: printed by the product, written on, worn, and degraded by printers and scanners."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import cv2
 import numpy as np
@@ -9,12 +9,12 @@ import pypdfium2
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from simulator.strokes import pick, rotation
+from simulator.strokes import chaikin, pick, rotation, wandering_line
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.sheets.pad import PlannedGame, Slot, plan
 from steamrollers.sheets.pdf import render
 from steamrollers.templates.board import Blank
-from steamrollers.templates.design import DEFAULT_LOOK, Look, PageFormat
+from steamrollers.templates.design import DEFAULT_LOOK, Design, Look, PageFormat
 from steamrollers.templates.formats import PRINTED_FORMAT
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.shapes import Colour
@@ -32,6 +32,17 @@ class Pen(NamedTuple):
     bleed_px: float = 0  # how far its ink spreads into the paper
 
 
+class Trace(NamedTuple):
+    """Lines that were put on the paper, with the pen as it came out."""
+
+    strokes: list[Array]
+    pen: Pen
+    weights: Array  # how heavily each was drawn
+    role: "Role"
+
+
+Role = Literal["play", "writing", "debris"]  # writing is the player's, but marks no hex or box
+
 PENS = {
     "blue": Pen((0.13, 0.2, 0.58), 0.36, 0.85, 0.2),
     "black": Pen((0.15, 0.15, 0.17), 0.36, 0.85, 0.2),
@@ -43,6 +54,7 @@ PENS = {
     "dry-erase": Pen((0.1, 0.15, 0.45), 1.25, 0.7, 0.22),
 }
 EVERYDAY_PENS = ("blue", "black", "red", "green", "felt-tip", "pencil")
+DRINKS = ((0.4, 0.25, 0.13), (0.55, 0.38, 0.2), (0.7, 0.5, 0.3), (0.55, 0.25, 0.35))
 HIGHLIGHTS = ((1.0, 0.97, 0.2), (1.0, 0.5, 0.78), (0.5, 0.97, 0.45), (1.0, 0.7, 0.3), (0.45, 0.85, 1.0))
 
 
@@ -57,12 +69,13 @@ def coloured_pen(rng: Generator) -> Pen:
 
 
 @lru_cache(maxsize=8)
-def _printed(design: PageFormat, per_page: int, look: Look) -> tuple[Array, Slot]:
+def _printed(design: PageFormat, per_page: int, look: Look, site: str | None) -> tuple[Array, Slot]:
     game = PlannedGame(1, design, "hard" if design.blank.barriers else "easy", None)
     pad = plan([game], 1, per_page=per_page)
     slot = pad.pages[0][0][0]
     px_per_mm = PX_PER_UNIT / slot.scale
-    page = pypdfium2.PdfDocument(render(pad, look))[0].render(scale=px_per_mm * 25.4 / 72, rev_byteorder=True)
+    pdf = pypdfium2.PdfDocument(render(pad, look, site=site))
+    page = pdf[0].render(scale=px_per_mm * 25.4 / 72, rev_byteorder=True)
     width, height = (round(mm * px_per_mm) for mm in slot.rect[2:])
     return page.to_numpy()[:height, :width, :3].copy(), slot
 
@@ -82,9 +95,11 @@ class Paper:
         per_page: int = 2,
         look: Look = DEFAULT_LOOK,
         page_format: type[PageFormat] = PRINTED_FORMAT,
+        site: str | None = None,
     ) -> None:
-        self.design = page_format(blank)
-        printed, slot = _printed(self.design, per_page, look)
+        design = page_format(blank)
+        self.design: Design = design
+        printed, slot = _printed(design, per_page, look, site)
         self._lay_out(printed, slot.scale, np.array(slot.point((0, 0))) / slot.scale, rng)
 
     def _lay_out(self, printed: Array, mm_per_unit: float, origin: Array, rng: Generator) -> None:
@@ -94,6 +109,7 @@ class Paper:
         self.covered: Array = np.zeros(printed.shape[:2], np.uint8)
         self.rng, self.mm_per_unit = rng, mm_per_unit
         self.origin = origin  # of the frame, in units from the corner
+        self.traces: list[Trace] = []
 
     @property
     def size(self) -> Array:
@@ -103,14 +119,15 @@ class Paper:
         exact = (np.asarray(units) + self.origin) * PX_PER_UNIT - 0.5
         return np.asarray(np.round(exact * 2**shift), np.int32)
 
-    def write(self, strokes: list[Array], pen: Pen) -> None:
+    def write(self, strokes: list[Array], pen: Pen, role: Role = "play") -> None:
         if strokes:
-            y, x, passed = self._ink(strokes, pen)
+            y, x, passed, trace = self._ink(strokes, pen)
+            self.traces.append(trace._replace(role=role))
             self.image[y, x] = self.image[y, x] * passed
 
     def ink_alone(self, strokes: list[Array], pen: Pen) -> Array:
         """The strokes on white paper of this size."""
-        y, x, passed = self._ink(strokes, pen)
+        y, x, passed, _ = self._ink(strokes, pen)
         image = np.full_like(self.image, 255)
         image[y, x] = 255 * passed
         return image
@@ -118,11 +135,12 @@ class Paper:
     def multiply(self, image: Array) -> None:
         self.image = cv2.multiply(self.image, image, scale=1 / 255)
 
-    def _ink(self, strokes: list[Array], pen: Pen) -> tuple[Array, Array, Array]:
+    def _ink(self, strokes: list[Array], pen: Pen) -> tuple[Array, Array, Array, Trace]:
         """The rows and columns that the strokes cover, and how much of each colour their ink lets pass."""
         rng = self.rng
         cover: Array = np.zeros(self.covered.shape, np.uint8)
-        width = pen.width_mm * rng.uniform(0.75, 1.3) / self.mm_per_unit * PX_PER_UNIT
+        width_mm = pen.width_mm * rng.uniform(0.75, 1.3)
+        width = width_mm / self.mm_per_unit * PX_PER_UNIT
         weights = 1 - MAX_FADED * pen.unevenness * rng.random(len(strokes)) ** 1.5
         for n in np.argsort(weights):  # the heaviest last, since a later line replaces an earlier one
             thickness = max(1, round(width * (1 + weights[n]) / 2 - 1))
@@ -134,8 +152,10 @@ class Paper:
         swell = smooth_noise((cover.shape[0] // 4 + 1, cover.shape[1] // 4 + 1), rng.uniform(2, 12), rng)
         grain = pen.grain * rng.standard_normal(len(y), np.float32)
         pressure = 1 + (0.14 + 0.2 * pen.unevenness) * swell[y // 4, x // 4] + grain
-        ink = (cover[y, x] * pressure * (pen.opacity * rng.uniform(0.85, 1.15) / 255)).clip(0, 1)
-        return y, x, 1 - ink[:, None] * (1 - np.array(pen.colour, np.float32))
+        opacity = pen.opacity * rng.uniform(0.85, 1.15)
+        ink = (cover[y, x] * pressure * (opacity / 255)).clip(0, 1)
+        trace = Trace(strokes, pen._replace(width_mm=width_mm, opacity=opacity), weights, "play")
+        return y, x, 1 - ink[:, None] * (1 - np.array(pen.colour, np.float32)), trace
 
     def drain_colour(self) -> None:
         self.image = cv2.cvtColor(cv2.cvtColor(self.image, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
@@ -185,25 +205,64 @@ class Paper:
         """The ring that a cup leaves. Strong coffee dries to a darker rim."""
         angles = np.linspace(0, self.rng.uniform(3, 6.3), 60)
         ring = at + self.rng.uniform(22, 40) * np.stack([np.cos(angles), np.sin(angles)], 1)
-        self.write([ring], Pen((0.75, 0.55, 0.3), self.rng.uniform(1.5, 4), self.rng.uniform(0.1, 0.35), 0.1))
+        wash = Pen((0.75, 0.55, 0.3), self.rng.uniform(1.5, 4), self.rng.uniform(0.1, 0.35), 0.1)
+        self.write([ring], wash, "debris")
         if has_rim:
             rim = Pen((0.55, 0.37, 0.2), self.rng.uniform(0.6, 2), self.rng.uniform(0.25, 0.6), 0.15)
-            self.write([at + (ring - at) * self.rng.uniform(1, 1.04)], rim)
+            self.write([at + (ring - at) * self.rng.uniform(1, 1.04)], rim, "debris")
+
+    def cup_rim(self, through: ArrayLike) -> None:
+        """The thin, dark line that is left where a drink has dried."""
+        rng, radius = self.rng, self.rng.uniform(20, 46) / self.mm_per_unit
+        angles = rng.uniform(0, 7) + np.linspace(-1, 1, 81) * rng.uniform(1, 3.14)
+        arc = radius * np.stack([np.cos(angles), np.sin(angles)], 1)
+        colour = pick(DRINKS, rng) + rng.normal(0, 0.04, 3)
+        rim = Pen(tuple(colour), rng.uniform(0.5, 1.7), rng.uniform(0.4, 1), 0.05, 0, rng.uniform(0.6, 2))
+        self.write([through + arc - arc[len(arc) // 2]], rim, "debris")
+
+    def hair(self, through: ArrayLike) -> None:
+        """A hair, or now and then a thread."""
+        rng, is_thread = self.rng, self.rng.random() < 0.15
+        colour = rng.uniform(0.05, 0.9, 3) if is_thread else np.array([1, 0.8, 0.6]) * rng.uniform(0.08, 0.5)
+        pen = Pen(tuple(colour), rng.uniform(0.1, 0.45 if is_thread else 0.25), rng.uniform(0.25, 0.9), 0.03)
+        line = wandering_line(np.asarray(through), rng.uniform(15, 130), rng.uniform(0.4, 3), rng)
+        self.write([line], pen, "debris")
+
+    def crumbs(self, around: Array) -> None:
+        """What an eraser or a biscuit leaves."""
+        rng, spread = self.rng, self.rng.uniform(10, 45)
+        for _ in range(2):
+            colour = np.array([1, rng.uniform(0.7, 1), rng.uniform(0.55, 1)]) * rng.uniform(0.2, 0.7)
+            pen = Pen(tuple(colour), rng.uniform(0.3, 1), rng.uniform(0.6, 1), 0.1, rng.uniform(0, 0.7))
+            spots = around + rng.normal(0, spread, (rng.integers(5, 50), 2))
+            crumbs = (chaikin(rng.normal(0, rng.uniform(0.2, 0.8), (3, 2)).cumsum(0)) for _ in spots)
+            self.write(
+                [at + crumb - crumb.mean(0) for at, crumb in zip(spots, crumbs, strict=True)], pen, "debris"
+            )
+
+    def spot(self, at: Array) -> None:
+        """A splash of drink, or a greasy fingertip."""
+        rng, colour = self.rng, pick([*DRINKS, (0.5, 0.5, 0.5)], self.rng)
+        pen = Pen(colour, rng.uniform(1.5, 9), rng.uniform(0.15, 0.6), 0.1, 0, 2)
+        self.write([at + rng.normal(0, 0.6, (4, 2))], pen, "debris")
 
     def crease(self, start: ArrayLike, end: ArrayLike) -> None:
         """The lamp turns a flattened fold into a thin line, with some shade beside it."""
         fold, depth = [np.array([start, end])], self.rng.uniform(0.08, 0.5)
-        self.write(fold, Pen((0.3, 0.3, 0.3), self.rng.uniform(0.3, 0.6), depth, 0.1))
+        self.write(fold, Pen((0.3, 0.3, 0.3), self.rng.uniform(0.3, 0.6), depth, 0.1), "debris")
         shade = self.ink_alone(fold, Pen((0.3, 0.3, 0.3), 2, depth * self.rng.uniform(0, 0.3), 0))
         self.multiply(cv2.blur(shade, (19, 19)))
 
     def place(self, thing: str, at: ArrayLike) -> None:
-        """Lay a die, cube, coin, thumb, pen or card on the sheet."""
+        """Lay a die, cube, coin, thumb, pen, card or slip of the same paper on the sheet."""
         rng, axes = self.rng, rotation(self.rng.uniform(0, 7)) / self.mm_per_unit
         square = np.array(Rect(-0.5, -0.5, 1, 1).corners)
         angles = np.linspace(0, 2 * np.pi, 32)
         disc = np.stack([np.cos(angles), np.sin(angles)], 1) / 2
         any_colour, white = rng.uniform(20, 235, 3), rng.uniform(215, 250) + rng.uniform(-5, 5, 3)
+        if thing == "slip":
+            self.cover(at + square * rng.uniform(20, [90, 40]), np.full(3, 255), shadow=False)
+            return
         outline, colour = {
             "die": (square * rng.uniform(12, 18), pick([white, white, white / 8], rng)),
             "cube": (square * rng.uniform(8, 11), pick([any_colour, white * 0.6], rng)),

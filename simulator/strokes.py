@@ -119,6 +119,50 @@ def tally(count: int, rng: Generator) -> list[Array]:
     return [jitter(resample(leg + rng.normal(0, (0.025, 0.07), (2, 2)), 8), 0.015, rng) for leg in legs]
 
 
+def doodle(rng: Generator) -> list[Array]:
+    """Ink that means nothing to the game: a word, a figure, a face, a question mark or an idle line."""
+    kind = pick(["word", "word", "figure", "face", "question", "idle", "idle"], rng)
+    if kind == "word":
+        letters = int(rng.integers(2, 6))
+        if rng.random() < 0.5:  # in capitals
+            shapes = (
+                chaikin(rng.random((rng.integers(3, 7), 2)), int(rng.integers(3))) for _ in range(letters)
+            )
+            return [shape + np.array([1.1 * n, 0]) for n, shape in enumerate(shapes)]
+        along = np.linspace(0, letters, 4 * letters) + rng.normal(0, 0.3, 4 * letters)
+        return [chaikin(np.stack([along, rng.random(len(along)) * 1.6], 1))]
+    if kind == "figure":  # a triangle, square or star
+        corners, step = pick([(3, 1), (4, 1), (5, 2)], rng)
+        angles = rng.uniform(0, 7) + 2 * np.pi * step * np.arange(corners + 1) / corners
+        return [np.stack([np.cos(angles), np.sin(angles)], 1) + rng.normal(0, 0.1, (corners + 1, 2))]
+    if kind == "face":
+        eyes = [np.array([[x, -0.4], [x, -0.15]]) for x in (-0.35, 0.35)]
+        return [ring(rng), *eyes, chaikin([(-0.5, 0.25), (0, 0.75), (0.5, 0.25)])]
+    if kind == "question":
+        hook = chaikin([(0, 0.3), (0.3, -0.1), (0.9, 0.1), (0.8, 0.6), (0.4, 0.8), (0.4, 1.2)])
+        return [jitter(hook, 0.05, rng), np.array([[0.4, 1.5], [0.42, 1.58]])]
+    return [chaikin(rng.uniform(-1, 1, (rng.integers(6, 10), 2)), 3)]
+
+
+def arrow(tail: Array, tip: Array, barb: float, rng: Generator) -> list[Array]:
+    shaft = jitter(resample([tail, tip]), 0.12 * barb * rng.random(), rng)
+    back = (tail - tip) / np.linalg.norm(tail - tip)
+    left, right = (
+        tip + barb * rng.uniform(0.8, 1.2) * back @ rotation(way * rng.uniform(0.4, 0.85)) for way in (-1, 1)
+    )
+    head = np.array([left, tip, right, left][: pick([3, 3, 3, 4], rng)])
+    return [shaft, head + rng.normal(0, 0.07 * barb, head.shape)]
+
+
+def wandering_line(start: Array, span: float, bend: float, rng: Generator) -> Array:
+    """How a hair or a thread lies. `bend` is its usual turn, in radians along its whole length."""
+    steps = 60
+    turns = np.interp(np.linspace(0, 3, steps), range(4), rng.normal(rng.normal(0, bend), bend, 4))
+    headings = rng.uniform(0, 7) + turns.cumsum() / steps
+    line = np.stack([np.cos(headings), np.sin(headings)], 1).cumsum(0) * span / steps
+    return np.asarray(start + line - line[rng.integers(steps)])
+
+
 def with_slip(line: Array, slip: float, rng: Generator) -> list[Array]:
     """The pen is lifted on the way and set down a little off, or leaves a hook at the end."""
     if rng.random() < 0.4:

@@ -89,6 +89,7 @@ class DoubtMsg:
     HEX_UNCLEAR = _("The track here is unclear; it may be {other:mark}. It was read as {read:mark}.")
     HEX_UNCLEAR_ANY = _("The track here is unclear. It was read as {read:mark}.")
     INK_BY_BOX = _("There is ink near box {box} that marks no box. The count was read as {read}.")
+    INK_BY_ENGINE = _("There is ink by the engine that marks none of its boxes. Only the boxes were counted.")
     NUMBERS_IN_BOXES = _("These boxes seem to hold numbers, but each box counts as one point. The count was read as {read}.")
     PAD_UNCHECKED = _("The pad {name} was never checked. {question} Confirm it under Pads and maps.")
     PATCH_HIDDEN = _("This part of the sheet is covered, in glare or out of the picture. Only marks that still show plainly were counted there.")

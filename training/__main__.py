@@ -1,9 +1,10 @@
-"""Train both networks from nothing, and put them in scanner/models.
+"""Train the hex, box and sheet networks, and put them in scanner/models.
 
-Patches and checkpoints wait in FOLDER, so a run that was stopped goes on. Delete it after changing the recipe,
-the simulator or the planes.
+Shards and checkpoints wait in FOLDER, so a run that was stopped goes on. A run that ends deletes them.
 """
 
+import shutil
+from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -14,42 +15,83 @@ import cv2
 from reportlab import rl_config
 
 from steamrollers.batch.process_settings import keep_freed_memory
-from training.dataset import load_examples, write_shard
-from training.recipe import HELD_OUT_SEEDS, RECIPES, TRAINING_SEEDS, Recipe
+from steamrollers.scanner.core.canvas import Array
+from steamrollers.scanner.read import networks
+from training.dataset import draw_games, load_games, load_patches, read_games, write_patches
+from training.recipe import FINE_TUNE, RECIPES, SHEET_NETWORKS, SHIPPED, WHOLE, Plan, Recipe
 
 ROOT = Path(__file__).parents[1]
 
 
-def prepare_process() -> None:
+def prepare_process(models: Path) -> None:
+    """`models` is where the reader finds its hex and box networks."""
     cv2.setNumThreads(1)
     keep_freed_memory()
     rl_config.useA85 = 0  # the blanks' PDFs need not be text, which is slow to make
+    networks.MODELS = models
 
 
-def make_network(folder: Path, recipe: Recipe) -> None:
+def prepare_torch() -> None:
     import torch
-
-    from training.publish import publish
-    from training.train import train
 
     torch.set_num_threads(1)  # so that the weights do not depend on the number of cores
     torch.set_flush_denormal(True)
-    examples = load_examples(folder, TRAINING_SEEDS, recipe.name)
-    held_out = load_examples(folder, HELD_OUT_SEEDS, recipe.name)
-    model = train(recipe, examples, held_out, folder / f"{recipe.name}.pt")
-    references = ROOT / "tests" / "scanner" / "reference" / f"{recipe.name}.npz"
-    publish(model, recipe, held_out, ROOT / "scanner" / "models" / recipe.name, references)
+
+
+def make_patch_network(folder: Path, plan: Plan, recipe: Recipe) -> None:
+    from training.patch_networks import train
+    from training.publish import publish_patch_network
+
+    prepare_torch()
+    examples = load_patches(folder, plan.patch_seeds, recipe.name)
+    model = train(recipe, plan, examples, folder / f"{recipe.name}.pt")
+    publish_patch_network(model, recipe, plan, examples, folder)
+
+
+def make_sheet_network(folder: Path, plan: Plan, member: int) -> dict[str, Array]:
+    from training.sheet_network import train
+
+    prepare_torch()
+    games, held_out = (list(load_games(folder, seeds)) for seeds in (plan.game_seeds, plan.held_out_seeds))
+    return train(plan, games, held_out, member)
+
+
+def run(folder: Path, plan: Plan) -> None:
+    from training.publish import publish_sheet_network
+
+    def workers(models: Path) -> ProcessPoolExecutor:
+        return ProcessPoolExecutor(None, get_context("spawn"), prepare_process, (models,))
+
+    def report(what: str, results: Iterable[None], count: int) -> None:
+        for done, _ in enumerate(results, 1):
+            click.echo(f"{what}, shard {done} of {count}")
+
+    folder.mkdir(parents=True, exist_ok=True)
+    games = [*plan.game_seeds, *plan.held_out_seeds]
+    with workers(SHIPPED) as pool:
+        report("patches", pool.map(partial(write_patches, folder), plan.patch_seeds), len(plan.patch_seeds))
+        trained = pool.map(partial(make_patch_network, folder, plan), RECIPES.values())
+        report("games drawn", pool.map(partial(draw_games, folder), games), len(games))
+        list(trained)
+    with workers(folder / "models") as pool:
+        report("games read", pool.map(partial(read_games, folder), games), len(games))
+        members = list(pool.map(partial(make_sheet_network, folder, plan), range(SHEET_NETWORKS)))
+    publish_sheet_network(members, plan, list(load_games(folder, plan.held_out_seeds)), folder)
 
 
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-def main(folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    seeds = [*HELD_OUT_SEEDS, *TRAINING_SEEDS]
-    with ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=prepare_process) as pool:
-        for done, _ in enumerate(pool.map(partial(write_shard, folder), seeds), 1):
-            click.echo(f"shard {done} of {len(seeds)}")
-        list(pool.map(partial(make_network, folder), RECIPES.values()))
+@click.option(
+    "--fine-tune", is_flag=True, help="Go on from the shipped weights, with a short run on new sheets."
+)
+@click.option("--keep", is_flag=True, help="Keep the shards and checkpoints.")
+def main(folder: Path, fine_tune: bool, keep: bool) -> None:
+    folder /= "fine-tune" if fine_tune else "whole"
+    run(folder, FINE_TUNE if fine_tune else WHOLE)
+    shutil.copytree(folder / "models", SHIPPED, dirs_exist_ok=True)
+    shutil.copytree(folder / "reference", ROOT / "tests" / "scanner" / "reference", dirs_exist_ok=True)
+    if not keep:
+        shutil.rmtree(folder)
 
 
 if __name__ == "__main__":

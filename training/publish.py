@@ -1,10 +1,10 @@
-"""Calibrate a trained network by temperature scaling, and write its weights, config and model card."""
+"""Write each trained network's weights and config, the sheet network's measured table, and test references."""
 
 import json
 import re
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from importlib.metadata import version
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -13,49 +13,16 @@ import torch
 from torch import nn
 
 from steamrollers.scanner.core.canvas import Array
-from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read import patches
-from steamrollers.scanner.read.networks import sigmoid, softmax
-from training.dataset import Examples
-from training.recipe import BATCH, HELD_OUT_SEEDS, TRAINING_SEEDS, UNKNOWN, Recipe
-from training.train import HAS_BFLOAT16, logits_of
+from steamrollers.scanner.read.context import Thresholds
+from training import thresholds
+from training.dataset import Examples, Games
+from training.patch_networks import HAS_BFLOAT16, as_tensor
+from training.recipe import SHIPPED, Plan, Recipe
 
 PINS = Path(__file__).with_name("requirements.txt")
 REFERENCE_PATCHES = 12
 _MEASURED = re.compile(r"(?<=<!-- measured -->\n).*(?=<!-- end -->)", re.DOTALL)
-TEMPERATURES = np.exp(np.linspace(np.log(0.5), np.log(3), 91))
-CONFIDENCE_BINS = (0, 0.7, 0.9, 0.97, 0.995, 1)  # of the predicted probability
-_EPSILON = 1e-12
-
-
-def publish(model: nn.Sequential, recipe: Recipe, held_out: Examples, folder: Path, references: Path) -> None:
-    """One half of the held-out patches sets the temperatures, and the other is measured."""
-    logits, half = _flip_averaged_logits(model, recipe, held_out), len(held_out.labels) // 2
-    temperatures = fit_temperatures(logits[:half], held_out.labels[:half], recipe)
-    with torch.no_grad():
-        model[-1].weight /= torch.from_numpy(temperatures)[:, None]
-        model[-1].bias /= torch.from_numpy(temperatures)
-    table = reliability_table(logits[half:] / temperatures, held_out.labels[half:], recipe)
-
-    weights, card = folder / "weights.onnx", folder / "card.md"
-    _export(model, recipe, weights)
-    config = _config(recipe, temperatures) | {"sha256": sha256(weights.read_bytes()).hexdigest()}
-    (folder / "config.json").write_text(json.dumps(config, indent=1) + "\n")
-    card.write_text(_MEASURED.sub(_as_markdown(table), card.read_text(encoding="utf-8")), encoding="utf-8")
-
-    _, one_of_each = np.unique(held_out.labels[:, 0], return_index=True)
-    some = held_out.only(one_of_each[:REFERENCE_PATCHES])
-    np.savez_compressed(references, patches=some.patches, pens=some.pens, logits=logits_of(model, some))
-
-
-def _flip_averaged_logits(model: nn.Module, recipe: Recipe, examples: Examples) -> Array:
-    """The reader averages uncertain patches over four flips, and only those matter for calibration."""
-    views = [logits_of(model, examples)]
-    for mirror in columns.FLIPS:
-        mirrored = examples._replace(patches=columns.flip_patches(examples.patches, *mirror))
-        scores = logits_of(model, mirrored)
-        views.append(columns.unflip_scores(scores, *mirror) if recipe.name == "hex" else scores)
-    return np.asarray(np.mean(views, axis=0, dtype=np.float64))
 
 
 class _FromStackedPlanes(nn.Module):  # type: ignore[misc]
@@ -69,91 +36,70 @@ class _FromStackedPlanes(nn.Module):  # type: ignore[misc]
         return self.model(stacked.reshape(-1, len(patches.PLANE_NAMES), self.size, self.size))
 
 
-def _export(model: nn.Module, recipe: Recipe, path: Path) -> None:
-    example = torch.zeros(2, 1, len(patches.PLANE_NAMES) * recipe.patch_px, recipe.patch_px)
-    whole, axes = _FromStackedPlanes(model, recipe.patch_px).eval(), {"patches": {0: "n"}}
+def publish_patch_network(
+    model: nn.Module, recipe: Recipe, plan: Plan, examples: Examples, folder: Path
+) -> None:
+    """Layers are not folded together, so that a fine-tune can start from the file."""
+    weights = folder / "models" / recipe.name / "weights.onnx"
+    weights.parent.mkdir(parents=True, exist_ok=True)
     torch.onnx.export(
-        whole, example, path, input_names=["patches"], dynamic_axes=axes, opset_version=13, dynamo=False
+        _FromStackedPlanes(model, recipe.patch_px).eval(),
+        torch.zeros(2, 1, len(patches.PLANE_NAMES) * recipe.patch_px, recipe.patch_px),
+        weights,
+        input_names=["patches"],
+        dynamic_axes={"patches": {0: "n"}},
+        opset_version=13,
+        do_constant_folding=False,
+        dynamo=False,
     )
-
-
-def _config(recipe: Recipe, temperatures: Array) -> dict[str, Any]:
-    pinned = re.findall(r"^([\w-]+)==", PINS.read_text(), re.MULTILINE)
-    return {
+    config = {
         "patch_px": recipe.patch_px,
         "planes": patches.PLANE_NAMES,
-        "plane_usuals": [round(value, 6) for value in patches.PLANE_MEANS.tolist()],
+        "plane_means": [round(value, 6) for value in patches.PLANE_MEANS.tolist()],
         "plane_gains": [round(value, 6) for value in patches.PLANE_GAINS.tolist()],
-        "choices": recipe.choices,
-        "flags": recipe.flags,
-        "temperatures": {
-            head: round(float(temperatures[first]), 3) for head, (first, *_) in output_heads(recipe).items()
-        },
-        "training": {
-            "stages": [stage._asdict() for stage in recipe.stages],
-            "steps": recipe.steps,
-            "batch": BATCH,
-            "precision": "bfloat16" if HAS_BFLOAT16 else "float32",
-            "seeds": [TRAINING_SEEDS[0], TRAINING_SEEDS[-1]],
-            "held_out_seeds": [HELD_OUT_SEEDS[0], HELD_OUT_SEEDS[-1]],
-            "versions": {name: version(name) for name in pinned},
-        },
+        "outputs": recipe.looks.stop,
+        "stages": [stage._asdict() for stage in recipe.stages],
     }
+    _write_config(weights, config, plan, plan.patch_seeds)
+
+    _, one_of_each = np.unique(examples.labels[:, recipe.choices].argmax(1), return_index=True)
+    some = examples.only(one_of_each[:REFERENCE_PATCHES])
+    logits = model(as_tensor(some.patches, some.pens)).detach().numpy()
+    (folder / "reference").mkdir(exist_ok=True)
+    np.savez_compressed(folder / "reference" / recipe.name, patches=some.patches, pens=some.pens, logits=logits)
 
 
-def _as_markdown(table: dict[str, list[dict[str, Any]]]) -> str:
-    bins = [f"{low:.1%} to {high:.1%}".replace(".0%", "%") for low, high in pairwise(CONFIDENCE_BINS)]
-    lines = [["Question", *bins], ["---"] * (len(bins) + 1)]
-    for head, rows in table.items():
-        cells = [f"{row['wrong']} ({row['expected_wrong']}) of {row['answers']:,}" for row in rows]
-        lines.append([head, *cells])
+def publish_sheet_network(
+    members: Sequence[Mapping[str, Array]], plan: Plan, held_out: Sequence[Games], folder: Path
+) -> None:
+    """Two thirds of the held-out sheets set the thresholds, and the rest are measured."""
+    path, split = folder / "models" / "sheet" / "weights.npz", len(held_out) * 2 // 3
+    path.parent.mkdir(parents=True, exist_ok=True)
+    np.savez(path, allow_pickle=False, **{name: [each[name] for each in members] for name in members[0]})
+    fitted = thresholds.fit(*thresholds.checks(members, held_out[:split]))
+    _write_config(path, {"thresholds": fitted._asdict()}, plan, plan.game_seeds)
+    table = _table(thresholds.checks(members, held_out[split:])[0], fitted)
+    card = (SHIPPED / "sheet" / "card.md").read_text(encoding="utf-8")
+    path.with_name("card.md").write_text(_MEASURED.sub(table, card), encoding="utf-8")
+
+
+def _write_config(weights: Path, config: dict[str, Any], plan: Plan, seeds: range) -> None:
+    pinned = re.findall(r"^([\w-]+)==", PINS.read_text(), re.MULTILINE)
+    training = {
+        "is_fine_tuned": plan.from_shipped,
+        "steps": plan.steps[weights.parent.name],
+        "precision": "bfloat16" if HAS_BFLOAT16 else "float32",
+        "seeds": [seeds[0], seeds[-1]],
+        "versions": {name: version(name) for name in pinned},
+    }
+    whole = config | {"training": training, "sha256": sha256(weights.read_bytes()).hexdigest()}
+    weights.with_name("config.json").write_text(json.dumps(whole, indent=1) + "\n")
+
+
+def _table(checks: Mapping[str, thresholds.Check], fitted: Thresholds) -> str:
+    lines = [["Check", "Places", "A doubt is due", "Missed", "Needless"], ["---"] * 5]
+    for name, (risks, is_due, _) in checks.items():
+        is_doubted = risks > getattr(fitted, name)
+        counts = (len(risks), is_due.sum(), (is_due & ~is_doubted).sum(), (is_doubted & ~is_due).sum())
+        lines.append([f"`{name}`", *(f"{count:,}" for count in counts)])
     return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
-
-
-def output_heads(recipe: Recipe) -> dict[str, list[int]]:
-    """Each head's output columns. The six sides count as one head."""
-    heads = {"choice": list(range(len(recipe.choices)))}
-    for column, flag in enumerate(recipe.flags, len(recipe.choices)):
-        heads.setdefault(flag.split()[0], []).append(column)
-    return heads
-
-
-def fit_temperatures(logits: Array, labels: Array, recipe: Recipe) -> Array:
-    """For each output, what to divide it by (temperature scaling: Guo et al., 2017)."""
-    temperatures = np.ones(logits.shape[1])
-    for head, outputs in output_heads(recipe).items():
-        losses = []
-        for temperature in TEMPERATURES:
-            probabilities, targets = _probabilities(logits / temperature, labels, head, recipe)
-            losses.append(-np.log(probabilities[np.arange(len(targets)), targets] + _EPSILON).mean())
-        temperatures[outputs] = TEMPERATURES[np.argmin(losses)]
-    return temperatures
-
-
-def reliability_table(logits: Array, labels: Array, recipe: Recipe) -> dict[str, list[dict[str, Any]]]:
-    """For each head and confidence bin: the expected and the actual number of errors."""
-    table = {}
-    for head in output_heads(recipe):
-        probabilities, targets = _probabilities(logits, labels, head, recipe)
-        confidence, is_wrong = probabilities.max(1), probabilities.argmax(1) != targets
-        table[head] = [
-            {
-                "answers": int((within := (low < confidence) & (confidence <= high)).sum()),
-                "expected_wrong": round(float((1 - confidence[within]).sum())),
-                "wrong": int(is_wrong[within].sum()),
-            }
-            for low, high in pairwise(CONFIDENCE_BINS)
-        ]
-    return table
-
-
-def _probabilities(logits: Array, labels: Array, head: str, recipe: Recipe) -> tuple[Array, Array]:
-    """(n, classes) probabilities and the n targets, where those are known."""
-    outputs = np.array(output_heads(recipe)[head])
-    if head == "choice":
-        probabilities, targets = softmax(logits[:, outputs]), labels[:, 0]
-    else:
-        yes = sigmoid(logits[:, outputs]).ravel()
-        targets = labels[:, outputs - len(recipe.choices) + 1].ravel()
-        probabilities = np.stack([1 - yes, yes], 1)
-    return probabilities[targets != UNKNOWN], targets[targets != UNKNOWN]

@@ -1,26 +1,45 @@
-"""What is trained, on how much and for how long, and the layout of a patch's labels."""
+"""What is trained, on how much and for how long."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.networks import NetworkName
 from steamrollers.scanner.read.patches import BOX_PX, HEX_PX
 
-# Each shard is made from its own seed. The benchmarks and tests use others.
-TRAINING_SEEDS = range(1000, 1056)
-HELD_OUT_SEEDS = range(2000, 2004)
-BATCH = 128
-# A patch's labels are one row: a class index, then binary flags.
-UNKNOWN = -1  # masked out of the loss
+SHIPPED = Path(__file__).parents[1] / "scanner" / "models"
 
-_FLAGS_START = columns.PIECE.stop - 1  # the sixteen piece logits share one label
-PIECE = CONTENT = 0
-SCRIBBLED, DOUBLED = columns.SCRIBBLED - _FLAGS_START, columns.DOUBLED - _FLAGS_START
-HEX_HIDDEN, STRAY = columns.HEX_HIDDEN - _FLAGS_START, columns.STRAY - _FLAGS_START
-SKETCHED = columns.SKETCHED - _FLAGS_START
-FIRST_SIDE = columns.INKED_SIDES.start - _FLAGS_START
-HEX_LABELS = columns.HEX_OUTPUTS - _FLAGS_START
-BOX_HIDDEN = 1
+
+class Plan(NamedTuple):
+    """A shard is 200 simulated sheets. Each has its own seed, which the benchmarks and tests do not use."""
+
+    patch_seeds: range  # crowded sheets, for the hex and box networks
+    game_seeds: range  # sheets as games leave them, for the sheet network
+    held_out_seeds: range  # more of those, for the thresholds and the cards' figures
+    steps: dict[str, int]  # the learning rate decays linearly to zero
+    learning_rate: float
+    from_shipped: bool
+
+
+WHOLE = Plan(
+    range(1000, 1034),
+    range(2000, 2024),
+    range(3000, 3006),
+    {"hex": 11_000, "box": 18_000, "sheet": 6_000},
+    learning_rate=2e-3,
+    from_shipped=False,
+)
+FINE_TUNE = Plan(
+    range(4000, 4008),
+    range(5000, 5010),
+    range(3000, 3004),
+    {"hex": 2_000, "box": 3_000, "sheet": 2_000},
+    learning_rate=5e-4,
+    from_shipped=True,
+)
+
+
+SHEET_NETWORKS = 2  # one for each core
 
 
 class Stage(NamedTuple):
@@ -33,27 +52,24 @@ class Stage(NamedTuple):
 class Recipe(NamedTuple):
     name: NetworkName
     patch_px: int
-    choices: tuple[str, ...]
-    flags: tuple[str, ...]
+    choices: slice  # columns: a softmax, then flags, then looks
+    looks: slice
     stages: tuple[Stage, ...]
-    steps: int  # the learning rate decays linearly to zero
 
 
 RECIPES = {
     "hex": Recipe(
         "hex",
         HEX_PX,
-        tuple(str(piece or "empty") for piece in columns.PIECE_CHOICES),
-        columns.HEX_FLAGS,
-        (Stage(32, 0), Stage(48, 2), Stage(80, 1), Stage(112, 0)),
-        steps=15_000,
+        columns.PIECE,
+        slice(columns.HEX_LOOK.start, columns.HEX_OUTPUTS),
+        (Stage(32, 0), Stage(48, 2), Stage(80, 1), Stage(128, 0)),
     ),
     "box": Recipe(
         "box",
         BOX_PX,
-        columns.CONTENTS,
-        columns.BOX_FLAGS,
-        (Stage(16, 0), Stage(32, 2), Stage(48, 1)),
-        steps=20_000,
+        columns.CONTENT,
+        slice(columns.BOX_LOOK.start, columns.BOX_OUTPUTS),
+        (Stage(16, 0), Stage(32, 2), Stage(64, 1)),
     ),
 }

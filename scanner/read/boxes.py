@@ -1,25 +1,25 @@
-"""Decide the engine's boxes and the three counts."""
+"""Decide the engine's boxes and the three counts, and ask about any writing beside them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import hypot
 
 import numpy as np
 
 from steamrollers.messages import DoubtMsg
 from steamrollers.scanner.core.canvas import Array
-from steamrollers.scanner.read.beside_boxes import writing_beside_boxes
-from steamrollers.scanner.read.box_group import SURE_LOG_ODDS, BoxGroup, box_groups
-from steamrollers.scanner.read.counts import POSSIBLE_LOG_ODDS, REFERENCE_COUNT, CountReading
+from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.context import thresholds
+from steamrollers.scanner.read.counts import BoxRow, CountReading
+from steamrollers.scanner.read.patches import TILE_UNITS, box_places
 from steamrollers.scanner.read.questions import Question, Rivals
-from steamrollers.scanner.read.separate import Separated
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Count, Engine, Mark, Place
 from steamrollers.templates.board import COUNTS
+from steamrollers.templates.design import Design
 from steamrollers.templates.geometry import Rect
 
-WHEEL_LOG_ODDS = 1.5  # a circle round a box strays on to its wheel, so a wheel must be plainly marked
-SURE_EMPTY_LOG_ODDS = 1.8  # a dot can hide on a pip, which happens far more often in training than at a table
-DOT_LOG_ODDS = 3.5  # but it is likely of a player who dots the other boxes
+ALONG_A_ROW = 0.25  # what distance counts for: writing at a row's end belongs to that row
 
 
 @dataclass(frozen=True)
@@ -30,65 +30,64 @@ class BoxReading:
     runners_up: Rivals  # also of the places that are not in question
 
 
-def read_boxes(sheet: Separated, unseen: Array) -> BoxReading:
+def read_boxes(design: Design, chances: Array, unseen: Array) -> BoxReading:
     """`unseen` marks the boxes that lie outside the picture or could not be located."""
-    printed = sheet.design.frame.boxes
-    missing = [place for place in (Engine(), Count("deliveries")) if not printed[str(place)]]
-    unknown = [Question(place, DoubtKind.UNKNOWN, DoubtMsg.BOXES_NOT_LEARNT) for place in missing]
-    if not any(printed.values()):
-        return BoxReading(frozenset(), {}, tuple(unknown), {})
-    groups = box_groups(sheet, unseen)
-    if groups[REFERENCE_COUNT].holds_dots():
-        seen = ~groups["engine"].hidden
-        groups["engine"] = replace(groups["engine"], marked=groups["engine"].marked + DOT_LOG_ODDS * seen)
-    is_ours = not sheet.design.is_learnt
-    if not is_ours:
-        groups["engine"] = groups["engine"].without_traced_rings(is_a_run=False)
-    engine, questions = _engine(groups["engine"], groups["wheels"], printed["engine"])
-    faint = np.flatnonzero(np.abs(groups["engine"].marked) < POSSIBLE_LOG_ODDS) + 1
+    places, rows, start = box_places(design), {}, 0
+    for name, boxes in places.items():
+        own, start = slice(start, start + len(boxes)), start + len(boxes)
+        if name != "tiles":
+            rows[name] = BoxRow.of(boxes, chances[own], unseen[own])
+
+    engine, questions = _engine(rows["engine"], rows["wheels"])
+    faint = np.flatnonzero(rows["engine"].risks > thresholds().possible) + 1
     runners_up: dict[Place, Sequence[Mark]] = {Engine(die): [die not in engine] for die in faint.tolist()}
-    counts = {}
-    written_by, nearest_box = (is_ours and writing_beside_boxes(sheet, groups)) or ("", 0)  # pads leave traces
-    for name in filter(printed.get, COUNTS):
-        centres = [box.centre for box in printed[name]]
-        boxes = groups[name].weighed_by_ink()
-        boxes = boxes if is_ours else boxes.without_traced_rings(is_a_run=True)
-        reading = CountReading(name, boxes, groups[REFERENCE_COUNT], centres, is_order_sure=is_ours)
+    counts, written_by = {}, dict(_writing(places, chances))
+    if "engine" in written_by:
+        questions.append(Question(Engine(), DoubtKind.UNEXPLAINED, DoubtMsg.INK_BY_ENGINE))
+    for name in filter(places.get, COUNTS):
+        reading = CountReading(name, rows[name], is_order_sure=not design.is_learnt)
         counts[name] = reading.count
-        questions += reading.questions()
-        if name == written_by and not reading.is_full:  # that doubt asks for the rest
-            questions.append(reading.on_writing_by(nearest_box))
-        if reading.runners_up:
-            runners_up[Count(name)] = reading.runners_up
-    return BoxReading(engine, counts, (*questions, *unknown), runners_up)
+        questions += reading.questions(written_by.get(name))
+        if others := reading.runners_up:
+            runners_up[Count(name)] = others
+    missing = [place for place in (Engine(), Count("deliveries")) if not places[str(place)]]
+    questions += [Question(place, DoubtKind.UNKNOWN, DoubtMsg.BOXES_NOT_LEARNT) for place in missing]
+    return BoxReading(engine, counts, tuple(questions), runners_up)
 
 
-def _engine(
-    boxes: BoxGroup, wheels: BoxGroup, printed: Sequence[Rect]
-) -> tuple[frozenset[int], list[Question]]:
-    cancelled, suspect = boxes.scribbles(boxes)
+def _writing(places: Mapping[str, Sequence[Rect]], chances: Array) -> Iterator[tuple[str, int]]:
+    """The row and the number of the box that lie nearest to each piece of writing, the plainest last."""
+    centres = np.array([place.centre for row in places.values() for place in row])
+    boxes = [(name, n, box.centre) for name in ("engine", *COUNTS) for n, box in enumerate(places[name], 1)]
+    written = chances[:, columns.WRITING]
+    for n in np.argsort(written)[np.sort(written) > thresholds().writing]:
+        is_near = np.abs(centres - centres[n]).max(1) < TILE_UNITS + 1
+        x, y = np.average(centres[is_near], axis=0, weights=written[is_near])
+        yield min(boxes, key=lambda box: hypot(ALONG_A_ROW * (box[2][0] - x), box[2][1] - y))[:2]
+
+
+def _engine(boxes: BoxRow, wheels: BoxRow) -> tuple[frozenset[int], list[Question]]:
     by_wheel = np.zeros(len(boxes.marked), bool)
-    if len(wheels.marked):
-        by_wheel = (boxes.marked <= 0) & (wheels.marked > WHEEL_LOG_ODDS)
-    marked = (boxes.marked > 0) & ~cancelled | by_wheel
+    if len(wheels.marked):  # a ring round a box strays on to its wheel, so a wheel must be plainly marked
+        by_wheel = ~boxes.marked & wheels.marked & ~wheels.unclear
+    marked = boxes.marked | by_wheel
     dice = [int(n) + 1 for n in np.flatnonzero(marked)]
     unclear_why = DoubtMsg.ENGINE_BOXES_UNCLEAR(boxes=dice) if dice else DoubtMsg.ENGINE_BOXES_UNCLEAR_NONE
     questions = []
     for n, is_marked in enumerate(marked):
         if boxes.hidden[n]:
             kind, trouble = DoubtKind.HIDDEN, DoubtMsg.ENGINE_BOX_HIDDEN
-        elif cancelled[n]:
-            kind, trouble = DoubtKind.SCRIBBLED, DoubtMsg.ENGINE_BOX_SCRIBBLED
-        elif suspect[n]:
-            kind, trouble = DoubtKind.SCRIBBLED, DoubtMsg.ENGINE_BOX_SUSPECT
+        elif boxes.taken_back[n]:
+            kind = DoubtKind.SCRIBBLED
+            trouble = DoubtMsg.ENGINE_BOX_SUSPECT if is_marked else DoubtMsg.ENGINE_BOX_SCRIBBLED
         elif by_wheel[n]:
             kind, trouble = DoubtKind.WHEEL, DoubtMsg.ENGINE_BOX_WHEEL
-        elif -SURE_EMPTY_LOG_ODDS < boxes.marked[n] < SURE_LOG_ODDS:
+        elif boxes.unclear[n] or (not is_marked and wheels.unclear[n : n + 1].any()):
             kind, trouble = DoubtKind.UNCLEAR, DoubtMsg.ENGINE_BOX_UNCLEAR
         else:
             continue
         why = trouble(box=n + 1, read="marked" if is_marked else "empty")
-        spots = [printed[n].centre] if kind is DoubtKind.HIDDEN else []
+        spots = [boxes.centres[n].tolist()] if kind is DoubtKind.HIDDEN else []
         together = unclear_why if kind is DoubtKind.UNCLEAR else None
         questions.append(Question(Engine(n + 1), kind, why, spots=spots, why_together=together))
     return frozenset(dice), questions

@@ -1,4 +1,4 @@
-"""The two small networks that say what is in a hex and in a box. OpenCV runs them."""
+"""The two small networks that say what is in a hex and in a box, each by itself. OpenCV runs them."""
 
 import threading
 from functools import cache
@@ -10,7 +10,7 @@ import numpy as np
 
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.patches import network_input
+from steamrollers.scanner.read.patches import Patches, markable_centres, network_input
 from steamrollers.scanner.read.pen import Pen
 
 NetworkName = Literal["hex", "box"]
@@ -27,25 +27,34 @@ def _network(name: NetworkName) -> cv2.dnn.Net:
     return cv2.dnn.readNetFromONNX(np.fromfile(MODELS / name / "weights.onnx", np.uint8))
 
 
+def hex_scores(sheet: Patches) -> Array:
+    """A row for each hex, as `network_columns` names them."""
+    scores = logits("hex", sheet.hexes, sheet.pen)
+    return _with_flips("hex", sheet.hexes, sheet.pen, scores, softmax(scores[:, columns.PIECE]).max(1))
+
+
+def box_scores(sheet: Patches) -> Array:
+    """A row for each of `box_places`."""
+    if not len(sheet.boxes):
+        return np.empty((0, columns.BOX_OUTPUTS))
+    scores = logits("box", sheet.boxes, sheet.pen)
+    empty = softmax(scores[:, columns.CONTENT])[: len(markable_centres(sheet.design.frame)), columns.EMPTY]
+    return _with_flips("box", sheet.boxes, sheet.pen, scores, np.maximum(empty, 1 - empty))
+
+
 def logits(name: NetworkName, patches: Array, pen: Pen) -> Array:
-    """A row of log-odds for each patch, as `network_columns` names them."""
     parts = (patches[start : start + BATCH_SIZE] for start in range(0, len(patches), BATCH_SIZE))
     return np.concatenate([_forward(name, network_input(p, (pen.strength, pen.sharpness))) for p in parts])
 
 
-def with_flip_augmentation(
-    name: NetworkName, patches: Array, pen: Pen, scores: Array, confidence: Array
-) -> Array:
+def _with_flips(name: NetworkName, patches: Array, pen: Pen, scores: Array, confidence: Array) -> Array:
     """Test-time augmentation: average uncertain `scores` with those of the patch's three flips."""
-    unsure = np.flatnonzero(confidence < AUGMENT_BELOW)
-    if not len(unsure):
-        return scores
-    views = np.concatenate([columns.flip_patches(patches[unsure], *mirror) for mirror in columns.FLIPS])
-    seen = np.split(logits(name, views, pen), len(columns.FLIPS))
-    if name == "hex":
-        seen = [columns.unflip_scores(view, *mirror) for view, mirror in zip(seen, columns.FLIPS, strict=True)]
-    scores = scores.copy()
-    scores[unsure] = np.mean([scores[unsure], *seen], axis=0)
+    if len(unsure := np.flatnonzero(confidence < AUGMENT_BELOW)):
+        views = np.concatenate([columns.flip_patches(patches[unsure], *flip) for flip in columns.FLIPS])
+        seen = zip(np.split(logits(name, views, pen), len(columns.FLIPS)), columns.FLIPS, strict=True)
+        scores[unsure] = np.mean(
+            [scores[unsure], *(columns.flip_columns(v, *flip) for v, flip in seen)], axis=0
+        )
     return scores
 
 

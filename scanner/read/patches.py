@@ -1,21 +1,28 @@
-"""Cut each hex and each box, with a little of its surroundings, out of the separated sheet."""
+"""Cut the separated sheet into patches: each hex, each box, and tiles of the paper round the boxes."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
+from steamrollers.scanner.core.cache_limits import MAX_DESIGNS
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.read.ink import BARE_INK
+from steamrollers.scanner.read.pen import Pen
 from steamrollers.scanner.read.separate import MEDIAN_LIGHT, NO_HUE, Separated
-from steamrollers.templates.design import Frame
-from steamrollers.templates.geometry import Rect
+from steamrollers.templates.design import Design, Frame, PageFormat
+from steamrollers.templates.geometry import Rect, around
 from steamrollers.templates.hexes import Point
 
-HEX_PX, HEX_RADII_ACROSS = 56, 2.66
+HEX_PX, HEX_RADII_ACROSS = 48, 2.4
 BOX_PX = 32
-MIN_BOX_UNITS, TRAINED_BOX_UNITS, MAX_BOX_UNITS = 4.5, 5.0, 5.8  # the box network has seen no others
+TILE_UNITS = BOX_PX / PX_PER_UNIT
+MIN_BOX_UNITS, TRAINED_BOX_UNITS, MAX_BOX_UNITS = 4.5, 5.0, 5.8  # a box of another size is scaled
+SPILL_UNITS = 1.0  # of a mark, over its box
+MIN_NEW_SHARE = 0.15  # of a tile; the rest is in the boxes' own patches
 
 # Input normalisation, as in training: subtract the mean, and multiply by the gain.
 # Two constant planes follow the separated sheet's: the logarithms of the pen's strength and sharpness.
@@ -25,12 +32,65 @@ PLANE_GAINS = np.array([1 / 48, 1 / 48, 1 / 32, 1 / 32, 1 / 64, 1 / 96, 1.5, 1.5
 PEN_FLOOR = 10.0  # keeps the logarithm finite on a sheet with no ink
 
 
+class Patches(NamedTuple):
+    """All that the networks are shown of a sheet."""
+
+    design: Design
+    hexes: Array
+    boxes: Array
+    pen: Pen
+
+    @classmethod
+    def of(cls, sheet: Separated) -> "Patches":
+        return cls(sheet.design, hex_patches(sheet), box_patches(sheet), sheet.pen)
+
+
 def markable(frame: Frame) -> dict[str, tuple[Rect, ...]]:
     return {**frame.boxes, "wheels": frame.wheels}
 
 
 def markable_centres(frame: Frame) -> list[Point]:
     return [box.centre for boxes in markable(frame).values() for box in boxes]
+
+
+def box_places(design: Design) -> dict[str, tuple[Rect, ...]]:
+    """All that the box network looks at, in the order of its patches."""
+    site_code = design.SITE_CODE if isinstance(design, PageFormat) else None
+    return {**markable(design.frame), "tiles": _tiles(design.frame, design.is_learnt, site_code)}
+
+
+@lru_cache(maxsize=MAX_DESIGNS)
+def _tiles(frame: Frame, is_learnt: bool, site_code: Rect | None) -> tuple[Rect, ...]:
+    """Where a player might write a count in place of marking it, clear of the fields that are for writing.
+
+    A learnt pad has fields that we know nothing of, so only the paper close to its boxes is tiled.
+    """
+    rows = [row for row in markable(frame).values() if row]
+    fields = {frame.map_area, frame.name, frame.notes, frame.code, *(marker.rect for marker in frame.markers)}
+    if is_learnt:  # without the print, a mark in its box looks like any other writing
+        fields |= {box.grown(SPILL_UNITS) for row in rows for box in row}
+    captions = set(frame.varying) - {site_code}
+    canvas, tiles = Canvas(frame.picture_area), []
+    is_new = np.ones(canvas.size[::-1], bool)
+    for centre in markable_centres(frame):
+        is_new[canvas.window(Rect(*centre, 0, 0).grown(TILE_UNITS / 2))] = False
+    for boxes in rows if is_learnt else [sum(rows, ())]:
+        area = around(boxes).grown(SPILL_UNITS + TILE_UNITS if is_learnt else TILE_UNITS / 2)
+        for y in _steps(area.y, area.height, frame.height):
+            for x in _steps(area.x, area.width, frame.width):
+                tile = Rect(x, y, TILE_UNITS, TILE_UNITS)
+                is_clear = all(min(tile.within(field)[2:]) <= 0 for field in fields)
+                is_clear &= not any(caption.holds(tile.centre) for caption in captions)
+                if is_clear and is_new[canvas.window(tile)].mean() > MIN_NEW_SHARE:
+                    is_new[canvas.window(tile)] = False
+                    tiles.append(tile)
+    return tuple(tiles)
+
+
+def _steps(start: float, length: float, limit: float) -> list[float]:
+    """Where tiles begin, at least half on the sheet."""
+    steps = np.arange(start, min(start + length, limit) - TILE_UNITS / 2, TILE_UNITS)
+    return [step for step in steps.tolist() if step > -TILE_UNITS / 2]
 
 
 def hex_patches(sheet: Separated) -> Array:
@@ -47,13 +107,15 @@ def hex_patches(sheet: Separated) -> Array:
 
 
 def box_patches(sheet: Separated) -> Array:
-    """(boxes, planes, size, size), in the order of `markable`."""
+    """(places, planes, size, size), in the order of `box_places`."""
     frame = sheet.design.frame
-    boxes = [box for row in markable(frame).values() for box in row]
-    if all(MIN_BOX_UNITS <= box.width <= MAX_BOX_UNITS for box in boxes):
-        patches = _cut(sheet.planes, Canvas(frame.picture_area), markable_centres(frame), BOX_PX)
-    else:
-        patches = np.array([_rescaled_box(sheet, box) for box in boxes])
+    places = [place for row in box_places(sheet.design).values() for place in row]
+    if not places:
+        return np.empty((0, len(sheet.planes), BOX_PX, BOX_PX), np.uint8)
+    patches = _cut(sheet.planes, Canvas(frame.picture_area), [place.centre for place in places], BOX_PX)
+    for n, box in enumerate(places[: len(markable_centres(frame))]):
+        if not MIN_BOX_UNITS <= box.width <= MAX_BOX_UNITS:
+            patches[n] = _rescaled_box(sheet, box)
     return np.rot90(patches, int(frame.is_turned), axes=(2, 3))
 
 

@@ -16,7 +16,6 @@ MIDDLE_RADII = 0.7  # the part of a hex that is clear of its neighbours' ink
 LINE_RADII = 0.5  # the least length of a piece within that
 HUE_HEXES = 5
 WIDE_INK_WEIGHT = 0.3  # in choosing them: a pen's hue counts before that of a highlighter over it
-PLAIN_INK_SHARE, FAINTEST_PLAIN_INK = 0.55, 30  # of the pen's sharpness, and in levels
 GREY_CHROMA = 6.0  # levels; a pen with no more colour than this has next to no hue
 
 
@@ -39,18 +38,6 @@ def estimate_pen(ink: Array, darkest: Array, thin: Array, design: Design) -> Pen
     chroma = colour - colour.mean()
     red, green, blue = (chroma / (np.linalg.norm(chroma) + GREY_CHROMA)).tolist()
     return Pen(_ranked(strengths), _ranked(sharpnesses), (red, green, blue))
-
-
-def plain_ink_level(pen: Pen) -> float:
-    """A thin line darker than this is the player's ink."""
-    return max(PLAIN_INK_SHARE * pen.sharpness, FAINTEST_PLAIN_INK)
-
-
-def inked_lengths(plane: Array, design: Design, level: float) -> Array:
-    """For each hex that takes track, how much of its middle is that much darker than the paper, in radii."""
-    places, is_bare = _middles(design)
-    levels = _over_the_paper(halved(plane).ravel()[places], is_bare)
-    return np.asarray((levels > level).sum(1) / (design.layout.radius * PX_PER_UNIT / 2))
 
 
 def _over_the_paper(levels: Array, is_bare: Array) -> Array:

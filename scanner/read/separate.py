@@ -7,12 +7,10 @@ import numpy as np
 
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.core.expected_print import expected_with_labels
-from steamrollers.scanner.read.along_streaks import Streaked, streaked_hexes
 from steamrollers.scanner.read.ink import bare_paper, darkest_colour, darkness, thin_lines
 from steamrollers.scanner.read.pen import Pen, estimate_pen
-from steamrollers.scanner.read.streaks import find_streaks, without_streaks
+from steamrollers.scanner.read.streaks import find_streaks, with_streaks_drawn, without_streaks
 from steamrollers.templates.design import Design
-from steamrollers.templates.hexes import Hex
 
 MEDIAN_LIGHT = NO_HUE = 128
 HUE_GAIN = 1.5
@@ -26,7 +24,6 @@ class Separated:
     design: Design
     planes: tuple[Array, ...]
     pen: Pen
-    streaked: dict[Hex, Streaked]
 
 
 def separate(flat: Array, design: Design) -> Separated:
@@ -35,9 +32,9 @@ def separate(flat: Array, design: Design) -> Separated:
     ink = darkness(flat, paper)
     darkest = darkest_colour(ink)
     thin = thin_lines(darkest)
-    streaked = {}
+    printed = expected_with_labels(design)
     if streaks := find_streaks(thin, design):
-        streaked = streaked_hexes(darkest, streaks, design)
+        printed = with_streaks_drawn(printed, darkest, streaks)
         ink = without_streaks(ink, streaks, design)
         darkest = darkest_colour(ink)
         thin = thin_lines(darkest)
@@ -46,4 +43,4 @@ def separate(flat: Array, design: Design) -> Separated:
     grey, brightness = (cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) for image in (ink, paper))
     usual = max(float(np.median(brightness[::16, ::16])), 1)
     light = cv2.convertScaleAbs(brightness, alpha=MEDIAN_LIGHT / usual)
-    return Separated(design, (darkest, grey, hue, thin, light, expected_with_labels(design)), pen, streaked)
+    return Separated(design, (darkest, grey, hue, thin, light, printed), pen)

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from steamrollers.messages import DoubtMsg, PhotoMsg
 from steamrollers.scanner.read.boxes import read_boxes
+from steamrollers.scanner.read.context import chances
 from steamrollers.scanner.read.hexes import HexReading, read_hexes
+from steamrollers.scanner.read.patches import Patches
 from steamrollers.scanner.read.questions import Question, Rivals, as_doubts
 from steamrollers.scanner.read.separate import Separated
 from steamrollers.scanner.read.view import View
@@ -21,17 +23,17 @@ MOSTLY_HIDDEN = Failure(PhotoMsg.MOSTLY_HIDDEN)
 
 
 def read_marks(separated: Separated, view: View) -> Outcome:
-    blank = separated.design.blank
-    hexes = read_hexes(separated, view.unseen_hexes)
+    design, blank, likely = separated.design, separated.design.blank, chances(Patches.of(separated))
+    hexes = read_hexes(design, likely.hexes, view.unseen_hexes)
     if len(hexes.hidden) > MAX_HIDDEN_SHARE * len(blank.map.region_of):
         return MOSTLY_HIDDEN
-    boxes = read_boxes(separated, view.unseen_boxes)
+    boxes = read_boxes(design, likely.boxes, view.unseen_boxes)
     sheet = Sheet(blank.map, blank.barriers | hexes.inked, hexes.tracks, boxes.engine)
     for name, count in boxes.counts.items():
         sheet = sheet.with_count(name, count)
     on_the_whole = _questions_on_the_whole(sheet, view, {**hexes.runners_up, **boxes.runners_up})
     questions = [*_questions_on_hexes(sheet, hexes), *boxes.questions, *on_the_whole]
-    doubts = as_doubts(questions, separated.design.layout.radius)
+    doubts = as_doubts(questions, design.layout.radius)
     return replace(sheet, doubts=sorted_by_impact(replace(sheet, doubts=tuple(doubts))))
 
 

@@ -53,6 +53,15 @@ def without_streaks(ink: Array, streaks: list[Line], design: Design) -> Array:
     return ink
 
 
+def with_streaks_drawn(printed: Array, darkest: Array, streaks: list[Line]) -> Array:
+    """Taking a streak out can leave a trace, or take track with it. So the networks are shown where it ran."""
+    printed = printed.copy()
+    for line in streaks:
+        strip = line.pixels(printed.shape, np.array([-1, 0, 1]))
+        printed[strip] = np.maximum(printed[strip], np.median(darkest[strip].max(1)))
+    return printed
+
+
 def _streaks(thin: Array, design: Design) -> list[Line]:
     is_bare, is_outside = _where_to_look(design)
     sample = np.sort(thin[::5, ::5][is_bare[::5, ::5]])

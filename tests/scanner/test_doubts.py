@@ -1,12 +1,10 @@
 """What cannot be read must say so, and name the place."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pytest
 
-from simulator import paper
 from simulator.camera import Shot, photograph
 from simulator.hand import Hand
 from simulator.paper import PENS, Paper
@@ -72,10 +70,9 @@ def test_two_pieces_in_one_hex(desk):
 
 
 @pytest.mark.parametrize(("curve", "is_doubted"), [("SW-NW", True), ("S-SW", True), (None, False)])
-def test_a_second_curve_that_the_network_overlooks(desk, monkeypatch, curve, is_doubted):
+def test_a_second_curve_round_the_regions_digit(desk, curve, is_doubted):
     corner = Hex.parse("G7")
     lone = {corner: Piece.parse("NE-SE")}
-    monkeypatch.setattr("steamrollers.scanner.read.hexes._piece", lambda at, *_: (lone.get(at), None))
     layout, second = desk.hand.layout, []
     if curve:
         start, end = (np.array(layout.side_middle(corner, side)) for side in Piece.parse(curve))
@@ -122,7 +119,8 @@ def test_a_piece_scribbled_out_along_its_length(desk):
 def test_crosses_struck_through(desk, name, first, last):
     (left, y), (right, _) = (BOXES[name][n - 1].centre for n in (first, last))
     sheet = desk.write(SHEET.with_count(name, last), [np.array([(left - 3, y), (right + 3, y)])]).read()
-    assert f"From box {first} the marks have more ink, and may be struck out" in doubts(sheet)[name]
+    assert marks(sheet) == SHEET
+    assert f"Boxes {first}, {last} seem to be scribbled out" in doubts(sheet)[name]
     assert total_range(sheet) == (22, 24)
 
 
@@ -153,10 +151,9 @@ def test_a_number_at_the_end_of_the_cards_row_is_one_doubt_of_that_row(desk, mar
 
 
 @pytest.mark.parametrize("blur_px", [1, 4])
-def test_the_code_of_a_site_is_no_writing(tmp_path, read_file, monkeypatch, blur_px):
-    monkeypatch.setattr(paper, "render", partial(paper.render, site="https://example.org/steamrollers/"))
-    monkeypatch.setattr(paper, "_printed", paper._printed.__wrapped__)
-    assert Desk(tmp_path, read_file).write().read(blur_px=blur_px) == SHEET
+def test_the_code_of_a_site_is_no_writing(desk, blur_px):
+    desk.paper = Paper(Blank(CLASSIC), desk.rng, site="https://example.org/steamrollers/")
+    assert desk.write().read(blur_px=blur_px) == SHEET
 
 
 @pytest.mark.parametrize("page_format", [Format1, Format2])
@@ -274,8 +271,8 @@ def test_the_last_boxes_struck_out(desk):
     desk.hand.mark = "slash"
     first, last = (box.centre for box in BOXES["deliveries"][SHEET.deliveries - 2 : SHEET.deliveries])
     sheet = desk.write(more=[np.add([first, last], [(-2, dy), (2, dy)]) for dy in (-1.3, 1.3)]).read()
-    assert "struck out" in doubts(sheet)["deliveries"]
-    assert total_range(sheet).lowest == 20
+    assert (sheet.deliveries, [doubt.kind for doubt in sheet.doubts]) == (SHEET.deliveries - 2, ["scribbled"])
+    assert total_range(sheet) == (20, 22)
 
 
 def test_a_link_finished_in_pencil_is_asked_about(desk):
@@ -285,9 +282,8 @@ def test_a_link_finished_in_pencil_is_asked_about(desk):
     pencilled = [stroke for at in link.hexes for stroke in desk.hand.track(at, SHEET.tracks[at])]
     desk.paper.write(pencilled, PENS["faint-pencil"])
     sheet = desk.read()
-    (doubt,) = sheet.doubts
-    assert (marks(sheet), set(doubt.places)) == (inked, set(link.hexes))
-    assert total_range(sheet).highest == 22
+    assert {place for doubt in sheet.doubts for place in doubt.places} == set(link.hexes)
+    assert total_range(sheet) == (score(inked).total, 22)
 
 
 def test_dots_on_the_engines_pips_count_where_the_other_boxes_are_dotted(desk):

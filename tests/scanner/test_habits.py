@@ -6,34 +6,41 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from simulator.habits import DOUBTFUL_HABITS, HABITS
 from simulator.hand import Hand
+from simulator.mishaps import MISHAPS
 from simulator.paper import PENS, Paper
-from simulator.scenes import DOUBTFUL_HABITS, HABITS, SCANS, make_photo
+from simulator.scenes import SCANS, make_photo
 from steamrollers.scorer.marks import differences
+from steamrollers.scorer.ranges import total_range
+from steamrollers.scorer.score import score
 from steamrollers.scorer.sheet import load_sheet
 from steamrollers.templates.board import Blank
 from steamrollers.templates.format1 import Format1
-from steamrollers.templates.hexes import Hex
 from tests.helpers import CLASSIC, RULES_22, SMALL_PHOTO, marks
 
 # These pictures fall short of a sure and exact reading. The hasty one is in a pen that barely shows.
 MISREAD, DOUBTED = ("hasty",), ("notes-beside-track", "banded", "streaked", "dithered")
-ALL_BUT_INVISIBLE = {Hex.parse("G1")}  # a stub of the hasty one; whether it is noticed depends on rounding
+ONLY_DOUBTED = (
+    "tallies",
+    "total-beside-the-boxes",
+    "ends-by-corners",
+)  # no number is read, and no end is plain
 # Where each doubtful habit must be doubted, and how. The hexes are those that the simulated player corrects.
 REQUIRED_DOUBTS = {
     "score-track": [("deliveries", "gap")],
     "down-the-columns": [("deliveries", "gap")],
     "crossed-out": [("F4", "scribbled")],
-    "struck-and-redrawn": [("F1", "doubled")],
-    "planned-in-pencil": [],  # in these two pictures the plans and the tape leave nothing to ask about
-    "taped-over": [],
+    "struck-and-redrawn": [("F1", "scribbled")],
+    "planned-in-pencil": [("C5", "unclear")],
+    "taped-over": [],  # in this picture the tape leaves nothing to ask about
 }
 
 
 def assert_read(read, drawn, condition):
     if condition in MISREAD:
         doubted = {place for doubt in read.doubts for place in doubt.places}
-        assert set(differences(drawn, read)) <= doubted | ALL_BUT_INVISIBLE
+        assert set(differences(drawn, read)) <= doubted
     elif condition in DOUBTFUL_HABITS:
         assert marks(read) == drawn
         assert [(doubt.where, doubt.kind) for doubt in read.doubts] == REQUIRED_DOUBTS[condition]
@@ -70,3 +77,14 @@ def test_boxes_without_their_lines_are_hidden_only_if_those_round_the_marks_show
     Image.fromarray(paper.image.mean(2) > darkest_kept).save(tmp_path / "scan.png")
     (read,) = read_file(tmp_path / "scan.png")
     assert (marks(read), [doubt.kind for doubt in read.doubts]) == (drawn, ["hidden"] * is_covered)
+
+
+@pytest.mark.parametrize(("seed", "mishap"), list(enumerate(MISHAPS)))
+def test_no_mishap_is_misread_in_silence(tmp_path, read_file, seed, mishap):
+    (drawn,) = make_photo(tmp_path / "photo.jpg", seed, [mishap], size=SMALL_PHOTO)
+    (read,) = read_file(tmp_path / "photo.jpg")
+    assert set(differences(drawn, read)) <= {place for doubt in read.doubts for place in doubt.places}
+    if mishap not in ONLY_DOUBTED:
+        assert marks(read) == drawn
+    lowest, highest = total_range(read)
+    assert lowest <= score(drawn).total <= highest or not all(doubt.is_bounded for doubt in read.doubts)

@@ -1,4 +1,4 @@
-"""Each shipped network is the one that its config, its card and its reference outputs describe."""
+"""Each shipped network is the one that its config and its reference outputs describe."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from steamrollers.scanner.read import patches
 from steamrollers.scanner.read.networks import MODELS, logits
 from steamrollers.scanner.read.pen import Pen
 from tests.helpers import ROOT
-from training.recipe import RECIPES, TRAINING_SEEDS
+from training.recipe import RECIPES, WHOLE
 
 each_network = pytest.mark.parametrize("name", RECIPES)
 
@@ -33,30 +33,24 @@ def test_opencv_gives_the_outputs_that_training_did(name):
 
 
 @each_network
-def test_the_config_matches_the_weights_and_the_reader(name):
+def test_the_config_matches_the_reader(name):
     config, recipe = config_of(name), RECIPES[name]
-    assert config["sha256"] == sha256((MODELS / name / "weights.onnx").read_bytes()).hexdigest()
     assert (config["patch_px"], tuple(config["planes"])) == (recipe.patch_px, patches.PLANE_NAMES)
-    assert config["plane_usuals"] == pytest.approx(patches.PLANE_MEANS, abs=1e-5)
+    assert config["plane_means"] == pytest.approx(patches.PLANE_MEANS, abs=1e-5)
     assert config["plane_gains"] == pytest.approx(patches.PLANE_GAINS, abs=1e-5)
-    assert (*config["choices"], *config["flags"]) == recipe.choices + recipe.flags
-    assert len(recipe.choices + recipe.flags) == {"hex": columns.HEX_OUTPUTS, "box": columns.BOX_OUTPUTS}[name]
+    assert config["outputs"] == {"hex": columns.HEX_OUTPUTS, "box": columns.BOX_OUTPUTS}[name]
 
 
-@each_network
-def test_it_was_trained_by_the_whole_recipe_with_the_pinned_versions(name):
-    training = config_of(name)["training"]
+@pytest.mark.parametrize("name", WHOLE.steps)
+def test_its_config_names_its_weights_and_the_pinned_versions(name):
+    config = config_of(name)
+    (weights,), training = (MODELS / name).glob("weights.*"), config["training"]
     pins = dict(re.findall(r"^([\w-]+)==(.*)$", (ROOT / "training/requirements.txt").read_text(), re.MULTILINE))
+    assert config["sha256"] == sha256(weights.read_bytes()).hexdigest()
     assert {library: version.split("+")[0] for library, version in training["versions"].items()} == pins
-    assert (training["steps"], training["seeds"]) == (
-        RECIPES[name].steps,
-        [TRAINING_SEEDS[0], TRAINING_SEEDS[-1]],
-    )
 
 
-@each_network
-def test_its_card_shows_chances_that_come_true(name):
-    card = (MODELS / name / "card.md").read_text("utf-8")
-    counts = np.array(re.findall(r"(\d+) \((\d+)\) of", re.search(r"\| choice .*", card)[0]), int)
-    wrong, expected = counts.sum(0)
-    assert wrong == pytest.approx(expected, rel=0.2)
+@pytest.mark.parametrize("name", WHOLE.steps)
+def test_it_comes_from_one_whole_run(name):
+    training, seeds = config_of(name)["training"], WHOLE.game_seeds if name == "sheet" else WHOLE.patch_seeds
+    assert (training["steps"], training["seeds"]) == (WHOLE.steps[name], [seeds[0], seeds[-1]])

@@ -7,7 +7,7 @@ from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.walls import read_walls
 from steamrollers.templates.board import Blank
 from steamrollers.templates.formats import PRINTED_FORMAT
-from steamrollers.templates.hexes import Edge, Side
+from steamrollers.templates.hexes import Edge
 from tests.helpers import CLASSIC
 
 
@@ -20,23 +20,16 @@ def test_a_picture_is_shown_as_a_viewer_shows_it(orientation):
     assert max(exif_transpose(Picture(rgb, orientation), 3).shape[:2]) == 3
 
 
-def sides_in_doubt(log_odds, scribbled=(), rim=-9):
-    scores = {at: np.full(columns.HEX_OUTPUTS, -9.0) for at in CLASSIC.region_of}
-    scores[min(scores)][columns.INKED_SIDES][Side.N] = rim
-    for edge, odds in log_odds.items():
+def sides_in_doubt(chances, scribbled=()):
+    scores = {at: np.zeros(columns.HEX_LOOK.start) for at in CLASSIC.region_of}
+    for edge, chance in chances.items():
         for at, other in (edge, edge[::-1]):
-            scores[at][columns.INKED_SIDES][at.side_facing(other)] = odds
+            scores[at][columns.INKED_SIDES][at.side_facing(other)] = chance
     walls = read_walls(PRINTED_FORMAT(Blank(CLASSIC)), scores, frozenset(), frozenset(scribbled))
-    assert walls.inked == set(log_odds)
+    assert walls.inked == set(chances)
     return [question.place for question in walls.questions]
 
 
 def test_a_scribble_that_spills_over_a_side_is_no_sure_barrier():
     edge = Edge.parse("F4-G5")
-    assert (sides_in_doubt({edge: 7}), sides_in_doubt({edge: 7}, [edge.other])) == ([], [edge])
-
-
-def test_where_even_the_rim_seems_inked_only_a_plain_barrier_is_sure():
-    plain, faint = Edge.parse("F4-G5"), Edge.parse("C4-D4")
-    inked = {plain: 9, faint: 3}
-    assert (sides_in_doubt(inked), sides_in_doubt(inked, rim=3)) == ([], [faint])
+    assert (sides_in_doubt({edge: 0.999}), sides_in_doubt({edge: 0.999}, [edge.other])) == ([], [edge])

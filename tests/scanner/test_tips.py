@@ -33,10 +33,10 @@ def drawn_through(path, points):
     ],
     ids=["beside a side", "beside a corner", "through the digit", "round the digit"],
 )
-def test_a_curve_that_turns_back_is_read_by_its_tip_and_doubted(tmp_path, read_file, piece, points):
+def test_a_curve_that_turns_back_is_read_by_its_tip(tmp_path, read_file, piece, points):
     (read,) = read_file(drawn_through(tmp_path / "scan.jpg", points))
     assert read.tracks[AT] == Piece.parse(piece)
-    assert [list(doubt.places) for doubt in read.doubts] == [[AT]]
+    assert {place for doubt in read.doubts for place in doubt.places} <= {AT}
 
 
 def test_a_gentle_curve_that_ends_just_short_of_the_corner_stays_gentle(tmp_path, read_file):

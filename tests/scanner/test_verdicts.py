@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from steamrollers.messages import DoubtMsg
 from steamrollers.render.breakdown import describe_doubts
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.patches import markable
+from steamrollers.scanner.read.context import as_chances, thresholds
+from steamrollers.scanner.read.patches import box_places
 from steamrollers.scanner.read.view import view_of
 from steamrollers.scorer.ranges import total_range
 from steamrollers.scorer.sheet import Sheet, load_sheet
@@ -21,22 +23,25 @@ SURE = 12.0  # log-odds
 
 
 class Networks:
-    """What the two networks will say of the example photo."""
+    """The log-odds that the sheet network will give for the example photo."""
 
     def __init__(self, read_file):
         self._read_file = read_file
-        self.hexes = {at: np.full(columns.HEX_OUTPUTS, -SURE) for at in CLASSIC.region_of}
+        self.hexes = {at: np.full(columns.HEX_LOOK.start, -SURE) for at in CLASSIC.region_of}
         for at, row in self.hexes.items():
             row[columns.PIECE_CHOICES.index(SHEET.tracks.get(at))] = SURE
+        places = box_places(Format2(SHEET.blank))
         self.boxes = {
-            name: np.zeros((len(boxes), columns.BOX_OUTPUTS)) for name, boxes in markable(Format2.FRAME).items()
+            name: np.full((len(row), columns.BOX_LOOK.start), -2 * SURE) for name, row in places.items()
         }
         for name, rows in self.boxes.items():
-            rows[:] = -2 * SURE
             rows[:, columns.EMPTY] = 0
             marked = SHEET.engine if name == "engine" else range(1, getattr(SHEET, name, 0) + 1)
             for number in marked:
                 self.mark(name, number, SURE)
+
+    def chances(self, _patches):
+        return as_chances(np.array([*self.hexes.values()]), np.concatenate([*self.boxes.values()]))
 
     def piece(self, at, piece, log_odds):
         self.hexes[Hex.parse(at)][columns.PIECE_CHOICES.index(Piece.parse(piece))] = log_odds
@@ -60,13 +65,7 @@ class Networks:
 @pytest.fixture
 def networks(monkeypatch, read_file):
     said = Networks(read_file)
-    monkeypatch.setattr(
-        "steamrollers.scanner.read.hexes.hex_scores", lambda *_: np.array([*said.hexes.values()])
-    )
-    monkeypatch.setattr(
-        "steamrollers.scanner.read.box_group.logits", lambda *_: np.concatenate([*said.boxes.values()])
-    )
-    monkeypatch.setattr("steamrollers.scanner.read.networks.AUGMENT_BELOW", 0)  # no second look
+    monkeypatch.setattr("steamrollers.scanner.read.sheet.chances", said.chances)
     return said
 
 
@@ -83,7 +82,7 @@ def test_sure_outputs_give_no_doubt(networks):
 
 
 def test_unclear_track_names_its_rival(networks):
-    networks.piece("B3", "NE-SW", SURE + 3)  # on its own it would win, but the neighbours lead to N and S
+    networks.piece("B3", "NE-SW", SURE - 1)
     sheet = networks.read()
     assert marks(sheet) == SHEET
     assert only_doubt(sheet) == (
@@ -93,41 +92,31 @@ def test_unclear_track_names_its_rival(networks):
     )
 
 
-def test_a_light_line_is_track_among_lines_of_every_weight_but_a_sketch_where_it_stands_apart(networks):
-    lightest, *others = (networks.hexes[at] for at in sorted(SHEET.tracks))
-    lightest[columns.SKETCHED] = 3
-    assert min(SHEET.tracks) not in networks.read().tracks
-    lightest[columns.SKETCHED] = -0.5
-    assert networks.read() != SHEET
-    for step, row in enumerate(others, 1):
-        row[columns.SKETCHED] = -0.5 - step
-    assert networks.read() == SHEET
+@pytest.mark.parametrize(
+    ("flag", "kind"),
+    [(columns.DOUBLED, "doubled"), (columns.SCRIBBLED, "scribbled"), (columns.STRAY, "unexplained")],
+)
+def test_ink_that_a_sure_piece_does_not_account_for(networks, flag, kind):
+    networks.hexes[Hex.parse("B3")][flag] = 2
+    sheet = networks.read()
+    assert (marks(sheet), [(doubt.where, doubt.kind) for doubt in sheet.doubts]) == (SHEET, [("B3", kind)])
 
 
-def test_a_faint_piece_that_joins_its_neighbours_is_no_doubt(networks):
-    networks.piece("B3", "NE-SW", SURE - 2)
-    assert networks.read() == SHEET
+@pytest.mark.parametrize(("at", "is_doubted"), [("B3", True), ("A7", False)])
+def test_a_line_that_is_nearly_sure_to_be_a_plan_is_a_doubt_only_if_it_would_score(networks, at, is_doubted):
+    limits = thresholds()
+    counts = (limits.possible * limits.wrong_piece) ** 0.5
+    networks.piece(at, "N-S", 3 * SURE)
+    networks.hexes[Hex.parse(at)][columns.SKETCHED] = np.log(1 / counts - 1)
+    sheet = networks.read()
+    assert Hex.parse(at) not in sheet.tracks
+    assert [doubt.message.code for doubt in sheet.doubts] == [DoubtMsg.SKETCH.code] * is_doubted
 
 
-@pytest.mark.parametrize(("doubled", "plans", "is_doubted"), [(-1, 0, False), (2, 0, True), (2, 2, False)])
-def test_a_second_piece_of_which_no_firm_ink_shows(networks, doubled, plans, is_doubted):
-    networks.hexes[Hex.parse("B3")][columns.DOUBLED] = doubled
-    for at in ("A6", "A7")[:plans]:
-        networks.piece(at, "N-S", 2 * SURE)
-        networks.hexes[Hex.parse(at)][columns.SKETCHED] = SURE
-    assert [doubt.kind for doubt in networks.read().doubts] == ["doubled"] * is_doubted
-
-
-def test_a_small_piece_is_not_passed_over_in_silence_for_joining_nothing(networks):
+def test_a_piece_that_may_be_there_is_not_passed_over_in_silence(networks):
     networks.piece("A7", "SW-NW", SURE - 1)
     sheet = networks.read()
     assert (marks(sheet), only_doubt(sheet)[0]) == (SHEET, "A7")
-
-
-def test_neighbours_alone_make_no_shape_sure(networks):
-    networks.piece("B3", "NE-SW", SURE - 1)
-    sheet = networks.read()
-    assert (marks(sheet), only_doubt(sheet)[0]) == (SHEET, "B3")
 
 
 @pytest.mark.parametrize(
@@ -138,7 +127,6 @@ def test_neighbours_alone_make_no_shape_sure(networks):
     ],
 )
 def test_an_unclear_barrier(networks, log_odds, counted, words):
-    networks.ink("A1-A2", SURE)  # a plain one elsewhere, so that this is no lone mark
     networks.ink("B2-B3", log_odds)
     sheet = networks.read()
     where, why = only_doubt(sheet)
@@ -216,9 +204,24 @@ def test_the_range_of_marks_with_gaps_spans_both_ways_to_count_them(networks, ma
     assert highest == marked[-1]
 
 
-def test_a_stroke_that_the_network_passes_over_is_never_passed_over_in_silence(networks):
-    networks.hexes[Hex.parse("B3")][columns.PIECE] = [SURE, *[-SURE] * 15]
-    assert [(doubt.where, doubt.kind) for doubt in networks.read().doubts] == [("B3", "unexplained")]
+def test_a_lone_far_mark_may_be_a_crumb_so_the_range_reaches_down_to_none(networks):
+    networks.mark("bonus", 10, SURE)
+    assert total_range(networks.read()) == (22, 32)
+
+
+@pytest.mark.parametrize(("log_odds", "count"), [(SURE, 11), (-0.1, 13)], ids=["surely", "perhaps"])
+def test_marks_taken_back(networks, log_odds, count):
+    networks.boxes["deliveries"][11:13, columns.TAKEN_BACK] = log_odds
+    sheet = networks.read()
+    assert (sheet.deliveries, [doubt.kind for doubt in sheet.doubts]) == (count, ["scribbled"])
+    assert total_range(sheet) == (20, 22)
+
+
+@pytest.mark.parametrize(("tile", "where"), [(0, "engine"), (-1, "bonus")])
+def test_writing_between_the_boxes_is_a_doubt_of_the_nearest_row(networks, tile, where):
+    networks.boxes["tiles"][tile, columns.WRITING] = SURE
+    (doubt,) = networks.read().doubts
+    assert (doubt.where, doubt.kind, doubt.is_bounded) == (where, "unexplained", False)
 
 
 def test_an_unclear_engine_box(networks):
@@ -276,9 +279,11 @@ def test_an_unclear_end_of_a_run(networks, number, log_odds, rival):
     assert "could be {} or {};".format(*sorted([22, 22 + rival - 13])) in why
 
 
-def test_a_faint_box_within_a_run_is_settled_by_the_run(networks):
-    networks.mark("deliveries", 5, -1)
-    assert networks.read() == SHEET
+def test_a_hidden_box_within_a_run_counts(networks):
+    networks.mark("deliveries", 5, -SURE)
+    networks.hide("deliveries", 5)
+    sheet = networks.read()
+    assert (marks(sheet), total_range(sheet)) == (SHEET, (21, 22))
 
 
 def test_a_tiny_sheet(networks, tmp_path):

@@ -84,8 +84,17 @@ def test_each_message_is_used_and_given_the_parameters_that_it_takes():
         for code, m in CATALOG.items()
     }
     assert {code: lacking for code in given if (lacking := needed[code] - given[code] - filled_later)} == {}
-    first_release_only = {"doubt.city_hidden", "doubt.gap_somewhere", "doubt.hex_unclear_any"}
-    assert {code for code in CATALOG.keys() - given if not code.startswith("term.")} == first_release_only
+    retired = (
+        "city_hidden",
+        "gap_somewhere",
+        "hex_unclear_any",
+        "boxes_struck",
+        "gap",
+        "heavy_piece",
+        "streaked",
+    )
+    only_in_stored_files = {f"doubt.{name}" for name in retired}
+    assert {code for code in CATALOG.keys() - given if not code.startswith("term.")} == only_in_stored_files
 
 
 def test_babel_extracts_the_catalog_the_templates_and_the_scripts():

@@ -1,0 +1,226 @@
+"""The sheet network: it weighs each hex and box against the player's other marks, and gives the final chances.
+
+It sees no pixels, only what the hex and box networks say of each place and of how its ink looks. So it is what
+tells a failing pen from a plan, a mark taken back from a heavy hand, and a hair from a slash.
+"""
+
+import json
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from steamrollers.scanner.core.cache_limits import MAX_DESIGNS
+from steamrollers.scanner.core.canvas import Array
+from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.network_columns import EMPTY, HEX_LOOK, INKED_SIDES, PIECE, PIECE_CHOICES
+from steamrollers.scanner.read.networks import MODELS, box_scores, hex_scores, sigmoid, softmax
+from steamrollers.scanner.read.patches import Patches, box_places
+from steamrollers.templates.design import Design
+from steamrollers.templates.hexes import SIDES, Edge
+
+MAX_LOG_ODDS = 12  # so that the sheet can overrule any one place
+RARER_AT_A_TABLE = 1.2  # log-odds: training has far more failing pens, and marks taken back, than games do
+ROUNDS, RELATIONS, POOLS = 3, 6, 8
+TOUCHING_UNITS = 10.0  # between the centres of boxes and tiles
+
+_CITY, _RIM, _BARRIER = -1, -2, -3  # what lies beyond a side, if no hex that takes track does
+_HAS_END = np.array([[piece is not None and side in piece for side in SIDES] for piece in PIECE_CHOICES], float)
+_SPANS = np.array([[piece is not None and piece.span == span for span in (1, 2, 3)] for piece in PIECE_CHOICES])
+_HEX_FLAGS, _BOX_FLAGS = (
+    slice(PIECE.stop, INKED_SIDES.start),
+    slice(columns.CONTENT.stop, columns.BOX_LOOK.start),
+)
+
+Tensor = Any  # numpy's arrays, or PyTorch's in training
+
+
+class Thresholds(NamedTuple):
+    """Probabilities above which something is a doubt. Training fits them on held-out sheets."""
+
+    wrong_piece: float
+    wrong_side: float
+    wrong_mark: float
+    scribbled: float
+    doubled: float
+    stray: float
+    hex_hidden: float
+    taken_back: float
+    numbers: float
+    writing: float
+    box_hidden: float
+    possible: float  # no doubt, but a likelier reading counts towards the total's range
+
+
+class Evidence(NamedTuple):
+    """The network's input: all hexes, and then all of `box_places`."""
+
+    features: Tensor
+    hexes: Tensor  # log-odds so far
+    moves: Tensor  # (hexes, moves, columns): the ways to change them, alike however a piece is turned
+    boxes: Tensor
+
+
+class Chances(NamedTuple):
+    """Probabilities, in `network_columns` without the looks."""
+
+    hexes: Array
+    boxes: Array
+
+
+@cache
+def thresholds() -> Thresholds:
+    return Thresholds(**json.loads((MODELS / "sheet" / "config.json").read_bytes())["thresholds"])
+
+
+@cache
+def _members() -> list[dict[str, Array]]:
+    return unstacked(dict(np.load(MODELS / "sheet" / "weights.npz")))
+
+
+def unstacked(weights: Mapping[str, Array]) -> list[dict[str, Array]]:
+    """The file holds several networks, trained alike. Their mean has fewer quirks than any one."""
+    return [dict(zip(weights, member, strict=True)) for member in zip(*weights.values(), strict=True)]
+
+
+def chances(sheet: Patches) -> Chances:
+    of_one_sheet = Evidence(*(part[:, None] for part in evidence(sheet)))
+    hexes, boxes = mean_chances(_members(), of_one_sheet, relations(sheet.design))
+    return Chances(hexes[:, 0], boxes[:, 0])
+
+
+def mean_chances(members: Iterable[Mapping[str, Array]], seen: Evidence, related: Array) -> Chances:
+    each = zip(*(revised(weights, seen, related) for weights in members), strict=True)
+    hexes, boxes = (np.mean(log_odds, axis=0) for log_odds in each)
+    hexes[..., columns.SKETCHED] += RARER_AT_A_TABLE
+    boxes[..., columns.TAKEN_BACK] -= RARER_AT_A_TABLE
+    return as_chances(hexes, boxes)
+
+
+def as_chances(hexes: Array, boxes: Array) -> Chances:
+    each = ((hexes.astype(float), PIECE.stop), (boxes.astype(float), columns.CONTENT.stop))
+    return Chances(*(np.concatenate([softmax(x[..., :n]), sigmoid(x[..., n:])], -1) for x, n in each))
+
+
+def revised(weights: Mapping[str, Tensor], seen: Evidence, related: Tensor) -> tuple[Tensor, Tensor]:
+    """The hexes' and boxes' final log-odds. Axes are place, sheet and column. Training runs this very code."""
+    state = seen.features @ weights["in"]
+    for n in range(ROUNDS):
+        gates = _by_relation((state @ weights[f"gates {n}"]).clip(min=0) ** 2)
+        values = _by_relation(state @ weights[f"values {n}"])
+        means = related @ (gates * values) / (related @ gates + 1)  # weighted, over the related places
+        others = means.reshape(RELATIONS, -1, POOLS).swapaxes(0, 1).reshape(*state.shape[:2], -1)
+        hidden = state @ weights[f"own {n}"] + others @ weights[f"others {n}"] + weights[f"bias {n}"]
+        state = state + hidden.clip(min=0) @ weights[f"back {n}"]
+    amounts = state[: len(seen.hexes)] @ weights["hexes"]
+    hexes = seen.hexes + (amounts[..., None] * seen.moves).sum(-2)
+    return hexes, seen.boxes + state[len(seen.hexes) :] @ weights["boxes"]
+
+
+def _by_relation(pools: Tensor) -> Tensor:
+    return pools.reshape(-1, RELATIONS, POOLS).swapaxes(0, 1).reshape(RELATIONS, len(pools), -1)
+
+
+def evidence(sheet: Patches) -> Evidence:
+    of_hexes, hexes, moves = _hex_evidence(hex_scores(sheet), sheet.design)
+    of_boxes, boxes = _box_evidence(box_scores(sheet), sheet.design)
+    features = np.zeros((len(hexes) + len(boxes), of_hexes.shape[1] + of_boxes.shape[1] + 1))
+    features[: len(hexes), : of_hexes.shape[1]] = of_hexes
+    features[len(hexes) :, of_hexes.shape[1] : -1] = of_boxes
+    features[:, -1] = sheet.design.is_learnt
+    return Evidence(*(part.astype(np.float32) for part in (features, hexes, moves, boxes)))
+
+
+def _hex_evidence(scores: Array, design: Design) -> tuple[Array, Array, Array]:
+    beyond, board = _beyond(design), design.blank.map
+    odds = _bounded(scores[:, : HEX_LOOK.start], PIECE)
+    odds[:, INKED_SIDES][beyond == _BARRIER] = -MAX_LOG_ODDS  # the hex network is not trained on those sides
+    pieces, sides = softmax(odds[:, PIECE]), odds[:, INKED_SIDES]
+    ends = pieces @ _HAS_END
+    meets = np.where(beyond >= 0, ends[beyond.clip(0), [side.opposite for side in SIDES]], 0)
+    leads_to = np.stack([meets, beyond == _CITY, beyond == _RIM, beyond == _BARRIER], 1)
+    second, best = np.sort(odds[:, 1 : PIECE.stop])[:, -2:].T
+    inner, outer = (
+        np.where((beyond == _RIM) == is_rim, sides, -MAX_LOG_ODDS).max(1) for is_rim in (False, True)
+    )
+
+    moves = np.zeros((len(odds), 4 + len(columns.HEX_FLAGS) + leads_to.shape[1], odds.shape[1]))
+    moves[:, 0, EMPTY] = moves[:, 1, INKED_SIDES] = 1
+    moves[:, 2, 1 : PIECE.stop] = (odds[:, 1 : PIECE.stop] - best[:, None]) / MAX_LOG_ODDS
+    moves[:, 3, INKED_SIDES] = sides / MAX_LOG_ODDS
+    moves[:, 4 : -leads_to.shape[1], _HEX_FLAGS] = np.eye(len(columns.HEX_FLAGS))
+    moves[:, -leads_to.shape[1] :, PIECE] = leads_to @ _HAS_END.T
+    features = [
+        _both_ways(np.column_stack([best - odds[:, EMPTY], best - second, inner, outer, odds[:, _HEX_FLAGS]])),
+        _looks(scores[:, HEX_LOOK]),
+        pieces @ _SPANS,
+        (leads_to * ends[:, None]).sum(2),
+        meets.sum(1),
+        [(at in board.towns, at in board.cities, True) for at in board.region_of],
+    ]
+    return np.column_stack(features), odds, moves
+
+
+def _box_evidence(scores: Array, design: Design) -> tuple[Array, Array]:
+    rows = box_places(design)
+    groups = np.repeat(np.eye(len(rows)), [len(row) for row in rows.values()], axis=0)
+    is_tile = groups[:, list(rows).index("tiles")] > 0
+    scores[is_tile, : columns.WRITING] = scores[is_tile, columns.BOX_LOOK.start :] = (
+        0  # it is not trained there
+    )
+    odds = _bounded(scores[:, : columns.BOX_LOOK.start], columns.CONTENT)
+    is_marked = odds[:, 1 : columns.CONTENT.stop].max(1) - odds[:, EMPTY]
+    features = [
+        _both_ways(np.column_stack([is_marked, odds[:, _BOX_FLAGS]])),
+        _looks(scores[:, columns.BOX_LOOK]),
+        softmax(odds[:, columns.CONTENT]),
+        odds[:, columns.NUMBER] / MAX_LOG_ODDS,
+        2 * scores[:, columns.SHAPE],
+        groups,
+    ]
+    return np.column_stack(features), odds
+
+
+def _bounded(scores: Array, choices: slice) -> Array:
+    odds = scores.copy()
+    odds[:, choices] -= odds[:, choices].max(1, keepdims=True)
+    return odds.clip(-MAX_LOG_ODDS, MAX_LOG_ODDS)
+
+
+def _both_ways(log_odds: Array) -> Array:
+    return np.column_stack([log_odds / MAX_LOG_ODDS, sigmoid(log_odds)])
+
+
+def _looks(looks: Array) -> Array:
+    """Where there is next to no ink, its darkness, width and colour mean nothing."""
+    length = looks[:, :1]
+    return np.asarray(2 * np.column_stack([length, looks[:, 1:] * (4 * length).clip(0, 1)]))
+
+
+@lru_cache(maxsize=MAX_DESIGNS)
+def _beyond(design: Design) -> Array:
+    """(hexes, 6) the number of the hex beyond each side."""
+    board, barriers = design.blank.map, design.blank.barriers
+    numbers = {at: _CITY if at in board.cities else n for n, at in enumerate(board.region_of)}
+    pairs = [(at, at.neighbour(side)) for at in board.region_of for side in SIDES]
+    found = [_BARRIER if Edge.between(*pair) in barriers else numbers.get(pair[1], _RIM) for pair in pairs]
+    return np.reshape(found, (-1, len(SIDES)))
+
+
+@lru_cache(maxsize=2)
+def relations(design: Design) -> Array:
+    """(relations, places, places), 1 where the second place bears on the first. None bears on itself."""
+    rows = [
+        list(design.layout.centres.values()),
+        *([b.centre for b in row] for row in box_places(design).values()),
+    ]
+    group = np.repeat(range(len(rows)), [len(row) for row in rows])
+    centres = np.array([centre for row in rows for centre in row]) @ [1, 1j]
+    order, is_hex = np.arange(len(group)), group == 0
+    is_same, ahead = group[:, None] == group, order - order[:, None]
+    in_a_row = is_same & ~is_hex
+    touching = np.abs(centres[:, None] - centres) < np.where(is_hex, 2 * design.layout.radius, TOUCHING_UNITS)
+    earlier = is_same & ((ahead < 0) | is_hex)  # hexes have no order
+    related = [ahead != 0, touching, earlier, *(in_a_row & way for way in (ahead > 0, ahead == -1, ahead == 1))]
+    return np.asarray(np.array(related) & (ahead != 0), np.float32)

@@ -1,0 +1,156 @@
+"""What a person would look at twice: marks taken back, ink that is no track, another pen, and litter.
+
+Any of these may get a doubt, and none may be misread without one.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from simulator.habits import Play
+from simulator.hand import WAYS_TO_TAKE_BACK
+from simulator.paper import PENS, Pen
+from simulator.strokes import pick
+from steamrollers.scanner.core.canvas import Array
+from steamrollers.templates.geometry import Rect
+from steamrollers.templates.hexes import Hex
+
+MIN_DELIVERIES, MAX_DELIVERIES = 6, 50
+
+
+def _deliveries(play: Play) -> int:
+    play.sheet = replace(play.sheet, deliveries=min(max(play.sheet.deliveries, MIN_DELIVERIES), MAX_DELIVERIES))
+    return play.sheet.deliveries
+
+
+def _free_hex(play: Play) -> Hex:
+    board = play.sheet.map
+    return pick(
+        [at for at in board.region_of if at not in play.sheet.tracks and at not in board.cities], play.rng
+    )
+
+
+def _any_place(play: Play) -> Array:
+    """A hex or an empty box."""
+    boxes = play.hand.frame.boxes
+    engine = [box for die, box in enumerate(boxes["engine"], 1) if die not in play.sheet.engine]
+    empty = [box.centre for box in (*engine, *boxes["deliveries"][play.sheet.deliveries :][:3])]
+    return np.array(pick(pick([empty, [*play.hand.layout.centres.values()]], play.rng), play.rng))
+
+
+def _finish_with(play: Play, pen: Pen) -> None:
+    late, count = play.some_track(3), _deliveries(play)
+    early = {at: piece for at, piece in play.sheet.tracks.items() if at not in late}
+    play.fill_in(replace(play.sheet, tracks=early, deliveries=count - 2))
+    boxes = play.hand.boxes(play.hand.mark, play.hand.frame.boxes["deliveries"][count - 2 : count])
+    play.write([*map(play.line_of, late), *boxes], pen)
+
+
+def pen_runs_dry(play: Play) -> None:
+    play.hand.style, play.pen = "plain", PENS[pick(["blue", "black", "red"], play.rng)]
+    _finish_with(play, play.pen._replace(opacity=play.pen.opacity * play.rng.uniform(0.3, 0.5)))
+
+
+def another_pen(play: Play) -> None:
+    play.hand.style, play.pen = "plain", PENS[pick(["felt-tip", "blue", "red"], play.rng)]
+    _finish_with(play, PENS[pick(["pencil", "green"], play.rng)])
+
+
+def corners_clipped(play: Play) -> None:
+    play.hand.style, play.hand.corner_reach = "plain", play.rng.uniform(0.6, 0.8)
+    play.fill_in()
+
+
+def ends_by_corners(play: Play) -> None:
+    play.hand.sloppiness, play.hand.max_offset = 2.4, 0.43
+    play.write([stroke for laid in play.sheet.tracks.items() for stroke in play.hand.track(*laid)])
+    play.hand.sloppiness = 1
+    play.fill_in(replace(play.sheet, tracks={}))
+
+
+def arrow(play: Play) -> None:
+    play.fill_in()
+    play.write(play.hand.arrow(_free_hex(play)))
+
+
+def doodle(play: Play) -> None:
+    play.fill_in()
+    play.write(play.hand.doodle(_free_hex(play)))
+
+
+def piece_buried(play: Play) -> None:
+    play.fill_in()
+    (at,) = play.some_track(1)
+    play.write(play.hand.scribbled_along(play.line_of(at)))
+    play.sheet = play.sheet.with_track(at, None)
+
+
+def boxes_taken_back(play: Play) -> None:
+    count, too_many, way = _deliveries(play), int(play.rng.integers(1, 4)), pick(WAYS_TO_TAKE_BACK, play.rng)
+    play.hand.mark = pick(["slash", "tick"] + ["cross"] * (way != "cross"), play.rng)
+    play.fill_in(replace(play.sheet, deliveries=count + too_many))
+    play.write(play.hand.taken_back(way, play.hand.frame.boxes["deliveries"][count : count + too_many]))
+
+
+def engine_taken_back(play: Play) -> None:
+    *kept, wrong = (int(die) + 1 for die in play.rng.permutation(6)[: play.rng.integers(3, 7)])
+    play.hand.engine_mark, play.sheet = "cross", replace(play.sheet, engine=frozenset(kept))
+    play.fill_in(replace(play.sheet, engine=frozenset({*kept, wrong})))
+    way = pick(["scribble", "lines"], play.rng)
+    play.write(play.hand.taken_back(way, [play.hand.frame.boxes["engine"][wrong - 1]]))
+
+
+def engine_dotted(play: Play) -> None:
+    play.hand.mark, play.hand.engine_mark = "cross", "dot"
+    play.fill_in()
+
+
+def boxes_ringed(play: Play) -> None:
+    _deliveries(play)
+    play.hand.mark = "rings"
+    play.fill_in()
+
+
+def tallies(play: Play) -> None:
+    points = [*play.rng.integers(1, 6, 4).tolist(), 3]
+    play.sheet = replace(play.sheet, deliveries=sum(points))
+    play.fill_in(replace(play.sheet, deliveries=0))
+    boxes = zip(points, play.hand.frame.boxes["deliveries"], strict=False)
+    play.write([stroke for value, box in boxes for stroke in play.hand.tally(value, box)])
+
+
+def total_beside_the_boxes(play: Play) -> None:
+    count, box = _deliveries(play), pick(play.hand.frame.boxes["deliveries"][:15], play.rng)
+    play.fill_in(replace(play.sheet, deliveries=0))
+    play.write(play.hand.number(count, Rect(box.x, box.y - 5, 7, 4.5)))
+
+
+def hair(play: Play) -> None:
+    play.fill_in()
+    play.paper.hair(_any_place(play))
+
+
+def crumbs(play: Play) -> None:
+    play.fill_in()
+    play.paper.crumbs(_any_place(play))
+
+
+def cup_rim(play: Play) -> None:
+    play.fill_in()
+    play.paper.cup_rim(_any_place(play))
+
+
+def splash(play: Play) -> None:
+    play.fill_in()
+    play.paper.spot(_any_place(play))
+
+
+MISHAPS: dict[str, Callable[[Play], None]] = {
+    mishap.__name__.replace("_", "-"): mishap
+    for mishap in (
+        *(pen_runs_dry, another_pen, corners_clipped, ends_by_corners, arrow, doodle, piece_buried),
+        *(boxes_taken_back, engine_taken_back, engine_dotted, boxes_ringed, tallies, total_beside_the_boxes),
+        *(hair, crumbs, cup_rim, splash),
+    )
+}

@@ -1,0 +1,171 @@
+"""Mark a training sheet's boxes in every way that players count and take back, and label each box."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from simulator.hand import MARKS, WAYS_TO_TAKE_BACK
+from simulator.paper import Pen
+from simulator.strokes import arrow, doodle, fit_to_rect, mark, pick, ring
+from steamrollers.scanner.core.canvas import Array
+from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.patches import box_places
+from steamrollers.templates.board import COUNTS
+from steamrollers.templates.geometry import Rect
+from training.labels import UNKNOWN, blank_labels
+from training.player import Player, any_pen
+
+_ANY_MARK = (*MARKS, "tick", "slash", "wide tick", "dot", "star")
+_STROKES = [kind for kind in _ANY_MARK if kind != "scribble"]  # among these, a scribble takes a mark back
+_CONTENTS = {"scribble": columns.SCRIBBLE, "digit": columns.NUMBER, "tally": columns.NUMBER}
+_HABITS = ["plain"] * 24 + ["mixed"] * 3 + ["rings", "digit", "tally", "score track"] * 2 + ["gaps"]
+TALLY_PEN_MM = 0.8  # with a wider one, a tally's strokes run together
+BLOCK = 5
+
+
+class BoxMarks:
+    def __init__(self, player: Player) -> None:
+        self.player, self.hand, self.rng = player, player.hand, player.rng
+        self._places = box_places(player.paper.design)
+        every = [place for row in self._places.values() for place in row]
+        self.labels = blank_labels(len(every), columns.BOX_OUTPUTS)
+        self._rows = dict(zip(every, self.labels, strict=True))
+        for tile in self._places["tiles"]:
+            self._rows[tile][: columns.WRITING] = UNKNOWN
+        self._strokes: dict[Pen, list[Array]] = {}
+        self._dots_are_points = self.rng.random() < 0.4
+        # By itself, a dense fill looks like a mark that was scribbled out. Only a whole game can tell.
+        self._most_passes = 1 if player.is_crowded else pick([1, 2, 2, 3, 4], self.rng)
+
+    def draw(self) -> None:
+        rng, hand, is_crowded = self.rng, self.hand, self.player.is_crowded
+        hand.sloppiness = min(hand.sloppiness, 1.9)
+        usual = hand.mark if rng.random() < 0.85 else pick(_ANY_MARK, rng)
+        self._engine(pick([usual, hand.engine_mark, hand.engine_mark, pick(_ANY_MARK, rng)], rng))
+        for name in COUNTS:
+            boxes = self._places[name]
+            habit = pick(_HABITS, rng) if name == "deliveries" or is_crowded or rng.random() < 0.25 else "plain"
+            if is_crowded:  # several counts in one, since a box is hardest to read at the end of a run
+                for start in range(0, len(boxes), 10):
+                    kind = pick([usual, "strike", *[pick(_ANY_MARK, rng)] * 3], rng)
+                    self._count(boxes[start : start + 10], int(rng.integers(9)), kind, pick(_HABITS, rng))
+            elif boxes and rng.random() < (0.88 if name == "deliveries" else 0.5):
+                count = rng.gamma(3, 6) if name == "deliveries" else rng.integers(1, len(boxes) + 1)
+                self._count(boxes, min(int(count), len(boxes)), usual, habit)
+        for pen, strokes in self._strokes.items():
+            self.player.paper.write(strokes, pen)
+        if self.player.is_fine and rng.random() < (0.55 if is_crowded else 0.15):
+            writing = [
+                stroke for _ in range(rng.integers(1, 6 if is_crowded else 3)) for stroke in self._writing()
+            ]
+            self.player.paper.write(writing, self.player.pen, "writing")
+
+    def _engine(self, kind: str) -> None:
+        rng, boxes, wheels = self.rng, self._places["engine"], self._places["wheels"]
+        if wheels and self.hand.mark_size == 1 and rng.random() < 0.25:
+            boxes = wheels
+        kind = "slash" if kind == "strike" else kind
+        shuffled, count = [boxes[n] for n in rng.permutation(len(boxes))], rng.integers(len(boxes) + 1)
+        for box in shuffled[:count]:
+            self._mark(kind, [box], self.player.late_pen if rng.random() < 0.25 else self.player.pen)
+        if count and rng.random() < (0.4 if self.player.is_crowded else 0.12):
+            self._take_back(kind, shuffled[: pick([1, 1, 1, 2], rng)][:count])
+
+    def _count(self, boxes: Sequence[Rect], count: int, kind: str, habit: str) -> None:
+        rng, player = self.rng, self.player
+        marked = list(boxes[:count])
+        if habit in ("digit", "tally") and player.is_fine and self.hand.mark_size == 1:
+            return self._numbers(marked[: rng.integers(1, 10)], habit)
+        if habit == "score track":
+            marked = [marked[n] for n in np.cumsum(rng.integers(1, 7, count)) - 1 if n < len(marked)]
+        elif habit == "gaps" and rng.random() < 0.5:  # down the first block of fives, and then the next
+            in_row = sum(box.y == boxes[0].y for box in boxes)
+            marked = [boxes[n] for n in sorted(range(len(boxes)), key=lambda n: n % in_row // BLOCK)[:count]]
+        elif habit == "gaps":
+            marked = [box for box in marked if rng.random() < 0.85]
+        kind = "rings" if habit == "rings" else kind
+        if habit in ("score track", "gaps") and kind == "strike":
+            kind = "cross"
+        done, late = 0, len(marked) - rng.integers(8)
+        while done < len(marked):  # one delivery at a time
+            delivery = marked[done : done + rng.integers(1, 7)]
+            is_late = done >= late and player.late_pen != player.pen
+            if habit == "mixed" or (is_late and rng.random() < 0.3):
+                kind = pick(_STROKES, rng) if habit in ("plain", "mixed") else kind
+            self._mark(kind, delivery, player.late_pen if is_late else player.pen)
+            done += len(delivery)
+        if marked and rng.random() < (0.45 if player.is_crowded else 0.2):
+            end = len(marked) if rng.random() < 0.7 else rng.integers(1, len(marked) + 1)
+            self._take_back(kind, marked[:end][-pick([1, 1, 2, 2, 3, 4], rng) :])
+        return None
+
+    def _mark(self, kind: str, boxes: list[Rect], pen: Pen) -> None:
+        if kind == "scribble" and (not self.player.is_fine or self.hand.mark_size < 1):
+            kind = "dot"  # it could not be told from one
+        strokes = self.hand.boxes(kind, boxes)
+        if kind == "scribble" and self._most_passes > 1:
+            strokes += self.hand.boxes(
+                kind, [b for b in boxes for _ in range(self.rng.integers(self._most_passes))]
+            )
+        elif kind == "dot" and self._dots_are_points:
+            strokes = [box.centre + self.rng.normal(0, 0.25, 2) + 0.3 * ring(self.rng) for box in boxes]
+        elif kind == "dot" and self.rng.random() < 0.5:  # a bold one
+            strokes += [stroke[::-1] + self.rng.normal(0, 0.2, 2) for stroke in strokes]
+        elif kind not in ("strike", "rings") and self.rng.random() < 0.04:  # gone over, since the pen skipped
+            strokes += [stroke + self.rng.normal(0, 0.15, 2) for stroke in strokes]
+        self._put(strokes, boxes, _CONTENTS.get(kind, columns.STROKE), pen)
+
+    def _numbers(self, boxes: list[Rect], kind: str) -> None:
+        rng, hand, pen = self.rng, self.hand, self.player.pen
+        for box in boxes:
+            if kind == "tally" and pen.width_mm < TALLY_PEN_MM * 1.5:
+                strokes = hand.tally(int(rng.integers(1, 6 if pen.width_mm < TALLY_PEN_MM else 5)), box)
+            elif rng.random() < 0.12:
+                strokes = hand.number(1, box.grown(-0.1 * box.width))
+            else:
+                strokes = hand.boxes("digit", [box])
+            self._put(strokes, [box], columns.NUMBER, pen)
+
+    def _put(self, strokes: list[Array], boxes: list[Rect], content: int, pen: Pen) -> None:
+        self._strokes.setdefault(pen, []).extend(strokes)
+        for box in boxes:
+            self._rows[box][columns.CONTENT] = np.arange(len(columns.CONTENTS)) == content
+
+    def _take_back(self, kind: str, boxes: list[Rect]) -> None:
+        """In some way that shows over that kind of mark."""
+        rng, way = self.rng, pick(WAYS_TO_TAKE_BACK, self.rng)
+        would_not_show = {
+            "scribble": ("scribble", "cross", "line", "wave"),
+            "strike": ("line",),
+            "rings": ("line", "lines"),
+            "cross": ("cross",),
+            "star": ("cross", "line"),
+        }
+        if not self.player.is_fine or way in would_not_show.get(kind, ()):
+            return
+        pen = self.player.pen if rng.random() < 0.9 else any_pen(rng)
+        for run in [boxes] if boxes[0] not in self._places["engine"] + self._places["wheels"] else zip(boxes):
+            self._strokes.setdefault(pen, []).extend(self.hand.taken_back(way, run))
+        for box in boxes:
+            if way == "scribble":
+                self._rows[box][columns.CONTENT] = np.arange(len(columns.CONTENTS)) == columns.SCRIBBLE
+            self._rows[box][columns.TAKEN_BACK] = 1
+
+    def _writing(self) -> list[Array]:
+        """A total, a ring round a printed number, or a note, on the paper between the boxes."""
+        rng, boxes = self.rng, [box for name, row in self._places.items() if name != "tiles" for box in row]
+        for _ in range(20):
+            near = pick(self._places["tiles"] or boxes, rng)
+            x, y = near.centre + rng.uniform(-4, 4, 2)
+            if not any(box.grown(1).holds((x, y)) for box in boxes):
+                break
+        kind, size = (
+            pick(["number"] * 5 + ["circle", "circle", "tally", "doodle", "arrow"], rng),
+            rng.uniform(3.2, 7),
+        )
+        space = Rect(x, y, 0, 0).grown(size / 2)
+        if kind == "number":
+            return self.hand.number(int(rng.integers(2, 40)), Rect(x - size, space.y, 2 * size, size))
+        if kind == "arrow":
+            return arrow(np.array([x, y]) + rng.normal(0, 4, 2), np.array([x, y]), size / 3, rng)
+        return fit_to_rect(doodle(rng) if kind == "doodle" else mark(kind, rng), space)

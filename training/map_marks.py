@@ -1,0 +1,198 @@
+"""Draw a training sheet's track, barriers, notes and mistakes, and label each hex."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.games import random_barriers, random_tracks
+from simulator.paper import highlighter
+from simulator.strokes import pick, resample, rotation
+from steamrollers.scanner.core.canvas import Array
+from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.network_columns import DOUBLED, PIECE, PIECE_CHOICES, SCRIBBLED, SKETCHED, STRAY
+from steamrollers.templates.hexes import PIECES, SIDES, Edge, Hex, Piece
+from training.labels import UNKNOWN, blank_labels
+from training.player import WIDE_PEN_MM, Player, any_pen
+
+_NOTES = ("digit", "digit", "digit", "tick", "tick", "circle", "dot", "cross", "star")
+_MISTAKES = ["doubled", "doubled", "branched", "cornered", "cornered", "scribbled", "scribbled", "buried"]
+_MISTAKES += ["buried", "buried", "scribbled"]
+_MISTAKES += ["crossed", "crossed", "crossed", "struck", "struck", "struck", "taped"]
+_STRAYS = ("arrow", "arrow", "arrow", "long arrow", "doodle", "doodle", "doodle", "half", "half")
+
+
+class Sketch(NamedTuple):
+    """A piece that was only planned, or was rubbed out."""
+
+    at: Hex
+    piece: Piece
+    is_plain: bool  # to see
+
+
+class MapMarks:
+    def __init__(self, player: Player) -> None:
+        self.player, self.paper, self.hand, self.rng = player, player.paper, player.hand, player.rng
+        self.blank = self.paper.design.blank
+        self.labels = blank_labels(len(self.blank.map.region_of), columns.HEX_OUTPUTS)
+        self.barrier_pen = player.pen
+        self._rows = dict(zip(self.blank.map.region_of, self.labels, strict=True))
+        self._strokes: list[Array] = []  # in the player's own pen
+        self._late: list[Array] = []
+        self._lines: dict[Hex, Array] = {}
+        self._redrawn: list[Array] = []
+
+    def draw(self, crowding: float) -> None:
+        rng, player, pen = self.rng, self.player, self.player.pen
+        tracks = random_tracks(self.blank, int(crowding * len(self._rows)), rng) if crowding else {}
+        is_erring = player.is_fine and rng.random() < 0.33
+        share_of_mistakes = is_erring * (0.25 if player.is_crowded else 0.14)
+        late_share = (player.late_pen != pen) * rng.uniform(0.08, 0.45)
+        for at, piece in tracks.items():
+            if rng.random() < share_of_mistakes:
+                self._mistake(at, piece, pick(_MISTAKES, rng))
+            else:
+                self._lay(at, piece, self._late if rng.random() < late_share else self._strokes)
+        if tracks and player.is_fine:
+            self._strays([at for at in self._rows if at not in tracks and at not in self.blank.map.cities])
+            self._count_up()
+        self.paper.write(self._strokes, pen)
+        self.paper.write(self._late, player.late_pen)
+        bolder = pen._replace(width_mm=pen.width_mm * 1.3, unevenness=0)
+        self.paper.write(self._redrawn, bolder if rng.random() < 0.7 else any_pen(rng))
+        is_walled = rng.random() < (0.28 if player.is_crowded or not self.blank.barriers else 0.04)
+        self._barriers(int(rng.integers(3, 35)) * (crowding > 0 and is_walled))
+
+    def answer_for(self, sketches: list[Sketch]) -> None:
+        """A sketch is a piece like any other, with a flag, which the sheet network weighs."""
+        for at, row in self._rows.items():
+            here = [sketch for sketch in sketches if sketch.at == at]
+            is_empty = row[columns.EMPTY] == 1
+            if here and is_empty and not row[SCRIBBLED:SKETCHED].any():
+                is_plain = len(here) == 1 and here[0].is_plain
+                row[PIECE], row[SKETCHED] = _shares(here[0].piece) if is_plain else UNKNOWN, 1
+            elif is_empty:
+                row[SKETCHED] = UNKNOWN
+
+    def _lay(self, at: Hex, piece: Piece, among: list[Array]) -> None:
+        strokes = self.hand.track(at, piece)
+        among += strokes
+        self._lines[at] = np.concatenate(strokes) if self.hand.style in ("plain", "dashed") else strokes[0]
+        self._rows[at][PIECE] = _shares(piece)
+
+    def _mistake(self, at: Hex, piece: Piece, kind: str) -> None:
+        rng, hand, row = self.rng, self.hand, self._rows[at]
+        others = [other for other in PIECES if other != piece]
+        other = pick([near for near in others if set(near) & set(piece)] if rng.random() < 0.6 else others, rng)
+        if kind == "cornered":  # a second, sharp curve, which may go round the region's digit
+            apart = [curve for curve in others if curve.span == 1 and not set(curve) & set(piece)]
+            kind, other = "doubled", pick(apart, rng)
+        wrong = hand.centre_line(at, other)
+        if kind == "taped":
+            self.paper.write([wrong], self.player.pen)
+            self.paper.traces.pop()
+            self.paper.tape_over(wrong)
+            self._lay(at, piece, self._strokes)
+            row[columns.HEX_HIDDEN] = UNKNOWN
+        elif kind in ("doubled", "branched"):
+            free_side = pick([side for side in SIDES if side not in piece], rng)
+            self._lay(at, piece, self._strokes)
+            line = self._lines[at]
+            branch = resample([hand.layout.side_middle(at, free_side), line[len(line) // 2]])
+            self._strokes += hand.track(at, other) if kind == "doubled" else [branch]
+            row[PIECE] = _shares(piece, other) if kind == "doubled" else UNKNOWN
+            row[DOUBLED], row[STRAY] = 1, UNKNOWN
+        else:
+            self._cancel(at, wrong, piece, kind)
+
+    def _cancel(self, at: Hex, wrong: Array, right: Piece, kind: str) -> None:
+        rng, hand, row = self.rng, self.hand, self._rows[at]
+        row[SCRIBBLED], row[STRAY] = 1, UNKNOWN
+        self._strokes.append(wrong)
+        if kind == "struck":
+            right_line = hand.centre_line(at, right)
+            if np.linalg.norm(right_line[[0, -1]] - wrong[-1], axis=1).min() < hand.layout.radius / 2:
+                wrong = wrong[::-1]  # the marks go on the end that the two do not share
+            self._strokes += hand.struck_off(wrong)
+            if rng.random() < 0.75:
+                self._lay(at, right, self._strokes)
+        elif kind == "buried":
+            self._strokes += hand.scribbled_along(wrong)
+            if rng.random() < 0.35:
+                self._lay(at, right, self._strokes)
+        elif kind == "crossed":
+            centre = hand.layout.centre(at) + rng.normal(0, 0.5, 2)
+            stretch = rotation(rng.normal(0, 0.25)) * rng.permutation([1, rng.uniform(0.55, 1)])
+            arms = hand.sign("cross", (0, 0), rng.uniform(0.9, 1.7))
+            self._strokes += [centre + arm @ stretch for arm in arms]
+        else:
+            self._strokes += hand.scribble_out(at)
+            if rng.random() < 0.35:
+                self._redrawn += hand.track(at, right, "retraced")
+                row[PIECE] = _shares(right)
+
+    def _strays(self, free: list[Hex]) -> None:
+        """Ink that is no track, in hexes that have none."""
+        rng, hand = self.rng, self.hand
+        count = rng.integers(1, 6 if self.player.is_crowded else 3) * (rng.random() < 0.25)
+        for at in (free[n] for n in rng.permutation(len(free))[:count]):
+            kind, centre = pick(_STRAYS, rng), np.array(hand.layout.centre(at))
+            if kind == "half":
+                start = hand.centre_line(at, pick(PIECES, rng))[0]
+                strokes = [resample([start, centre + rng.normal(0, 0.6, 2)], 8)]
+            else:
+                strokes = hand.doodle(at) if kind == "doodle" else hand.arrow(at, 1 + (kind == "long arrow"))
+            self._strokes += strokes
+            for there, row in self._rows.items():
+                if (
+                    np.linalg.norm(strokes[0] - hand.layout.centre(there), axis=1).min()
+                    < hand.layout.radius / 2
+                ):
+                    row[STRAY], row[DOUBLED] = 1, UNKNOWN if there in self._lines else 0
+            self._rows[at][STRAY] = 1
+
+    def _count_up(self) -> None:
+        """What players add while they total their links, none of which changes the track."""
+        rng, hand, board = self.rng, self.hand, self.blank.map
+        notes: list[Array] = []
+        sound = [at for at, row in self._rows.items() if not row[SCRIBBLED:SKETCHED].any()]
+        if rng.random() < 0.2:
+            for at in sound:
+                if rng.random() < (0.5 if at in self._lines else 0.07):
+                    notes += hand.note(at, self._lines.get(at), pick(_NOTES, rng))
+        if rng.random() < 0.2:
+            for at in (*board.towns, *board.cities):
+                if rng.random() < (0.9 if at in self._lines else 0.3):
+                    kind = "circle" if at in board.towns else pick(["circle", "cross", "tick"], rng)
+                    centre = hand.layout.centre(at) + rng.normal(0, 0.04 * hand.layout.radius, 2)
+                    notes += hand.sign(kind, centre, rng.uniform(0.55, 1.15))
+        if rng.random() < 0.8:
+            self._strokes += notes
+        else:
+            self.paper.write(notes, any_pen(rng)._replace(width_mm=rng.uniform(0.3, 0.6)))
+        if rng.random() < 0.11:
+            share, traced = rng.uniform(0.2, 1), [at for at in sound if at in self._lines]
+            pieces = [(at, PIECE_CHOICES[self._rows[at][PIECE].argmax()]) for at in traced]
+            again = [hand.centre_line(at, piece) for at, piece in pieces if piece and rng.random() < share]
+            self.paper.write(again, highlighter(rng) if rng.random() < 0.75 else any_pen(rng))
+
+    def _barriers(self, count: int) -> None:
+        rng, hand = self.rng, self.hand
+        inked = random_barriers(self.blank.map, count, rng)
+        for at, row in self._rows.items() if inked or self.blank.barriers else ():
+            edges = (Edge.between(at, at.neighbour(side)) for side in SIDES)
+            row[columns.INKED_SIDES] = [UNKNOWN if e in self.blank.barriers else e in inked for e in edges]
+        pen = pick(
+            [self.player.pen] * 7 + [any_pen(rng), any_pen(rng), highlighter(rng), highlighter(rng)], rng
+        )
+        kind = pick(["plain"] * 12 + ["zigzag", "hatching", "crosses"], rng) if pen.width_mm < 1 else "plain"
+        fewest, most = (1, 2) if pen.width_mm > WIDE_PEN_MM else (1, 4) if pen.width_mm > 0.8 else (2, 6)
+        strokes = []
+        for edge in sorted(inked):
+            passes = int(rng.integers(fewest, most))
+            strokes += hand.barrier(edge, passes) if kind == "plain" else hand.fancy_barrier(edge, kind)
+        self.barrier_pen = pen._replace(unevenness=pen.unevenness / 2)
+        self.paper.write(strokes, self.barrier_pen)
+
+
+def _shares(*pieces: Piece) -> list[float]:
+    return [pieces.count(choice) / len(pieces) for choice in PIECE_CHOICES]

@@ -1,0 +1,49 @@
+"""The player of a training sheet: a hand, a pen, and any other pen that they finish the game with."""
+
+import numpy as np
+from numpy.random import Generator
+
+from simulator.hand import Hand
+from simulator.paper import EVERYDAY_PENS, PENS, Paper, Pen, coloured_pen
+from simulator.strokes import pick
+
+FAINT_INK = 0.19  # darkness times width
+PENCIL_GRAIN = 0.25  # and up
+WIDE_PEN_MM = 1.7  # too wide for notes and fine corrections
+
+
+class Player:
+    def __init__(self, paper: Paper, hand: Hand, pen: Pen, is_crowded: bool, needs_dark_pen: bool) -> None:
+        self.paper, self.hand, self.pen, self.is_crowded = paper, hand, pen, is_crowded
+        self.rng = rng = paper.rng
+        self.is_fine = pen.width_mm < WIDE_PEN_MM
+        self.late_pen, self.has_faded = pen, False
+        if needs_dark_pen:
+            return
+        if rng.random() < 0.1:
+            self.late_pen = PENS[pick([*EVERYDAY_PENS, "pencil"], rng)]
+        elif self.is_fine and not (is_pencil(pen) or is_faint(pen)) and rng.random() < 0.14:  # it runs dry
+            self.has_faded = True
+            opacity, grain = pen.opacity * rng.uniform(0.25, 0.6), rng.uniform(0.1, 0.5)
+            self.late_pen = pen._replace(opacity=opacity, grain=grain, unevenness=0)
+
+
+def any_pen(rng: Generator) -> Pen:
+    names = [*PENS, "pencil", "faint-pencil", "blue", "blue", "black"]
+    pen = coloured_pen(rng) if rng.random() < 0.12 else PENS[pick(names, rng)]
+    if pen.width_mm < 0.6 and rng.random() < 0.25:  # a fine or a tired one
+        pen = pen._replace(width_mm=rng.uniform(0.24, 0.5), opacity=pen.opacity * rng.uniform(0.7, 1.1))
+    return pen._replace(bleed_px=rng.uniform(0.5, 1.1) * (rng.random() < 0.3))
+
+
+def is_faint(pen: Pen) -> bool:
+    return pen.opacity * (1 - min(pen.colour)) * min(pen.width_mm, 0.5) < FAINT_INK
+
+
+def is_pencil(pen: Pen) -> bool:
+    return pen.grain >= PENCIL_GRAIN
+
+
+def is_pale(pen: Pen) -> bool:
+    """Nearer to white than to black, in grey."""
+    return pen.opacity * (1 - float(np.mean(pen.colour))) < 0.5

@@ -1,0 +1,82 @@
+"""Fit the thresholds for doubts on held-out sheets, each to the least cost of missed and needless doubts."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from steamrollers.scanner.core.canvas import Array
+from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.context import Evidence, Thresholds, mean_chances
+from training.dataset import Games
+
+# In needless doubts: a wrong reading with no doubt, and a mishap that gets no doubt of its own.
+# They are low, since the simulator draws mishaps far more often than they happen at a table.
+SILENT_ERROR_COST, MISSED_MISHAP_COST = 5, 2
+ALONE_IN_SHOWING_AN_ERROR = ("doubled",)
+CANDIDATES = np.geomspace(0.01, 0.8, 60)
+SMOOTHING = 0.25  # of the logarithm of a risk, or a few places would set each threshold
+OUTSIDE_THE_RANGE = 0.08  # the share of wrong readings whose truth may be less likely than `possible`
+
+
+class Check(NamedTuple):
+    risks: Array
+    is_due: Array  # whether a doubt is
+    cost: float
+
+
+def checks(members: Sequence[Mapping[str, Array]], held_out: Iterable[Games]) -> tuple[dict[str, Check], Array]:
+    """Also the chance that each wrongly read piece or mark was given of being what it is."""
+    parts = []
+    for games in held_out:
+        seen = Evidence(*(part.astype(np.float32) for part in games.seen))
+        chances = mean_chances(members, seen, games.relations.astype(np.float32))
+        parts.append(
+            [part.reshape(-1, part.shape[-1]) for part in (*chances, games.hex_labels, games.box_labels)]
+        )
+    hexes, boxes, true_hexes, true_boxes = (
+        np.concatenate(each).astype(float) for each in zip(*parts, strict=True)
+    )
+
+    def either(chance: Array) -> Array:
+        return np.stack([1 - chance, chance], -1).reshape(-1, 2)
+
+    is_sketch = true_hexes[:, columns.SKETCHED] == 1
+    true_pieces = np.where(is_sketch[:, None], np.eye(columns.PIECE.stop)[0], true_hexes[:, columns.PIECE])
+    true_pieces[true_hexes[:, columns.DOUBLED] == 1] = np.nan
+    readings = {
+        "wrong_piece": (columns.counting_pieces(hexes), true_pieces),
+        "wrong_side": (either(hexes[:, columns.INKED_SIDES]), either(true_hexes[:, columns.INKED_SIDES])),
+        "wrong_mark": (either(columns.counting_marks(boxes)), either(columns.counting_marks(true_boxes))),
+    }
+    found, of_the_truth = {}, []
+    for name, (chance, truth) in readings.items():
+        is_known = ~np.isnan(truth[:, 0])
+        chance, truth = chance[is_known], truth[is_known]
+        is_wrong = chance.argmax(1) != truth.argmax(1)
+        found[name] = Check(1 - chance.max(1), is_wrong, SILENT_ERROR_COST)
+        of_the_truth.append((chance * truth).sum(1)[is_wrong])
+    of_hexes = {"scribbled": columns.SCRIBBLED, "doubled": columns.DOUBLED, "stray": columns.STRAY}
+    of_boxes = {"taken_back": columns.TAKEN_BACK, "numbers": columns.NUMBER, "writing": columns.WRITING}
+    for flags, chance, truth in (
+        (of_hexes | {"hex_hidden": columns.HEX_HIDDEN}, hexes, true_hexes),
+        (of_boxes | {"box_hidden": columns.BOX_HIDDEN}, boxes, true_boxes),
+    ):
+        for name, column in flags.items():
+            is_known = ~np.isnan(truth[:, column])
+            cost = SILENT_ERROR_COST if name in ALONE_IN_SHOWING_AN_ERROR else MISSED_MISHAP_COST
+            found[name] = Check(chance[is_known, column], truth[is_known, column] == 1, cost)
+    return found, np.concatenate(of_the_truth)
+
+
+def fit(found: Mapping[str, Check], of_the_truth: Array) -> Thresholds:
+    def cheapest(check: Check) -> float:
+        risks = check.risks.clip(1e-9)
+        costs = []
+        for threshold in CANDIDATES:
+            doubted = 1 / (1 + (threshold / risks) ** (1 / SMOOTHING))
+            costs.append(doubted[~check.is_due].sum() + check.cost * (1 - doubted[check.is_due]).sum())
+        return round(float(CANDIDATES[np.argmin(costs)]), 3)
+
+    possible = round(float(np.quantile(of_the_truth, OUTSIDE_THE_RANGE)), 4)
+    return Thresholds(**{name: cheapest(check) for name, check in found.items()}, possible=possible)

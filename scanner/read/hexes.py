@@ -42,7 +42,9 @@ def read_hexes(design: Design, chances: Array, unseen: Array) -> HexReading:
         if at in board.cities:
             continue
         pieces = columns.counting_pieces(row)
-        piece, question = _hidden(at, pieces, design.layout.centre(at)) if at in hidden else _seen(at, row)
+        piece, question = (
+            _hidden(at, pieces, design.layout.centre(at)) if at in hidden else _seen(at, pieces, row)
+        )
         if piece:
             tracks[at] = piece
         if question:
@@ -61,8 +63,8 @@ def _hidden(at: Hex, pieces: Array, centre: Point) -> tuple[Piece | None, Questi
     return piece, Question(at, DoubtKind.HIDDEN, DoubtMsg.HEX_HIDDEN(read=piece or ""), spots=[centre])
 
 
-def _seen(at: Hex, row: Array) -> tuple[Piece | None, Question | None]:
-    pieces, limits = columns.counting_pieces(row), thresholds()
+def _seen(at: Hex, pieces: Array, row: Array) -> tuple[Piece | None, Question | None]:
+    limits = thresholds()
     best, second = (PIECE_CHOICES[n] for n in np.argsort(-pieces)[:2])
     scribbled, doubled, stray = row[[columns.SCRIBBLED, columns.DOUBLED, columns.STRAY]]
     if scribbled > max(limits.scribbled, doubled):

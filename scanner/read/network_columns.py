@@ -6,7 +6,7 @@ from steamrollers.scanner.core.canvas import Array
 from steamrollers.templates.hexes import PIECES, SIDES, Piece
 
 # How the ink in a place looks, so that it can be compared with the player's other marks.
-LOOKS = ("length", "darkness", "width", "colour")
+# A look is its strokes' length, darkness, width and colour.
 SHAPES = ("across", "down", "rising", "falling", "spread")  # of a box's mark: its strokes' ways, and its size
 
 # A hex: which piece (a softmax), then yes-or-no questions, then how it looks.
@@ -20,7 +20,6 @@ HEX_OUTPUTS = 32
 CONTENTS = ("empty", "stroke", "scribble", "number")
 CONTENT, BOX_LOOK, SHAPE = slice(0, 4), slice(8, 12), slice(12, 17)
 EMPTY, STROKE, SCRIBBLE, NUMBER = range(4)  # a hex's first choice is EMPTY too
-BOX_FLAGS = ("taken back", "hidden", "writing", "debris")
 TAKEN_BACK, BOX_HIDDEN, WRITING, BOX_DEBRIS = range(4, 8)
 BOX_OUTPUTS = 17
 

@@ -61,7 +61,7 @@ class Hand:
         self.tremor = 0.0  # in radii
         self._mark_shape = pick([(1.0, 1.0), (rng.uniform(0.55, 1), 1.0), (1.0, rng.uniform(0.7, 1))], rng)
         self._enters_cities = rng.random() < 0.15
-        self._crossings: dict[tuple[Hex, Side], float] = {}
+        self.crossings: dict[tuple[Hex, Side], float] = {}  # the latest ends, in radii clockwise of the middle
 
     def fill_in(self, sheet: Sheet) -> list[Array]:
         strokes = [stroke for at, piece in sheet.tracks.items() for stroke in self.track(at, piece)]
@@ -145,10 +145,14 @@ class Hand:
     def scribbled_along(self, line: Array) -> list[Array]:
         """To and fro along a line, or across it, until it is buried."""
         rng, radius = self.rng, self.layout.radius
-        if rng.random() < 0.35:
-            spread = rng.uniform(0.05, 0.11) * radius
+        if rng.random() < 0.3:
+            spread = rng.uniform(0.06, 0.12) * radius
             return [jitter(line + rng.normal(0, spread, 2), spread, rng) for _ in range(rng.integers(4, 9))]
-        spine = resample(line[2:-2], int(rng.integers(8, 26)))
+        if rng.random() < 0.3:  # in an even wave
+            spine = resample(line[2:-2], 90)
+            wave = np.sin(np.linspace(0, rng.uniform(18, 50), len(spine)))[:, None]
+            return [spine + wave * normals(spine) * radius * rng.uniform(0.12, 0.28)]
+        spine = resample(line[2:-2], int(rng.integers(7, 24)))
         swing = normals(spine) * radius * rng.uniform(0.1, 0.25) * rng.uniform(0.6, 1.2, (len(spine), 1))
         zigzag = spine + swing * (-1) ** np.arange(len(spine))[:, None]
         return [zigzag if rng.random() < 0.5 else chaikin(zigzag + (zigzag - spine) / 2)]
@@ -204,10 +208,9 @@ class Hand:
 
     def tally(self, points: int, box: Rect) -> list[Array]:
         """Up to five strokes in one box."""
-        width, height = box.width * self.rng.uniform([0.55, 0.6], [0.85, 0.95]) * [min(points, 4) / 4, 1]
+        stretch = box.width * self.rng.uniform([0.55, 0.6], [0.85, 0.95])
         strokes = tally(points, self.rng)
         middle = np.concatenate(strokes).mean(0)
-        stretch = np.array([width * 4 / min(points, 4), height])
         return [(stroke - middle) * stretch + box.centre + self.rng.normal(0, 0.1, 2) for stroke in strokes]
 
     def number(self, value: int, space: Rect) -> list[Array]:
@@ -313,9 +316,9 @@ class Hand:
         """Where the pen starts or stops: off the middle of the side, short of it or beyond it."""
         rng, outward = self.rng, np.array(side.direction)
         offset = float(np.clip(rng.normal(0, 0.14 * self.sloppiness), -self.max_offset, self.max_offset))
-        if (facing := (at.neighbour(side), side.opposite)) in self._crossings and rng.random() < 0.75:
-            offset = -self._crossings[facing]
-        self._crossings[at, side] = offset
+        if (facing := (at.neighbour(side), side.opposite)) in self.crossings and rng.random() < 0.75:
+            offset = -self.crossings[facing]
+        self.crossings[at, side] = offset
         reach = 1 + np.clip(rng.normal(-0.03, 0.12 * self.sloppiness), -0.28, 0.22)
         if self._enters_cities and facing[0] in self.layout.map.cities:
             reach = rng.uniform(1.1, 1.6)

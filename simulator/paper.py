@@ -9,7 +9,7 @@ import pypdfium2
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from simulator.strokes import chaikin, pick, rotation, wandering_line
+from simulator.strokes import chaikin, normals, pick, rotation, wandering_line
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.sheets.pad import PlannedGame, Slot, plan
 from steamrollers.sheets.pdf import render
@@ -231,11 +231,12 @@ class Paper:
     def crumbs(self, around: Array) -> None:
         """What an eraser or a biscuit leaves."""
         rng, spread = self.rng, self.rng.uniform(10, 45)
-        for _ in range(2):
+        for is_first in (True, False):
             colour = np.array([1, rng.uniform(0.7, 1), rng.uniform(0.55, 1)]) * rng.uniform(0.2, 0.7)
             pen = Pen(tuple(colour), rng.uniform(0.3, 1), rng.uniform(0.6, 1), 0.1, rng.uniform(0, 0.7))
             spots = around + rng.normal(0, spread, (rng.integers(5, 50), 2))
-            crumbs = (chaikin(rng.normal(0, rng.uniform(0.2, 0.8), (3, 2)).cumsum(0)) for _ in spots)
+            spots[0] = around + rng.normal(0, 0.8, 2) if is_first else spots[0]
+            crumbs = (chaikin(rng.normal(0, rng.uniform(0.2, 1.1), (3, 2)).cumsum(0)) for _ in spots)
             self.write(
                 [at + crumb - crumb.mean(0) for at, crumb in zip(spots, crumbs, strict=True)], pen, "debris"
             )
@@ -250,8 +251,15 @@ class Paper:
         """The lamp turns a flattened fold into a thin line, with some shade beside it."""
         fold, depth = [np.array([start, end])], self.rng.uniform(0.08, 0.5)
         self.write(fold, Pen((0.3, 0.3, 0.3), self.rng.uniform(0.3, 0.6), depth, 0.1), "debris")
-        shade = self.ink_alone(fold, Pen((0.3, 0.3, 0.3), 2, depth * self.rng.uniform(0, 0.3), 0))
-        self.multiply(cv2.blur(shade, (19, 19)))
+        width_mm, softness_px = self.rng.uniform(1.5, 4), int(self.rng.integers(5, 22))
+        aside = normals(fold[0]) * pick([-0.5, 0, 0.5], self.rng) * width_mm / self.mm_per_unit
+        shade = Pen((0.3, 0.3, 0.3), width_mm, 0.35 * self.rng.random() ** 2, 0)
+        self.multiply(cv2.blur(self.ink_alone([fold[0] + aside], shade), (softness_px, softness_px)))
+
+    def streak(self, start: ArrayLike, end: ArrayLike) -> None:
+        """One of a scanner's lines. `streaked` draws them anywhere."""
+        pen = Pen((0, 0, 0), self.rng.uniform(0.2, 0.6), self.rng.uniform(0.3, 0.75), 0)
+        self.write([np.array([start, end])], pen, "debris")
 
     def place(self, thing: str, at: ArrayLike) -> None:
         """Lay a die, cube, coin, thumb, pen, card or slip of the same paper on the sheet."""

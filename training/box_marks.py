@@ -9,13 +9,13 @@ from simulator.paper import Pen
 from simulator.strokes import arrow, doodle, fit_to_rect, mark, pick, ring
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.patches import box_places
+from steamrollers.scanner.read.patches import all_box_places, box_places
 from steamrollers.templates.board import COUNTS
 from steamrollers.templates.geometry import Rect
 from training.labels import UNKNOWN, blank_labels
 from training.player import Player, any_pen
 
-_ANY_MARK = (*MARKS, "tick", "slash", "wide tick", "dot", "star")
+_ANY_MARK = (*MARKS, "tick", "slash", "wide tick", "dot", "dot", "star")
 _STROKES = [kind for kind in _ANY_MARK if kind != "scribble"]  # among these, a scribble takes a mark back
 _CONTENTS = {"scribble": columns.SCRIBBLE, "digit": columns.NUMBER, "tally": columns.NUMBER}
 _HABITS = ["plain"] * 24 + ["mixed"] * 3 + ["rings", "digit", "tally", "score track"] * 2 + ["gaps"]
@@ -27,21 +27,21 @@ class BoxMarks:
     def __init__(self, player: Player) -> None:
         self.player, self.hand, self.rng = player, player.hand, player.rng
         self._places = box_places(player.paper.design)
-        every = [place for row in self._places.values() for place in row]
+        every = all_box_places(player.paper.design)
         self.labels = blank_labels(len(every), columns.BOX_OUTPUTS)
         self._rows = dict(zip(every, self.labels, strict=True))
         for tile in self._places["tiles"]:
             self._rows[tile][: columns.WRITING] = UNKNOWN
         self._strokes: dict[Pen, list[Array]] = {}
-        self._dots_are_points = self.rng.random() < 0.4
+        self._dots_are_points, self._aim = self.rng.random() < 0.5, self.rng.uniform(0.03, 0.4)
         # By itself, a dense fill looks like a mark that was scribbled out. Only a whole game can tell.
         self._most_passes = 1 if player.is_crowded else pick([1, 2, 2, 3, 4], self.rng)
 
     def draw(self) -> None:
         rng, hand, is_crowded = self.rng, self.hand, self.player.is_crowded
         hand.sloppiness = min(hand.sloppiness, 1.9)
-        usual = hand.mark if rng.random() < 0.85 else pick(_ANY_MARK, rng)
-        self._engine(pick([usual, hand.engine_mark, hand.engine_mark, pick(_ANY_MARK, rng)], rng))
+        usual = hand.mark if rng.random() < 0.75 else pick(_ANY_MARK, rng)
+        self._engine(pick([usual, usual, hand.engine_mark, hand.engine_mark, pick(_ANY_MARK, rng)], rng))
         for name in COUNTS:
             boxes = self._places[name]
             habit = pick(_HABITS, rng) if name == "deliveries" or is_crowded or rng.random() < 0.25 else "plain"
@@ -54,11 +54,19 @@ class BoxMarks:
                 self._count(boxes, min(int(count), len(boxes)), usual, habit)
         for pen, strokes in self._strokes.items():
             self.player.paper.write(strokes, pen)
-        if self.player.is_fine and rng.random() < (0.55 if is_crowded else 0.15):
+        if self.player.is_fine and rng.random() < (0.6 if is_crowded else 0.2):
             writing = [
                 stroke for _ in range(rng.integers(1, 6 if is_crowded else 3)) for stroke in self._writing()
             ]
             self.player.paper.write(writing, self.player.pen, "writing")
+
+    def next_boxes(self) -> list[Rect]:
+        """Empty boxes where a mark would raise no suspicion: some of the engine's, and each count's first."""
+        empty = {
+            name: [box for box in self._places[name] if self._rows[box][columns.EMPTY] == 1]
+            for name in ("engine", *COUNTS)
+        }
+        return empty["engine"][:2] + [box for name in COUNTS for box in empty[name][:1]]
 
     def _engine(self, kind: str) -> None:
         rng, boxes, wheels = self.rng, self._places["engine"], self._places["wheels"]
@@ -108,7 +116,7 @@ class BoxMarks:
                 kind, [b for b in boxes for _ in range(self.rng.integers(self._most_passes))]
             )
         elif kind == "dot" and self._dots_are_points:
-            strokes = [box.centre + self.rng.normal(0, 0.25, 2) + 0.3 * ring(self.rng) for box in boxes]
+            strokes = [box.centre + self.rng.normal(0, self._aim, 2) + 0.3 * ring(self.rng) for box in boxes]
         elif kind == "dot" and self.rng.random() < 0.5:  # a bold one
             strokes += [stroke[::-1] + self.rng.normal(0, 0.2, 2) for stroke in strokes]
         elif kind not in ("strike", "rings") and self.rng.random() < 0.04:  # gone over, since the pen skipped
@@ -161,11 +169,13 @@ class BoxMarks:
                 break
         kind, size = (
             pick(["number"] * 5 + ["circle", "circle", "tally", "doodle", "arrow"], rng),
-            rng.uniform(3.2, 7),
+            rng.uniform(3, 6.5),
         )
         space = Rect(x, y, 0, 0).grown(size / 2)
         if kind == "number":
-            return self.hand.number(int(rng.integers(2, 40)), Rect(x - size, space.y, 2 * size, size))
+            return self.hand.number(
+                int(rng.integers(2, pick([10, 40], rng))), Rect(x - size, space.y, 2 * size, size)
+            )
         if kind == "arrow":
             return arrow(np.array([x, y]) + rng.normal(0, 4, 2), np.array([x, y]), size / 3, rng)
         return fit_to_rect(doodle(rng) if kind == "doodle" else mark(kind, rng), space)

@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.random import Generator
 
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.context import Evidence, evidence, relations
-from steamrollers.scanner.read.patches import Patches, box_patches, hex_patches
+from steamrollers.scanner.read.patches import Patches, box_groups, box_patches, hex_patches
 from training.sheets import sheets_of_a_blank
 
 BLANKS_PER_SHARD = 20
 MAX_PATCHES = {"hex": 38, "box": 60}  # of a sheet
-BARE_WEIGHT = 0.2  # in choosing those, since bare paper is soon learnt
+# In choosing those: bare paper is soon learnt, and the engine's boxes are few and have pips under the ink.
+BARE_WEIGHT, ENGINE_WEIGHT = 0.2, 10
 
 
 class Examples(NamedTuple):
@@ -46,20 +46,23 @@ def write_patches(folder: Path, seed: int) -> None:
     for _ in range(BLANKS_PER_SHARD):
         for sheet, drawn in sheets_of_a_blank(rng, is_crowded=True):
             hexes, boxes = drawn.hexes[:, : columns.HEX_LOOK.start], drawn.boxes[:, : columns.BOX_LOOK.start]
-            for name, patches, labels, kept in (
-                ("hex", hex_patches(sheet), drawn.hexes, _chosen(hexes, MAX_PATCHES["hex"], rng)),
-                ("box", box_patches(sheet), drawn.boxes, _chosen(boxes, MAX_PATCHES["box"], rng)),
+            of_boxes = _interest(boxes)
+            of_boxes[box_groups(sheet.design) == "engine"] = ENGINE_WEIGHT
+            for name, patches, labels, weights in (
+                ("hex", hex_patches(sheet), drawn.hexes, _interest(hexes)),
+                ("box", box_patches(sheet), drawn.boxes, of_boxes),
             ):
+                count = min(MAX_PATCHES[name], len(labels))
+                kept = rng.choice(len(labels), count, replace=False, p=weights / weights.sum())
                 rows[f"{name} patches"].append(patches[kept])
                 rows[f"{name} labels"].append(labels[kept])
                 rows[f"{name} pens"].append(np.tile(np.array(sheet.pen[:2], np.uint8), (len(kept), 1)))
     _save(folder, seed, {name: np.concatenate(parts) for name, parts in rows.items()})
 
 
-def _chosen(answers: Array, most: int, rng: Generator) -> Array:
+def _interest(answers: Array) -> Array:
     has_something = (answers[:, columns.EMPTY + 1 :] > 0).any(1)
-    weights = np.where(has_something | np.roll(has_something, 1), 1, BARE_WEIGHT)
-    return rng.choice(len(answers), min(most, len(answers)), replace=False, p=weights / weights.sum())
+    return np.where(has_something | np.roll(has_something, 1), 1, BARE_WEIGHT)
 
 
 def load_patches(folder: Path, seeds: Iterable[int], name: str) -> Examples:

@@ -12,6 +12,7 @@ from simulator.paper import PENS, PRINTERS, Paper, Pen, highlighter
 from simulator.strokes import pick
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read.patches import markable_centres
+from steamrollers.templates.hexes import Point
 from training.box_marks import BoxMarks
 from training.labels import label_the_ink
 from training.map_marks import MapMarks, Sketch
@@ -49,7 +50,8 @@ def draw(paper: Paper, rng: Generator, is_crowded: bool, needs_dark_pen: bool = 
             [stroke for trace in paper.traces if trace.pen.colour == pen.colour for stroke in trace.strokes],
             pen,
         )
-    _litter(player)
+    _line_along(on_the_map.straight_lines(), player)
+    _litter(player, [box.centre for box in in_boxes.next_boxes()], needs_dark_pen)
     label_the_ink(paper, on_the_map.labels, in_boxes.labels)
     has_faint_marks = is_faint(pen) or pen.unevenness > 0.6 or hand.mark_size < 1 or player.has_faded
     return Drawn(on_the_map.labels, in_boxes.labels, has_faint_marks, is_pale(on_the_map.barrier_pen))
@@ -157,10 +159,26 @@ def _wear(player: Player) -> None:
         paper.write(slips, pen._replace(width_mm=min(pen.width_mm, 0.5)))
 
 
-def _litter(player: Player) -> None:
+def _line_along(pieces: list[Array], player: Player) -> None:
+    """A streak or a crease over a straight piece, or close beside it. Chance would seldom put one there."""
     paper, rng = player.paper, player.rng
-    for leave, chance in ((paper.hair, 0.11), (paper.crumbs, 0.08), (paper.cup_rim, 0.08), (paper.spot, 0.05)):
+    if pieces and rng.random() < (0.12 if player.is_crowded else 0.02):
+        for _ in range(rng.integers(1, 4 if player.is_crowded else 2)):
+            start, end = pick(pieces, rng)[[0, -1]] + rng.normal(0, pick([0.1, 0.1, 2], rng), 2)
+            way = (end - start) * 300 / np.linalg.norm(end - start)
+            pick([paper.streak, paper.crease], rng)(start - way, start + way)
+
+
+def _litter(player: Player, next_boxes: list[Point], is_scanned_harshly: bool) -> None:
+    paper, rng = player.paper, player.rng
+
+    def somewhere() -> Array:
+        return np.array(pick(next_boxes, rng)) if next_boxes and rng.random() < 0.35 else _anywhere(player)
+
+    for leave, chance in ((paper.hair, 0.11), (paper.crumbs, 0.1), (paper.cup_rim, 0.08), (paper.spot, 0.05)):
         for _ in range(rng.integers(1, 4 if player.is_crowded else 3) * (rng.random() < chance)):
-            leave(_anywhere(player))
+            leave(somewhere())
     for _ in range(rng.integers(1, 5) * (rng.random() < (0.24 if player.is_crowded else 0.12))):
         paper.place(pick(_THINGS, rng), _anywhere(player))
+    if is_scanned_harshly and rng.random() < 0.25:  # which may drop lines by itself, and leaves a slip no edge
+        paper.place("slip", somewhere())

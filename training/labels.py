@@ -10,9 +10,8 @@ from simulator.paper import Paper
 from steamrollers.scanner.core.canvas import Array, Canvas
 from steamrollers.scanner.core.expected_print import expected_print
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.patches import TILE_UNITS, box_places, markable_centres
+from steamrollers.scanner.read.patches import TILE_UNITS, all_box_places, markable, markable_centres
 from steamrollers.templates.design import Design
-from steamrollers.templates.geometry import Rect
 
 UNKNOWN = np.nan  # masked out of the loss
 MIN_LENGTH, PLAIN_LENGTH = 0.5, 3.5  # in units, of the strokes in a place; between them, either answer will do
@@ -44,7 +43,7 @@ def label_the_ink(paper: Paper, hexes: Array, boxes: Array) -> None:
     canvas = Canvas(design.frame.picture_area)
     x, y = canvas.to_pixels(steps.middles).round().astype(int).clip(0, np.subtract(canvas.size, 1)).T
     owners, is_debris = _owners(design)[y, x], steps.roles == "debris"
-    places = [place for row in box_places(design).values() for place in row]
+    places = all_box_places(design)
     sizes = np.array([design.layout.radius] * len(hexes) + [place.width for place in places])
 
     def total(values: Array) -> Array:
@@ -113,7 +112,7 @@ def _owners(design: Design) -> Array:
     """For each pixel of the canvas: the number of its hex or box, counted from 1, or else 0."""
     canvas, layout = Canvas(design.frame.picture_area), design.layout
     owners = np.zeros(canvas.size[::-1], np.int32)
-    boxes: list[Rect] = [box for name, row in box_places(design).items() if name != "tiles" for box in row]
+    boxes = [box for row in markable(design.frame).values() for box in row]
     outlines = [layout.corners(at, 0.9) for at in layout.centres] + [box.grown(0.3).corners for box in boxes]
     for number, outline in enumerate(outlines, 1):
         cv2.fillConvexPoly(owners, canvas.to_pixels(outline).round().astype(np.int32), number)

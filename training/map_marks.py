@@ -16,9 +16,10 @@ from training.player import WIDE_PEN_MM, Player, any_pen
 
 _NOTES = ("digit", "digit", "digit", "tick", "tick", "circle", "dot", "cross", "star")
 _MISTAKES = ["doubled", "doubled", "branched", "cornered", "cornered", "scribbled", "scribbled", "buried"]
-_MISTAKES += ["buried", "buried", "scribbled"]
+_MISTAKES += ["buried", "buried", "buried", "buried", "scribbled"]
 _MISTAKES += ["crossed", "crossed", "crossed", "struck", "struck", "struck", "taped"]
 _STRAYS = ("arrow", "arrow", "arrow", "long arrow", "doodle", "doodle", "doodle", "half", "half")
+CORNER_RADII, CORNER_BLUR_RADII = 0.5, 0.04  # along a side, from its middle
 
 
 class Sketch(NamedTuple):
@@ -77,7 +78,24 @@ class MapMarks:
         strokes = self.hand.track(at, piece)
         among += strokes
         self._lines[at] = np.concatenate(strokes) if self.hand.style in ("plain", "dashed") else strokes[0]
-        self._rows[at][PIECE] = _shares(piece)
+        self._rows[at][PIECE] = self._as_it_looks(at, piece)
+
+    def _as_it_looks(self, at: Hex, piece: Piece) -> Array:
+        """An end by a corner might be meant for either side, whatever the rest of the line suggests."""
+        shares = np.array(_shares(piece))
+        for side, other_end in (piece, piece[::-1]):
+            offset = self.hand.crossings[at, side]
+            beside = SIDES[(side + (1 if offset > 0 else -1)) % len(SIDES)]
+            if beside != other_end:
+                doubt = 1 / (1 + np.exp((CORNER_RADII - abs(offset)) / CORNER_BLUR_RADII))
+                shares += doubt * np.subtract(_shares(Piece.joining(beside, other_end)), _shares(piece))
+        return shares
+
+    def straight_lines(self) -> list[Array]:
+        straight = (
+            at for at in self._lines if (p := PIECE_CHOICES[self._rows[at][PIECE].argmax()]) and p.span == 3
+        )
+        return [self._lines[at] for at in straight]
 
     def _mistake(self, at: Hex, piece: Piece, kind: str) -> None:
         rng, hand, row = self.rng, self.hand, self._rows[at]

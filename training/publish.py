@@ -14,11 +14,11 @@ from torch import nn
 
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import patches
-from steamrollers.scanner.read.context import Thresholds
+from steamrollers.scanner.read.context import Thresholds, unstacked
 from training import thresholds
 from training.dataset import Examples, Games
 from training.patch_networks import HAS_BFLOAT16, as_tensor
-from training.recipe import SHIPPED, Plan, Recipe
+from training.recipe import PRIOR_SHIFTS, SHIPPED, Plan, Recipe
 
 PINS = Path(__file__).with_name("requirements.txt")
 REFERENCE_PATCHES = 12
@@ -75,9 +75,11 @@ def publish_sheet_network(
     """Two thirds of the held-out sheets set the thresholds, and the rest are measured."""
     path, split = folder / "models" / "sheet" / "weights.npz", len(held_out) * 2 // 3
     path.parent.mkdir(parents=True, exist_ok=True)
-    np.savez(path, allow_pickle=False, **{name: [each[name] for each in members] for name in members[0]})
+    stacked = {name: np.array([each[name] for each in members], np.float16) for name in members[0]}
+    np.savez(path, allow_pickle=False, **stacked)
+    members = unstacked(stacked)
     fitted = thresholds.fit(*thresholds.checks(members, held_out[:split]))
-    _write_config(path, {"thresholds": fitted._asdict()}, plan, plan.game_seeds)
+    _write_config(path, {"thresholds": fitted._asdict(), "prior_shifts": PRIOR_SHIFTS}, plan, plan.game_seeds)
     table = _table(thresholds.checks(members, held_out[split:])[0], fitted)
     card = (SHIPPED / "sheet" / "card.md").read_text(encoding="utf-8")
     path.with_name("card.md").write_text(_MEASURED.sub(table, card), encoding="utf-8")

@@ -22,10 +22,10 @@ class Plan(NamedTuple):
 
 
 WHOLE = Plan(
-    range(1000, 1034),
-    range(2000, 2024),
+    range(1000, 1030),
+    range(2000, 2038),
     range(3000, 3006),
-    {"hex": 11_000, "box": 18_000, "sheet": 6_000},
+    {"hex": 10_500, "box": 18_000, "sheet": 5_000},
     learning_rate=2e-3,
     from_shipped=False,
 )
@@ -39,7 +39,9 @@ FINE_TUNE = Plan(
 )
 
 
-SHEET_NETWORKS = 2  # one for each core
+SHEET_NETWORKS = 4
+# Added to the sheet network's log-odds in reading, since its games have far more mishaps than real ones do.
+PRIOR_SHIFTS = {"sketched": 0.6, "taken_back": -1.2}
 
 
 class Stage(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import click
 import numpy as np
 import torch
+from numpy.random import Generator
 from torch import nn
 
 from simulator.strokes import pick
@@ -19,6 +20,7 @@ from training.recipe import SHIPPED, Plan
 STATE, HIDDEN = 48, 64
 RATE_GAIN = 2  # so small a network takes larger steps
 FEATURE_NOISE = 0.05  # real ink looks a little unlike the simulator's
+SWAPPED_SHARE, DROPPED_SHARE = 0.7, 0.1
 MAX_GRADIENT, STEPS_PER_REPORT = 1.0, 1000
 
 
@@ -32,7 +34,7 @@ def train(plan: Plan, games: Sequence[Games], held_out: Sequence[Games], member:
     rng, steps, recent = np.random.default_rng(member), plan.steps["sheet"], []
     for step in range(1, steps + 1):
         weights.zero_grad()
-        (loss := _loss(weights, pick(games, rng), FEATURE_NOISE)).backward()
+        (loss := _loss(weights, _recombined(pick(games, rng), rng), FEATURE_NOISE)).backward()
         nn.utils.clip_grad_norm_(weights.parameters(), MAX_GRADIENT)
         optimiser.step(scheduled(RATE_GAIN * plan.learning_rate, step / steps))
         recent.append(loss.item())
@@ -57,6 +59,16 @@ def _new_weights(seen: Evidence) -> dict[str, torch.Tensor]:
     weights = {name: torch.randn(shape) / shape[0] ** 0.5 for name, shape in shapes.items()}
     weights |= {f"bias {n}": torch.zeros(HIDDEN) for n in range(ROUNDS)}
     return weights | {name: torch.zeros(shape) for name, shape in zeros.items()}
+
+
+def _recombined(games: Games, rng: Generator) -> Games:
+    """Some maps get another sheet's boxes, and some places bear on no other. Else it learns sheets by heart."""
+    sheets, hexes = np.arange(games.hex_labels.shape[1]), len(games.hex_labels)
+    others = np.where(rng.random(len(sheets)) < SWAPPED_SHARE, rng.permutation(sheets), sheets)
+    features = np.concatenate([games.seen.features[:hexes], games.seen.features[hexes:, others]])
+    seen = games.seen._replace(features=features, boxes=games.seen.boxes[:, others])
+    related = games.relations * (rng.random(len(features)) >= DROPPED_SHARE)
+    return games._replace(seen=seen, relations=related, box_labels=games.box_labels[:, others])
 
 
 def _loss(weights: nn.ParameterDict, games: Games, noise: float) -> torch.Tensor:

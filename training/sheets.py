@@ -18,7 +18,7 @@ from steamrollers.scanner.core.canvas import Array, Canvas
 from steamrollers.scanner.core.pad_print import remove_print
 from steamrollers.scanner.previews import encode_jpeg
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.patches import box_places
+from steamrollers.scanner.read.patches import all_box_places
 from steamrollers.scanner.read.separate import Separated, separate
 from steamrollers.templates.board import Blank, Map
 from steamrollers.templates.design import SIXTH_COLOURS, Look
@@ -94,7 +94,7 @@ def _label_what_is_hidden(drawn: Drawn, hidden: Array, paper: Paper) -> None:
         rows[(share > most) & is_asked, column] = 1
 
     if hidden.any():
-        layout, boxes = paper.design.layout, [box for row in box_places(paper.design).values() for box in row]
+        layout, boxes = paper.design.layout, all_box_places(paper.design)
         label(
             drawn.hexes, columns.HEX_HIDDEN, [*layout.centres.values()], 0.72 * layout.radius, HIDDEN_HEX_SHARE
         )

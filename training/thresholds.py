@@ -7,7 +7,7 @@ import numpy as np
 
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.context import Evidence, Thresholds, mean_chances
+from steamrollers.scanner.read.context import Evidence, Thresholds, as_chances, mean_log_odds
 from training.dataset import Games
 
 # In needless doubts: a wrong reading with no doubt, and a mishap that gets no doubt of its own.
@@ -30,7 +30,7 @@ def checks(members: Sequence[Mapping[str, Array]], held_out: Iterable[Games]) ->
     parts = []
     for games in held_out:
         seen = Evidence(*(part.astype(np.float32) for part in games.seen))
-        chances = mean_chances(members, seen, games.relations.astype(np.float32))
+        chances = as_chances(*mean_log_odds(members, seen, games.relations.astype(np.float32)))
         parts.append(
             [part.reshape(-1, part.shape[-1]) for part in (*chances, games.hex_labels, games.box_labels)]
         )

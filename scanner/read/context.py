@@ -14,20 +14,24 @@ import numpy as np
 from steamrollers.scanner.core.cache_limits import MAX_DESIGNS
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.likeness import unlikeness
 from steamrollers.scanner.read.network_columns import EMPTY, HEX_LOOK, INKED_SIDES, PIECE, PIECE_CHOICES
 from steamrollers.scanner.read.networks import MODELS, box_scores, hex_scores, sigmoid, softmax
-from steamrollers.scanner.read.patches import Patches, box_places
+from steamrollers.scanner.read.patches import Patches, box_groups, box_places, pen_planes, print_shown
+from steamrollers.templates.board import COUNTS
 from steamrollers.templates.design import Design
 from steamrollers.templates.hexes import SIDES, Edge
 
 MAX_LOG_ODDS = 12  # so that the sheet can overrule any one place
-RARER_AT_A_TABLE = 1.2  # log-odds: training has far more failing pens, and marks taken back, than games do
 ROUNDS, RELATIONS, POOLS = 3, 6, 8
 TOUCHING_UNITS = 10.0  # between the centres of boxes and tiles
 
 _CITY, _RIM, _BARRIER = -1, -2, -3  # what lies beyond a side, if no hex that takes track does
 _HAS_END = np.array([[piece is not None and side in piece for side in SIDES] for piece in PIECE_CHOICES], float)
 _SPANS = np.array([[piece is not None and piece.span == span for span in (1, 2, 3)] for piece in PIECE_CHOICES])
+_SHORTER_THAN_A_STRAIGHT = 2 * (
+    np.log1p(3**0.5) - np.log1p([np.pi / 3, np.pi / 2, 3**0.5])
+)  # as `_looks` has it
 _HEX_FLAGS, _BOX_FLAGS = (
     slice(PIECE.stop, INKED_SIDES.start),
     slice(columns.CONTENT.stop, columns.BOX_LOOK.start),
@@ -70,8 +74,13 @@ class Chances(NamedTuple):
 
 
 @cache
+def _config() -> dict[str, Any]:
+    return dict(json.loads((MODELS / "sheet" / "config.json").read_bytes()))
+
+
+@cache
 def thresholds() -> Thresholds:
-    return Thresholds(**json.loads((MODELS / "sheet" / "config.json").read_bytes())["thresholds"])
+    return Thresholds(**_config()["thresholds"])
 
 
 @cache
@@ -81,21 +90,27 @@ def _members() -> list[dict[str, Array]]:
 
 def unstacked(weights: Mapping[str, Array]) -> list[dict[str, Array]]:
     """The file holds several networks, trained alike. Their mean has fewer quirks than any one."""
-    return [dict(zip(weights, member, strict=True)) for member in zip(*weights.values(), strict=True)]
+    stacks = (stack.astype(np.float32) for stack in weights.values())
+    return [dict(zip(weights, member, strict=True)) for member in zip(*stacks, strict=True)]
 
 
 def chances(sheet: Patches) -> Chances:
     of_one_sheet = Evidence(*(part[:, None] for part in evidence(sheet)))
-    hexes, boxes = mean_chances(_members(), of_one_sheet, relations(sheet.design))
-    return Chances(hexes[:, 0], boxes[:, 0])
+    hexes, boxes = mean_log_odds(_members(), of_one_sheet, relations(sheet.design))
+    shifts = _config()[
+        "prior_shifts"
+    ]  # training has far more failing pens, and marks taken back, than games do
+    hexes[..., columns.SKETCHED] += shifts["sketched"]
+    boxes[..., columns.TAKEN_BACK] += shifts["taken_back"]
+    return as_chances(hexes[:, 0], boxes[:, 0])
 
 
-def mean_chances(members: Iterable[Mapping[str, Array]], seen: Evidence, related: Array) -> Chances:
+def mean_log_odds(
+    members: Iterable[Mapping[str, Array]], seen: Evidence, related: Array
+) -> tuple[Array, Array]:
     each = zip(*(revised(weights, seen, related) for weights in members), strict=True)
     hexes, boxes = (np.mean(log_odds, axis=0) for log_odds in each)
-    hexes[..., columns.SKETCHED] += RARER_AT_A_TABLE
-    boxes[..., columns.TAKEN_BACK] -= RARER_AT_A_TABLE
-    return as_chances(hexes, boxes)
+    return hexes, boxes
 
 
 def as_chances(hexes: Array, boxes: Array) -> Chances:
@@ -124,11 +139,14 @@ def _by_relation(pools: Tensor) -> Tensor:
 
 def evidence(sheet: Patches) -> Evidence:
     of_hexes, hexes, moves = _hex_evidence(hex_scores(sheet), sheet.design)
-    of_boxes, boxes = _box_evidence(box_scores(sheet), sheet.design)
-    features = np.zeros((len(hexes) + len(boxes), of_hexes.shape[1] + of_boxes.shape[1] + 1))
-    features[: len(hexes), : of_hexes.shape[1]] = of_hexes
-    features[len(hexes) :, of_hexes.shape[1] : -1] = of_boxes
-    features[:, -1] = sheet.design.is_learnt
+    of_boxes, boxes = _box_evidence(box_scores(sheet), print_shown(sheet.boxes), sheet.design)
+    of_the_sheet = [sheet.design.is_learnt, *pen_planes(sheet.pen[:2])]
+    features = np.block(
+        [
+            [of_hexes, np.zeros((len(hexes), of_boxes.shape[1])), np.tile(of_the_sheet, (len(hexes), 1))],
+            [np.zeros((len(boxes), of_hexes.shape[1])), of_boxes, np.tile(of_the_sheet, (len(boxes), 1))],
+        ]
+    )
     return Evidence(*(part.astype(np.float32) for part in (features, hexes, moves, boxes)))
 
 
@@ -151,33 +169,39 @@ def _hex_evidence(scores: Array, design: Design) -> tuple[Array, Array, Array]:
     moves[:, 3, INKED_SIDES] = sides / MAX_LOG_ODDS
     moves[:, 4 : -leads_to.shape[1], _HEX_FLAGS] = np.eye(len(columns.HEX_FLAGS))
     moves[:, -leads_to.shape[1] :, PIECE] = leads_to @ _HAS_END.T
+    looks = _looks(scores[:, HEX_LOOK])
+    as_if_straight = looks.copy()
+    as_if_straight[:, 0] += pieces @ _SPANS @ _SHORTER_THAN_A_STRAIGHT
     features = [
         _both_ways(np.column_stack([best - odds[:, EMPTY], best - second, inner, outer, odds[:, _HEX_FLAGS]])),
-        _looks(scores[:, HEX_LOOK]),
+        looks,
         pieces @ _SPANS,
         (leads_to * ends[:, None]).sum(2),
         meets.sum(1),
         [(at in board.towns, at in board.cities, True) for at in board.region_of],
+        _against_the_marks(as_if_straight, best > odds[:, EMPTY]),
     ]
     return np.column_stack(features), odds, moves
 
 
-def _box_evidence(scores: Array, design: Design) -> tuple[Array, Array]:
-    rows = box_places(design)
-    groups = np.repeat(np.eye(len(rows)), [len(row) for row in rows.values()], axis=0)
-    is_tile = groups[:, list(rows).index("tiles")] > 0
-    scores[is_tile, : columns.WRITING] = scores[is_tile, columns.BOX_LOOK.start :] = (
-        0  # it is not trained there
-    )
+def _box_evidence(scores: Array, shown: Array, design: Design) -> tuple[Array, Array]:
+    groups = box_groups(design)
+    is_tile, is_count = groups == "tiles", np.isin(groups, COUNTS)
+    scores[is_tile, : columns.WRITING] = scores[is_tile, columns.BOX_LOOK.start :] = 0  # not trained there
     odds = _bounded(scores[:, : columns.BOX_LOOK.start], columns.CONTENT)
     is_marked = odds[:, 1 : columns.CONTENT.stop].max(1) - odds[:, EMPTY]
+    looks = np.column_stack([_looks(scores[:, columns.BOX_LOOK]), 2 * scores[:, columns.SHAPE]])
+    # Many players mark the engine in one way and their counts in another.
+    counts, engine = (_against_the_marks(looks, (is_marked > 0) & kind) for kind in (is_count, ~is_count))
     features = [
         _both_ways(np.column_stack([is_marked, odds[:, _BOX_FLAGS]])),
-        _looks(scores[:, columns.BOX_LOOK]),
+        looks,
         softmax(odds[:, columns.CONTENT]),
         odds[:, columns.NUMBER] / MAX_LOG_ODDS,
-        2 * scores[:, columns.SHAPE],
-        groups,
+        shown,
+        unlikeness(shown[:, None], is_marked > 0)[:, 0],
+        groups[:, None] == list(box_places(design)),
+        np.where(is_count[:, None], np.hstack([counts, engine]), np.hstack([engine, counts])),
     ]
     return np.column_stack(features), odds
 
@@ -196,6 +220,11 @@ def _looks(looks: Array) -> Array:
     """Where there is next to no ink, its darkness, width and colour mean nothing."""
     length = looks[:, :1]
     return np.asarray(2 * np.column_stack([length, looks[:, 1:] * (4 * length).clip(0, 1)]))
+
+
+def _against_the_marks(looks: Array, is_mark: Array) -> Array:
+    """Bare paper is not compared."""
+    return np.asarray(unlikeness(looks, is_mark) * (2 * looks[:, :1]).clip(0, 1))
 
 
 @lru_cache(maxsize=MAX_DESIGNS)

@@ -12,7 +12,7 @@ from steamrollers.scanner.core.cache_limits import MAX_DESIGNS
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.read.ink import BARE_INK
 from steamrollers.scanner.read.pen import Pen
-from steamrollers.scanner.read.separate import MEDIAN_LIGHT, NO_HUE, Separated
+from steamrollers.scanner.read.separate import DARKEST, MEDIAN_LIGHT, NO_HUE, PRINTED, Separated
 from steamrollers.templates.design import Design, Frame, PageFormat
 from steamrollers.templates.geometry import Rect, around
 from steamrollers.templates.hexes import Point
@@ -57,6 +57,15 @@ def box_places(design: Design) -> dict[str, tuple[Rect, ...]]:
     """All that the box network looks at, in the order of its patches."""
     site_code = design.SITE_CODE if isinstance(design, PageFormat) else None
     return {**markable(design.frame), "tiles": _tiles(design.frame, design.is_learnt, site_code)}
+
+
+def all_box_places(design: Design) -> list[Rect]:
+    return [place for row in box_places(design).values() for place in row]
+
+
+def box_groups(design: Design) -> Array:
+    """The name of each place's row."""
+    return np.array([name for name, row in box_places(design).items() for _ in row], str)
 
 
 @lru_cache(maxsize=MAX_DESIGNS)
@@ -108,8 +117,7 @@ def hex_patches(sheet: Separated) -> Array:
 
 def box_patches(sheet: Separated) -> Array:
     """(places, planes, size, size), in the order of `box_places`."""
-    frame = sheet.design.frame
-    places = [place for row in box_places(sheet.design).values() for place in row]
+    frame, places = sheet.design.frame, all_box_places(sheet.design)
     if not places:
         return np.empty((0, len(sheet.planes), BOX_PX, BOX_PX), np.uint8)
     patches = _cut(sheet.planes, Canvas(frame.picture_area), [place.centre for place in places], BOX_PX)
@@ -130,11 +138,21 @@ def network_input(patches: Array, pens: ArrayLike) -> Array:
     """Floats near -1..1. `pens` is a strength and a sharpness: for each patch, or one pair for all."""
     count, pictured, size, _ = patches.shape
     batch = np.empty((count, len(PLANE_NAMES), size, size), np.float32)
-    batch[:, :pictured] = patches
-    batch[:, pictured:] = np.log(np.reshape(pens, (-1, 2, 1, 1)) + PEN_FLOOR)
-    batch -= PLANE_MEANS[:, None, None]
-    batch *= PLANE_GAINS[:, None, None]
+    np.subtract(patches, PLANE_MEANS[:pictured, None, None], out=batch[:, :pictured])
+    batch[:, :pictured] *= PLANE_GAINS[:pictured, None, None]
+    batch[:, pictured:] = pen_planes(pens).reshape(-1, 2, 1, 1)
     return batch
+
+
+def print_shown(patches: Array) -> Array:
+    """The share of each patch's expected print that is there. A slip of white paper leaves no other sign."""
+    ink, printed = (patches[:, plane].astype(np.float32) - BARE_INK for plane in (DARKEST, PRINTED))
+    return np.asarray(np.minimum(ink, printed).clip(0).sum((1, 2)) / (printed.clip(0).sum((1, 2)) + 1))
+
+
+def pen_planes(pen: ArrayLike) -> Array:
+    """A strength and a sharpness, as the networks are given them."""
+    return np.asarray((np.log(np.add(pen, PEN_FLOOR)) - PLANE_MEANS[-2:]) * PLANE_GAINS[-2:])
 
 
 def _cut(planes: Iterable[Array], canvas: Canvas, centres: Iterable[Point], size: int) -> Array:

@@ -33,6 +33,8 @@ def separate(flat: Array, design: Design) -> Separated:
     darkest = darkest_colour(ink)
     thin = thin_lines(darkest)
     printed = expected_with_labels(design)
+    # Streaks are left in the grey plane, since taking one out can take faint track with it.
+    grey, brightness = (cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) for image in (ink, paper))
     if streaks := find_streaks(thin, design):
         printed = with_streaks_drawn(printed, darkest, streaks)
         ink = without_streaks(ink, streaks, design)
@@ -40,7 +42,6 @@ def separate(flat: Array, design: Design) -> Separated:
         thin = thin_lines(darkest)
     pen = estimate_pen(ink, darkest, thin, design)
     hue = cv2.transform(ink, np.array([[*(HUE_GAIN * part for part in pen.hue), NO_HUE]], np.float32))
-    grey, brightness = (cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) for image in (ink, paper))
     usual = max(float(np.median(brightness[::16, ::16])), 1)
     light = cv2.convertScaleAbs(brightness, alpha=MEDIAN_LIGHT / usual)
     return Separated(design, (darkest, grey, hue, thin, light, printed), pen)

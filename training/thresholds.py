@@ -12,7 +12,7 @@ from training.dataset import Games
 
 # In needless doubts: a wrong reading with no doubt, and a mishap that gets no doubt of its own.
 # They are low, since the simulator draws mishaps far more often than they happen at a table.
-SILENT_ERROR_COST, MISSED_MISHAP_COST = 5, 2
+SILENT_ERROR_COST, MISSED_MISHAP_COST = 5, 3
 ALONE_IN_SHOWING_AN_ERROR = ("doubled",)
 CANDIDATES = np.geomspace(0.01, 0.8, 60)
 SMOOTHING = 0.25  # of the logarithm of a risk, or a few places would set each threshold
@@ -31,10 +31,14 @@ def checks(members: Sequence[Mapping[str, Array]], held_out: Iterable[Games]) ->
     for games in held_out:
         seen = Evidence(*(part.astype(np.float32) for part in games.seen))
         chances = as_chances(*mean_log_odds(members, seen, games.relations.astype(np.float32)))
+        labels = _forgiving(games.hex_labels), _forgiving(games.box_labels)
         parts.append(
-            [part.reshape(-1, part.shape[-1]) for part in (*chances, games.hex_labels, games.box_labels)]
+            [
+                part.reshape(-1, part.shape[-1])
+                for part in (*chances, games.hex_labels, games.box_labels, *labels)
+            ]
         )
-    hexes, boxes, true_hexes, true_boxes = (
+    hexes, boxes, true_hexes, true_boxes, hex_flags, box_flags = (
         np.concatenate(each).astype(float) for each in zip(*parts, strict=True)
     )
 
@@ -59,14 +63,19 @@ def checks(members: Sequence[Mapping[str, Array]], held_out: Iterable[Games]) ->
     of_hexes = {"scribbled": columns.SCRIBBLED, "doubled": columns.DOUBLED, "stray": columns.STRAY}
     of_boxes = {"taken_back": columns.TAKEN_BACK, "numbers": columns.NUMBER, "writing": columns.WRITING}
     for flags, chance, truth in (
-        (of_hexes | {"hex_hidden": columns.HEX_HIDDEN}, hexes, true_hexes),
-        (of_boxes | {"box_hidden": columns.BOX_HIDDEN}, boxes, true_boxes),
+        (of_hexes | {"hex_hidden": columns.HEX_HIDDEN}, hexes, hex_flags),
+        (of_boxes | {"box_hidden": columns.BOX_HIDDEN}, boxes, box_flags),
     ):
         for name, column in flags.items():
             is_known = ~np.isnan(truth[:, column])
             cost = SILENT_ERROR_COST if name in ALONE_IN_SHOWING_AN_ERROR else MISSED_MISHAP_COST
             found[name] = Check(chance[is_known, column], truth[is_known, column] == 1, cost)
     return found, np.concatenate(of_the_truth)
+
+
+def _forgiving(labels: Array) -> Array:
+    """Where a sheet is due a doubt of some kind, others of that kind are free: most have the same cause."""
+    return np.where((labels == 0) & (labels == 1).any(0), np.nan, labels)
 
 
 def fit(found: Mapping[str, Check], of_the_truth: Array) -> Thresholds:

@@ -25,7 +25,8 @@ from steamrollers.scanner.learn.landmarks import find_landmarks, find_outline
 from steamrollers.scanner.learn.lattice import cell_at, centres_of, first_hex, name_of, rotation
 from steamrollers.scanner.learn.regions import find_borders, find_regions
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.networks import logits
+from steamrollers.scanner.read.context import thresholds
+from steamrollers.scanner.read.networks import logits, softmax
 from steamrollers.scanner.read.patches import hex_patches
 from steamrollers.scanner.read.separate import separate
 from steamrollers.templates.draft import Draft
@@ -131,8 +132,9 @@ def _warn_if_played(draft: Draft) -> Draft:
 
 
 def _track_ends(pad: LearntPad) -> set[tuple[Hex, Side]]:
-    """As the hex network sees the picture, print and all."""
+    """Of the pieces that the hex network is sure of in the picture, print and all."""
     sheet = separate(blank_image(pad), pad.design)
-    likeliest = logits("hex", hex_patches(sheet), sheet.pen)[:, columns.PIECE].argmax(1)
+    chances = softmax(logits("hex", hex_patches(sheet), sheet.pen)[:, columns.PIECE])
+    likeliest = np.where(1 - chances.max(1) < thresholds().wrong_piece, chances.argmax(1), columns.EMPTY)
     pieces = zip(pad.map.region_of, (columns.PIECE_CHOICES[choice] for choice in likeliest), strict=True)
     return {(at, side) for at, piece in pieces for side in piece or ()}

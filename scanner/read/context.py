@@ -74,13 +74,12 @@ class Chances(NamedTuple):
 
 
 @cache
-def _config() -> dict[str, Any]:
+def config() -> dict[str, Any]:
     return dict(json.loads((MODELS / "sheet" / "config.json").read_bytes()))
 
 
-@cache
 def thresholds() -> Thresholds:
-    return Thresholds(**_config()["thresholds"])
+    return Thresholds(**config()["thresholds"])
 
 
 @cache
@@ -97,9 +96,7 @@ def unstacked(weights: Mapping[str, Array]) -> list[dict[str, Array]]:
 def chances(sheet: Patches) -> Chances:
     of_one_sheet = Evidence(*(part[:, None] for part in evidence(sheet)))
     hexes, boxes = mean_log_odds(_members(), of_one_sheet, relations(sheet.design))
-    shifts = _config()[
-        "prior_shifts"
-    ]  # training has far more failing pens, and marks taken back, than games do
+    shifts = config()["prior_shifts"]  # training has far more failing pens, and marks taken back, than games do
     hexes[..., columns.SKETCHED] += shifts["sketched"]
     boxes[..., columns.TAKEN_BACK] += shifts["taken_back"]
     return as_chances(hexes[:, 0], boxes[:, 0])

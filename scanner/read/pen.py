@@ -14,6 +14,7 @@ from steamrollers.templates.design import Design
 PEN_RANK = 3  # the pen is measured in the third darkest hex, so that one blot or die does not set it
 MIDDLE_RADII = 0.7  # the part of a hex that is clear of its neighbours' ink
 LINE_RADII = 0.5  # the least length of a piece within that
+FULL_INK = 0.7  # of the pen's strength
 HUE_HEXES = 5
 WIDE_INK_WEIGHT = 0.3  # in choosing them: a pen's hue counts before that of a highlighter over it
 GREY_CHROMA = 6.0  # levels; a pen with no more colour than this has next to no hue
@@ -38,6 +39,15 @@ def estimate_pen(ink: Array, darkest: Array, thin: Array, design: Design) -> Pen
     chroma = colour - colour.mean()
     red, green, blue = (chroma / (np.linalg.norm(chroma) + GREY_CHROMA)).tolist()
     return Pen(_ranked(strengths), _ranked(sharpnesses), (red, green, blue))
+
+
+def inked_areas(darkest: Array, pen: Pen, design: Design) -> Array:
+    """For each hex, how much of its middle is about as dark as the pen. A city has none."""
+    places, is_bare = _middles(design)
+    is_inked = _over_the_paper(halved(darkest).ravel()[places], is_bare) > FULL_INK * pen.strength
+    areas = np.zeros(len(design.layout.centres))
+    areas[[at not in design.layout.map.cities for at in design.layout.centres]] = is_inked.sum(1)
+    return areas
 
 
 def _over_the_paper(levels: Array, is_bare: Array) -> Array:

@@ -23,10 +23,11 @@ def test_true_chances_are_doubted_from_where_a_doubt_is_the_cheaper(cost):
 
 def test_the_reader_takes_its_thresholds_from_the_config(tmp_path, monkeypatch, read_file):
     config = shutil.copytree(MODELS / "sheet", tmp_path / "sheet") / "config.json"
-    strict = context.thresholds()._replace(wrong_piece=0)
-    config.write_text(json.dumps({"thresholds": strict._asdict()}))
+    strict = json.loads(config.read_text())
+    strict["thresholds"]["wrong_piece"] = 0
+    config.write_text(json.dumps(strict))
     monkeypatch.setattr(context, "MODELS", tmp_path)
-    context.thresholds.cache_clear()
+    context.config.cache_clear()
     (sheet,) = read_file(PHOTO_22)
-    context.thresholds.cache_clear()
+    context.config.cache_clear()
     assert set(sheet.tracks) <= {place for doubt in sheet.doubts for place in doubt.places}

@@ -6,8 +6,6 @@ import cv2
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.known_faults import KNOWN_FAULTS
-
 cv2.setNumThreads(1)
 settings.register_profile(
     "seeded",
@@ -18,12 +16,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-
-
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if reason := KNOWN_FAULTS.get(item.name):
-            item.add_marker(pytest.mark.xfail(reason=reason))
 
 
 @pytest.fixture(scope="session")

@@ -19,7 +19,7 @@ from steamrollers.scanner.decode.file_types import (
     other_picture_name,
     type_of,
 )
-from steamrollers.scanner.decode.jpeg_end import FILLED_IN, has_end_mark, two_endings
+from steamrollers.scanner.decode.jpeg_end import FILLED_IN, has_all_its_scans, has_end_mark, two_endings
 from steamrollers.scanner.decode.picture import (
     Picture,
     Source,
@@ -88,7 +88,7 @@ def _jpeg_page(jpeg: bytes, long_side: int) -> Picture:
         if not (corners == FILLED_IN).all(1).any():
             return picture
     plain, padded = map(decoded, two_endings(jpeg))
-    if (plain.rgb != padded.rgb).any():
+    if (plain.rgb != padded.rgb).any() or not has_all_its_scans(jpeg):
         raise ValueError("it is cut off")
     return plain
 

@@ -18,9 +18,6 @@ from steamrollers.templates.board import Barriers
 from steamrollers.templates.design import Design
 from steamrollers.templates.hexes import Hex, Piece, Point
 
-WHOLE_PIECE_QUANTILE = 0.75  # of the ink in the player's pieces, since sharp curves have little in the middle
-_EXPLANATIONS = [columns.SCRIBBLED, columns.DOUBLED, columns.SKETCHED, columns.HEX_DEBRIS]
-
 
 @dataclass(frozen=True)
 class HexReading:
@@ -32,10 +29,9 @@ class HexReading:
     sketches: dict[Hex, Piece]  # lines that were not counted, but might be
 
 
-def read_hexes(design: Design, chances: Array, ink: Array, unseen: Array) -> HexReading:
+def read_hexes(design: Design, chances: Array, unseen: Array) -> HexReading:
     """`unseen` marks the hexes that lie outside the picture or could not be located."""
     board, limits = design.blank.map, thresholds()
-    chances = _with_leftover_ink(chances, ink)
     rows = dict(zip(board.region_of, chances, strict=True))
     hidden = frozenset(compress(rows, unseen | (chances[:, columns.HEX_HIDDEN] > limits.hex_hidden)))
     scribbled = frozenset(compress(rows, chances[:, columns.SCRIBBLED] > limits.scribbled))
@@ -60,17 +56,6 @@ def read_hexes(design: Design, chances: Array, ink: Array, unseen: Array) -> Hex
         if line and not (piece or is_troubled) and pieces[1:].max() > limits.possible:
             sketches[at] = line
     return HexReading(tracks, walls.inked, hidden, (*questions, *walls.questions), runners_up, sketches)
-
-
-def _with_leftover_ink(chances: Array, ink: Array) -> Array:
-    """The networks can pass over what they never saw. So a piece's worth of ink in an empty hex is stray."""
-    has_piece = columns.counting_pieces(chances).argmax(1) != columns.EMPTY
-    if not has_piece.any():
-        return chances
-    is_explained = has_piece | chances[:, _EXPLANATIONS].round().any(1)
-    chances = chances.copy()
-    chances[~is_explained & (ink > np.quantile(ink[has_piece], WHOLE_PIECE_QUANTILE)), columns.STRAY] = 1
-    return chances
 
 
 def _hidden(at: Hex, pieces: Array, centre: Point) -> tuple[Piece | None, Question]:

@@ -7,10 +7,10 @@ from steamrollers.messages import DoubtMsg, PhotoMsg
 from steamrollers.scanner.read.boxes import read_boxes
 from steamrollers.scanner.read.context import chances
 from steamrollers.scanner.read.hexes import HexReading, read_hexes
+from steamrollers.scanner.read.leftover import with_leftover_ink
 from steamrollers.scanner.read.patches import Patches
-from steamrollers.scanner.read.pen import inked_areas
 from steamrollers.scanner.read.questions import Question, Rivals, as_doubts
-from steamrollers.scanner.read.separate import DARKEST, Separated
+from steamrollers.scanner.read.separate import Separated
 from steamrollers.scanner.read.view import View
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Count, WholeSheet
@@ -24,9 +24,9 @@ MOSTLY_HIDDEN = Failure(PhotoMsg.MOSTLY_HIDDEN)
 
 
 def read_marks(separated: Separated, view: View) -> Outcome:
-    design, blank, likely = separated.design, separated.design.blank, chances(Patches.of(separated))
-    ink = inked_areas(separated.planes[DARKEST], separated.pen, design)
-    hexes = read_hexes(design, likely.hexes, ink, view.unseen_hexes)
+    design, blank, patches = separated.design, separated.design.blank, Patches.of(separated)
+    likely = with_leftover_ink(chances(patches), separated, patches)
+    hexes = read_hexes(design, likely.hexes, view.unseen_hexes)
     if len(hexes.hidden) > MAX_HIDDEN_SHARE * len(blank.map.region_of):
         return MOSTLY_HIDDEN
     boxes = read_boxes(design, likely.boxes, view.unseen_boxes)

@@ -1,5 +1,6 @@
 import pytest
 
+from simulator.scenes import make_photo
 from steamrollers.scanner.decode.pages import decode, growing_sizes
 from steamrollers.scanner.pipeline import Scanner
 
@@ -10,5 +11,17 @@ def read_file():
 
     def read(path, **options):
         return [reading.outcome for reading in Scanner(**options).scan(growing_sizes(path, 0, decode(path)))]
+
+    return read
+
+
+@pytest.fixture
+def read_simulated(tmp_path, read_file):
+    """One sheet in that condition, as it is read and as it was drawn."""
+
+    def read(seed, condition, **options):
+        (drawn,) = make_photo(tmp_path / "photo.jpg", seed, [condition], **options)
+        (sheet,) = read_file(tmp_path / "photo.jpg")
+        return sheet, drawn
 
     return read

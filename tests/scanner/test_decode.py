@@ -161,6 +161,12 @@ def test_a_jpeg_that_is_cut_at_a_restart_mark_is_not_whole(ending):
         decode(whole[: whole.rindex(b"\xff\xd3")] + ending)
 
 
+def test_a_progressive_jpeg_that_is_cut_between_its_scans_is_not_whole():
+    whole = saved(PHOTO, "JPEG", progressive=True)
+    with pytest.raises(MalformedError, match="cut off"):
+        decode(whole[: whole.rindex(b"\xff\xc4")])
+
+
 def test_a_whole_jpeg_may_be_the_grey_of_one_that_is_cut_short():
     assert decode(saved(Image.new("RGB", (64, 64), (128,) * 3), "JPEG")).rgb.shape == (64, 64, 3)
 

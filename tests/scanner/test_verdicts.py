@@ -113,6 +113,19 @@ def test_a_line_that_is_nearly_sure_to_be_a_plan_is_a_doubt_only_if_it_would_sco
     assert [doubt.message.code for doubt in sheet.doubts] == [DoubtMsg.SKETCH.code] * is_doubted
 
 
+def test_a_whole_piece_that_the_networks_pass_over_is_left_over(networks):
+    networks.piece("B3", "N-S", -SURE)
+    networks.hexes[Hex.parse("B3")][columns.EMPTY] = SURE
+    assert [(doubt.where, doubt.kind) for doubt in networks.read().doubts] == [("B3", "unexplained")]
+
+
+def test_a_piece_that_is_unlikely_but_would_score_is_asked_about(networks):
+    limits, row = thresholds(), networks.hexes[Hex.parse("B3")]
+    row[columns.EMPTY] = SURE - np.log(limits.possible * limits.wrong_piece) / 2
+    row[columns.HEX_DEBRIS] = SURE
+    assert [doubt.message.code for doubt in networks.read().doubts] == [DoubtMsg.SKETCH.code]
+
+
 def test_a_piece_that_may_be_there_is_not_passed_over_in_silence(networks):
     networks.piece("A7", "SW-NW", SURE - 1)
     sheet = networks.read()

@@ -214,8 +214,8 @@ def test_the_dark_rim_of_a_coffee_ring_is_no_track(desk, cup):
 
 def test_boxes_coloured_in_with_a_highlighter_on_a_sheet_in_ballpoint(desk):
     desk.write(replace(SHEET, penalty=0))
-    swipes = [np.add(box.centre, [(-1, 0), (1, 0)]) for box in BOXES["penalty"][:2]]
-    desk.paper.write(swipes, Pen(HIGHLIGHTS[1], 4, 0.95, 0.05))
+    swipe = np.array([box.centre for box in BOXES["penalty"][:2]])
+    desk.paper.write([swipe], Pen(HIGHLIGHTS[1], 3.5, 0.7, 0.05))
     sheet = desk.read()
     assert sheet.penalty == 2 or list(doubts(sheet)) == ["penalty"]
 

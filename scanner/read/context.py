@@ -96,9 +96,10 @@ def unstacked(weights: Mapping[str, Array]) -> list[dict[str, Array]]:
 def chances(sheet: Patches) -> Chances:
     of_one_sheet = Evidence(*(part[:, None] for part in evidence(sheet)))
     hexes, boxes = mean_log_odds(_members(), of_one_sheet, relations(sheet.design))
-    shifts = config()["prior_shifts"]  # training has far more failing pens, and marks taken back, than games do
+    shifts = config()["prior_shifts"]  # training has far more mishaps than games do
     hexes[..., columns.SKETCHED] += shifts["sketched"]
     boxes[..., columns.TAKEN_BACK] += shifts["taken_back"]
+    boxes[..., columns.BOX_HIDDEN] += shifts["box_hidden"]
     return as_chances(hexes[:, 0], boxes[:, 0])
 
 

@@ -6,7 +6,7 @@ from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.context import Chances
 from steamrollers.scanner.read.ink import BARE_INK
-from steamrollers.scanner.read.patches import BOX_PX, Patches, markable_centres
+from steamrollers.scanner.read.patches import BOX_PX, Patches, box_groups
 from steamrollers.scanner.read.pen import inked_areas
 from steamrollers.scanner.read.separate import DARKEST, PRINTED, Separated
 
@@ -35,9 +35,9 @@ def _in_hexes(chances: Array, sheet: Separated) -> Array:
 
 
 def _in_boxes(chances: Array, patches: Patches) -> Array:
-    real = slice(len(markable_centres(patches.design.frame)))
-    middles = patches.boxes[real, :, _BOX_MIDDLE, _BOX_MIDDLE].astype(np.float32)
+    middles = patches.boxes[..., _BOX_MIDDLE, _BOX_MIDDLE].astype(np.float32)
     ink = (middles[:, DARKEST] - np.maximum(middles[:, PRINTED], BARE_INK)).clip(0).mean((1, 2))
-    has_mark = chances[real, columns.CONTENT].argmax(1) != columns.EMPTY
-    is_explained = has_mark | chances[real, _BOX_EXPLANATIONS].round().any(1)
+    has_mark = chances[:, columns.CONTENT].argmax(1) != columns.EMPTY
+    has_print = np.isin(box_groups(patches.design), ("wheels", "tiles"))
+    is_explained = has_mark | has_print | chances[:, _BOX_EXPLANATIONS].round().any(1)
     return np.flatnonzero(~is_explained & (ink > FILLED_BOX * max(patches.pen.strength, MIN_PEN_STRENGTH)))

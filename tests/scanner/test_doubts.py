@@ -173,6 +173,12 @@ def test_an_engine_box_scribbled_out(desk):
     assert "box 2" in doubts(sheet)["engine"]
 
 
+def test_the_numbers_on_format_1s_wheels_are_no_ink_even_beside_faint_pencil(tmp_path, read_file):
+    desk = Desk(tmp_path, read_file, Format1)
+    desk.paper.write(desk.hand.fill_in(SHEET), PENS["faint-pencil"])
+    assert "engine" not in doubts(desk.read())
+
+
 def test_a_wheel_marked_in_place_of_its_box_on_format_1(tmp_path, read_file):
     desk, wheel = Desk(tmp_path, read_file, Format1), Format1.FRAME.wheels[3]
     sheet = desk.write(replace(SHEET, engine=SHEET.engine - {4}), desk.hand.boxes("cross", [wheel])).read()

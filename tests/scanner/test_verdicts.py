@@ -69,6 +69,12 @@ def networks(monkeypatch, read_file):
     return said
 
 
+@pytest.fixture
+def other_marks(monkeypatch):
+    """For made-up marks that are not those in the photo, whose ink would be left over."""
+    monkeypatch.setattr("steamrollers.scanner.read.sheet.with_leftover_ink", lambda chances, *_: chances)
+
+
 def only_doubt(sheet):
     """Its place, and what the player is told."""
     ((doubt, heading, words),) = describe_doubts(sheet)
@@ -201,7 +207,7 @@ def test_two_hidden_patches_are_two_doubts_and_the_weightier_leads(networks):
         "a stray mark",
     ],
 )
-def test_marks_with_gaps(networks, marked, count):
+def test_marks_with_gaps(networks, other_marks, marked, count):
     for number in range(1, 61):
         networks.mark("deliveries", number, SURE if number in marked else -SURE)
     sheet = networks.read()
@@ -209,7 +215,7 @@ def test_marks_with_gaps(networks, marked, count):
 
 
 @pytest.mark.parametrize("marked", [[3, 5, 9, 13], [10, 22], [1, 6, 11, 12, 16]])
-def test_the_range_of_marks_with_gaps_spans_both_ways_to_count_them(networks, marked):
+def test_the_range_of_marks_with_gaps_spans_both_ways_to_count_them(networks, other_marks, marked):
     for number in range(1, 61):
         networks.mark("deliveries", number, SURE if number in marked else -SURE)
     lowest, highest = (total - 22 + SHEET.deliveries for total in total_range(networks.read()))

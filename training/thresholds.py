@@ -13,7 +13,7 @@ from training.dataset import Games
 # In needless doubts: a wrong reading with no doubt, and a mishap that gets no doubt of its own.
 # They are low, since the simulator draws mishaps far more often than they happen at a table.
 SILENT_ERROR_COST, MISSED_MISHAP_COST = 5, 3
-ALONE_IN_SHOWING_AN_ERROR = ("doubled",)
+OTHER_COSTS = {"doubled": 10}  # no other check shows a second piece
 CANDIDATES = np.geomspace(0.01, 0.8, 60)
 SMOOTHING = 0.25  # of the logarithm of a risk, or a few places would set each threshold
 OUTSIDE_THE_RANGE = 0.08  # the share of wrong readings whose truth may be less likely than `possible`
@@ -68,7 +68,7 @@ def checks(members: Sequence[Mapping[str, Array]], held_out: Iterable[Games]) ->
     ):
         for name, column in flags.items():
             is_known = ~np.isnan(truth[:, column])
-            cost = SILENT_ERROR_COST if name in ALONE_IN_SHOWING_AN_ERROR else MISSED_MISHAP_COST
+            cost = OTHER_COSTS.get(name, MISSED_MISHAP_COST)
             found[name] = Check(chance[is_known, column], truth[is_known, column] == 1, cost)
     return found, np.concatenate(of_the_truth)
 

@@ -13,7 +13,8 @@ from steamrollers.templates.board import Blank
 from tests.helpers import CLASSIC, SMALL_PHOTO, marks
 from tests.other_pads import invented, learnt, photo_of_a_game
 
-NEEDLESS_DOUBTS = {"atlas": ["engine"]}  # a faint, broken ring
+# A faint, broken ring; and, with the lowest library versions, writing is suspected beside the boxes.
+NEEDLESS_DOUBTS = {"atlas": ["engine"], "engraved": ["engine", "deliveries"]}
 
 
 @pytest.mark.parametrize(("game", "style"), list(enumerate(STYLES)))

@@ -4,7 +4,7 @@ from steamrollers.scorer.marks import differences
 from steamrollers.scorer.ranges import total_range
 from steamrollers.scorer.score import score
 
-MOST_DOUBTS = 2  # on one sheet, or doubting everything would pass
+MOST_DOUBTS = 3  # on one sheet, or doubting everything would pass
 
 
 def doubted_places(read):

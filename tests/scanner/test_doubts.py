@@ -22,6 +22,7 @@ from steamrollers.templates.format2.layout import BOXES, NAME, NOTES, RULES
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import Hex, Piece, Side
 from tests.helpers import CLASSIC, RULES_22, SMALL_PHOTO, marks
+from tests.scanner.judging import doubted_places
 
 SHEET = load_sheet(RULES_22)
 ON_A_LINK = Hex.parse("B3")
@@ -300,7 +301,7 @@ def test_a_link_finished_in_pencil_is_asked_about(desk):
     pencilled = [stroke for at in link.hexes for stroke in desk.hand.track(at, SHEET.tracks[at])]
     desk.paper.write(pencilled, PENS["faint-pencil"])
     sheet = desk.read()
-    assert {place for doubt in sheet.doubts for place in doubt.places} == set(link.hexes)
+    assert doubted_places(sheet) == set(link.hexes)
     assert total_range(sheet) == (score(inked).total, 22)
 
 

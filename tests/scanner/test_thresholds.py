@@ -9,6 +9,7 @@ import pytest
 from steamrollers.scanner.read import context
 from steamrollers.scanner.read.networks import MODELS
 from tests.helpers import PHOTO_22
+from tests.scanner.judging import doubted_places
 from training.thresholds import Check, fit
 
 
@@ -30,4 +31,4 @@ def test_the_reader_takes_its_thresholds_from_the_config(tmp_path, monkeypatch, 
     context.config.cache_clear()
     (sheet,) = read_file(PHOTO_22)
     context.config.cache_clear()
-    assert set(sheet.tracks) <= {place for doubt in sheet.doubts for place in doubt.places}
+    assert set(sheet.tracks) <= doubted_places(sheet)

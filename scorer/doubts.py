@@ -34,6 +34,7 @@ class DoubtKind(StrEnum):
     RETAKEN = "retaken"  # a new photo disagrees with a correction
     UNFINISHED = "unfinished"  # someone is still tapping it in
     UNKNOWN = "unknown"  # a learnt pad may not say rightly what is printed
+    SUM = "sum"  # a number in the row of sums differs from the reading
     OTHER = "other"
 
 

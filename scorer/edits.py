@@ -4,6 +4,7 @@ An edit names only what it changes, and is applied to the sheet as it then is on
 expects to find there, as `was`, and then it never overwrites what someone else has changed since.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from steamrollers.scorer.doubts import DOUBT_KEYS, Doubt, DoubtKind
 from steamrollers.scorer.marks import differences, mark_at, place_name, with_mark, without_doubts_at
 from steamrollers.scorer.places import Count, Engine, Mark, Place
 from steamrollers.scorer.sheet import Sheet, parse_sheet, sheet_to_data
+from steamrollers.scorer.written import TOTAL, field_of, legible, without_met_sums
 from steamrollers.templates.board import COUNTS, MAX_COUNT
 from steamrollers.templates.hexes import Edge, Hex, Piece
 from steamrollers.templates.text_file import valid_unicode
@@ -72,6 +74,10 @@ def apply_edit(sheet: Sheet, edit: Edit) -> Corrected:
             start = field(edit, "was", int) if "was" in edit else getattr(sheet, name)
             count = min(max(start + field(edit, "by", int), 0), MAX_COUNT)
             return _with_mark(sheet, edit, Count(name), count, "by")
+        case "set_count" if (name := edit.get("name")) in COUNTS:
+            return _with_mark(sheet, edit, Count(name), field(edit, "to", int), "to")
+        case "total":
+            return _with_total(sheet, edit)
     raise MalformedError(EditMsg.UNKNOWN)
 
 
@@ -80,13 +86,40 @@ def _with_mark(sheet: Sheet, edit: Edit, place: Place, wanted: Mark, key: str) -
     now, subject = mark_at(sheet, place), place_name(place)
     if is_already_applied(edit, subject, now, wanted):
         return Corrected(sheet, [])
-    changed = _revalidated(without_doubts_at(with_mark(sheet, place, wanted), place))
-    back = int(now or 0) - int(wanted or 0) if isinstance(place, Count) else now
-    settled = [{"op": "doubt", **doubt.to_data()} for doubt in sheet.doubts if place in doubt.places]
+    changed = without_met_sums(_revalidated(without_doubts_at(with_mark(sheet, place, wanted), place)))
+    back = int(now or 0) - int(wanted or 0) if key == "by" else now
+    settled = _raising(
+        [doubt for doubt in sheet.doubts if place in doubt.places or doubt not in changed.doubts]
+    )
     did = EditMsg.CONFIRMED(place=subject) if settled else None
     if now != wanted:
         did = EditMsg.MARK_CHANGED(place=subject, old=now, new=wanted)
     return Corrected(changed, [undo_edit(edit, wanted, **{key: back}), *settled], did)
+
+
+def _raising(doubts: list[Doubt]) -> list[Edit]:
+    return [{"op": "doubt", **doubt.to_data()} for doubt in doubts]
+
+
+def typed_total(text: str) -> int:
+    if not (number := re.fullmatch(r"\s*([-+−–]?)\s*(\d{1,9})\s*", text)) or int(number[2]) > MAX_COUNT:
+        raise MalformedError(EditMsg.BAD_TOTAL(limit=MAX_COUNT))
+    return int(number[2]) * (1 if number[1] in ("", "+") else -1)
+
+
+def _with_total(sheet: Sheet, edit: Edit) -> Corrected:
+    """The player's own total, as typed. Without any text, it is cleared."""
+    text = field(edit, TOTAL, str).strip()
+    total = {TOTAL: typed_total(text)} if text else {}
+    now, wanted = str(legible(sheet).get(TOTAL, "")), str(total.get(TOTAL, ""))
+    if is_already_applied(edit, EditMsg.THE_TOTAL, now, wanted) or now == wanted:
+        return Corrected(sheet, [])
+    parts = {name: number for name, number in (sheet.written or {}).items() if name != TOTAL}
+    outdated = [doubt for doubt in sheet.doubts if field_of(doubt) == TOTAL and doubt.where == "sheet"]
+    doubts = tuple(doubt for doubt in sheet.doubts if doubt not in outdated)
+    did = EditMsg.TOTAL_SET(total=wanted) if total else EditMsg.TOTAL_CLEARED
+    undo = [undo_edit(edit, wanted, total=now), *_raising(outdated)]
+    return Corrected(replace(sheet, written=parts | total or None, doubts=doubts), undo, did)
 
 
 def _with_name(sheet: Sheet, edit: Edit) -> Corrected:
@@ -161,7 +194,10 @@ def carry_over_corrections(first_read: Sheet | None, old: Sheet, new: Sheet) -> 
             why = DoubtMsg.RETAKE_DIFFERS(seen=seen, kept=kept)
             dispute = Doubt.covering([place], DoubtKind.RETAKEN, why, {place: [seen]})
             merged = replace(merged, doubts=(*merged.doubts, dispute))
-    return merged
+    # The old photo cannot vouch for a count against a number that was written since.
+    since = {name for name, _ in (new.written or {}).items() - (old.written or {}).items()}
+    reopened = [doubt for doubt in new.doubts if field_of(doubt) in since and doubt not in merged.doubts]
+    return without_met_sums(replace(merged, doubts=(*merged.doubts, *reopened)))
 
 
 def _as_first_read(first_read: Sheet | None, old: Sheet, place: Place) -> Mark:
@@ -188,7 +224,8 @@ def _with_owner(old: Sheet, new: Sheet) -> Sheet:
 def is_improved(old: Sheet, merged: Sheet) -> bool:
     """Whether the new photo shows more, disputes a mark, or leaves fewer doubts."""
     disputes = any(doubt.kind is DoubtKind.RETAKEN and doubt not in old.doubts for doubt in merged.doubts)
-    return any(differences(old, merged)) or disputes or len(_doubted_places(merged)) < len(_doubted_places(old))
+    shows_more = any(differences(old, merged)) or not legible(merged).items() <= legible(old).items()
+    return shows_more or disputes or len(_doubted_places(merged)) < len(_doubted_places(old))
 
 
 def _is_doubted(sheet: Sheet, place: Place) -> bool:

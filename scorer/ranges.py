@@ -72,7 +72,7 @@ def sorted_by_impact(sheet: Sheet) -> tuple[Doubt, ...]:
 def _extremes(sheet: Sheet, doubts: Iterable[Doubt]) -> _Extremes:
     worst = best = sheet
     pieces: dict[Hex, list[Piece]] = {}
-    for place, marks in _possible_marks(sheet, doubts).items():
+    for place, marks in possible_marks(sheet, doubts).items():
         if isinstance(place, Hex):
             pieces[place] = [Piece.parse(mark) for mark in sorted(map(str, marks)) if mark]
             worst = worst.with_track(place, None) if len(marks) > 1 else worst
@@ -88,7 +88,7 @@ def _without(sheet: Sheet, hexes: Container[Hex]) -> Sheet:
     return replace(sheet, tracks={at: piece for at, piece in sheet.tracks.items() if at not in hexes})
 
 
-def _possible_marks(sheet: Sheet, doubts: Iterable[Doubt]) -> dict[Place, set[Mark]]:
+def possible_marks(sheet: Sheet, doubts: Iterable[Doubt]) -> dict[Place, set[Mark]]:
     possible: dict[Place, set[Mark]] = {}
     for doubt in doubts:
         stated = dict(doubt.could_be)

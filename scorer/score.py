@@ -56,6 +56,5 @@ def score(sheet: Sheet) -> Score:
     links = find_links(sheet)
     towns = sum(len(link.towns) for link in links)
     network, engine, cards = len(links) + towns, max(0, sheet.power - FREE_POWER), sheet.bonus - sheet.penalty
-    return Score(
-        sheet.deliveries, len(links), towns, network, engine, cards, sheet.deliveries + network + engine + cards
-    )
+    total = sheet.deliveries + network + engine + cards if sheet.bare_total is None else sheet.bare_total
+    return Score(sheet.deliveries, len(links), towns, network, engine, cards, total)

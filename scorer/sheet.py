@@ -11,14 +11,14 @@ from steamrollers.i18n import ENGLISH, Text, text_from_data, text_to_data, using
 from steamrollers.messages import FormatMsg
 from steamrollers.migrations import upgrade_failure
 from steamrollers.scorer.doubts import Doubt, parse_doubts
-from steamrollers.templates.board import COUNTS, DIE_FACES, MAX_COUNT, Barriers, Blank, Map
+from steamrollers.templates.board import COUNTS, DIE_FACES, MAX_COUNT, SUMS, Barriers, Blank, Map
 from steamrollers.templates.hexes import Edge, Hex, Piece
 from steamrollers.templates.map_file import BUILT_IN_MAPS, map_to_data, names, parse_barriers, parse_sheet_map
 from steamrollers.templates.text_file import Problems, as_int, decode_text, read_text, valid_unicode
 from steamrollers.templates.ticket import Ticket, parse_ticket, ticket_to_data
 
 SHEET_FORMAT = 1
-KEYS = ("format", "map", "barriers", "tracks", "engine", *COUNTS, "player", "ticket", "doubts")
+KEYS = ("format", "map", "barriers", "tracks", "engine", *COUNTS, "written", "player", "ticket", "doubts")
 FAILED_KEY = "failed"  # a saved stand-in for a photo that could not be read
 MAX_DEPTH = 20
 
@@ -35,6 +35,7 @@ class Sheet:
     player: str | None = None
     doubts: tuple[Doubt, ...] = ()
     ticket: Ticket | None = None
+    written: Mapping[str, int | None] | None = None  # its row of sums, if it has one; None is illegible
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Sheet":
@@ -56,7 +57,16 @@ class Sheet:
     @property
     def has_marks(self) -> bool:
         """Inked barriers do not count, since they are drawn before the game."""
-        return bool(self.tracks or self.engine or self.deliveries or self.bonus or self.penalty)
+        counts = self.deliveries or self.bonus or self.penalty
+        return bool(self.tracks or self.engine or counts or self.bare_total is not None)
+
+    @property
+    def bare_total(self) -> int | None:
+        """A written total with nothing to check it against, which is then the score. An engine breaks ties."""
+        if not self.written or self.tracks or self.deliveries or self.bonus or self.penalty:
+            return None
+        has_parts = any(number is not None for name, number in self.written.items() if name != "total")
+        return None if has_parts else self.written.get("total")
 
     def with_track(self, at: Hex, piece: Piece | None) -> "Sheet":
         tracks = {there: laid for there, laid in self.tracks.items() if there != at}
@@ -102,9 +112,10 @@ def parse_sheet(data: object) -> Sheet:
     player = _player(keys.get("player"), problems)
     doubts = parse_doubts(keys.get("doubts", []), problems)
     ticket = parse_ticket(keys.get("ticket"), problems)
+    written = _written(keys.get("written"), problems)
     if problems or board is None:
         raise ValidationError(FormatMsg.SHEET_INVALID, problems)
-    return Sheet(board, barriers, tracks, engine, deliveries, bonus, penalty, player, doubts, ticket)
+    return Sheet(board, barriers, tracks, engine, deliveries, bonus, penalty, player, doubts, ticket, written)
 
 
 def sheet_to_data(sheet: Sheet) -> dict[str, Any]:
@@ -116,6 +127,8 @@ def sheet_to_data(sheet: Sheet) -> dict[str, Any]:
         "engine": sorted(sheet.engine),
         **{name: getattr(sheet, name) for name in COUNTS},
     }
+    if sheet.written is not None:
+        data["written"] = dict(sheet.written)
     if sheet.player:
         data["player"] = sheet.player
     if sheet.ticket:
@@ -171,6 +184,17 @@ def _count(name: str, value: object, problems: Problems) -> int:
     return count or 0
 
 
+def _written(value: object, problems: Problems) -> dict[str, int | None] | None:
+    if value is None:
+        return None
+    fields = problems.table("written", value, SUMS)
+    written = {name: as_int(fields[name]) for name in SUMS if name in fields}
+    for name, number in written.items():
+        if fields[name] is not None and (number is None or abs(number) > MAX_COUNT):
+            problems.add(f"written, {name}", FormatMsg.BAD_WRITTEN(limit=MAX_COUNT, value=quoted(fields[name])))
+    return written
+
+
 def _player(value: object, problems: Problems) -> str | None:
     if isinstance(value, str):
         return valid_unicode(value).strip() or None
@@ -189,6 +213,7 @@ def validated(sheet: Sheet) -> Sheet:
         "engine": _holds_only(sheet.engine, object),
         "doubts": _holds_only(sheet.doubts, Doubt),
         "ticket": isinstance(sheet.ticket, Ticket | None),
+        "written": isinstance(sheet.written, Mapping | None),
     }
     if wrong := [name for name, is_right in has_its_type.items() if not is_right]:
         problems = [FormatMsg.WRONG_TYPE(name=name, value=quoted(getattr(sheet, name))) for name in wrong]

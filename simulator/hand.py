@@ -1,17 +1,17 @@
 """A player's hand: turns a finished sheet into pen strokes, in layout units."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from simulator.handwriting import Handwriting
 from simulator.strokes import (
     arrow,
     chaikin,
     dashed,
-    digit,
     doodle,
     fit_to_rect,
     jitter,
@@ -34,6 +34,7 @@ from steamrollers.templates.geometry import Rect, around
 from steamrollers.templates.hexes import APOTHEM, SIDES, Edge, Hex, Piece, Side
 
 MARKS = ("cross", "cross", "tick", "slash", "scribble", "circle")
+NAMES = ("Ada", "Ben", "Cleo", "Dev", "Emil", "Fay", "Hana", "Ivo", "Mira", "Noor", "Otto", "Uwe")
 WAYS_TO_TAKE_BACK = ("scribble", "scribble", "heavy cross", "cross", "line", "lines", "lines", "wave")
 
 
@@ -51,7 +52,7 @@ class Hand:
         self.frame, self.layout = design.frame, design.layout
         self.rng, self.style = rng, style
         self.sloppiness = rng.uniform(0.3, 1.1)
-        self.curve = pick(["arc", "arc", "arc", "kink", "chord"], rng)
+        self.curve = pick(["arc", "arc", "arc", "kink", "chord", "chord"], rng)
         self.mark = pick([*MARKS, "strike", "strike"], rng)
         self.engine_mark = pick(MARKS, rng)
         self.carelessness = 0.0  # the share of pieces with a break or a hook
@@ -61,6 +62,7 @@ class Hand:
         self.tremor = 0.0  # in radii
         self._mark_shape = pick([(1.0, 1.0), (rng.uniform(0.55, 1), 1.0), (1.0, rng.uniform(0.7, 1))], rng)
         self._enters_cities = rng.random() < 0.15
+        self.writing = Handwriting(rng)
         self.crossings: dict[tuple[Hex, Side], float] = {}  # the latest ends, in radii clockwise of the middle
 
     def fill_in(self, sheet: Sheet) -> list[Array]:
@@ -69,13 +71,21 @@ class Hand:
         strokes += self.boxes(self.engine_mark, engine)
         for name in COUNTS:
             strokes += self.boxes(self.mark, self.frame.boxes[name][: getattr(sheet, name)])
-        return strokes + self.writing(self.frame.name) + self.writing(self.frame.notes)
+        return strokes + self.signature()
 
-    def writing(self, space: Rect) -> list[Array]:
-        size = space.height * self.rng.uniform(0.6, 1)
-        top = space.y + space.height - size
-        places = [Rect(space.x + n * 0.8 * size, top, 0.6 * size, size) for n in range(self.rng.integers(7))]
-        return [s for place in places for s in fit_to_rect(digit(int(self.rng.integers(10)), self.rng), place)]
+    def signature(self, name: str | None = None) -> list[Array]:
+        if not self.frame.name.width:
+            return []
+        return self.writing.write((name or pick(NAMES, self.rng)).upper(), self.frame.name.grown(-1))
+
+    def add_up(self, sums: Mapping[str, int | str]) -> list[Array]:
+        rooms = ((str(sums[name]), self.room_for(name)) for name in self.frame.sums if name in sums)
+        return [stroke for text, room in rooms for stroke in self.writing.write(text, room)]
+
+    def room_for(self, name: str) -> Rect:
+        """A field of the row of sums, below its caption."""
+        x, y, width, height = self.frame.sums[name]
+        return Rect(x + 0.05 * width, y + 0.27 * height, 0.9 * width, 0.7 * height)
 
     def track(self, at: Hex, piece: Piece, style: str | None = None) -> list[Array]:
         rng, radius, style = self.rng, self.layout.radius, style or self.style
@@ -142,12 +152,22 @@ class Hand:
             return [np.array([part[n - 1] - swing[n], part[n + 1] + swing[n]]) for n in places]
         return [stroke for n in places for stroke in self.sign("cross", part[n], rng.uniform(0.25, 0.42))]
 
+    def small_cross(self, line: Array) -> list[Array]:
+        """On a line that is not to count, with neither of its arms along that line."""
+        n = int(self.rng.uniform(0.3, 0.7) * len(line))
+        (x, y), arms = normals(line)[n], self.sign("cross", (0, 0), self.rng.uniform(0.3, 0.7))
+        return [line[n] + arm @ rotation(np.arctan2(y, x) + self.rng.normal(0, 0.2)) for arm in arms]
+
     def scribbled_along(self, line: Array) -> list[Array]:
         """To and fro along a line, or across it, until it is buried."""
         rng, radius = self.rng, self.layout.radius
         if rng.random() < 0.3:
             spread = rng.uniform(0.06, 0.12) * radius
             return [jitter(line + rng.normal(0, spread, 2), spread, rng) for _ in range(rng.integers(4, 9))]
+        if rng.random() < 0.2:  # in a coil
+            spine = resample(line[1:-1], 160)
+            turns = np.linspace(0, rng.uniform(25, 70), len(spine))
+            return [spine + np.stack([np.cos(turns), np.sin(turns)], 1) * radius * rng.uniform(0.1, 0.26)]
         if rng.random() < 0.3:  # in an even wave
             spine = resample(line[2:-2], 90)
             wave = np.sin(np.linspace(0, rng.uniform(18, 50), len(spine)))[:, None]
@@ -214,12 +234,7 @@ class Hand:
         return [(stroke - middle) * stretch + box.centre + self.rng.normal(0, 0.1, 2) for stroke in strokes]
 
     def number(self, value: int, space: Rect) -> list[Array]:
-        figures = [int(figure) for figure in str(value)]
-        width = min(space.width / len(figures), 0.7 * space.height)
-        left = space.centre[0] - width * len(figures) / 2
-        places = (Rect(left + n * width, space.y, 0.85 * width, space.height) for n in range(len(figures)))
-        pairs = zip(figures, places, strict=True)
-        return [stroke for figure, place in pairs for stroke in fit_to_rect(digit(figure, self.rng), place)]
+        return self.writing.write(str(value), space)
 
     def _rings(self, row: list[Rect]) -> list[Array]:
         """One ring round the boxes of each delivery, from an oval to nearly a rectangle."""
@@ -242,6 +257,9 @@ class Hand:
 
     def _in_box(self, kind: str, box: Rect) -> list[Array]:
         rng = self.rng
+        if kind == "outline":
+            corners = np.array([*box.corners, box.corners[0]])
+            return [jitter(resample(corners + rng.normal(0, 0.04 * box.width, corners.shape), 40), 0.1, rng)]
         if kind == "wide tick":
             return [self._tick_along_the_lines(box)]
         size = box.width * rng.uniform(0.55, 0.88 + 0.35 * self.sloppiness) * rng.uniform(0.92, 1.08, 2)

@@ -1,30 +1,21 @@
 """Pen strokes from formulas: lines, marks, scribbles and digits. A stroke is (n, 2) points."""
 
 from collections.abc import Sequence
+from string import digits
 from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from simulator.glyphs import GLYPHS
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.templates.geometry import Rect
 
 T = TypeVar("T")
 
-# Each digit's forms; a form's strokes are split by "/", and a point is two digits, x and y, on a 0..9 grid.
-_DIGITS = {
-    1: ["13 60 69", "13 50 59/19 99"],
-    2: ["12 30 70 83 46 09 49 99", "12 40 82 66 29 08 27 69 98"],
-    3: ["11 50 82 44 44 96 69 18", "10 80 80 34 34 85 88 49 08"],
-    4: ["50 05 05 96/63 69", "20 15 15 95/70 79", "69 60 60 06 06 96"],
-    5: ["90 20 20 14 14 64 96 69 08", "20 14 14 74 87 49 08/20 90"],
-    6: ["70 32 16 39 78 86 54 16", "60 14 18 59 97 65 27"],
-    7: ["00 90 90 39", "01 80 80 39/15 95"],
-    8: ["71 40 12 45 87 59 18 45 81", "50 21 23 76 78 39 16 73 80"],
-    9: ["81 40 12 34 83 81 81 79", "82 50 11 24 74 81 86 69 18"],
-    0: ["50 12 16 49 87 92 50"],
-}
+_SIGN_WIDTHS = {"-": (0.3, 0.7), "+": (0.4, 0.65), "=": (0.4, 0.6)}
+_GLYPH_WIDTHS = (0.42, 0.85)  # as a share of the height
 
 
 def pick(options: Sequence[T], rng: Generator) -> T:
@@ -68,11 +59,16 @@ def jitter(line: Array, amount: float, rng: Generator) -> Array:
     return line + along @ (rng.normal(0, amount, (5, 2)) / waves[:, None])
 
 
-def digit(value: int, rng: Generator) -> list[Array]:
-    forms = pick(_DIGITS[value], rng).split("/")
+def glyph(sign: str, rng: Generator) -> list[Array]:
+    """A digit, sign or capital in one of its forms, about one high, and never the same twice."""
+    forms, carelessness = pick(GLYPHS[sign], rng).split("/"), rng.random()
     strokes = [np.array([[int(x), int(y)] for x, y in map(list, form.split())]) / 9 for form in forms]
-    slant = np.array([[1, 0], [rng.normal(-0.1, 0.15), 1]])
-    return [jitter(chaikin(stroke), 0.04, rng) @ slant for stroke in strokes]
+    slips = rng.normal(0, 0.015 + 0.04 * carelessness, (10, 10, 2))  # by point, so that corners stay sharp
+    strokes = [stroke + slips[*(9 * stroke).round().astype(int).T] for stroke in strokes]
+    strokes = [jitter(resample(chaikin(stroke), 32), 0.02, rng) for stroke in strokes]
+    bulge, lean = rng.normal(0, 0.07 * carelessness, (2, 2)), rng.normal(0, 0.08)
+    axes = np.array([[rng.uniform(*_SIGN_WIDTHS.get(sign, _GLYPH_WIDTHS)), 0], [lean, 1]])
+    return [(stroke + np.sin(np.pi * stroke) @ bulge) @ axes for stroke in strokes]
 
 
 def scribble(rng: Generator) -> list[Array]:
@@ -185,10 +181,10 @@ def mark(kind: str, rng: Generator) -> list[Array]:
     if kind == "scribble":
         return scribble(rng)
     if kind == "digit" and rng.random() < 0.15:
-        tens = digit(int(rng.integers(1, 4)), rng)
-        return tens + [s + np.array([1.3, 0]) for s in digit(int(rng.integers(10)), rng)]
+        tens = glyph(pick("123", rng), rng)
+        return tens + [s + np.array([0.9, 0]) for s in glyph(pick(digits, rng), rng)]
     if kind == "digit":
-        return digit(int(rng.integers(2, 10)), rng)  # a lone 1 is a slash
+        return glyph(pick(digits[2:], rng), rng)  # a lone 1 is a slash
     if kind == "circle":
         return [ring(rng)]
     if kind == "dot":

@@ -10,6 +10,7 @@ from steamrollers.templates.hexes import SIDES, Edge, Hex
 DIE_FACES = (1, 2, 3, 4, 5, 6)
 CITY_COLOURS = {1: "yellow", 2: "red", 3: "grey", 4: "grey", 5: "blue", 6: "purple"}
 DIFFICULTIES = ("easy", "medium", "hard")
+SUMS = ("deliveries", "links", "towns", "engine", "cards", "total")  # the fields of the row of sums
 COUNTS = ("deliveries", "bonus", "penalty")  # the rows of boxes that hold a point each
 
 Barriers = frozenset[Edge]

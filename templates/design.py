@@ -66,7 +66,8 @@ class Frame:
     picture_area: Rect  # what a flattened picture covers
     map_area: Rect
     name: Rect
-    notes: Rect
+    notes: Rect  # the whole row of sums
+    sums: Mapping[str, Rect]  # its fields
     boxes: Mapping[str, tuple[Rect, ...]]  # the engine's and each count's, in marking order
     wheels: tuple[Rect, ...]  # numbered wheels by the engine boxes, which some players mark instead
     markers: tuple[Marker, ...]

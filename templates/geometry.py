@@ -26,6 +26,11 @@ class Rect(NamedTuple):
         right, bottom = self.x + self.width, self.y + self.height
         return (self.x, self.y), (right, self.y), (right, bottom), (self.x, bottom)
 
+    def split(self, count: int, gap: float) -> "list[Rect]":
+        """Into equal parts side by side."""
+        width = (self.width + gap) / count - gap
+        return [self._replace(x=self.x + n * (width + gap), width=width) for n in range(count)]
+
     def grown(self, by: float) -> "Rect":
         return Rect(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
 

@@ -13,7 +13,7 @@ from steamrollers.exceptions import MalformedError, ValidationError, errors_in_f
 from steamrollers.i18n import ENGLISH, Text, text_from_data, text_to_data, using_translations
 from steamrollers.messages import FormatMsg
 from steamrollers.migrations import upgrade_unsure
-from steamrollers.templates.board import DIE_FACES, Blank, Map
+from steamrollers.templates.board import DIE_FACES, SUMS, Blank, Map
 from steamrollers.templates.design import DEFAULT_LOOK, Design, Frame, Look
 from steamrollers.templates.geometry import MapLayout, Rect, bounds
 from steamrollers.templates.hexes import Point
@@ -29,8 +29,9 @@ KIND, PAD_FORMAT = "steamrollers pad", 1
 MAX_PAD_BYTES = 8_000_000
 MAX_BOXES = 200  # of one count
 SIDES_UNITS, RADII_UNITS, BOX_UNITS = (40, 500), (6, 13), (2, 22)
+FIELD_UNITS = (3, 60)
 HEX_MARGIN_RADII = 0.8  # a hex's centre must lie this far inside the picture
-PLAN_KEYS = ("size", "hex_radius", "a1", "boxes", "name", "turned")
+PLAN_KEYS = ("size", "hex_radius", "a1", "boxes", "name", "sums", "turned")
 _KEYS = ("kind", "format", "map", *PLAN_KEYS, "unsure", "messages", "picture")
 _FRAME_MARKERS = b"\xc0\xc1\xc2"  # JPEG start-of-frame markers, whose segments give the size
 
@@ -57,6 +58,7 @@ class PadPlan(NamedTuple):
     boxes: Boxes = Boxes()
     name: Rect = NOWHERE
     is_turned: bool = False  # its hexes are pointy, so its picture is turned a quarter clockwise
+    sums: tuple[tuple[str, Rect], ...] = ()  # the fields where its players add up, by their names in SUMS
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,7 @@ def _frame(plan: PadPlan, board: Map) -> Frame:
         map_area=bounds(corner for at in layout.centres for corner in layout.corners(at)),
         name=plan.name,
         notes=NOWHERE,
+        sums=dict(plan.sums),
         boxes=plan.boxes._asdict(),
         wheels=(),
         markers=(),
@@ -193,6 +196,7 @@ def plan_to_data(plan: PadPlan) -> dict[str, Any]:
         "a1": short(plan.origin),
         "boxes": {name: [short(box) for box in row] for name, row in plan.boxes._asdict().items()},
         "name": None if plan.name == NOWHERE else short(plan.name),
+        **({"sums": {name: short(field) for name, field in plan.sums}} if plan.sums else {}),
         "turned": plan.is_turned,
     }
 
@@ -204,6 +208,7 @@ def parse_plan(keys: Mapping[str, Any], problems: Problems, is_finished: bool = 
     x, y = numbers("a1", keys.get("a1"), 2, problems)
     name = NOWHERE if keys.get("name") is None else Rect(*numbers("name", keys["name"], 4, problems))
     boxes = parse_boxes(problems.table("boxes", keys.get("boxes", {}), Boxes._fields), problems)
+    sums = parse_sums(keys.get("sums"), problems)
     if len(problems) > before:
         return None
     _check_range("size", (width, height), SIDES_UNITS, problems)
@@ -212,7 +217,7 @@ def parse_plan(keys: Mapping[str, Any], problems: Problems, is_finished: bool = 
         _check_range("name", (name.width, name.height), (0, max(width, height)), problems)
     if is_finished and len(boxes.engine) not in (0, len(DIE_FACES)):
         problems.add("boxes, engine", FormatMsg.ENGINE_BOX_COUNT(count=len(boxes.engine)))
-    plan = PadPlan(width, height, radius, (x, y), boxes, name, keys.get("turned") is True)
+    plan = PadPlan(width, height, radius, (x, y), boxes, name, keys.get("turned") is True, sums)
     return None if len(problems) > before else plan
 
 
@@ -227,6 +232,13 @@ def parse_boxes(rows: Mapping[str, object], problems: Problems) -> Boxes:
     return Boxes(*map(row, Boxes._fields))
 
 
+def parse_sums(value: object, problems: Problems) -> tuple[tuple[str, Rect], ...]:
+    fields = problems.table("sums", {} if value is None else value, SUMS)
+    return tuple(
+        (name, Rect(*numbers(f"sums, {name}", fields[name], 4, problems))) for name in SUMS if name in fields
+    )
+
+
 def misplaced(board: Map, plan: PadPlan) -> Problems:
     """What lies off the picture, or could not be read at its size."""
     picture = Rect(0, 0, plan.width, plan.height)
@@ -238,6 +250,10 @@ def misplaced(board: Map, plan: PadPlan) -> Problems:
             problems.add(f"boxes, {name}", FormatMsg.BOX_OFF_PICTURE(box=off[0]))
         sides = tuple(side for box in row for side in (box.width, box.height))
         _check_range(f"boxes, {name}", sides, BOX_UNITS, problems)
+    for name, own in plan.sums:
+        if not picture.holds(own.centre):
+            problems.add(f"sums, {name}", FormatMsg.FIELD_OFF_PICTURE)
+        _check_range(f"sums, {name}", (own.width, own.height), FIELD_UNITS, problems)
     return problems
 
 

@@ -1,4 +1,4 @@
-"""Train the hex, box and sheet networks, and put them in scanner/models.
+"""Train the hex, box, number and sheet networks, and put them in scanner/models.
 
 Shards and checkpoints wait in FOLDER, so a run that was stopped goes on. A run that ends deletes them.
 """
@@ -17,7 +17,15 @@ from reportlab import rl_config
 from steamrollers.batch.process_settings import keep_freed_memory
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import networks
-from training.dataset import draw_games, load_games, load_patches, read_games, write_patches
+from training.dataset import (
+    draw_games,
+    load_games,
+    load_numbers,
+    load_patches,
+    read_games,
+    write_numbers,
+    write_patches,
+)
 from training.recipe import FINE_TUNE, RECIPES, SHEET_NETWORKS, SHIPPED, WHOLE, Plan, Recipe
 
 ROOT = Path(__file__).parents[1]
@@ -48,6 +56,16 @@ def make_patch_network(folder: Path, plan: Plan, recipe: Recipe) -> None:
     publish_patch_network(model, recipe, plan, examples, folder)
 
 
+def make_number_network(folder: Path, plan: Plan) -> None:
+    from training.number_network import train
+    from training.publish import publish_number_network
+
+    prepare_torch()
+    *seeds, held_out = plan.number_seeds
+    model = train(plan, load_numbers(folder, seeds), folder / "number.pt")
+    publish_number_network(model, plan, load_numbers(folder, [held_out]), folder)
+
+
 def make_sheet_network(folder: Path, plan: Plan, member: int) -> dict[str, Array]:
     from training.sheet_network import train
 
@@ -70,9 +88,15 @@ def run(folder: Path, plan: Plan) -> None:
     games = [*plan.game_seeds, *plan.held_out_seeds]
     with workers(SHIPPED) as pool:
         report("patches", pool.map(partial(write_patches, folder), plan.patch_seeds), len(plan.patch_seeds))
-        trained = pool.map(partial(make_patch_network, folder, plan), RECIPES.values())
+        # The hex network takes longest, so all that can goes on beside it.
+        trained = [pool.submit(make_patch_network, folder, plan, recipe) for recipe in RECIPES.values()]
+        is_held_out = [seed == plan.number_seeds[-1] for seed in plan.number_seeds]
+        pages = pool.map(partial(write_numbers, folder), is_held_out, plan.number_seeds)
+        report("numbers", pages, len(plan.number_seeds))
+        trained.append(pool.submit(make_number_network, folder, plan))
         report("games drawn", pool.map(partial(draw_games, folder), games), len(games))
-        list(trained)
+        for network in trained:
+            network.result()
     with workers(folder / "models") as pool:
         report("games read", pool.map(partial(read_games, folder), games), len(games))
         members = list(pool.map(partial(make_sheet_network, folder, plan), range(SHEET_NETWORKS)))

@@ -16,6 +16,7 @@ from training.labels import UNKNOWN, blank_labels
 from training.player import Player, any_pen
 
 _ANY_MARK = (*MARKS, "tick", "slash", "wide tick", "dot", "dot", "star")
+_ANY_ENGINE_MARK = (*_ANY_MARK, "outline")
 _STROKES = [kind for kind in _ANY_MARK if kind != "scribble"]  # among these, a scribble takes a mark back
 _CONTENTS = {"scribble": columns.SCRIBBLE, "digit": columns.NUMBER, "tally": columns.NUMBER}
 _HABITS = ["plain"] * 24 + ["mixed"] * 3 + ["rings", "digit", "tally", "score track"] * 2 + ["gaps"]
@@ -41,7 +42,7 @@ class BoxMarks:
         rng, hand, is_crowded = self.rng, self.hand, self.player.is_crowded
         hand.sloppiness = min(hand.sloppiness, 1.9)
         usual = hand.mark if rng.random() < 0.75 else pick(_ANY_MARK, rng)
-        self._engine(pick([usual, usual, hand.engine_mark, hand.engine_mark, pick(_ANY_MARK, rng)], rng))
+        self._engine(pick([usual, usual, hand.engine_mark, hand.engine_mark, pick(_ANY_ENGINE_MARK, rng)], rng))
         for name in COUNTS:
             boxes = self._places[name]
             habit = pick(_HABITS, rng) if name == "deliveries" or is_crowded or rng.random() < 0.25 else "plain"
@@ -52,6 +53,8 @@ class BoxMarks:
             elif boxes and rng.random() < (0.88 if name == "deliveries" else 0.5):
                 count = rng.gamma(3, 6) if name == "deliveries" else rng.integers(1, len(boxes) + 1)
                 self._count(boxes, min(int(count), len(boxes)), usual, habit)
+            if not is_crowded and usual != "strike" and self.player.is_fine and rng.random() < 0.04:
+                self._rule_off(boxes)
         for pen, strokes in self._strokes.items():
             self.player.paper.write(strokes, pen)
         if self.player.is_fine and rng.random() < (0.6 if is_crowded else 0.2):
@@ -74,10 +77,35 @@ class BoxMarks:
             boxes = wheels
         kind = "slash" if kind == "strike" else kind
         shuffled, count = [boxes[n] for n in rng.permutation(len(boxes))], rng.integers(len(boxes) + 1)
+        if not wheels and self.player.is_fine and rng.random() < (0.15 if self.player.is_crowded else 0.04):
+            return self._beside_the_engine(shuffled[:count])
         for box in shuffled[:count]:
             self._mark(kind, [box], self.player.late_pen if rng.random() < 0.25 else self.player.pen)
         if count and rng.random() < (0.4 if self.player.is_crowded else 0.12):
             self._take_back(kind, shuffled[: pick([1, 1, 1, 2], rng)][:count])
+        return None
+
+    def _beside_the_engine(self, boxes: list[Rect]) -> None:
+        """Its dice are underlined, or the wheels below them are marked."""
+        rng, drop = self.rng, self.rng.uniform(1.2, 1.7)
+        if rng.random() < 0.35:
+            ends = (np.array([[b.x, b.y], [b.x + b.width, b.y]]) + np.array([0, 1.1 * b.height]) for b in boxes)
+            strokes = [line + rng.normal(0, 0.2, (2, 2)) for line in ends]
+        else:
+            kind = pick(["cross", "cross", "scribble", "circle", "tick"], rng)
+            strokes = self.hand.boxes(kind, [box.moved((rng.normal(0, 2), drop * box.height)) for box in boxes])
+        self.player.paper.write(strokes, self.player.pen, "writing")
+
+    def _rule_off(self, boxes: Sequence[Rect]) -> None:
+        """A line through the unused boxes of a row, or a dash for none. Only a whole game can tell it."""
+        used = [n for n, box in enumerate(boxes, 1) if self._rows[box][columns.EMPTY] != 1]
+        rest = boxes[max(used, default=0) :]
+        rest = [box for box in rest if box.y == rest[0].y][: pick([5, 20, 20], self.rng)]
+        if len(rest) > 2:
+            strokes = self.hand.taken_back(pick(["line", "line", "wave"], self.rng), rest)
+            self._put(strokes, rest, columns.STROKE, self.player.pen)
+            for box in rest:
+                self._rows[box][columns.TAKEN_BACK] = 1
 
     def _count(self, boxes: Sequence[Rect], count: int, kind: str, habit: str) -> None:
         rng, player = self.rng, self.player
@@ -128,8 +156,8 @@ class BoxMarks:
         for box in boxes:
             if kind == "tally" and pen.width_mm < TALLY_PEN_MM * 1.5:
                 strokes = hand.tally(int(rng.integers(1, 6 if pen.width_mm < TALLY_PEN_MM else 5)), box)
-            elif rng.random() < 0.12:
-                strokes = hand.number(1, box.grown(-0.1 * box.width))
+            elif rng.random() < 0.3:  # as narrow as it comes
+                strokes = hand.number(int(rng.integers(1, 10)), box)
             else:
                 strokes = hand.boxes("digit", [box])
             self._put(strokes, [box], columns.NUMBER, pen)

@@ -1,4 +1,4 @@
-"""Training data, in one shard for each seed: patches of crowded sheets, and the evidence of whole games."""
+"""Training data, in one shard for each seed: patches of crowded sheets and of numbers, and whole games."""
 
 import pickle
 from collections import defaultdict
@@ -12,6 +12,7 @@ from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.context import Evidence, evidence, relations
 from steamrollers.scanner.read.patches import Patches, box_groups, box_patches, hex_patches
+from training.number_pages import pages_of_a_blank
 from training.sheets import sheets_of_a_blank
 
 BLANKS_PER_SHARD = 20
@@ -27,6 +28,11 @@ class Examples(NamedTuple):
 
     def only(self, rows: Array | slice) -> "Examples":
         return Examples(self.patches[rows], self.labels[rows], self.pens[rows])
+
+
+class NumberExamples(NamedTuple):
+    patches: Array
+    labels: Array
 
 
 class Games(NamedTuple):
@@ -76,6 +82,21 @@ def load_patches(folder: Path, seeds: Iterable[int], name: str) -> Examples:
         patches[start : start + len(part)] = part
         start += len(part)
     return Examples(patches, labels, pens)
+
+
+def write_numbers(folder: Path, is_held_out: bool, seed: int) -> None:
+    if not (folder / f"{seed}.npz").exists():
+        rng = np.random.default_rng(seed)
+        pages = [page for _ in range(BLANKS_PER_SHARD) for page in pages_of_a_blank(rng, is_held_out)]
+        patches, labels = (np.concatenate(parts) for parts in zip(*pages, strict=True))
+        _save(folder, seed, {"patches": patches, "labels": labels})
+
+
+def load_numbers(folder: Path, seeds: Iterable[int]) -> NumberExamples:
+    shards = [np.load(folder / f"{seed}.npz") for seed in seeds]
+    return NumberExamples(
+        *(np.concatenate([shard[part] for shard in shards]) for part in NumberExamples._fields)
+    )
 
 
 def draw_games(folder: Path, seed: int) -> None:

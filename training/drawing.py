@@ -33,7 +33,7 @@ class Drawn:
 
 def draw(paper: Paper, rng: Generator, is_crowded: bool, needs_dark_pen: bool = False) -> Drawn:
     """A crowded sheet has more marks and mishaps than a game leaves, and boxes in several styles."""
-    _spoil_the_print(paper, rng)
+    spoil_the_print(paper, rng)
     player = _any_player(paper, rng, is_crowded, needs_dark_pen)
     sketches = _sketch(player)
     _wear(player)
@@ -44,8 +44,9 @@ def draw(paper: Paper, rng: Generator, is_crowded: bool, needs_dark_pen: bool = 
     if not is_unused:
         in_boxes.draw()
     hand, pen = player.hand, player.pen
-    paper.write(hand.writing(hand.frame.name) + hand.writing(hand.frame.notes), pen)
-    if rng.random() < 0.11:
+    sums = {name: rng.integers(30) for name in hand.frame.sums if rng.random() < 0.6}
+    paper.write(hand.signature() + hand.add_up(sums), pen)
+    if rng.random() < 0.14:
         paper.smear(
             [stroke for trace in paper.traces if trace.pen.colour == pen.colour for stroke in trace.strokes],
             pen,
@@ -67,7 +68,7 @@ def _anywhere(player: Player) -> Array:
     return np.asarray(pick(places, rng) + rng.normal(0, 2, 2))
 
 
-def _spoil_the_print(paper: Paper, rng: Generator) -> None:
+def spoil_the_print(paper: Paper, rng: Generator) -> None:
     if paper.design.is_learnt:
         return
     if rng.random() < 0.08:
@@ -130,7 +131,7 @@ def _sketch(player: Player) -> list[Sketch]:
         paper.write(hand.boxes(hand.mark, hand.frame.boxes["deliveries"][rng.integers(40) :][:6]), rubbed)
     is_coloured = np.ptp(pen.colour) > 0.2
     if not (is_pencil(pen) or is_faint(pen)) and rng.random() < (0.2 if is_coloured else 0.05):
-        opacity = rng.uniform(0.18, 0.42 if is_coloured else 0.3)
+        opacity = rng.uniform(0.18, 0.62 if is_coloured else 0.42)
         lay(int(rng.integers(2, 13)), PENS["faint-pencil"]._replace(opacity=opacity))
     return sketches
 
@@ -146,7 +147,7 @@ def _wear(player: Player) -> None:
         back = paper.ink_alone(strokes, marker)
         back = np.roll(back, rng.integers(-40, 41, 2) * (rng.random() < 0.6), (0, 1))
         back = cv2.flip(back, 1) if rng.random() < 0.3 else back
-        paper.show_through(back, rng.uniform(0.08, 0.16 if is_faint(pen) else 0.3))
+        paper.show_through(back, rng.uniform(0.08, 0.16 if is_faint(pen) else 0.38))
     for _ in range(rng.integers(1, 3) * (rng.random() < 0.05)):
         paper.stain(_anywhere(player), has_rim=rng.random() < 0.5)
     for _ in range(rng.integers(1, 4) * (rng.random() < 0.14)):

@@ -14,10 +14,11 @@ from steamrollers.templates.hexes import PIECES, SIDES, Edge, Hex, Piece
 from training.labels import UNKNOWN, blank_labels
 from training.player import WIDE_PEN_MM, Player, any_pen
 
-_NOTES = ("digit", "digit", "digit", "tick", "tick", "circle", "dot", "cross", "star")
+_SIGNS = ("cross", "star")  # notes in an empty hex; on a piece they would take it back
+_NOTES = ("digit", "digit", "digit", "tick", "tick", "circle", "dot")
 _MISTAKES = ["doubled", "doubled", "branched", "cornered", "cornered", "scribbled", "scribbled", "buried"]
 _MISTAKES += ["buried", "buried", "buried", "buried", "scribbled"]
-_MISTAKES += ["crossed", "crossed", "crossed", "struck", "struck", "struck", "taped"]
+_MISTAKES += ["crossed", "crossed", "crossed", "struck", "struck", "struck", "taped", *["small cross"] * 3]
 _STRAYS = ("arrow", "arrow", "arrow", "long arrow", "doodle", "doodle", "doodle", "half", "half")
 CORNER_RADII, CORNER_BLUR_RADII = 0.5, 0.04  # along a side, from its middle
 
@@ -137,6 +138,12 @@ class MapMarks:
             self._strokes += hand.scribbled_along(wrong)
             if rng.random() < 0.35:
                 self._lay(at, right, self._strokes)
+        elif kind == "small cross":
+            pen = self.player.pen if rng.random() < 0.7 else any_pen(rng)
+            self.paper.write(hand.small_cross(wrong), pen._replace(width_mm=min(pen.width_mm, 0.9)))
+            if rng.random() < 0.25:
+                row[PIECE] = UNKNOWN
+                self._strokes += hand.track(at, right)
         elif kind == "crossed":
             centre = hand.layout.centre(at) + rng.normal(0, 0.5, 2)
             stretch = rotation(rng.normal(0, 0.25)) * rng.permutation([1, rng.uniform(0.55, 1)])
@@ -176,7 +183,8 @@ class MapMarks:
         if rng.random() < 0.2:
             for at in sound:
                 if rng.random() < (0.5 if at in self._lines else 0.07):
-                    notes += hand.note(at, self._lines.get(at), pick(_NOTES, rng))
+                    kind = pick(_NOTES if at in self._lines else _NOTES + _SIGNS, rng)
+                    notes += hand.note(at, self._lines.get(at), kind)
         if rng.random() < 0.2:
             for at in (*board.towns, *board.cities):
                 if rng.random() < (0.9 if at in self._lines else 0.3):

@@ -15,9 +15,11 @@ from torch import nn
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import patches
 from steamrollers.scanner.read.context import Thresholds, unstacked
-from training import thresholds
-from training.dataset import Examples, Games
-from training.patch_networks import HAS_BFLOAT16, as_tensor
+from steamrollers.scanner.read.numbers import SYMBOLS
+from training import number_network, thresholds
+from training.dataset import Examples, Games, NumberExamples
+from training.loop import DEVICE, HAS_BFLOAT16
+from training.patch_networks import as_tensor
 from training.recipe import PRIOR_SHIFTS, SHIPPED, Plan, Recipe
 
 PINS = Path(__file__).with_name("requirements.txt")
@@ -28,30 +30,19 @@ _MEASURED = re.compile(r"(?<=<!-- measured -->\n).*(?=<!-- end -->)", re.DOTALL)
 class _FromStackedPlanes(nn.Module):  # type: ignore[misc]
     """Takes each patch's planes as one tall image, since OpenCV.js makes no blob of eight channels."""
 
-    def __init__(self, model: nn.Module, size: int) -> None:
+    def __init__(self, model: nn.Module, shape: Sequence[int]) -> None:
         super().__init__()
-        self.model, self.size = model, size
+        self.model, self.shape = model, shape
 
     def forward(self, stacked: torch.Tensor) -> torch.Tensor:
-        return self.model(stacked.reshape(-1, len(patches.PLANE_NAMES), self.size, self.size))
+        return self.model(stacked.reshape(-1, *self.shape))
 
 
 def publish_patch_network(
     model: nn.Module, recipe: Recipe, plan: Plan, examples: Examples, folder: Path
 ) -> None:
-    """Layers are not folded together, so that a fine-tune can start from the file."""
-    weights = folder / "models" / recipe.name / "weights.onnx"
-    weights.parent.mkdir(parents=True, exist_ok=True)
-    torch.onnx.export(
-        _FromStackedPlanes(model, recipe.patch_px).eval(),
-        torch.zeros(2, 1, len(patches.PLANE_NAMES) * recipe.patch_px, recipe.patch_px),
-        weights,
-        input_names=["patches"],
-        dynamic_axes={"patches": {0: "n"}},
-        opset_version=13,
-        do_constant_folding=False,
-        dynamo=False,
-    )
+    shape = len(patches.PLANE_NAMES), recipe.patch_px, recipe.patch_px
+    weights = _export(model, shape, folder / "models" / recipe.name)
     config = {
         "patch_px": recipe.patch_px,
         "planes": patches.PLANE_NAMES,
@@ -67,6 +58,33 @@ def publish_patch_network(
     logits = model(as_tensor(some.patches, some.pens)).detach().numpy()
     (folder / "reference").mkdir(exist_ok=True)
     np.savez_compressed(folder / "reference" / recipe.name, patches=some.patches, pens=some.pens, logits=logits)
+
+
+def publish_number_network(model: nn.Module, plan: Plan, held_out: NumberExamples, folder: Path) -> None:
+    weights = _export(model, held_out.patches.shape[1:], folder / "models" / "number")
+    config = {"patch_px": held_out.patches.shape[:1:-1], "symbols": SYMBOLS}
+    _write_config(weights, config | number_network.calibrate(model, held_out), plan, plan.number_seeds)
+    some = held_out.patches[:: len(held_out.patches) // REFERENCE_PATCHES]
+    logits = model(number_network.as_tensor(some)).detach().numpy()
+    (folder / "reference").mkdir(exist_ok=True)
+    np.savez_compressed(folder / "reference" / "number", patches=some, logits=logits)
+
+
+def _export(model: nn.Module, shape: Sequence[int], folder: Path) -> Path:
+    """Layers are not folded together, so that a fine-tune can start from the file."""
+    planes, height, width = shape
+    folder.mkdir(parents=True, exist_ok=True)
+    torch.onnx.export(
+        _FromStackedPlanes(model, shape).eval(),
+        torch.zeros(2, 1, planes * height, width),
+        folder / "weights.onnx",
+        input_names=["patches"],
+        dynamic_axes={"patches": {0: "n"}},
+        opset_version=13,
+        do_constant_folding=False,
+        dynamo=False,
+    )
+    return folder / "weights.onnx"
 
 
 def publish_sheet_network(
@@ -90,6 +108,7 @@ def _write_config(weights: Path, config: dict[str, Any], plan: Plan, seeds: rang
     training = {
         "is_fine_tuned": plan.from_shipped,
         "steps": plan.steps[weights.parent.name],
+        "device": DEVICE,
         "precision": "bfloat16" if HAS_BFLOAT16 else "float32",
         "seeds": [seeds[0], seeds[-1]],
         "versions": {name: version(name) for name in pinned},

@@ -11,21 +11,23 @@ SHIPPED = Path(__file__).parents[1] / "scanner" / "models"
 
 
 class Plan(NamedTuple):
-    """A shard is 200 simulated sheets. Each has its own seed, which the benchmarks and tests do not use."""
+    """A shard is 200 simulated sheets, or 160 pages of numbers. Benchmarks and tests use none of its seeds."""
 
     patch_seeds: range  # crowded sheets, for the hex and box networks
     game_seeds: range  # sheets as games leave them, for the sheet network
     held_out_seeds: range  # more of those, for the thresholds and the cards' figures
+    number_seeds: range  # pages of numbers; the last is held out
     steps: dict[str, int]  # the learning rate decays linearly to zero
     learning_rate: float
     from_shipped: bool
 
 
 WHOLE = Plan(
-    range(1000, 1030),
-    range(2000, 2038),
+    range(1000, 1018),
+    range(2000, 2034),
     range(3000, 3006),
-    {"hex": 10_500, "box": 18_000, "sheet": 5_000},
+    range(6000, 6011),
+    {"hex": 11_500, "box": 14_000, "number": 4_500, "sheet": 4_000},
     learning_rate=2e-3,
     from_shipped=False,
 )
@@ -33,7 +35,8 @@ FINE_TUNE = Plan(
     range(4000, 4008),
     range(5000, 5010),
     range(3000, 3004),
-    {"hex": 2_000, "box": 3_000, "sheet": 2_000},
+    range(7000, 7003),
+    {"hex": 2_000, "box": 2_500, "number": 600, "sheet": 2_000},
     learning_rate=5e-4,
     from_shipped=True,
 )

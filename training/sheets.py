@@ -41,7 +41,7 @@ _LIGHT_SHRINK = 8  # lighting is computed at this downsampling
 
 
 def sheets_of_a_blank(rng: Generator, is_crowded: bool) -> Iterator[tuple[Separated, Drawn]]:
-    new_paper, pad = _any_pad(rng) if rng.random() < PAD_SHARE else (_any_blank(rng), None)
+    new_paper, pad = _any_pad(rng) if rng.random() < PAD_SHARE else (any_blank(rng), None)
     for _ in range(SHEETS_PER_BLANK):
         paper, is_scanned = new_paper(), rng.random() < SCANNED_SHARE
         scanner = pick(_SCANNERS, rng) if is_scanned and not pad else None
@@ -56,7 +56,7 @@ def sheets_of_a_blank(rng: Generator, is_crowded: bool) -> Iterator[tuple[Separa
         yield separate(flat, paper.design), drawn
 
 
-def _any_blank(rng: Generator) -> Callable[[], Paper]:
+def any_blank(rng: Generator) -> Callable[[], Paper]:
     board = _any_map(rng)
     walls = int(rng.uniform(0.05, 0.3) * len(board.edges)) * (rng.random() < 0.6)
     page_format = Format1 if rng.random() < FORMAT_1_SHARE else Format2

@@ -46,24 +46,33 @@ class _Graph:
 
 def graph_model(content: bytes) -> bytes:
     """The length of its JSON as four bytes, the JSON, and then the weights."""
-    model, graph = onnx.load_model_from_string(content).graph, _Graph()
+    model, graph = onnx.shape_inference.infer_shapes(content, data_prop=True).graph, _Graph()
+    shapes = {
+        part.name: [axis.dim_value for axis in part.type.tensor_type.shape.dim] for part in model.value_info
+    }
     values = {part.name: onnx.numpy_helper.to_array(part) for part in model.initializer}
     names = {model.input[0].name: graph.add("patches", "Placeholder")}
     for n, node in enumerate(model.node):
         settings = {setting.name: onnx.helper.get_attribute_value(setting) for setting in node.attribute}
-        if node.op_type == "Flatten":  # to the width of the layer that follows
-            settings["features"] = values[model.node[n + 1].input[1]].shape[1]
+        if node.op_type == "Flatten":
+            settings["features"] = np.prod(shapes[node.input[0]][1:])
         if node.op_type == "Constant":
             values[node.output[0]] = onnx.numpy_helper.to_array(settings["value"])
         else:
             inputs = [names.get(name) or values[name] for name in node.input]
             names[node.output[0]] = _convert(graph, f"step{n}", node.op_type, inputs, settings)
-    specs = [
-        {"name": name, "shape": part.shape, "dtype": part.dtype.name} for name, part in graph.weights.items()
-    ]
+    specs, parts = zip(*(_stored(name, part) for name, part in graph.weights.items()), strict=True)
     topology = {"node": list(graph.nodes.values()), "versions": GRAPH_VERSION}
     header = json.dumps({"modelTopology": topology, "weightSpecs": specs}).encode()
-    return len(header).to_bytes(4) + header + b"".join(part.tobytes() for part in graph.weights.values())
+    return len(header).to_bytes(4) + header + b"".join(parts)
+
+
+def _stored(name: str, values: Array) -> tuple[dict[str, Any], bytes]:
+    """Filters and matrices are kept in half precision, which halves the download."""
+    spec = {"name": name, "shape": values.shape, "dtype": values.dtype.name}
+    if values.ndim < 2:
+        return spec, values.tobytes()
+    return spec | {"quantization": {"dtype": "float16"}}, values.astype(np.float16).tobytes()
 
 
 def _convert(graph: _Graph, name: str, op: str, inputs: list[Any], settings: dict[str, Any]) -> str:
@@ -76,14 +85,14 @@ def _convert(graph: _Graph, name: str, op: str, inputs: list[Any], settings: dic
         graph.nodes[source]["attr"]["fused_ops"] = _texts("BiasAdd", "Relu")
         return str(source)
     if op == "Conv":
-        (weights,), stride, pad = others, settings["strides"][0], settings["pads"][0]
+        (weights, *bias), stride, (down, across, *_) = others, settings["strides"][0], settings["pads"]
         shape = {
             "strides": {"list": {"i": [1, stride, stride, 1]}},
             "padding": {"s": _encoded("EXPLICIT")},
-            "explicit_paddings": {"list": {"i": [0, 0, pad, pad, pad, pad, 0, 0]}},
+            "explicit_paddings": {"list": {"i": [0, 0, down, down, across, across, 0, 0]}},
         }
-        no_bias = np.zeros(len(weights), np.float32)
-        graph.add_layer(name, "_FusedConv2D", source, weights.transpose(AS_A_FILTER), no_bias, **shape)
+        shift = bias[0] if bias else np.zeros(len(weights), np.float32)
+        graph.add_layer(name, "_FusedConv2D", source, weights.transpose(AS_A_FILTER), shift, **shape)
     elif op == "Gemm":
         graph.add_layer(name, "_FusedMatMul", source, others[0].T, others[1])
     elif op == "Add":

@@ -95,6 +95,7 @@ def turned_round(draft: Draft) -> Draft:
             origin=(x, y),
             boxes=Boxes(*(tuple(map(opposite, reversed(row))) for row in plan.boxes)),
             name=plan.name if plan.name == NOWHERE else opposite(plan.name),
+            sums=tuple((name, opposite(field)) for name, field in plan.sums),
         ),
         blank_jpeg(np.ascontiguousarray(decode_jpeg(draft.picture)[::-1, ::-1])),
         tuple(map(with_new_names, draft.unsure)),

@@ -22,6 +22,7 @@ from steamrollers.templates.learnt_pad import (
     PadPlan,
     numbers,
     parse_boxes,
+    parse_sums,
 )
 from steamrollers.templates.map_file import BUILT_IN_MAPS, built_in_map, parse_map
 from steamrollers.templates.text_file import Problems
@@ -38,6 +39,7 @@ def draft_from_layout(rgb: Array, layout_data: object, name: str) -> Draft:
     rect = Rect(*numbers("rect", sheet.get("rect"), 4, problems))
     (radius,) = numbers("hex_radius", [sheet.get("hex_radius")], 1, problems)
     boxes = parse_boxes(_table(sheet.get("boxes")), problems)
+    sums = parse_sums(sheet.get("sums"), problems)
     name_line = Rect(*numbers("name", sheet["name"], 4, problems)) if sheet.get("name") else None
     if not problems and min(radius, *page_size, *rect[2:]) <= 0:
         problems.append(FormatMsg.LAYOUT_NOT_POSITIVE)
@@ -57,6 +59,7 @@ def draft_from_layout(rgb: Array, layout_data: object, name: str) -> Draft:
         boxes.moved(corner, zoom),
         name_line.moved(corner, zoom) if name_line else NOWHERE,
         sheet.get("turned") is True,
+        tuple((name, field.moved(corner, zoom)) for name, field in sums),
     )
     picture = _crop(rgb, page_size, rect._replace(width=width / zoom, height=height / zoom), (width, height))
     return Draft.of(board, name, plan, blank_jpeg(picture))

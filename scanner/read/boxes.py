@@ -9,6 +9,7 @@ import numpy as np
 from steamrollers.messages import DoubtMsg
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.box_numbers import NumberReader, numbers_in_boxes
 from steamrollers.scanner.read.context import thresholds
 from steamrollers.scanner.read.counts import BoxRow, CountReading
 from steamrollers.scanner.read.patches import TILE_UNITS, box_places
@@ -30,7 +31,7 @@ class BoxReading:
     runners_up: Rivals  # also of the places that are not in question
 
 
-def read_boxes(design: Design, chances: Array, unseen: Array) -> BoxReading:
+def read_boxes(design: Design, chances: Array, unseen: Array, read: NumberReader) -> BoxReading:
     """`unseen` marks the boxes that lie outside the picture or could not be located."""
     places, rows, start = box_places(design), {}, 0
     for name, boxes in places.items():
@@ -44,8 +45,9 @@ def read_boxes(design: Design, chances: Array, unseen: Array) -> BoxReading:
     counts, written_by = {}, dict(_writing(places, chances))
     if "engine" in written_by:
         questions.append(Question(Engine(), DoubtKind.UNEXPLAINED, DoubtMsg.INK_BY_ENGINE))
+    numbers = numbers_in_boxes({name: rows[name] for name in COUNTS}, read)
     for name in filter(places.get, COUNTS):
-        reading = CountReading(name, rows[name], is_order_sure=not design.is_learnt)
+        reading = CountReading(name, rows[name], not design.is_learnt, numbers.get(name, ()))
         counts[name] = reading.count
         questions += reading.questions(written_by.get(name))
         if others := reading.runners_up:

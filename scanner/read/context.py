@@ -4,7 +4,6 @@ It sees no pixels, only what the hex and box networks say of each place and of h
 tells a failing pen from a plan, a mark taken back from a heavy hand, and a hair from a slash.
 """
 
-import json
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -16,7 +15,7 @@ from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.likeness import unlikeness
 from steamrollers.scanner.read.network_columns import EMPTY, HEX_LOOK, INKED_SIDES, PIECE, PIECE_CHOICES
-from steamrollers.scanner.read.networks import MODELS, box_scores, hex_scores, sigmoid, softmax
+from steamrollers.scanner.read.networks import MODELS, box_scores, config, hex_scores, sigmoid, softmax
 from steamrollers.scanner.read.patches import Patches, box_groups, box_places, pen_planes, print_shown
 from steamrollers.templates.board import COUNTS
 from steamrollers.templates.design import Design
@@ -73,13 +72,8 @@ class Chances(NamedTuple):
     boxes: Array
 
 
-@cache
-def config() -> dict[str, Any]:
-    return dict(json.loads((MODELS / "sheet" / "config.json").read_bytes()))
-
-
 def thresholds() -> Thresholds:
-    return Thresholds(**config()["thresholds"])
+    return Thresholds(**config("sheet")["thresholds"])
 
 
 @cache
@@ -96,7 +90,7 @@ def unstacked(weights: Mapping[str, Array]) -> list[dict[str, Array]]:
 def chances(sheet: Patches) -> Chances:
     of_one_sheet = Evidence(*(part[:, None] for part in evidence(sheet)))
     hexes, boxes = mean_log_odds(_members(), of_one_sheet, relations(sheet.design))
-    shifts = config()["prior_shifts"]  # training has far more mishaps than games do
+    shifts = config("sheet")["prior_shifts"]  # training has far more mishaps than games do
     hexes[..., columns.SKETCHED] += shifts["sketched"]
     boxes[..., columns.TAKEN_BACK] += shifts["taken_back"]
     boxes[..., columns.BOX_HIDDEN] += shifts["box_hidden"]

@@ -21,7 +21,7 @@ from steamrollers.templates.hexes import Point
 MIN_SHARE_OF_JUMPS, LONGEST_DELIVERY = 0.25, 11
 BLOCK, MIN_BLOCKS = 5, 3  # every format has boxes in fives, which some players fill downwards or begin afresh
 PLAIN_RUN = 3  # marks; a far one after so many is a stray, and no total
-TYPICAL_DELIVERY = 6  # the most that a number in a box, or a point past the last box, is taken to be
+TYPICAL_DELIVERY = 6  # the most that is taken to lie past the last box
 
 
 class BoxRow(NamedTuple):
@@ -32,7 +32,8 @@ class BoxRow(NamedTuple):
     risks: Array  # the chance that this is wrong
     hidden: Array
     taken_back: Array  # or suspected of it, if still marked
-    numbered: Array  # the chance that it is a number, for each mark that shows
+    marks: list[Rect]  # the boxes with a mark that shows
+    numbered: Array  # for each of those, the chance that it is a number
 
     @classmethod
     def of(cls, boxes: Sequence[Rect], chances: Array, unseen: Array) -> "BoxRow":
@@ -43,16 +44,13 @@ class BoxRow(NamedTuple):
         taken_back = ~hidden & (
             (1 - chances[:, columns.EMPTY]) * chances[:, columns.TAKEN_BACK] > limits.taken_back
         )
-        numbered = chances[marked & ~hidden, columns.NUMBER]
-        return cls(
-            np.array([box.centre for box in boxes]), marked, risks * ~hidden, hidden, taken_back, numbered
-        )
+        centres, shown = np.array([box.centre for box in boxes]), np.flatnonzero(marked & ~hidden)
+        marks, numbered = [boxes[n] for n in shown], chances[shown, columns.NUMBER]
+        return cls(centres, marked, risks * ~hidden, hidden, taken_back, marks, numbered)
 
     @property
-    def holds_numbers(self) -> bool:
-        """One plain number is enough. One odd mark among many is not."""
-        limit = thresholds().numbers
-        return bool(len(self.numbered) and (self.numbered.mean() > limit or self.numbered.max() > 1 - limit))
+    def may_hold_numbers(self) -> bool:
+        return bool(self.numbered.max(initial=0) > thresholds().possible)
 
     @property
     def unclear(self) -> Array:
@@ -60,8 +58,9 @@ class BoxRow(NamedTuple):
 
 
 class CountReading:
-    def __init__(self, name: str, boxes: BoxRow, is_order_sure: bool) -> None:
-        self._place, self._boxes = Count(name), boxes
+    def __init__(self, name: str, boxes: BoxRow, is_order_sure: bool, numbers: Sequence[int] = ()) -> None:
+        """`numbers` are those in its boxes, if it is kept so."""
+        self._place, self._boxes, self._numbers = Count(name), boxes, list(numbers)
         self._is_order_sure = is_order_sure  # if not, gaps may only mean that the boxes run another way
         self._struck = boxes.taken_back & ~boxes.marked
         self._last = int(np.flatnonzero(boxes.marked).max(initial=-1)) + 1
@@ -73,6 +72,8 @@ class CountReading:
 
     @property
     def count(self) -> int:
+        if self._numbers:
+            return self._numbers[-1] if self._has_running_totals else sum(self._numbers)
         return self._last if self._is_score_track else len(self._numbers_marked)
 
     @property
@@ -85,15 +86,22 @@ class CountReading:
     def questions(self, writing_by_box: int | None) -> Iterator[Question]:
         boxes = self._boxes
         yield from self._on_marks_taken_back()
-        if boxes.holds_numbers:
-            most = len(boxes.marked) if self.count == 1 else self.count * TYPICAL_DELIVERY  # one may be the sum
-            yield self._question(DoubtKind.NUMBERS, DoubtMsg.NUMBERS_IN_BOXES, [most])
+        if self._numbers:
+            why = DoubtMsg.NUMBERS_READ(numbers=self._numbers)
+            yield self._question(DoubtKind.NUMBERS, why, [len(self._numbers), sum(self._numbers)])
         yield from self._on_the_run()
-        if self._first_empty > len(boxes.marked) or self.count == len(boxes.marked):
+        if self._first_empty > len(boxes.marked) or (not self._numbers and self.count == len(boxes.marked)):
             yield self._question(DoubtKind.FULL, DoubtMsg.BOXES_FULL, [self.count + TYPICAL_DELIVERY])
         elif writing_by_box:  # a full row's doubt asks for the rest already
             why = DoubtMsg.INK_BY_BOX(box=writing_by_box)
             yield self._question(DoubtKind.UNEXPLAINED, why, [writing_by_box, self.count + TYPICAL_DELIVERY])
+
+    @property
+    def _has_running_totals(self) -> bool:
+        """They rise past what one delivery scores, or simply number the boxes."""
+        steps = np.diff(self._numbers, prepend=0)
+        is_numbering = len(steps) >= PLAIN_RUN and (steps == 1).all()
+        return bool(is_numbering or ((steps > 0).all() and self._numbers[-1] >= LONGEST_DELIVERY))
 
     @cached_property
     def _is_score_track(self) -> bool:

@@ -1,9 +1,10 @@
-"""The two small networks that say what is in a hex and in a box, each by itself. OpenCV runs them."""
+"""The small networks that say what is in a hex, a box or a field, each by itself. OpenCV runs them."""
 
+import json
 import threading
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import cv2
 import numpy as np
@@ -13,12 +14,17 @@ from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.patches import Patches, markable_centres, network_input
 from steamrollers.scanner.read.pen import Pen
 
-NetworkName = Literal["hex", "box"]
+NetworkName = Literal["hex", "box", "number"]
 MODELS = Path(__file__).parents[1] / "models"
 BATCH_SIZE = 64  # patches; more are no quicker, and every layer takes memory for them all
 AUGMENT_BELOW = 0.99  # confidence
 
 _network_lock = threading.Lock()  # a network holds its input, and a program may score from several threads
+
+
+@cache
+def config(name: NetworkName | Literal["sheet"]) -> dict[str, Any]:
+    return dict(json.loads((MODELS / name / "config.json").read_bytes()))
 
 
 @cache
@@ -44,7 +50,7 @@ def box_scores(sheet: Patches) -> Array:
 
 def logits(name: NetworkName, patches: Array, pen: Pen) -> Array:
     parts = (patches[start : start + BATCH_SIZE] for start in range(0, len(patches), BATCH_SIZE))
-    return np.concatenate([_forward(name, network_input(p, (pen.strength, pen.sharpness))) for p in parts])
+    return np.concatenate([forward(name, network_input(p, (pen.strength, pen.sharpness))) for p in parts])
 
 
 def _with_flips(name: NetworkName, patches: Array, pen: Pen, scores: Array, confidence: Array) -> Array:
@@ -58,7 +64,7 @@ def _with_flips(name: NetworkName, patches: Array, pen: Pen, scores: Array, conf
     return scores
 
 
-def _forward(name: NetworkName, batch: Array) -> Array:
+def forward(name: NetworkName, batch: Array) -> Array:
     with _network_lock:
         network = _network(name)
         network.setInput(batch.reshape(len(batch), 1, -1, batch.shape[-1]))  # the planes as one tall image

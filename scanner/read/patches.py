@@ -76,6 +76,7 @@ def _tiles(frame: Frame, is_learnt: bool, site_code: Rect | None) -> tuple[Rect,
     """
     rows = [row for row in markable(frame).values() if row]
     fields = {frame.map_area, frame.name, frame.notes, frame.code, *(marker.rect for marker in frame.markers)}
+    fields |= {field.grown(SPILL_UNITS) for field in frame.sums.values() if is_learnt}
     if is_learnt:  # without the print, a mark in its box looks like any other writing
         fields |= {box.grown(SPILL_UNITS) for row in rows for box in row}
     captions = set(frame.varying) - {site_code}
@@ -147,7 +148,8 @@ def network_input(patches: Array, pens: ArrayLike) -> Array:
 def print_shown(patches: Array) -> Array:
     """The share of each patch's expected print that is there. A slip of white paper leaves no other sign."""
     ink, printed = (patches[:, plane].astype(np.float32) - BARE_INK for plane in (DARKEST, PRINTED))
-    return np.asarray(np.minimum(ink, printed).clip(0).sum((1, 2)) / (printed.clip(0).sum((1, 2)) + 1))
+    shown, due = (plane.clip(0).sum((1, 2)) + 1 for plane in (np.minimum(ink, printed), printed))
+    return np.asarray(shown / due)
 
 
 def pen_planes(pen: ArrayLike) -> Array:

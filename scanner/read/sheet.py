@@ -2,21 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from steamrollers.messages import DoubtMsg, PhotoMsg
 from steamrollers.scanner.read.boxes import read_boxes
 from steamrollers.scanner.read.context import chances
 from steamrollers.scanner.read.hexes import HexReading, read_hexes
 from steamrollers.scanner.read.leftover import with_leftover_ink
+from steamrollers.scanner.read.numbers import NoNumber, Readings, read_numbers
 from steamrollers.scanner.read.patches import Patches
 from steamrollers.scanner.read.questions import Question, Rivals, as_doubts
 from steamrollers.scanner.read.separate import Separated
 from steamrollers.scanner.read.view import View
+from steamrollers.scanner.read.witness import with_sums
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Count, WholeSheet
 from steamrollers.scorer.ranges import sorted_by_impact
 from steamrollers.scorer.score import find_links, score
 from steamrollers.scorer.sheet import Failure, Outcome, Sheet
+from steamrollers.scorer.written import legible
 
 MAX_HIDDEN_SHARE = 0.3
 MIN_HEX_RADIUS_PX = 18
@@ -29,14 +33,23 @@ def read_marks(separated: Separated, view: View) -> Outcome:
     hexes = read_hexes(design, likely.hexes, view.unseen_hexes)
     if len(hexes.hidden) > MAX_HIDDEN_SHARE * len(blank.map.region_of):
         return MOSTLY_HIDDEN
-    boxes = read_boxes(design, likely.boxes, view.unseen_boxes)
+    boxes = read_boxes(design, likely.boxes, view.unseen_boxes, partial(read_numbers, separated))
     sheet = Sheet(blank.map, blank.barriers | hexes.inked, hexes.tracks, boxes.engine)
     for name, count in boxes.counts.items():
         sheet = sheet.with_count(name, count)
-    on_the_whole = _questions_on_the_whole(sheet, view, {**hexes.runners_up, **boxes.runners_up})
-    questions = [*_questions_on_hexes(sheet, hexes), *boxes.questions, *on_the_whole]
-    doubts = as_doubts(questions, design.layout.radius)
-    return replace(sheet, doubts=sorted_by_impact(replace(sheet, doubts=tuple(doubts))))
+    runners_up, radius = {**hexes.runners_up, **boxes.runners_up}, design.layout.radius
+    questions = [*_questions_on_hexes(sheet, hexes), *boxes.questions]
+    sheet = replace(sheet, doubts=tuple(as_doubts(questions, radius)))
+    if design.frame.sums:
+        sheet = with_sums(sheet, _in_the_fields(separated, view), runners_up)
+    on_the_whole = as_doubts(list(_questions_on_the_whole(sheet, view, runners_up)), radius)
+    return replace(sheet, doubts=sorted_by_impact(replace(sheet, doubts=(*sheet.doubts, *on_the_whole))))
+
+
+def _in_the_fields(separated: Separated, view: View) -> dict[str, Readings]:
+    fields = separated.design.frame.sums
+    each = zip(fields, read_numbers(separated, list(fields.values())), view.unseen_sums, strict=True)
+    return {name: {NoNumber.UNREADABLE: 1.0} if is_unseen else own for name, own, is_unseen in each}
 
 
 def _questions_on_hexes(sheet: Sheet, hexes: HexReading) -> Iterator[Question]:
@@ -51,7 +64,7 @@ def _questions_on_hexes(sheet: Sheet, hexes: HexReading) -> Iterator[Question]:
 
 
 def _questions_on_the_whole(sheet: Sheet, view: View, runners_up: Rivals) -> Iterator[Question]:
-    if sheet.deliveries and not find_links(sheet):
+    if sheet.deliveries and not find_links(sheet) and legible(sheet).get("links") is None:
         rivals = {Count("deliveries"): [sheet.deliveries], **runners_up}
         yield Question(Count("deliveries"), DoubtKind.UNLINKED, DoubtMsg.UNLINKED, rivals)
     yield from (Question(WholeSheet(), DoubtKind.UNKNOWN, why) for why in view.pad_warnings)

@@ -23,6 +23,7 @@ class View:
 
     unseen_hexes: Array  # in the map's order
     unseen_boxes: Array  # in the order of `markable`
+    unseen_sums: Array  # in the order of the frame's fields
     hex_radius_px: float
     is_blurred: bool
     pad_warnings: tuple[Message, ...] = ()  # why a learnt pad may not be what is printed on this sheet
@@ -33,6 +34,7 @@ def view_of(grey: Array, warp: Warp, design: Design) -> View:
     return View(
         _unseen(grey, warp, list(layout.centres.values()), HEX_MIDDLE_RADII * layout.radius),
         _unseen(grey, warp, markable_centres(design.frame), BOX_MIDDLE_UNITS),
+        _unseen(grey, warp, [field.centre for field in design.frame.sums.values()], BOX_MIDDLE_UNITS),
         warp.px_per_unit * layout.radius,
         is_blurred(grey, warp, design.frame),
     )

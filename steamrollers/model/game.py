@@ -15,6 +15,7 @@ from steamrollers.model.result import Result
 from steamrollers.scorer.places import Engine
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.scorer.standings import MAX_PLAYERS, PlayerStanding, name_key, rank_key
+from steamrollers.scorer.written import accounts_for_cards
 from steamrollers.templates.ticket import TableKey
 
 
@@ -95,11 +96,26 @@ class Game:
 
     @property
     def provisional(self) -> bool:
-        return bool(self.facts.waits_for) or any(result.status != "ok" for result in self.standings)
+        is_waiting = self.facts.waits_for or self._unbroken_ties
+        return bool(is_waiting) or any(result.status != "ok" for result in self.standings)
 
     @property
     def lacks_cards(self) -> bool:
-        return bool(self._read) and not any(sheet.bonus or sheet.penalty for _, sheet in self._read)
+        sheets = [sheet for _, sheet in self._read]
+        return not (
+            any(sheet.bonus or sheet.penalty for sheet in sheets) or all(map(accounts_for_cards, sheets))
+        )
+
+    @cached_property
+    def _unbroken_ties(self) -> list[Message]:
+        """A bare total tells nothing of the network, nor of the engine until that is tapped in."""
+        ties = []
+        for (one, first), (other, second) in combinations(self._read[:MAX_PLAYERS], 2):
+            bare = [sheet for sheet in (first, second) if sheet.bare_total is not None]
+            is_unknown = first.power == second.power or not all(sheet.power for sheet in bare)
+            if bare and is_unknown and (total := rank_key(first).total) == rank_key(second).total:
+                ties.append(GameMsg.TIE_UNBROKEN(one=one.name, other=other.name, total=total))
+        return ties
 
     @cached_property
     def _read(self) -> list[tuple[Result, Sheet]]:
@@ -107,7 +123,7 @@ class Game:
 
     @cached_property
     def warning_messages(self) -> tuple[Message, ...]:
-        return (*self.facts.waits_for, *self.facts.warnings, *self._inconsistencies())
+        return (*self.facts.waits_for, *self._unbroken_ties, *self.facts.warnings, *self._inconsistencies())
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -136,7 +152,9 @@ class Game:
         """Only those that decide a place in a game; more than five sheets are no game."""
         ranked = [(result.name, rank_key(sheet)) for result, sheet in self._read]
         found = []
-        for (ahead, first), (behind, second) in pairwise(ranked if len(ranked) <= MAX_PLAYERS else ()):
+        for (ahead, first), (behind, second) in pairwise(
+            ranked if len(ranked) <= MAX_PLAYERS and not self._unbroken_ties else ()
+        ):
             if first.total == second.total and first != second:
                 tie = GameMsg.TIE_BY_NETWORK(more=first.network, less=second.network)
                 if first.power != second.power:
@@ -151,7 +169,7 @@ class Game:
             return True
         totals = [result.total_range for result in self.standings if result.total_range]
         is_known = all(doubt.is_bounded for result in self.standings for doubt in result.doubts)
-        if self.facts.waits_for or len(totals) < len(self.standings) or not is_known:
+        if self.facts.waits_for or self._unbroken_ties or len(totals) < len(self.standings) or not is_known:
             return False
         places = [place for result in self.standings for doubt in result.doubts for place in doubt.places]
         ties_hold = not any(isinstance(place, Engine) for place in places)

@@ -1,5 +1,6 @@
 """One sheet's result: its reading, where it came from, and its rank."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +13,7 @@ from steamrollers.scorer.doubts import Doubt
 from steamrollers.scorer.ranges import Range, total_range
 from steamrollers.scorer.score import Score, score
 from steamrollers.scorer.sheet import Failure, Sheet
+from steamrollers.scorer.written import TOTAL, accounts_for_cards, is_added_wrongly, legible
 from steamrollers.templates.ticket import Ticket
 
 
@@ -91,6 +93,11 @@ class Result:
         return self.sheet.ticket if self.sheet else None
 
     @property
+    def written(self) -> Mapping[str, int | None] | None:
+        """The numbers in its row of sums, by field. None is a field that cannot be read, or no such row."""
+        return self.sheet.written if self.sheet else None
+
+    @property
     def unused(self) -> bool:
         """Whether it is a photographed sheet with no mark on it."""
         return self.reading.is_unused
@@ -98,12 +105,17 @@ class Result:
     @property
     def notes(self) -> tuple[str, ...]:
         """What is worth knowing about it, and is no doubt."""
-        return (str(ScoreMsg.NO_CARD_BOXES),) if self._lacks_card_boxes else ()
+        notes = [ScoreMsg.NO_CARD_BOXES] * self._lacks_card_boxes
+        if self.sheet and self.sheet.bare_total is not None:
+            notes = [ScoreMsg.BARE_TOTAL]
+        elif self.sheet and self.score and is_added_wrongly(self.sheet):
+            notes.append(ScoreMsg.ADDED_WRONGLY(total=self.score.total, wrote=legible(self.sheet)[TOTAL]))
+        return tuple(map(str, notes))
 
     @cached_property
     def _lacks_card_boxes(self) -> bool:
         """Only a learnt pad can lack them, and its map is never built in."""
-        if not (sheet := self.sheet) or sheet.map.built_in or sheet.bonus or sheet.penalty:
+        if not (sheet := self.sheet) or sheet.map.built_in or accounts_for_cards(sheet):
             return False
         from steamrollers.scanner.core.saved_picture import design_of
 

@@ -12,6 +12,7 @@ from steamrollers.scorer.marks import place_name
 from steamrollers.scorer.ranges import points_at_stake, sorted_by_impact, total_range
 from steamrollers.scorer.score import Link, find_links, score
 from steamrollers.scorer.sheet import Sheet
+from steamrollers.scorer.written import TOTAL, differing, in_words, legible
 from steamrollers.templates.board import CITY_COLOURS
 
 Style = Callable[[str, str], str]  # gives a text the look of its role: "strong", or a status
@@ -28,16 +29,48 @@ class Part(NamedTuple):
 
 
 def parts(sheet: Sheet) -> list[Part]:
-    points = score(sheet)
+    """Where the player wrote another number for one, its detail says so. A bare total has none."""
+    if sheet.bare_total is not None:
+        return []
+    points, differences = score(sheet), differing(sheet)
+
+    def with_own(detail: Text, *fields: str) -> Text:
+        if not (wrote := [in_words(name, differences[name]) for name in fields if name in differences]):
+            return detail
+        own = ScoreMsg.YOU_WROTE(wrote=wrote)
+        return ScoreMsg.WITH_OWN(detail=detail, own=own) if detail else own
+
     network = [CountMsg.LINKS(count=points.links), CountMsg.TOWNS(count=points.towns)]
     engine = ScoreMsg.POWER_AND_BOXES(count=sheet.power, boxes=sorted(sheet.engine))
     cards = ScoreMsg.CARD_POINTS(bonus=sheet.bonus, penalty=sheet.penalty)
+    cards = cards if sheet.bonus or sheet.penalty else ScoreMsg.NO_CARD_POINTS
+    of_the_network = with_own(ListMsg.ITEMS(items=network), "links", "towns")
     return [
-        Part(ScoreMsg.DELIVERIES, points.deliveries, ""),
-        Part(ScoreMsg.NETWORK, points.network, ListMsg.ITEMS(items=network), find_links(sheet)),
-        Part(ScoreMsg.ENGINE, points.engine, engine if sheet.engine else ScoreMsg.NO_POWER),
-        Part(ScoreMsg.CARDS, points.cards, cards if sheet.bonus or sheet.penalty else ScoreMsg.NO_CARD_POINTS),
+        Part(ScoreMsg.DELIVERIES, points.deliveries, with_own("", "deliveries")),
+        Part(ScoreMsg.NETWORK, points.network, of_the_network, find_links(sheet)),
+        Part(ScoreMsg.ENGINE, points.engine, with_own(engine if sheet.engine else ScoreMsg.NO_POWER, "engine")),
+        Part(ScoreMsg.CARDS, points.cards, with_own(cards, "cards")),
     ]
+
+
+class OwnSum(NamedTuple):
+    words: Text = ""
+    matches: bool = False
+
+
+def own_sum(sheet: Sheet) -> OwnSum:
+    """What to say beside the total."""
+    differences = differing(sheet)
+    if TOTAL in differences:
+        return OwnSum(ScoreMsg.YOU_WROTE(wrote=[differences[TOTAL]]))
+    if differences or sheet.bare_total is not None:
+        return OwnSum()
+    if TOTAL in legible(sheet):
+        return OwnSum(ScoreMsg.MATCHES_SUM, True)
+    if TOTAL in (sheet.written or {}):
+        return OwnSum(ScoreMsg.SUM_UNREAD)
+    has_own_count = legible(sheet).keys() - {"deliveries", "cards"}  # those may be the count's only source
+    return OwnSum(ScoreMsg.MATCHES_PARTS, True) if has_own_count else OwnSum()
 
 
 def link_text(link: Link) -> Message:
@@ -59,7 +92,8 @@ def result_lines(result: Result, style: Style = lambda text, _: text) -> Iterato
     for part in parts(result.sheet):
         yield f"  {part.name!s:<11}{part.points:>4}  {part.detail}".rstrip()
         yield from (f"{'':19}+{link.points}  {link_text(link)}" for link in part.links)
-    yield style(f"  {ScoreMsg.TOTAL!s:<11}{result.score.total:>4}", "strong")
+    total, own = style(f"  {ScoreMsg.TOTAL!s:<11}{result.score.total:>4}", "strong"), own_sum(result.sheet)
+    yield f"{total}  {style(str(own.words), 'ok') if own.matches else own.words}".rstrip()
     yield from (f"  {ScoreMsg.NOTE(note=note)}" for note in result.notes)
     yield from doubt_lines(result, style)
 

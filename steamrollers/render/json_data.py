@@ -23,6 +23,7 @@ def result_data(result: Result) -> dict[str, Any]:
         "sheet": sheet_to_data(result.sheet) if result.sheet else None,
         "doubts": [doubt.to_data() for doubt in result.doubts],
         "score": asdict(result.score) if result.score else None,
+        "written": result.written and dict(result.written),
         "rank": result.rank,
         "number": result.number,
         "page": result.page,
@@ -98,6 +99,7 @@ def _sheet_data(slot: Slot, game: PlannedGame) -> dict[str, object]:
         "boxes": {name: [mm(slot.area(box)) for box in boxes] for name, boxes in frame.boxes.items()},
         "name": mm(slot.area(frame.name)),
         "notes": mm(slot.area(frame.notes)),
+        "sums": {name: mm(slot.area(field)) for name, field in frame.sums.items()},
     }
 
 

@@ -116,6 +116,11 @@ class Overlay:
             return start, self.layout.centre(place.one), end, self.layout.centre(place.other)
         return ()
 
+    def handwriting(self, field: str | None = None) -> Rect | None:
+        """That field of the row of sums, or else the whole row. None if the sheet has no such field."""
+        fields = [rect for name, rect in self.frame.sums.items() if field in (None, name)]
+        return around(fields).grown(1.6) if fields else None
+
     def close_up(self, *places: Place) -> Rect:
         return around(map(self._close_up, places))
 

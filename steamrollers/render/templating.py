@@ -19,6 +19,7 @@ from steamrollers.render.breakdown import describe_doubts, doubt_summary
 from steamrollers.render.overlay import Stroke, overlay_of
 from steamrollers.scanner.core.reading import Jpeg
 from steamrollers.scorer.places import parse_place, place_key
+from steamrollers.scorer.written import field_of, players_count
 from steamrollers.templates.board import Map
 from steamrollers.templates.geometry import Rect
 
@@ -57,6 +58,7 @@ def environment(*more_folders: Path) -> Environment:
     )
     engine.globals.update(overlay_of=overlay_of, parts=breakdown.parts, link_text=breakdown.link_text)
     engine.globals.update(blank_svg=blank_svg, describe_doubts=describe_doubts, doubt_summary=doubt_summary)
+    engine.globals.update(own_sum=breakdown.own_sum, field_of=field_of, players_count=players_count)
     engine.filters.update(place_key=place_key, pairs=pairs, path=_path, view=_view, place=parse_place)
     engine.filters.update(listed=_listed, term=term)
     return engine

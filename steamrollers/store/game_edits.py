@@ -98,9 +98,12 @@ def _add(change: Change, edit: Edit, done: EditResult) -> None:
         blank = Sheet(board, barriers)
     if edit.get("unfinished"):
         blank = replace(blank, doubts=(UNFINISHED,))
+    elif "total" in edit:
+        blank = replace(blank, written={"total": rules.typed_total(rules.field(edit, "total", str))})
     added = change.put(SavedSheet.of(change.free_name(), Reading(blank)))
     done.sheets.append(added)
-    done.add(EditMsg.ADDED_BLANK(sheet=added.label), remove_edit(added))
+    did = EditMsg.ADDED if blank.written else EditMsg.ADDED_BLANK
+    done.add(did(sheet=added.label), remove_edit(added))
 
 
 def _seated(blank: Sheet, change: Change, edit: Edit) -> Sheet:

@@ -19,6 +19,7 @@ class Format1(PageFormat):
         map_area=layout.MAP_AREA,
         name=layout.NAME,
         notes=layout.NOTES,
+        sums=layout.SUM_FIELDS,
         boxes=layout.BOXES,
         wheels=layout.WHEELS,
         markers=layout.MARKERS,

@@ -4,7 +4,17 @@ from collections.abc import Iterator
 
 from steamrollers.templates.board import CITY_COLOURS, DIE_FACES, Barriers
 from steamrollers.templates.drawing import PIPS, rounded
-from steamrollers.templates.format1.layout import BOXES, BOXES_IN_ROW, CODE, MARKERS, NAME, NOTES, WHEELS
+from steamrollers.templates.format1.layout import (
+    BOXES,
+    BOXES_IN_ROW,
+    CODE,
+    MARKERS,
+    NAME,
+    NOTES,
+    SUM_FIELDS,
+    SUM_GAP,
+    WHEELS,
+)
 from steamrollers.templates.geometry import MapLayout, Rect
 from steamrollers.templates.hexes import APOTHEM, SIDES, Hex, Point
 from steamrollers.templates.shapes import (
@@ -166,11 +176,8 @@ def _count_labels() -> Iterator[Shape]:
 
 
 def _sums() -> Iterator[Shape]:
-    gap = 3.6
-    width = (NOTES.width + gap) / len(_SUMS) - gap
     bottom = NOTES.y + NOTES.height
-    for n, (caption, sign) in enumerate(_SUMS):
-        x = NOTES.x + n * (width + gap)
+    for (x, _, width, _), (caption, sign) in zip(SUM_FIELDS.values(), _SUMS, strict=True):
         yield line((x, bottom), (x + width, bottom), RULE if sign else DARK, 0.24 if sign else 0.45)
         yield Label(caption, (x + width / 2, bottom + 2.5), 2, SOFT, "centre", bold=not sign, room=width + 2.6)
-        yield Label(sign, (x + width + gap / 2, bottom - 1.2), 3.4, SOFT, "centre")
+        yield Label(sign, (x + width + SUM_GAP / 2, bottom - 1.2), 3.4, SOFT, "centre")

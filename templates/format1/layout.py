@@ -1,5 +1,6 @@
 """Where everything lies on a format 1 sheet. Printed sheets depend on these numbers, so they never change."""
 
+from steamrollers.templates.board import SUMS
 from steamrollers.templates.design import Marker
 from steamrollers.templates.geometry import Rect
 
@@ -23,6 +24,8 @@ CODE = Rect(101.5, 145, 29, 29)
 MAP_AREA = Rect(14, 21.5, 106, 117)
 NAME = Rect(21.5, 7.5, 40, 8.5)
 NOTES = Rect(13, 186.4, 108, 6.6)
+SUM_GAP = 3.6
+SUM_FIELDS = dict(zip(SUMS, NOTES.split(len(SUMS), SUM_GAP), strict=True))
 VARYING = (Rect(72, 177.4, 59, 6.8),)  # the caption
 MAX_HEX_RADIUS = 13.0
 

@@ -31,6 +31,7 @@ class Format2(PageFormat):
         map_area=layout.MAP_AREA,
         name=layout.NAME,
         notes=layout.NOTES,
+        sums=layout.SUM_FIELDS,
         boxes=layout.BOXES,
         wheels=(),
         markers=layout.MARKERS,

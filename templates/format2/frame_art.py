@@ -15,6 +15,8 @@ from steamrollers.templates.format2.layout import (
     NOTES,
     RULES,
     SITE_CODE,
+    SUM_FIELDS,
+    SUM_GAP,
     WIDTH,
 )
 from steamrollers.templates.format2.map_art import die, mountains, station
@@ -158,17 +160,14 @@ def _headings(palette: Palette) -> Iterator[Shape]:
 
 
 def _sums(palette: Palette) -> Iterator[Shape]:
-    gap = 3.2
-    width = (NOTES.width + gap) / len(_SUMS) - gap
     bottom = NOTES.y + NOTES.height
-    for n, (title, hint, sign) in enumerate(_SUMS):
-        x = NOTES.x + n * (width + gap)
+    for (x, _, width, _), (title, hint, sign) in zip(SUM_FIELDS.values(), _SUMS, strict=True):
         colour = palette.green if sign else palette.red
         yield Outline(rounded(Rect(x, NOTES.y, width, NOTES.height), 1), None, colour, 0.2 if sign else 0.5)
         yield Label(title, (x + 0.8, NOTES.y + 2.2), 2.1, colour, bold=True, face="narrow")
         below = x + width / 2, bottom + 2.5
         yield Label(hint, below, 2.2, palette.ink, "centre", room=width + 2.4, face="narrow")
-        yield Label(sign, (x + width + gap / 2, bottom - 1.8), 4, palette.green, "centre", face="narrow")
+        yield Label(sign, (x + width + SUM_GAP / 2, bottom - 1.8), 4, palette.green, "centre", face="narrow")
 
 
 def _words(text: str, at: tuple[float, float], colour: Colour, size: float = 2.4, bold: bool = False) -> Label:

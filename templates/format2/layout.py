@@ -1,5 +1,6 @@
 """Where everything lies on a format 2 sheet. Printed sheets depend on these numbers, so they never change."""
 
+from steamrollers.templates.board import SUMS
 from steamrollers.templates.design import Marker
 from steamrollers.templates.geometry import Rect
 
@@ -31,6 +32,8 @@ LOCOMOTIVE = (2.0, 126.4)  # its top left corner
 CODE = Rect(101.6, 128.2, 22.8, 22.8)  # far from the corners, where thumbs go
 SITE_CODE = Rect(114, 176, 11, 11)
 NOTES = Rect(13, 188.6, 102, 6.8)
+SUM_GAP = 3.2
+SUM_FIELDS = dict(zip(SUMS, NOTES.split(len(SUMS), SUM_GAP), strict=True))
 VARYING = (Rect(69, 9.2, 46.5, 3), Rect(82, 181.8, 43.5, 5.6), SITE_CODE)  # the caption, and the site's note
 
 BOX_SIZE, BOX_PITCH, BOX_LINE = 4.5, 5.3, 0.24

@@ -2,10 +2,10 @@
 
 import { gettext, ngettext } from "./i18n.js";
 import { AutosavedDraft } from "./map_autosave.js";
-import { nameOf, paint, placeCityOrTown, renumber, toggleBarrier } from "./map_draft.js";
+import { nameOf, paint, placeCityOrTown, renumber, setField, toggleBarrier } from "./map_draft.js";
 import { drawDraft, drawGrid, pointOf } from "./map_drawing.js";
 
-const DEFAULT_COUNTS = { engine: 6, deliveries: 10, bonus: 5, penalty: 5, name: 1 };
+const DEFAULT_COUNTS = { engine: 6, deliveries: 10, bonus: 5, penalty: 5 };
 const MIN_GRID_TAPS = 3;
 const POLL_MS = 3000;
 const byId = (id) => document.getElementById(id);
@@ -13,6 +13,7 @@ const [main, tools, drawing] = [document.querySelector("main"), byId("tools").el
 const autosave = new AutosavedDraft(main.dataset.address, JSON.parse(main.dataset.state));
 const pictureAddress = (name) => `${autosave.address}/pictures/${name}.jpg`;
 const barriersOf = (draft) => draft.barriers[tools.level.value][tools.roll.value];
+const isField = (kind) => !(kind in DEFAULT_COUNTS); // one rectangle, for a name or a sum
 const photo = new Image();
 let [firstTap, gridTaps, outlines, isBusy] = [null, [], [], false];
 
@@ -25,6 +26,9 @@ function hint() {
   if (tools.tool.value === "box") {
     if (tools.kind.value === "name") {
       return firstTap ? gettext("Tap the opposite corner of the space for the name.") : gettext("Tap one corner of the space for the name.");
+    }
+    if (isField(tools.kind.value)) {
+      return firstTap ? gettext("Tap the opposite corner of the space for this number.") : gettext("Tap one corner of the space for this number.");
     }
     return firstTap ? gettext("Now tap the row’s last box.") : gettext("Tap a row’s first box and then its last, row by row. Tap a numbered box to remove it.");
   }
@@ -49,6 +53,7 @@ function draw() {
     drawDraft(draft, { tool, barriers: barriersOf(draft), kind: tools.kind.value, firstTap }, pictureAddress(draft.picture));
   }
   drawing.querySelector(`[data-cell="${focused.cell}"], [data-edge="${focused.edge}"]`)?.focus({ preventScroll: true });
+  byId("row-length").hidden = isField(tools.kind.value);
   byId("hint").textContent = hint();
   byId("use-grid").disabled = isBusy || !outlines.length;
   byId("untap").disabled = isBusy || !gridTaps.length;
@@ -107,12 +112,12 @@ async function setGridTaps(taps) {
 function tapBoxes(point, box) {
   const [kind, count, first] = [tools.kind.value, Number(tools.count.value), firstTap];
   if (box && !first) return autosave.change(({ plan }) => plan.boxes[kind].splice(Number(box), 1));
-  const isLone = count === 1 && kind !== "name";
+  const isLone = count === 1 && !isField(kind);
   firstTap = first || isLone ? null : point;
   if (firstTap) return draw();
-  if (kind !== "name") return requestChange("boxes", { kind, count, taps: [first ?? point, point] });
+  if (!isField(kind)) return requestChange("boxes", { kind, count, taps: [first ?? point, point] });
   const corner = point.map((value, axis) => Math.min(value, first[axis]));
-  autosave.change(({ plan }) => (plan.name = [...corner, ...point.map((value, axis) => Math.abs(value - first[axis]))]));
+  autosave.change(({ plan }) => setField(plan, kind, [...corner, ...point.map((value, axis) => Math.abs(value - first[axis]))]));
 }
 
 function tap(event) {
@@ -133,7 +138,7 @@ const BUTTONS = {
   turn: () => requestChange("turn"),
   untap: () => setGridTaps(gridTaps.slice(0, -1)),
   zoom: (button) => button.setAttribute("aria-pressed", byId("window").classList.toggle("zoomed")),
-  clear: () => autosave.change(({ plan }) => (tools.kind.value === "name" ? (plan.name = null) : (plan.boxes[tools.kind.value] = []))),
+  clear: () => autosave.change(({ plan }) => (isField(tools.kind.value) ? setField(plan, tools.kind.value, null) : (plan.boxes[tools.kind.value] = []))),
   "use-grid": async () => {
     if (!(await requestChange("grid", { taps: gridTaps, is_final: true }))) return;
     tools.tool.value = "region";
@@ -150,7 +155,7 @@ drawing.addEventListener("keydown", (event) => {
 });
 byId("tools").addEventListener("submit", (event) => event.preventDefault());
 byId("tools").addEventListener("input", ({ target }) => {
-  if (target === tools.kind) tools.count.value = DEFAULT_COUNTS[target.value];
+  if (target === tools.kind) tools.count.value = DEFAULT_COUNTS[target.value] ?? 1;
   firstTap = null;
   draw();
 });

@@ -92,3 +92,10 @@ export function toggleBarrier(set, edge) {
   if (set.includes(edge)) set.splice(set.indexOf(edge), 1);
   else set.push(edge);
 }
+
+// `kind` is "name", or "sum" and a field's name. Without a rectangle, the field is removed.
+export function setField(plan, kind, rect) {
+  if (kind === "name") return (plan.name = rect);
+  const fields = Object.entries({ ...plan.sums, [kind.split(" ")[1]]: rect });
+  plan.sums = Object.fromEntries(fields.filter(([, field]) => field));
+}

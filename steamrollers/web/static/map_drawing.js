@@ -11,6 +11,15 @@ const REMOVE_BOX = {
   bonus: (number) => gettext("Remove bonus box {number}", { number }),
   penalty: (number) => gettext("Remove penalty box {number}", { number }),
 };
+const FIELD_NAMES = {
+  name: gettext("name"),
+  "sum deliveries": gettext("deliveries"),
+  "sum links": gettext("links"),
+  "sum towns": gettext("towns"),
+  "sum engine": gettext("engine"),
+  "sum cards": gettext("cards"),
+  "sum total": gettext("total"),
+};
 const svg = document.getElementById("drawing");
 
 function add(parent, tag, attributes, text) {
@@ -107,16 +116,17 @@ function drawSides(layer, draft, layout, barriers) {
 }
 
 function drawBoxes(layer, plan, chosenKind) {
-  for (const [kind, row] of Object.entries({ ...plan.boxes, name: plan.name ? [plan.name] : [] })) {
+  const sums = Object.fromEntries(Object.entries(plan.sums ?? {}).map(([name, field]) => [`sum ${name}`, [field]]));
+  for (const [kind, row] of Object.entries({ ...plan.boxes, name: plan.name ? [plan.name] : [], ...sums })) {
     row.forEach(([x, y, width, height], n) => {
-      const isTarget = kind === chosenKind && kind !== "name";
+      const isTarget = kind === chosenKind && kind in REMOVE_BOX;
       const data = isTarget ? target(REMOVE_BOX[kind](n + 1), { "data-box": n }) : {};
-      const box = add(layer, "g", { class: `box ${kind}`, ...data });
+      const box = add(layer, "g", { class: `box ${kind.split(" ")[0]}`, ...data });
       add(box, "rect", { x, y, width, height });
       // In a corner, to leave the printed number in view.
       const size = Math.min(0.45 * width, MAX_FONT_SIZE);
-      const label = { x: x + (kind === "name" ? width / 2 : 0.4 * size), y: y + 0.3 * size, "font-size": size };
-      add(box, "text", label, kind === "name" ? gettext("name") : n + 1);
+      const label = { x: x + (kind in FIELD_NAMES ? width / 2 : 0.4 * size), y: y + 0.3 * size, "font-size": size };
+      add(box, "text", label, FIELD_NAMES[kind] ?? n + 1);
     });
   }
 }

@@ -1,0 +1,98 @@
+"""Decide what stands in each field of the row of sums, from its ink and from what the rest of the sheet says.
+
+The sheet predicts each part, and the parts add up to the total. That chooses between readings that the ink
+allows, and never supplies one that it does not.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from steamrollers.scanner.read.numbers import MIN_CHANCE, NoNumber, Readings, Value, likeliest
+from steamrollers.scorer.written import PARTS, TOTAL
+from steamrollers.templates.board import SUMS
+
+# Other numbers can be no score. A player may write the engine's power, or count a town twice.
+POSSIBLE = dict.fromkeys(SUMS, range(20)) | {
+    "deliveries": range(150),
+    "cards": range(-30, 31),
+    "total": range(-30, 200),
+}
+# Prior odds of what a field holds, against the number that is due there.
+SLIP, UNMARKED_COUNT = 0.02, 0.3  # a number that is one off; one further off is less likely in proportion
+EMPTY, OTHER_INK, RUNS_ON = 0.5, 0.02, 0.05  # the last: writing that goes on from a neighbour's other ink
+SURE = 0.9
+MIN_FROM_INK = 0.2  # the chance that a reported number has by its ink alone
+CANDIDATES = 3  # for each field, besides the number that is due
+
+
+class RowOfSums(NamedTuple):
+    written: dict[str, int | None]
+    ink: dict[str, Readings]  # what each field's ink says by itself
+    chances: dict[str, Readings]  # with all else taken into account
+
+    def rules_out(self, name: str, number: int) -> bool:
+        """Whether the field holds a number, legible or not, and not this one."""
+        others = (p for value, p in self.chances.get(name, {}).items() if value not in (number, *NoNumber))
+        return sum(others) > SURE
+
+
+def read_sums(readings: Mapping[str, Readings], due: Mapping[str, int], unmarked: Collection[str]) -> RowOfSums:
+    """`unmarked` are the counts with no mark in their boxes, which may stand here alone."""
+    ink = {name: _possible(name, readings[name]) for name in SUMS if name in readings}
+    chances = _together({name: _weighed(name, ink, due[name]) for name in ink}, due, unmarked)
+    written: dict[str, int | None] = {}
+    for name, own in chances.items():
+        best = likeliest(own)
+        is_sure = own[best] > SURE and ink[name].get(best, 0) > MIN_FROM_INK
+        if not (is_sure and best is NoNumber.EMPTY):
+            written[name] = best if is_sure and isinstance(best, int) else None
+    return RowOfSums(written, ink, chances)
+
+
+def _possible(name: str, readings: Readings) -> Readings:
+    merged = defaultdict[Value, float](float)
+    for value, chance in readings.items():
+        is_possible = isinstance(value, NoNumber) or value in POSSIBLE[name]
+        merged[value if is_possible else NoNumber.UNREADABLE] += chance
+    return dict(merged)
+
+
+def _weighed(name: str, ink: Mapping[str, Readings], due: int) -> Readings:
+    """The candidates for one field, with the priors that depend on no other field's number."""
+    own, n = ink[name], SUMS.index(name)
+    best = sorted(own, key=own.__getitem__, reverse=True)[:CANDIDATES]
+    weights = {value: own.get(value, MIN_CHANCE) for value in (*best, due, *NoNumber)}
+    neighbours = (ink.get(other, {}) for other in SUMS[max(n - 1, 0) : n + 2] if other != name)
+    spills_over = max(other.get(NoNumber.UNREADABLE, 0) for other in neighbours)
+    weights[NoNumber.UNREADABLE] *= OTHER_INK
+    weights[NoNumber.UNREADABLE] += RUNS_ON * spills_over * (1 - weights[NoNumber.EMPTY])
+    weights[NoNumber.EMPTY] *= EMPTY
+    return weights
+
+
+def _together(
+    fields: Mapping[str, Readings], due: Mapping[str, int], unmarked: Collection[str]
+) -> dict[str, Readings]:
+    """Bayes' rule over every combination of the candidates that are not hopeless."""
+
+    def prior(value: Value, wanted: int, slip: float) -> float:
+        return 1 if isinstance(value, NoNumber) or value == wanted else slip / abs(value - wanted)
+
+    candidates = []
+    for name, own in fields.items():
+        slip = UNMARKED_COUNT if name in unmarked else SLIP
+        weights = {v: p * (prior(v, due[name], slip) if name in PARTS else 1) for v, p in own.items()}
+        least = MIN_CHANCE * max(weights.values())
+        candidates.append([pair for pair in weights.items() if pair[1] > least or pair[0] == due[name]])
+
+    chances = {name: defaultdict[Value, float](float) for name in fields}
+    for row in product(*candidates):
+        values = dict(zip(fields, (value for value, _ in row), strict=True))
+        added = sum(value if isinstance(value := values.get(name), int) else due[name] for name in PARTS)
+        weight = prod(p for _, p in row) * prior(values.get(TOTAL, NoNumber.EMPTY), added, SLIP)
+        for name, value in values.items():
+            chances[name][value] += weight
+    return {name: {v: p / sum(own.values()) for v, p in own.items()} for name, own in chances.items()}

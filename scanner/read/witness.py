@@ -1,0 +1,105 @@
+"""Use the row of sums as a second witness: it supplies counts, settles doubts, and raises its own."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from steamrollers.i18n import Message
+from steamrollers.messages import DoubtMsg
+from steamrollers.scanner.read.numbers import Readings
+from steamrollers.scanner.read.questions import Rivals
+from steamrollers.scanner.read.sums import RowOfSums, read_sums
+from steamrollers.scorer.doubts import Doubt, DoubtKind
+from steamrollers.scorer.marks import mark_at, with_mark, without_doubts_at
+from steamrollers.scorer.places import Count, Engine, Mark, Place, WholeSheet
+from steamrollers.scorer.ranges import possible_marks
+from steamrollers.scorer.sheet import Sheet
+from steamrollers.scorer.written import (
+    PARTS,
+    TOTAL,
+    differing,
+    in_words,
+    is_added_wrongly,
+    legible,
+    players_count,
+    sums_of,
+)
+
+BOXES_OF = {"deliveries": (Count("deliveries"),), "cards": (Count("bonus"), Count("penalty"))}
+RULED_OUT = 0.05  # a number's chance by its ink, against that of the one which was read
+
+
+def with_sums(sheet: Sheet, readings: Mapping[str, Readings], runners_up: Rivals) -> Sheet:
+    """`runners_up` are the other readings of places that are not in doubt."""
+    unmarked = [name for name, rows in BOXES_OF.items() if not any(mark_at(sheet, row) for row in rows)]
+    row = read_sums(readings, sums_of(sheet), unmarked)
+    sheet = replace(sheet, written=row.written)
+    for name in unmarked:
+        if count := players_count(sheet, name):
+            sheet = with_mark(sheet, *count)
+        elif row.written.get(name, 0) is None:
+            why = DoubtMsg.SUM_UNREADABLE(field=name)
+            sheet = _with_doubt(sheet, Doubt.covering(BOXES_OF[name], DoubtKind.UNEXPLAINED, why, {}))
+    if sheet.bare_total is not None:
+        why = DoubtMsg.TOTAL_ALONE(field=TOTAL, wrote=sheet.bare_total)
+        return _with_doubt(sheet, Doubt.covering([WholeSheet()], DoubtKind.SUM, why, {}))
+    for place in list(_borne_out(sheet, row)):
+        sheet = without_doubts_at(sheet, place)
+    return _with_differences(sheet, row, runners_up)
+
+
+def _with_doubt(sheet: Sheet, doubt: Doubt) -> Sheet:
+    return replace(sheet, doubts=(*sheet.doubts, doubt))
+
+
+def _borne_out(sheet: Sheet, row: RowOfSums) -> Iterator[Place]:
+    """Doubted places where every other reading would break with a number that agrees.
+
+    A reading that would score the same stays in doubt, since the sums say nothing of it.
+    """
+    agreeing = {name: number for name, number in legible(sheet).items() if name not in differing(sheet)}
+    if len(sheet.doubts) > 1:  # two errors could cancel out
+        agreeing.pop(TOTAL, None)
+
+    def is_ruled_out(place: Place, mark: Mark) -> bool:
+        sums, ink = sums_of(with_mark(sheet, place, mark)), row.ink
+        return any(ink[name].get(sums[name], 0) < RULED_OUT * ink[name][now] for name, now in agreeing.items())
+
+    illegal = {place for doubt in sheet.doubts if doubt.kind is DoubtKind.DOUBLED for place in doubt.places}
+    for place, marks in possible_marks(sheet, sheet.doubts).items() if agreeing else ():
+        now = mark_at(sheet, place)
+        others = (marks | {int(now or 0) + 1} if isinstance(place, Count) else marks) - {now}
+        if others and place not in illegal and all(is_ruled_out(place, mark) for mark in others):
+            yield place
+
+
+def _with_differences(sheet: Sheet, row: RowOfSums, runners_up: Rivals) -> Sheet:
+    """The total is asked about only if no part accounts for it."""
+    counted, differences = sums_of(sheet), differing(sheet)
+    unlike = [name for name in counted if name in differences or row.rules_out(name, counted[name])]
+    asked = {doubt.place for doubt in sheet.doubts}
+    unlike = [name for name in unlike if name in legible(sheet) or asked.isdisjoint(BOXES_OF.get(name, ()))]
+    names = [name for name in unlike if name in PARTS] or ([] if is_added_wrongly(sheet) else unlike)
+    possible = possible_marks(sheet, sheet.doubts)
+    doubts = [_difference(sheet, name, possible, runners_up) for name in names]
+    for doubt in doubts:  # it takes the place of a vaguer one
+        if doubt.could_be:
+            sheet = without_doubts_at(sheet, doubt.place)
+    return replace(sheet, doubts=(*sheet.doubts, *doubts))
+
+
+def _difference(sheet: Sheet, name: str, possible: Mapping[Place, set[Mark]], runners_up: Rivals) -> Doubt:
+    def doubt(place: Place, why: Message, *marks: Mark) -> Doubt:
+        others = sorted({*possible.get(place, ()), *marks} - {mark_at(sheet, place)}, key=str)
+        return Doubt.covering([place], DoubtKind.SUM, why(field=name), {place: others} if marks else {})
+
+    read, elsewhere = sums_of(sheet)[name], Engine() if name == "engine" else WholeSheet()
+    if (wrote := legible(sheet).get(name)) is None:
+        return doubt(elsewhere, DoubtMsg.SUM_UNCLEAR(read=read))
+    why = DoubtMsg.SUM_DIFFERS(wrote=in_words(name, wrote), read=read)
+    if count := players_count(sheet, name):
+        return doubt(count[0], why, count[1])
+    for place, marks in (*possible.items(), *runners_up.items()):
+        for mark in sorted(marks, key=str):
+            if differing(with_mark(sheet, place, mark)).keys() <= differing(sheet).keys() - {name}:
+                return doubt(place, DoubtMsg.SUM_EXPLAINED(difference=why, other=mark), mark)
+    return doubt(elsewhere, why)

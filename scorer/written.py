@@ -1,0 +1,74 @@
+"""The numbers in a sheet's row of sums, against what its drawing scores."""
+
+from dataclasses import replace
+
+from steamrollers.i18n import Message
+from steamrollers.messages import CountMsg
+from steamrollers.scorer.doubts import Doubt, DoubtKind
+from steamrollers.scorer.places import Count
+from steamrollers.scorer.score import score
+from steamrollers.scorer.sheet import Sheet
+from steamrollers.templates.board import MAX_COUNT, SUMS
+
+*PARTS, TOTAL = SUMS
+_IN_WORDS = {
+    "deliveries": CountMsg.FOR_DELIVERIES,
+    "links": CountMsg.LINKS,
+    "towns": CountMsg.TOWNS,
+    "engine": CountMsg.FOR_THE_ENGINE,
+    "cards": CountMsg.FOR_CARDS,
+    "total": CountMsg.IN_ALL,
+}
+
+
+def sums_of(sheet: Sheet) -> dict[str, int]:
+    """What belongs in each field."""
+    points = score(sheet)
+    return {name: getattr(points, name) for name in SUMS}
+
+
+def legible(sheet: Sheet) -> dict[str, int]:
+    return {name: number for name, number in (sheet.written or {}).items() if number is not None}
+
+
+def differing(sheet: Sheet) -> dict[str, int]:
+    """The written numbers that the drawing does not bear out."""
+    counted = sums_of(sheet)
+    return {name: number for name, number in legible(sheet).items() if number != counted[name]}
+
+
+def is_added_wrongly(sheet: Sheet) -> bool:
+    return legible(sheet).keys() == set(SUMS) and differing(sheet).keys() == {TOTAL}
+
+
+def accounts_for_cards(sheet: Sheet) -> bool:
+    """Whether its player has plainly not forgotten them."""
+    return bool(sheet.bonus or sheet.penalty) or "cards" in legible(sheet) or sheet.bare_total is not None
+
+
+def in_words(name: str, number: int) -> Message:
+    return _IN_WORDS[name](count=number)
+
+
+def players_count(sheet: Sheet, name: str | None) -> tuple[Count, int] | None:
+    """The one count to change, and to what, for that field to agree. None if it agrees, or is no count."""
+    if name not in ("deliveries", "cards") or (number := differing(sheet).get(name)) is None:
+        return None
+    if name == "deliveries":
+        return (Count(name), number) if number >= 0 else None
+    bonus, penalty = number + sheet.penalty, sheet.bonus - number
+    is_bonus = penalty < 0 or (bonus >= 0 and bool(sheet.bonus))  # the row that has marks, if it can
+    return Count("bonus" if is_bonus else "penalty"), min(bonus if is_bonus else penalty, MAX_COUNT)
+
+
+def field_of(doubt: Doubt) -> str | None:
+    """The field of the row of sums that it is about."""
+    name = doubt.message.params.get("field") if isinstance(doubt.message, Message) else None
+    return name if name in SUMS else None
+
+
+def without_met_sums(sheet: Sheet) -> Sheet:
+    """A correction anywhere settles a doubt about a number with which the sheet now agrees."""
+    met = legible(sheet).keys() - differing(sheet).keys() if sheet.bare_total is None else set()
+    doubts = (doubt for doubt in sheet.doubts if not (doubt.kind is DoubtKind.SUM and field_of(doubt) in met))
+    return replace(sheet, doubts=tuple(doubts))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,15 +16,18 @@ from simulator.games import random_barriers, random_map
 from simulator.habits import DOUBTFUL_HABITS, HABITS
 from simulator.mishaps import MISHAPS
 from simulator.scenes import HARDSHIPS, SCANS, make_photo
+from simulator.written import DOUBTFUL_WRITING, WRITTEN
 from steamrollers.scorer.marks import differences
 from steamrollers.scorer.score import score
 from steamrollers.scorer.sheet import Sheet
+from steamrollers.scorer.written import legible
 from steamrollers.templates.board import Blank
 from steamrollers.templates.design import PageFormat
 from steamrollers.templates.format1 import Format1
 from steamrollers.templates.formats import PRINTED_FORMAT
 
 COLUMNS = ("sheets", "exact", "silently wrong", "needless review", "failed", "out of range")
+OF_NUMBERS = ("numbers", "read", "misread")
 
 
 class Kind(NamedTuple):
@@ -34,6 +36,7 @@ class Kind(NamedTuple):
     sheets: int = 1
     own_map: bool = False
     page_format: type[PageFormat] = PRINTED_FORMAT
+    habit: str = ""  # of every player
 
 
 KINDS = (
@@ -41,6 +44,8 @@ KINDS = (
     Kind("hardship", HARDSHIPS),
     Kind("habit", tuple(HABITS)),
     Kind("mishap", tuple(MISHAPS)),
+    Kind("written numbers", tuple(WRITTEN)),
+    Kind("sums, hardship", HARDSHIPS, habit="all-sums"),
     Kind("scan", SCANS),
     Kind("table of five", ("",), sheets=5),
     Kind("own 12 × 12 map", ("",) * 2, own_map=True),
@@ -56,10 +61,20 @@ def trial(kind: Kind, seed: int) -> Counter[str]:
         blank = Blank(board, random_barriers(board, 70, rng))
     with TemporaryDirectory() as folder:
         path = Path(folder) / "photo.jpg"
-        drawn = make_photo(path, seed, [condition], kind.sheets, blank, page_format=kind.page_format)
+        conditions = condition, kind.habit
+        drawn = make_photo(path, seed, conditions, kind.sheets, blank, page_format=kind.page_format)
         results = steamrollers.score(path, pictures=False)
-    pairs = zip_longest(drawn, results)
-    return Counter(column for pair in pairs for column in ("sheets", *verdicts(*pair, condition)))
+    counts = Counter[str]()
+    for sheet, result in zip_longest(drawn, results):
+        counts.update(["sheets", *verdicts(sheet, result, condition), *_of_numbers(sheet, result)])
+    return counts
+
+
+def _of_numbers(drawn: Sheet | None, result: steamrollers.Result | None) -> list[str]:
+    written = legible(drawn) if drawn else {}
+    read = legible(result.sheet) if result and result.sheet else {}
+    each = ("read" if written.get(name) == number else "misread" for name, number in read.items())
+    return ["numbers"] * len(written) + list(each)
 
 
 def verdicts(drawn: Sheet | None, result: steamrollers.Result | None, condition: str) -> list[str]:
@@ -67,8 +82,10 @@ def verdicts(drawn: Sheet | None, result: steamrollers.Result | None, condition:
         return ["failed"]
     if not (drawn and result and result.sheet and result.total_range):
         return ["silently wrong"]
-    if replace(result.sheet, doubts=()) == drawn:
-        may_doubt = condition in DOUBTFUL_HABITS or condition in MISHAPS
+    if result.sheet.map == drawn.map and not any(differences(drawn, result.sheet)):
+        may_doubt = condition in (*DOUBTFUL_HABITS, *MISHAPS, *DOUBTFUL_WRITING)
+        if condition == "miscounted" and not result.doubts:
+            return ["silently wrong"]
         return ["exact"] + ["needless review"] * (bool(result.doubts) and not may_doubt)
     doubted = {place for doubt in result.doubts for place in doubt.places}
     # A doubt about the whole sheet gives no way to find an error, and so excuses none.
@@ -81,12 +98,13 @@ def verdicts(drawn: Sheet | None, result: steamrollers.Result | None, condition:
 @click.option("--repeats", default=3, show_default=True, help="Photos of each condition.")
 @click.option("--seed", default=10_000, show_default=True)
 def main(repeats: int, seed: int) -> None:
-    click.echo(f"{'':20}" + "".join(f"{column:>17}" for column in COLUMNS))
+    columns = (*COLUMNS, *OF_NUMBERS)
+    click.echo(f"{'':20}  " + "  ".join(columns))
     with ProcessPoolExecutor() as pool:
         for kind in KINDS:
             seeds = range(seed, seed := seed + len(kind.conditions) * repeats)
             counts = sum(pool.map(trial, [kind] * len(seeds), seeds), Counter[str]())
-            click.echo(f"{kind.name:20}" + "".join(f"{counts[column]:17}" for column in COLUMNS))
+            click.echo(f"{kind.name:20}" + "".join(f"{counts[name]:{len(name) + 2}}" for name in columns))
 
 
 if __name__ == "__main__":

@@ -7,13 +7,16 @@ import numpy as np
 from simulator.camera import Shot, photograph
 from simulator.games import finished_sheet
 from simulator.hand import Hand
+from simulator.handwriting import Handwriting
 from simulator.invented_pads import PadPaper, invent, played_on
 from simulator.paper import PENS, Paper
 from simulator.scenes import save
 from steamrollers.scorer.sheet import load_sheet
+from steamrollers.scorer.written import sums_of
 from steamrollers.templates.board import Blank
 
 HERE = Path(__file__).parent
+NAMES = {"rules-22": "Ann", "pencil": "Bob", "felt-tip": "Cleo"}
 
 
 def make_photos() -> None:
@@ -34,7 +37,8 @@ def make_photos() -> None:
         paper, hand = Paper(blank, rng), Hand(blank.map, rng)
         if sheet is example:
             hand.curve, hand.mark, hand.engine_mark = "arc", "cross", "cross"
-        paper.write(hand.fill_in(sheet), PENS[pen])
+        hand.name, hand.writing = NAMES[name], Handwriting(rng, untidiness=0.3)
+        paper.write(hand.fill_in(sheet) + hand.add_up(sums_of(sheet)), PENS[pen])
         save(photograph([paper], shot, rng), HERE / "photos" / f"{name}.jpg")
 
 

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 ENOUGH_PX_PER_UNIT = 3.6
 MAX_SHEETS = 20  # in one picture; any more are too small to read
 MAX_NEGATIVE_LEVEL = 100  # of its median
+SCANNED_BLACK, MIN_BLACK_SHARE = 8, 0.1  # a level that a photo's shadows seldom reach; more than a page's print
 NEWER_FORMAT = Failure(PhotoMsg.NEWER_FORMAT)
 NO_SHEET = Failure(PhotoMsg.NO_SHEET)
 NO_SHEET_OF_THESE_PADS = Failure(PhotoMsg.NO_SHEET_OF_PADS)
@@ -61,12 +62,11 @@ class Scanner:
         `sizes` is one picture at growing resolutions. The next is decoded only if it may help.
         """
         sizes, again = tee(sizes)
-        readings = self._scan(sizes)
-        if _has_a_sheet(readings) or np.median((first := next(again)).rgb[::16, ::16]) > MAX_NEGATIVE_LEVEL:
+        readings, first = self._scan(sizes), next(again)
+        if not _may_be_negative(first, is_read := _has_a_sheet(readings)):
             return readings
-        # Some scanners and faxes give white on black.
         inverted = self._scan(replace(picture, rgb=~picture.rgb) for picture in chain([first], again))
-        return inverted if _has_a_sheet(inverted) else readings
+        return readings * is_read + inverted if _has_a_sheet(inverted) else readings
 
     def _scan(self, sizes: Iterable[Picture]) -> list[Reading]:
         for picture in sizes:
@@ -167,6 +167,13 @@ class Scanner:
             return Reading(attempt.outcome, attempt.design)
         jpeg = flat_jpeg(rgb, attempt.warp, attempt.detection.frame)
         return Reading(attempt.outcome, attempt.design, JpegInMemory(jpeg))
+
+
+def _may_be_negative(picture: Picture, is_read: bool) -> bool:
+    """Some scanners and faxes give white on black, and such a page may be joined to ordinary ones."""
+    levels = picture.rgb[::16, ::16].max(2)
+    has_a_black_page = (levels < SCANNED_BLACK).mean() > MIN_BLACK_SHARE
+    return bool(has_a_black_page or (not is_read and np.median(levels) <= MAX_NEGATIVE_LEVEL))
 
 
 def _has_a_sheet(readings: list[Reading]) -> bool:

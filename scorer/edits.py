@@ -88,9 +88,7 @@ def _with_mark(sheet: Sheet, edit: Edit, place: Place, wanted: Mark, key: str) -
         return Corrected(sheet, [])
     changed = without_met_sums(_revalidated(without_doubts_at(with_mark(sheet, place, wanted), place)))
     back = int(now or 0) - int(wanted or 0) if key == "by" else now
-    settled = _raising(
-        [doubt for doubt in sheet.doubts if place in doubt.places or doubt not in changed.doubts]
-    )
+    settled = _raising([each for each in sheet.doubts if place in each.places or each not in changed.doubts])
     did = EditMsg.CONFIRMED(place=subject) if settled else None
     if now != wanted:
         did = EditMsg.MARK_CHANGED(place=subject, old=now, new=wanted)

@@ -11,14 +11,6 @@ from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import MAX_COUNT, SUMS
 
 *PARTS, TOTAL = SUMS
-_IN_WORDS = {
-    "deliveries": CountMsg.FOR_DELIVERIES,
-    "links": CountMsg.LINKS,
-    "towns": CountMsg.TOWNS,
-    "engine": CountMsg.FOR_THE_ENGINE,
-    "cards": CountMsg.FOR_CARDS,
-    "total": CountMsg.IN_ALL,
-}
 
 
 def sums_of(sheet: Sheet) -> dict[str, int]:
@@ -47,7 +39,15 @@ def accounts_for_cards(sheet: Sheet) -> bool:
 
 
 def in_words(name: str, number: int) -> Message:
-    return _IN_WORDS[name](count=number)
+    wordings = {
+        "deliveries": CountMsg.FOR_DELIVERIES,
+        "links": CountMsg.LINKS,
+        "towns": CountMsg.TOWNS,
+        "engine": CountMsg.FOR_THE_ENGINE,
+        "cards": CountMsg.FOR_CARDS,
+        "total": CountMsg.IN_ALL,
+    }
+    return wordings[name](count=number)
 
 
 def players_count(sheet: Sheet, name: str | None) -> tuple[Count, int] | None:

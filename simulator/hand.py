@@ -62,7 +62,7 @@ class Hand:
         self.tremor = 0.0  # in radii
         self._mark_shape = pick([(1.0, 1.0), (rng.uniform(0.55, 1), 1.0), (1.0, rng.uniform(0.7, 1))], rng)
         self._enters_cities = rng.random() < 0.15
-        self.writing = Handwriting(rng)
+        self.writing, self.name = Handwriting(rng), ""
         self.crossings: dict[tuple[Hex, Side], float] = {}  # the latest ends, in radii clockwise of the middle
 
     def fill_in(self, sheet: Sheet) -> list[Array]:
@@ -73,10 +73,10 @@ class Hand:
             strokes += self.boxes(self.mark, self.frame.boxes[name][: getattr(sheet, name)])
         return strokes + self.signature()
 
-    def signature(self, name: str | None = None) -> list[Array]:
+    def signature(self) -> list[Array]:
         if not self.frame.name.width:
             return []
-        return self.writing.write((name or pick(NAMES, self.rng)).upper(), self.frame.name.grown(-1))
+        return self.writing.write((self.name or pick(NAMES, self.rng)).upper(), self.frame.name.grown(-1))
 
     def add_up(self, sums: Mapping[str, int | str]) -> list[Array]:
         rooms = ((str(sums[name]), self.room_for(name)) for name in self.frame.sums if name in sums)

@@ -86,6 +86,22 @@ def piece_buried(play: Play) -> None:
     play.sheet = play.sheet.with_track(at, None)
 
 
+def small_cross_on_a_piece(play: Play) -> None:
+    play.fill_in()
+    (at,) = play.some_track(1)
+    play.write(play.hand.small_cross(play.line_of(at)))
+    play.sheet = play.sheet.with_track(at, None)
+
+
+def boxes_ruled_off(play: Play) -> None:
+    """One line through the rest of the row, as on a cheque."""
+    play.hand.mark, play.sheet = "cross", replace(play.sheet, deliveries=int(play.rng.integers(6, 12)))
+    play.fill_in()
+    boxes = play.hand.frame.boxes["deliveries"]
+    rest = [box for box in boxes[play.sheet.deliveries :] if box.y == boxes[0].y]
+    play.write(play.hand.taken_back("line", rest))
+
+
 def boxes_taken_back(play: Play) -> None:
     count, too_many, way = _deliveries(play), int(play.rng.integers(1, 4)), pick(WAYS_TO_TAKE_BACK, play.rng)
     play.hand.mark = pick(["slash", "tick"] + ["cross"] * (way != "cross"), play.rng)
@@ -151,6 +167,6 @@ MISHAPS: dict[str, Callable[[Play], None]] = {
     for mishap in (
         *(pen_runs_dry, another_pen, corners_clipped, ends_by_corners, arrow, doodle, piece_buried),
         *(boxes_taken_back, engine_taken_back, engine_dotted, boxes_ringed, tallies, total_beside_the_boxes),
-        *(hair, crumbs, cup_rim, splash),
+        *(hair, crumbs, cup_rim, splash, small_cross_on_a_piece, boxes_ruled_off),
     )
 }

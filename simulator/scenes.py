@@ -16,6 +16,7 @@ from simulator.hand import Hand
 from simulator.mishaps import MISHAPS
 from simulator.paper import EVERYDAY_PENS, PENS, PRINTERS, SCANNERS, Paper
 from simulator.strokes import pick
+from simulator.written import WRITTEN
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import Blank
@@ -57,7 +58,7 @@ def play_on_paper(
     pen = PENS[next((name for condition, name in _PEN_FOR.items() if has(condition)), pick(EVERYDAY_PENS, rng))]
     play = Play(paper, Hand(blank.map, rng, style, page_format), pen, sheet, rng)
     _before_the_game(play, conditions)
-    plays = HABITS | MISHAPS
+    plays = HABITS | MISHAPS | WRITTEN
     plays.get(next(filter(has, plays), ""), Play.fill_in)(play)
     play.write([stroke for edge in sorted(walls) for stroke in play.hand.barrier(edge)])
     _after_the_game(play, conditions)

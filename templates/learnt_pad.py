@@ -234,9 +234,8 @@ def parse_boxes(rows: Mapping[str, object], problems: Problems) -> Boxes:
 
 def parse_sums(value: object, problems: Problems) -> tuple[tuple[str, Rect], ...]:
     fields = problems.table("sums", {} if value is None else value, SUMS)
-    return tuple(
-        (name, Rect(*numbers(f"sums, {name}", fields[name], 4, problems))) for name in SUMS if name in fields
-    )
+    names = (name for name in SUMS if name in fields)
+    return tuple((name, Rect(*numbers(f"sums, {name}", fields[name], 4, problems))) for name in names)
 
 
 def misplaced(board: Map, plan: PadPlan) -> Problems:

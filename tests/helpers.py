@@ -45,8 +45,13 @@ def copy_folder(source, target):
     return shutil.copytree(source, target, copy_function=shutil.copyfile)
 
 
+def with_empty_sums(sheet):
+    """As it is read from a page whose row of sums was left alone."""
+    return replace(sheet, written={})
+
+
 def marks(sheet):
-    return replace(sheet, doubts=())
+    return replace(sheet, doubts=(), written=None)
 
 
 @st.composite

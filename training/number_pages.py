@@ -62,10 +62,8 @@ class _Page:
             left = 0.25 * rng.random() ** 2
             paper.image = cv2.convertScaleAbs(paper.image, alpha=left, beta=255 * (1 - left))
             self._printed[:] = 0
-        originals, boxes = (
-            (paper.image.copy(), self._printed.copy()),
-            [b for n in COUNTS for b in frame.boxes[n]],
-        )
+        originals = paper.image.copy(), self._printed.copy()
+        boxes = [box for name in COUNTS for box in frame.boxes[name]]
         strokes: list[list[Array]] = [[] for _ in self._pens]
         for band in range(BANDS):
             has_boxes = rng.random() < BOX_BAND_SHARE

@@ -47,15 +47,13 @@ class _Graph:
 def graph_model(content: bytes) -> bytes:
     """The length of its JSON as four bytes, the JSON, and then the weights."""
     model, graph = onnx.shape_inference.infer_shapes(content, data_prop=True).graph, _Graph()
-    shapes = {
-        part.name: [axis.dim_value for axis in part.type.tensor_type.shape.dim] for part in model.value_info
-    }
+    axes = {part.name: part.type.tensor_type.shape.dim for part in model.value_info}
     values = {part.name: onnx.numpy_helper.to_array(part) for part in model.initializer}
     names = {model.input[0].name: graph.add("patches", "Placeholder")}
     for n, node in enumerate(model.node):
         settings = {setting.name: onnx.helper.get_attribute_value(setting) for setting in node.attribute}
         if node.op_type == "Flatten":
-            settings["features"] = np.prod(shapes[node.input[0]][1:])
+            settings["features"] = np.prod([axis.dim_value for axis in axes[node.input[0]][1:]])
         if node.op_type == "Constant":
             values[node.output[0]] = onnx.numpy_helper.to_array(settings["value"])
         else:

@@ -102,9 +102,8 @@ class Game:
     @property
     def lacks_cards(self) -> bool:
         sheets = [sheet for _, sheet in self._read]
-        return not (
-            any(sheet.bonus or sheet.penalty for sheet in sheets) or all(map(accounts_for_cards, sheets))
-        )
+        has_points = any(sheet.bonus or sheet.penalty for sheet in sheets)
+        return not (has_points or all(map(accounts_for_cards, sheets)))
 
     @cached_property
     def _unbroken_ties(self) -> list[Message]:
@@ -132,9 +131,10 @@ class Game:
     def _inconsistencies(self) -> Iterator[Message]:
         if len(self.standings) > MAX_PLAYERS:
             yield GameMsg.TOO_MANY_SHEETS(count=len(self.standings))
-        if len({sheet.map.regions for _, sheet in self._read}) > 1:
+        drawn = [sheet for _, sheet in self._read if sheet.bare_total is None]
+        if len({sheet.map.regions for sheet in drawn}) > 1:
             yield GameMsg.MAPS_DIFFER
-        elif len({sheet.barriers for _, sheet in self._read}) > 1:
+        elif len({sheet.barriers for sheet in drawn}) > 1:
             yield GameMsg.BARRIERS_DIFFER
         for (one, one_sheet), (other, other_sheet) in combinations(self._read[:MAX_COMPARED], 2):
             # Sheets whose ink was compared are not judged by their marks.
@@ -151,10 +151,10 @@ class Game:
     def tie_breaks(self) -> list[str]:
         """Only those that decide a place in a game; more than five sheets are no game."""
         ranked = [(result.name, rank_key(sheet)) for result, sheet in self._read]
+        if len(ranked) > MAX_PLAYERS or self._unbroken_ties:
+            return []
         found = []
-        for (ahead, first), (behind, second) in pairwise(
-            ranked if len(ranked) <= MAX_PLAYERS and not self._unbroken_ties else ()
-        ):
+        for (ahead, first), (behind, second) in pairwise(ranked):
             if first.total == second.total and first != second:
                 tie = GameMsg.TIE_BY_NETWORK(more=first.network, less=second.network)
                 if first.power != second.power:

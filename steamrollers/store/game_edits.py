@@ -84,9 +84,10 @@ def _correct(change: Change, edit: Edit, done: EditResult) -> None:
 
 
 def _add(change: Change, edit: Edit, done: EditResult) -> None:
-    """A sheet to tap in: like the game's others if it has any, and otherwise as the edit says."""
-    if other := next((saved.sheet for saved in change.counted if saved.sheet), None):
-        blank = _seated(Sheet(other.map, other.barriers), change, edit)
+    """A sheet to tap in, on the map of the game's others or else on the edit's. A bare total tells no map."""
+    sheets = (saved.sheet for saved in change.counted if saved.sheet)
+    if other := next((sheet for sheet in sheets if sheet.bare_total is None), None):
+        blank = Sheet(other.map, other.barriers)
     else:
         board = edit.get("map") or built_in_map(BUILT_IN_MAPS[0])
         assert isinstance(board, Map)
@@ -96,6 +97,7 @@ def _add(change: Change, edit: Edit, done: EditResult) -> None:
             raise OptionError(EditMsg.NO_SUCH_BARRIERS(level=difficulty))
         barriers, _ = BarrierPicker(board, difficulty, roll).pick(Random())
         blank = Sheet(board, barriers)
+    blank = _seated(blank, change, edit)
     if edit.get("unfinished"):
         blank = replace(blank, doubts=(UNFINISHED,))
     elif "total" in edit:

@@ -3,6 +3,7 @@ import pytest
 from simulator.scenes import make_photo
 from steamrollers.scanner.decode.pages import decode, growing_sizes
 from steamrollers.scanner.pipeline import Scanner
+from tests.scanner.desk import Desk
 
 
 @pytest.fixture
@@ -25,3 +26,8 @@ def read_simulated(tmp_path, read_file):
         return sheet, drawn
 
     return read
+
+
+@pytest.fixture
+def desk(tmp_path, read_file):
+    return Desk(tmp_path, read_file)

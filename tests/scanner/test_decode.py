@@ -177,6 +177,15 @@ def test_a_scan_that_is_white_on_black(tmp_path, read_file):
     assert list(map(marks, read_file(tmp_path / "negative.pdf"))) == [drawn]
 
 
+def test_a_page_that_is_white_on_black_is_not_lost_beside_ordinary_ones(tmp_path, read_file):
+    papers, drawn = zip(
+        *(play_on_paper(Blank(CLASSIC), [], np.random.default_rng(n)) for n in range(3)), strict=True
+    )
+    *ordinary, last = (paper.image for paper in papers)
+    Image.fromarray(np.concatenate([*ordinary, ~last])).save(tmp_path / "all.jpg")
+    assert tuple(map(marks, read_file(tmp_path / "all.jpg"))) == drawn
+
+
 @pytest.mark.parametrize(("suffix", "axis", "count"), [("jpg", 0, 12), ("pdf", 1, 4)], ids=["down", "across"])
 def test_pages_that_a_scan_app_has_joined(tmp_path, read_file, suffix, axis, count):
     played = [play_on_paper(Blank(CLASSIC), [], np.random.default_rng(n)) for n in range(3)] * 4

@@ -5,15 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from simulator.camera import Shot, photograph
-from simulator.hand import Hand
 from simulator.paper import HIGHLIGHTS, PENS, Paper, Pen
-from simulator.scenes import save
-from simulator.strokes import chaikin, digit, fit_to_rect, scribble, tally
+from simulator.strokes import chaikin, fit_to_rect, glyph, scribble, tally
 from steamrollers.messages import DoubtMsg
 from steamrollers.scorer.ranges import total_range
 from steamrollers.scorer.score import find_links, score
-from steamrollers.scorer.sheet import Failure, load_sheet
+from steamrollers.scorer.sheet import Failure
 from steamrollers.templates.board import Blank
 from steamrollers.templates.design import Caption
 from steamrollers.templates.format1 import Format1
@@ -21,34 +18,11 @@ from steamrollers.templates.format2 import Format2
 from steamrollers.templates.format2.layout import BOXES, NAME, NOTES, RULES
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import Hex, Piece, Side
-from tests.helpers import CLASSIC, RULES_22, SMALL_PHOTO, marks
+from tests.helpers import CLASSIC, marks
+from tests.scanner.desk import SHEET, Desk
 from tests.scanner.judging import doubted_places
 
-SHEET = load_sheet(RULES_22)
 ON_A_LINK = Hex.parse("B3")
-
-
-class Desk:
-    def __init__(self, folder, read_file, page_format=Format2):
-        self.rng = np.random.default_rng(1)
-        self.paper = Paper(Blank(CLASSIC), self.rng, page_format=page_format)
-        self.hand = Hand(CLASSIC, self.rng, page_format=page_format)
-        self.hand.mark = self.hand.engine_mark = "cross"
-        self._path, self._read_file = folder / "photo.jpg", read_file
-
-    def write(self, sheet=SHEET, more=()):
-        self.paper.write(self.hand.fill_in(sheet) + list(more), PENS["blue"])
-        return self
-
-    def read(self, **shot):
-        photo = photograph([self.paper], Shot(SMALL_PHOTO, tilt_deg=10, **shot), self.rng)
-        (outcome,) = self._read_file(save(photo, self._path))
-        return outcome
-
-
-@pytest.fixture
-def desk(tmp_path, read_file):
-    return Desk(tmp_path, read_file)
 
 
 def doubts(sheet):
@@ -139,7 +113,7 @@ def test_a_total_written_beside_the_boxes(desk, sign):
     (x, y), turns = BOXES["deliveries"][14].centre, np.linspace(0, 4 * np.pi, 80)
     reach = np.linspace(2.1, 2.8, len(turns))  # twice round
     ring = [np.stack([x + 4.4 + reach * np.cos(turns), y + reach * np.sin(turns)], 1)]
-    written = ring if "ring" in sign else fit_to_rect(digit(8, desk.rng), Rect(x, y - 7, 3, 4))
+    written = ring if "ring" in sign else fit_to_rect(glyph("8", desk.rng), Rect(x, y - 7, 3, 4))
     (doubt,) = desk.write(replace(SHEET, deliveries=0), written).read().doubts
     assert (doubt.where, doubt.kind, doubt.is_bounded) == ("deliveries", "unexplained", False)
 
@@ -148,7 +122,7 @@ def test_a_total_written_beside_the_boxes(desk, sign):
     ("marked", "kind", "message"), [(3, "unexplained", DoubtMsg.INK_BY_BOX), (15, "full", DoubtMsg.BOXES_FULL)]
 )
 def test_a_number_at_the_end_of_the_cards_row_is_one_doubt_of_that_row(desk, marked, kind, message):
-    written = fit_to_rect(digit(8, desk.rng), Rect(116, 176.5, 3, 4))
+    written = fit_to_rect(glyph("8", desk.rng), Rect(116, 176.5, 3, 4))
     (doubt,) = desk.write(SHEET.with_count("bonus", marked), written).read().doubts
     assert (doubt.where, doubt.kind, doubt.message.code) == ("bonus", kind, message.code)
 
@@ -192,7 +166,7 @@ def test_numbers_in_place_of_marks(desk, name, numbers):
     written = [
         s
         for n, box in zip(numbers, BOXES[name], strict=False)
-        for s in fit_to_rect(digit(n, desk.rng), box.grown(-0.6))
+        for s in fit_to_rect(glyph(str(n), desk.rng), box.grown(-0.6))
     ]
     assert "numbers" in doubts(desk.write(SHEET.with_count(name, 0), written).read())[name]
 

@@ -10,7 +10,8 @@ import pytest
 
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read import patches
-from steamrollers.scanner.read.networks import MODELS, logits
+from steamrollers.scanner.read.networks import MODELS, forward, logits
+from steamrollers.scanner.read.numbers import NUMBER_HEIGHT_PX, NUMBER_WIDTH_PX, SYMBOLS, number_input
 from steamrollers.scanner.read.pen import Pen
 from tests.helpers import ROOT
 from training.recipe import RECIPES, WHOLE
@@ -30,6 +31,12 @@ def test_opencv_gives_the_outputs_that_training_did(name):
         for patch, pen in zip(reference["patches"], reference["pens"], strict=True)
     ]
     assert np.concatenate(rows) == pytest.approx(reference["logits"], abs=0.01)
+
+
+def test_the_number_network_gives_the_outputs_that_training_did_and_its_config_matches_the_reader():
+    reference, config = np.load(Path(__file__).with_name("reference") / "number.npz"), config_of("number")
+    assert forward("number", number_input(reference["patches"])) == pytest.approx(reference["logits"], abs=0.01)
+    assert (config["patch_px"], tuple(config["symbols"])) == ([NUMBER_WIDTH_PX, NUMBER_HEIGHT_PX], SYMBOLS)
 
 
 @each_network
@@ -52,5 +59,6 @@ def test_its_config_names_its_weights_and_the_pinned_versions(name):
 
 @pytest.mark.parametrize("name", WHOLE.steps)
 def test_it_comes_from_one_whole_run(name):
-    training, seeds = config_of(name)["training"], WHOLE.game_seeds if name == "sheet" else WHOLE.patch_seeds
+    training = config_of(name)["training"]
+    seeds = {"sheet": WHOLE.game_seeds, "number": WHOLE.number_seeds}.get(name, WHOLE.patch_seeds)
     assert (training["steps"], training["seeds"]) == (WHOLE.steps[name], [seeds[0], seeds[-1]])

@@ -23,7 +23,7 @@ from tests.helpers import CLASSIC, RULES_22, damaged, json_values, sheets
 
 def test_every_key_may_be_left_out_and_is_then_written():
     assert parse_sheet({}) == Sheet(CLASSIC)
-    assert list(sheet_to_data(Sheet(CLASSIC))) == list(KEYS[:-3])
+    assert list(sheet_to_data(Sheet(CLASSIC))) == list(KEYS[:-4])
 
 
 @given(sheets(), st.text(min_size=1).filter(lambda name: name == name.strip()))

@@ -32,7 +32,7 @@ function tap(control) {
     send({ ...edit, was }, gettext("{counter} to {value}", { counter: label, value: Math.max(0, was + edit.by) }));
   } else if (edit.op === "players") {
     send({ ...edit, was: playerCount() }, label);
-  } else {
+  } else if (control.form?.reportValidity() ?? true) {
     shield(control);
     const id = send({ ...edit, ...(control.form && Object.fromEntries(new FormData(control.form))) }, label);
     if (edit.op === "add") newSheet = id;

@@ -42,6 +42,7 @@ def test_after_one_visit_a_game_is_scored_corrected_and_kept_offline(host, phone
     expect(app.page.locator("#players .waiting")).to_have_count(0)
     assert not totals(app.page).count(), "a tap is stored while the photo is still being read"
     expect(totals(app.page)).to_have_text(["22"])
+    expect(app.page.locator(".own-sum")).to_have_text("✓ matches your own sum")
     app.follow("Correct this sheet")
     for total in ("23", "24"):
         app.tap("Bonus: one more")

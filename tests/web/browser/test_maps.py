@@ -75,6 +75,23 @@ def test_a_pad_is_learnt_a_wrong_guess_corrected_and_a_photo_of_it_scored(server
     assert result.sheet.tracks == drawn.tracks
 
 
+def test_a_field_for_a_sum_is_tapped_in_and_cleared(server, phone):
+    page = phone(server.start("--lan").url)
+    teach(page, invented("plain", 1).image)
+    pick(page, "tool", "box")
+    page.get_by_label("Kind").select_option(label="Sum: cards")
+    for corner in ((36, 18), (20, 10)):
+        tap_picture(page, corner)
+    expect(page.locator(".box.sum")).to_have_text("cards")
+    expect_saved(page)
+    ((name, field),) = kept(server).plan.sums
+    assert (name, np.round(field).tolist()) == ("cards", [20, 10, 16, 8])
+    button(page, "Clear these").tap()
+    expect(page.locator(".box.sum")).to_have_count(0)
+    expect_saved(page)
+    assert kept(server).plan.sums == ()
+
+
 def test_where_nothing_is_found_taps_place_the_grid(server, phone):
     pad, page = invented("plain", 1), phone(server.start("--lan").url)
     lost = np.pad(

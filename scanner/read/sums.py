@@ -21,7 +21,8 @@ POSSIBLE = dict.fromkeys(SUMS, range(20)) | {
     "total": range(-30, 200),
 }
 # Prior odds of what a field holds, against the number that is due there.
-SLIP, UNMARKED_COUNT = 0.02, 0.3  # a number that is one off; one further off is less likely in proportion
+SLIP = 0.02  # a number that is one off; one further off is less likely in proportion
+UNMARKED_COUNT = 0.15  # any number, where the boxes say nothing
 EMPTY, OTHER_INK, RUNS_ON = 0.5, 0.02, 0.05  # the last: writing that goes on from a neighbour's other ink
 SURE = 0.9
 MIN_FROM_INK = 0.2  # the chance that a reported number has by its ink alone
@@ -68,7 +69,7 @@ def _weighed(name: str, ink: Mapping[str, Readings], due: int) -> Readings:
     neighbours = (ink.get(other, {}) for other in SUMS[max(n - 1, 0) : n + 2] if other != name)
     spills_over = max(other.get(NoNumber.UNREADABLE, 0) for other in neighbours)
     weights[NoNumber.UNREADABLE] *= OTHER_INK
-    weights[NoNumber.UNREADABLE] += RUNS_ON * spills_over * (1 - weights[NoNumber.EMPTY])
+    weights[NoNumber.UNREADABLE] += RUNS_ON * spills_over**2 * (1 - weights[NoNumber.EMPTY])
     weights[NoNumber.EMPTY] *= EMPTY
     return weights
 
@@ -78,13 +79,14 @@ def _together(
 ) -> dict[str, Readings]:
     """Bayes' rule over every combination of the candidates that are not hopeless."""
 
-    def prior(value: Value, wanted: int, slip: float) -> float:
-        return 1 if isinstance(value, NoNumber) or value == wanted else slip / abs(value - wanted)
+    def prior(name: str, value: Value, wanted: int) -> float:
+        if isinstance(value, NoNumber) or value == wanted:
+            return 1
+        return UNMARKED_COUNT if name in unmarked else SLIP / abs(value - wanted)
 
     candidates = []
     for name, own in fields.items():
-        slip = UNMARKED_COUNT if name in unmarked else SLIP
-        weights = {v: p * (prior(v, due[name], slip) if name in PARTS else 1) for v, p in own.items()}
+        weights = {v: p * (prior(name, v, due[name]) if name in PARTS else 1) for v, p in own.items()}
         least = MIN_CHANCE * max(weights.values())
         candidates.append([pair for pair in weights.items() if pair[1] > least or pair[0] == due[name]])
 
@@ -92,7 +94,7 @@ def _together(
     for row in product(*candidates):
         values = dict(zip(fields, (value for value, _ in row), strict=True))
         added = sum(value if isinstance(value := values.get(name), int) else due[name] for name in PARTS)
-        weight = prod(p for _, p in row) * prior(values.get(TOTAL, NoNumber.EMPTY), added, SLIP)
+        weight = prod(p for _, p in row) * prior(TOTAL, values.get(TOTAL, NoNumber.EMPTY), added)
         for name, value in values.items():
             chances[name][value] += weight
     return {name: {v: p / sum(own.values()) for v, p in own.items()} for name, own in chances.items()}

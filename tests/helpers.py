@@ -45,9 +45,8 @@ def copy_folder(source, target):
     return shutil.copytree(source, target, copy_function=shutil.copyfile)
 
 
-def with_empty_sums(sheet):
-    """As it is read from a page whose row of sums was left alone."""
-    return replace(sheet, written={})
+def without_sums(outcome):
+    return replace(outcome, written=None) if isinstance(outcome, Sheet) else outcome
 
 
 def marks(sheet):

@@ -25,7 +25,7 @@ SEEDS = {"ann": 3, "bob": 5, "cy": 8, "copycat": 9}
 def drawn(player):
     """The copycat makes Ann's marks. Nobody has marked cards."""
     rng = np.random.default_rng(SEEDS["ann" if player == "copycat" else player])
-    return replace(finished_sheet(Blank(CLASSIC), rng), bonus=0, penalty=0)
+    return replace(finished_sheet(Blank(CLASSIC), rng), bonus=0, penalty=0, written={})
 
 
 UNDER_THE_DIE = min(drawn("ann").tracks)

@@ -44,7 +44,7 @@ FINE_TUNE = Plan(
 
 SHEET_NETWORKS = 4
 # Added to the sheet network's log-odds in reading, since its games have far more mishaps than real ones do.
-PRIOR_SHIFTS = {"sketched": 1.5, "taken_back": -1.2, "box_hidden": -1.2}
+PRIOR_SHIFTS = {"sketched": 0.75, "taken_back": -1.8, "box_hidden": -1.2}
 
 
 class Stage(NamedTuple):

@@ -13,7 +13,8 @@ from training.dataset import Games
 # In needless doubts: a wrong reading with no doubt, and a mishap that gets no doubt of its own.
 # They are low, since the simulator draws mishaps far more often than they happen at a table.
 SILENT_ERROR_COST, MISSED_MISHAP_COST = 5, 3
-OTHER_COSTS = {"doubled": 10}  # no other check shows a second piece
+# No other check shows a second piece. Wrong marks come several to a row, and one doubt covers them all.
+OTHER_COSTS = {"doubled": 10, "wrong_mark": 3}
 CANDIDATES = np.geomspace(0.01, 0.8, 60)
 SMOOTHING = 0.25  # of the logarithm of a risk, or a few places would set each threshold
 OUTSIDE_THE_RANGE = 0.08  # the share of wrong readings whose truth may be less likely than `possible`
@@ -58,7 +59,7 @@ def checks(members: Sequence[Mapping[str, Array]], held_out: Iterable[Games]) ->
         is_known = ~np.isnan(truth[:, 0])
         chance, truth = chance[is_known], truth[is_known]
         is_wrong = chance.argmax(1) != truth.argmax(1)
-        found[name] = Check(1 - chance.max(1), is_wrong, SILENT_ERROR_COST)
+        found[name] = Check(1 - chance.max(1), is_wrong, OTHER_COSTS.get(name, SILENT_ERROR_COST))
         of_the_truth.append((chance * truth).sum(1)[is_wrong])
     of_hexes = {"scribbled": columns.SCRIBBLED, "doubled": columns.DOUBLED, "stray": columns.STRAY}
     of_boxes = {"taken_back": columns.TAKEN_BACK, "numbers": columns.NUMBER, "writing": columns.WRITING}

@@ -8,7 +8,7 @@ from steamrollers.messages import DoubtMsg, PhotoMsg
 from steamrollers.scanner.read.boxes import read_boxes
 from steamrollers.scanner.read.context import chances
 from steamrollers.scanner.read.hexes import HexReading, read_hexes
-from steamrollers.scanner.read.leftover import with_leftover_ink
+from steamrollers.scanner.read.leftover import with_ink_measured, with_leftover_ink
 from steamrollers.scanner.read.numbers import NoNumber, Readings, read_numbers
 from steamrollers.scanner.read.patches import Patches
 from steamrollers.scanner.read.questions import Question, Rivals, as_doubts
@@ -48,8 +48,11 @@ def read_marks(separated: Separated, view: View) -> Outcome:
 
 def _in_the_fields(separated: Separated, view: View) -> dict[str, Readings]:
     fields = separated.design.frame.sums
-    each = zip(fields, read_numbers(separated, list(fields.values())), view.unseen_sums, strict=True)
-    return {name: {NoNumber.UNREADABLE: 1.0} if is_unseen else own for name, own, is_unseen in each}
+    each = zip(fields.items(), read_numbers(separated, list(fields.values())), view.unseen_sums, strict=True)
+    return {
+        name: {NoNumber.UNREADABLE: 1.0} if is_unseen else with_ink_measured(own, separated, field)
+        for (name, field), own, is_unseen in each
+    }
 
 
 def _questions_on_hexes(sheet: Sheet, hexes: HexReading) -> Iterator[Question]:

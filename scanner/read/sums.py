@@ -22,7 +22,8 @@ POSSIBLE = dict.fromkeys(SUMS, range(20)) | {
 }
 # Prior odds of what a field holds, against the number that is due there.
 SLIP = 0.02  # a number that is one off; one further off is less likely in proportion
-UNMARKED_COUNT = 0.15  # any number, where the boxes say nothing
+UNMARKED_COUNT = 0.15  # any usual number, where the boxes say nothing
+SELDOM_ABOVE = {"deliveries": 40, "cards": 12}
 EMPTY, OTHER_INK, RUNS_ON = 0.5, 0.02, 0.05  # the last: writing that goes on from a neighbour's other ink
 SURE = 0.9
 MIN_FROM_INK = 0.2  # the chance that a reported number has by its ink alone
@@ -82,7 +83,9 @@ def _together(
     def prior(name: str, value: Value, wanted: int) -> float:
         if isinstance(value, NoNumber) or value == wanted:
             return 1
-        return UNMARKED_COUNT if name in unmarked else SLIP / abs(value - wanted)
+        if name in unmarked:
+            return UNMARKED_COUNT / (1 + (value / SELDOM_ABOVE[name]) ** 4)
+        return SLIP / abs(value - wanted)
 
     candidates = []
     for name, own in fields.items():

@@ -13,6 +13,7 @@ from steamrollers.templates.design import Design
 from steamrollers.templates.hexes import Point
 
 LOCATED_UNITS = 1.1  # where the warp is less sure than this, nothing is trusted
+FIELD_LOCATED_UNITS = 3  # a number is read with a margin, and a pad's field may lie far from any print
 HEX_MIDDLE_RADII, BOX_MIDDLE_UNITS = 0.7, 1.8  # how much of each must be in the picture
 _COMPASS = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])
 
@@ -30,21 +31,23 @@ class View:
 
 
 def view_of(grey: Array, warp: Warp, design: Design) -> View:
-    layout = design.layout
+    layout, fields = design.layout, [field.centre for field in design.frame.sums.values()]
     return View(
         _unseen(grey, warp, list(layout.centres.values()), HEX_MIDDLE_RADII * layout.radius),
         _unseen(grey, warp, markable_centres(design.frame), BOX_MIDDLE_UNITS),
-        _unseen(grey, warp, [field.centre for field in design.frame.sums.values()], BOX_MIDDLE_UNITS),
+        _unseen(grey, warp, fields, BOX_MIDDLE_UNITS, FIELD_LOCATED_UNITS),
         warp.px_per_unit * layout.radius,
         is_blurred(grey, warp, design.frame),
     )
 
 
-def _unseen(image: Array, warp: Warp, centres: list[Point], reach: float) -> Array:
+def _unseen(
+    image: Array, warp: Warp, centres: list[Point], reach: float, error: float = LOCATED_UNITS
+) -> Array:
     if not centres:
         return np.zeros(0, bool)
     points = np.array(centres)
     around = (points[:, None] + reach * _COMPASS).reshape(-1, 2)
     pixels = warp(around).reshape(-1, len(_COMPASS), 2)
     outside = ((pixels < 0) | (pixels > image.shape[1::-1])).any((1, 2))
-    return np.asarray(outside | (warp.error_covariance(points).diagonal() > LOCATED_UNITS**2))
+    return np.asarray(outside | (warp.error_covariance(points).diagonal() > error**2))

@@ -6,6 +6,7 @@ import steamrollers
 from steamrollers.render.overlay import overlay_of
 from steamrollers.templates.format1 import Format1
 from steamrollers.templates.format2 import Format2
+from tests.helpers import without_sums
 
 HERE = Path(__file__).parent
 
@@ -13,7 +14,7 @@ HERE = Path(__file__).parent
 @pytest.mark.parametrize(("name", "total"), [("classic", 23), ("own-map", 48)])
 def test_photos_and_sheet_files(name, total):
     photo, file = steamrollers.score(HERE / f"{name}.jpg", HERE / f"{name}.json")
-    assert photo.sheet == file.sheet
+    assert without_sums(photo.sheet) == file.sheet
     assert file.score.total == total
 
 

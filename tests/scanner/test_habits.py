@@ -22,8 +22,8 @@ from tests.scanner.judging import MOST_DOUBTS, assert_mostly_sure, assert_not_si
 REQUIRED_DOUBTS = {
     "score-track": {("deliveries", "gap")},
     "down-the-columns": {("deliveries", "gap")},
-    "crossed-out": {("F4", "scribbled")},
-    "struck-and-redrawn": {("F1", "scribbled")},
+    "crossed-out": {("C4", "scribbled")},
+    "struck-and-redrawn": {("C5", "doubled")},
 }
 
 

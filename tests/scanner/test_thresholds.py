@@ -1,14 +1,10 @@
 """Training fits the thresholds, and the reader obeys the ones in the model's config."""
 
-import json
-import shutil
-
 import numpy as np
 import pytest
 
 from steamrollers.scanner.read import context
-from steamrollers.scanner.read.networks import MODELS
-from tests.helpers import PHOTO_22
+from steamrollers.scanner.read.networks import config
 from tests.scanner.judging import doubted_places
 from training.thresholds import Check, fit
 
@@ -22,13 +18,7 @@ def test_true_chances_are_doubted_from_where_a_doubt_is_the_cheaper(cost):
     assert fitted.wrong_piece == pytest.approx(1 / (1 + cost), rel=0.3)
 
 
-def test_the_reader_takes_its_thresholds_from_the_config(tmp_path, monkeypatch, read_file):
-    config = shutil.copytree(MODELS / "sheet", tmp_path / "sheet") / "config.json"
-    strict = json.loads(config.read_text())
-    strict["thresholds"]["wrong_piece"] = 0
-    config.write_text(json.dumps(strict))
-    monkeypatch.setattr(context, "MODELS", tmp_path)
-    context.config.cache_clear()
-    (sheet,) = read_file(PHOTO_22)
-    context.config.cache_clear()
+def test_the_reader_takes_its_thresholds_from_the_config(monkeypatch, desk):
+    monkeypatch.setitem(config("sheet")["thresholds"], "wrong_piece", 0)
+    sheet = desk.write().read()
     assert set(sheet.tracks) <= doubted_places(sheet)

@@ -66,6 +66,7 @@ class Networks:
 def networks(monkeypatch, read_file):
     said = Networks(read_file)
     monkeypatch.setattr("steamrollers.scanner.read.sheet.chances", said.chances)
+    monkeypatch.setattr("steamrollers.scanner.read.sheet.with_sums", lambda sheet, *_: sheet)
     return said
 
 

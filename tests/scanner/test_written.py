@@ -26,6 +26,11 @@ from tests.scanner.judging import assert_mostly_sure, assert_not_silently_wrong
 NO_CARDS = replace(SHEET, bonus=0, penalty=0)
 
 
+@pytest.fixture
+def read_file(read_with_sums):
+    return read_with_sums
+
+
 @pytest.mark.parametrize("page_format", [Format1, Format2])
 def test_a_whole_row_of_sums_is_read(tmp_path, read_file, page_format):
     desk = Desk(tmp_path, read_file, page_format)

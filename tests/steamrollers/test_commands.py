@@ -18,7 +18,8 @@ def test_every_example_photo_reads_ok():
     results = json.loads(done.stdout)["results"]
     assert (done.returncode, done.stderr, {result["status"] for result in results}) == (0, "", {"ok"})
     (example,) = (result for result in results if Path(result["source"]) == PHOTO_22.relative_to(ROOT))
-    assert example["sheet"] == json.loads(RULES_22.read_text())
+    written = {"deliveries": 13, "links": 4, "towns": 5, "engine": 2, "cards": -2, "total": 22}
+    assert example["sheet"] == json.loads(RULES_22.read_text()) | {"written": written}
     assert example["score"] == {
         "deliveries": 13,
         "links": 4,

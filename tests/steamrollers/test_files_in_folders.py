@@ -12,7 +12,7 @@ from PIL import Image, ImageOps
 import steamrollers
 from simulator.scenes import play_on_paper
 from steamrollers.templates.board import Blank
-from tests.helpers import CLASSIC, RULES_22, run
+from tests.helpers import CLASSIC, RULES_22, run, without_sums
 from tests.papers import drawn, fill, photo
 
 SHEET_FILE = RULES_22.read_bytes()
@@ -129,7 +129,7 @@ def test_the_blank_backs_of_a_two_sided_scan_are_skipped(tmp_path, sides):
     front.save(tmp_path / "scan.pdf", save_all=True, append_images=[back, white], quality=90)
     back.save(tmp_path / "scan-back.png")
     results = steamrollers.score(tmp_path)
-    assert [(result.sheet, result.page) for result in results] == [(sheet, 1)]
+    assert [(without_sums(result.sheet), result.page) for result in results] == [(sheet, 1)]
     assert [skipped.page for skipped in results.skipped] == [None, 2, 3]
 
 

@@ -24,7 +24,7 @@ from steamrollers.render.overlay import overlay_of
 from steamrollers.render.png import PX_PER_UNIT
 from steamrollers.scanner.decode.pages import decode
 from steamrollers.templates.hexes import Hex, Piece
-from tests.helpers import CLASSIC, PHOTO_22, RULES_22, TWO_ROUTES
+from tests.helpers import CLASSIC, PHOTO_22, RULES_22, TWO_ROUTES, without_sums
 
 DATA = json.loads(RULES_22.read_text())
 SHEET = Sheet.from_data(DATA)
@@ -46,7 +46,7 @@ VALUES = {
 
 @pytest.mark.parametrize("kind", VALUES)
 def test_every_kind_of_value_is_read(kind):
-    assert steamrollers.read_sheet(VALUES[kind]()) == SHEET
+    assert without_sums(steamrollers.read_sheet(VALUES[kind]())) == SHEET
 
 
 def test_values_in_memory_make_one_game_or_one_each():
@@ -201,14 +201,14 @@ def test_threads_may_score_at_once():
 def test_pillows_guard_is_neither_ours_to_obey_nor_to_switch_off(tmp_path, monkeypatch):
     Image.open(PHOTO_22).save(tmp_path / "scan.tif")
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 1000)
-    assert steamrollers.read_sheet(PHOTO_22) == SHEET
+    assert without_sums(steamrollers.read_sheet(PHOTO_22)) == SHEET
     assert decode(tmp_path / "scan.tif").rgb.shape == (2016, 1512, 3)
     assert Image.MAX_IMAGE_PIXELS == 1000
 
 
 def test_values_in_memory_are_saved_and_reported(tmp_path):
     steamrollers.score(PHOTO_22.read_bytes(), SHEET, save=tmp_path / "out", report=tmp_path / "report.html")
-    assert [result.sheet for result in steamrollers.score(tmp_path / "out")] == [SHEET, SHEET]
+    assert [without_sums(result.sheet) for result in steamrollers.score(tmp_path / "out")] == [SHEET, SHEET]
     assert "data:image/jpeg" in (tmp_path / "report.html").read_text("utf-8")
 
 
@@ -221,7 +221,7 @@ def test_a_cut_off_photo_fails_though_the_program_lets_pillow_load_those(monkeyp
 def test_damaged_metadata_is_no_error_and_no_warning():
     photo = io.BytesIO()
     Image.open(PHOTO_22).save(photo, "JPEG", quality=90, exif=b"Exif\0\0II*\0\x08\0\0\0\x05\0\x12\x01")
-    assert steamrollers.read_sheet(photo.getvalue()) == SHEET
+    assert without_sums(steamrollers.read_sheet(photo.getvalue())) == SHEET
 
 
 def test_no_thread_outlives_a_failed_reading():

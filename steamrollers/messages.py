@@ -111,6 +111,7 @@ class DoubtMsg:
     STREAKED = _("A crease or a scanner's streak runs through here, and may hide track. None was counted.")
     SUM_DIFFERS = _("You wrote {wrote}; I count {read}.")
     SUM_EXPLAINED = _("{difference} The two would agree if this were {other:mark}.")
+    SUM_GUESSED = _("No box is marked for {field:term}, and that field of the sums is hard to read. It was counted as {read}.")
     SUM_UNCLEAR = _("The number written for {field:term} is unclear, but seems not to be the {read} that I count.")
     SUM_UNREADABLE = _("No box is marked for {field:term}, and that field of the sums cannot be read. Enter any points.")
     SWAPPED = _("This is not the paper that it replaced. Check that its name and cards belong to it.")

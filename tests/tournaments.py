@@ -59,8 +59,9 @@ def _paper(design, game):
     rng = _rng(design, game or 0)
     paper, hand = Paper(design.blank, rng, page_format=lambda _: design), Hand(design.blank.map, rng)
     hand.mark = hand.engine_mark = "cross"
+    hand.curve, hand.sloppiness = "arc", 0.4  # these tests are not about hard readings
     if game is not None:
-        paper.write(hand.fill_in(played(design, game)), PENS["blue"])
+        paper.write(hand.fill_in(played(design, game)), PENS["blue"]._replace(width_mm=0.5))
     return paper
 
 

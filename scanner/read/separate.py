@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from steamrollers.scanner.core.canvas import Array
+from steamrollers.scanner.core.canvas import Array, Canvas
 from steamrollers.scanner.core.expected_print import expected_with_labels
 from steamrollers.scanner.read.ink import bare_paper, darkest_colour, darkness, thin_lines
 from steamrollers.scanner.read.pen import Pen, estimate_pen
 from steamrollers.scanner.read.streaks import find_streaks, with_streaks_drawn, without_streaks
-from steamrollers.templates.design import Design
+from steamrollers.templates.design import Design, PageFormat
 
 MEDIAN_LIGHT = NO_HUE = 128
 HUE_GAIN = 1.5
@@ -30,6 +30,7 @@ def separate(flat: Array, design: Design) -> Separated:
     """`flat` is the RGB canvas."""
     paper = bare_paper(flat)
     ink = darkness(flat, paper)
+    _erase_captions(ink, design)
     darkest = darkest_colour(ink)
     thin = thin_lines(darkest)
     printed = expected_with_labels(design)
@@ -45,3 +46,11 @@ def separate(flat: Array, design: Design) -> Separated:
     usual = max(float(np.median(brightness[::16, ::16])), 1)
     light = cv2.convertScaleAbs(brightness, alpha=MEDIAN_LIGHT / usual)
     return Separated(design, (darkest, grey, hue, thin, light, printed), pen)
+
+
+def _erase_captions(ink: Array, design: Design) -> None:
+    """Their words are not in the expected print, so an event's name could pass for writing."""
+    if isinstance(design, PageFormat):
+        for caption in set(design.frame.varying) - {design.SITE_CODE}:
+            own = ink[Canvas(design.frame.picture_area).window(caption)]
+            own[:] = np.median(own, (0, 1))

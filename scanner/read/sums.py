@@ -40,6 +40,15 @@ class RowOfSums(NamedTuple):
         others = (p for value, p in self.chances.get(name, {}).items() if value not in (number, *NoNumber))
         return sum(others) > SURE
 
+    def may_hold_points(self, name: str) -> bool:
+        own = self.chances.get(name, {NoNumber.EMPTY: 1})
+        return own.get(NoNumber.EMPTY, 0) + own.get(0, 0) < SURE
+
+    def probable(self, name: str) -> int | None:
+        """The number that is likelier than not, which is too little for it to be reported."""
+        best = likeliest(self.chances[name])
+        return best if isinstance(best, int) and self.chances[name][best] > 1 / 2 else None
+
 
 def read_sums(readings: Mapping[str, Readings], due: Mapping[str, int], unmarked: Collection[str]) -> RowOfSums:
     """`unmarked` are the counts with no mark in their boxes, which may stand here alone."""

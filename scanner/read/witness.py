@@ -36,15 +36,21 @@ def with_sums(sheet: Sheet, readings: Mapping[str, Readings], runners_up: Rivals
     for name in unmarked:
         if count := players_count(sheet, name):
             sheet = with_mark(sheet, *count)
-        elif row.written.get(name, 0) is None:
-            why = DoubtMsg.SUM_UNREADABLE(field=name)
-            sheet = _with_doubt(sheet, Doubt.covering(BOXES_OF[name], DoubtKind.UNEXPLAINED, why, {}))
+        elif row.may_hold_points(name):
+            sheet = _with_unclear_count(sheet, name, row.probable(name))
     if sheet.bare_total is not None:
         why = DoubtMsg.TOTAL_ALONE(field=TOTAL, wrote=sheet.bare_total)
         return _with_doubt(sheet, Doubt.covering([WholeSheet()], DoubtKind.SUM, why, {}))
     for place in list(_borne_out(sheet, row)):
         sheet = without_doubts_at(sheet, place)
     return _with_differences(sheet, row, runners_up)
+
+
+def _with_unclear_count(sheet: Sheet, name: str, probable: int | None) -> Sheet:
+    why = DoubtMsg.SUM_UNREADABLE(field=name)
+    if count := players_count(replace(sheet, written={name: probable}), name):
+        sheet, why = with_mark(sheet, *count), DoubtMsg.SUM_GUESSED(field=name, read=probable)
+    return _with_doubt(sheet, Doubt.covering(BOXES_OF[name], DoubtKind.UNEXPLAINED, why, {}))
 
 
 def _with_doubt(sheet: Sheet, doubt: Doubt) -> Sheet:

@@ -6,7 +6,7 @@ import steamrollers
 from steamrollers.render.overlay import overlay_of
 from steamrollers.templates.format1 import Format1
 from steamrollers.templates.format2 import Format2
-from tests.helpers import without_sums
+from tests.helpers import marks
 
 HERE = Path(__file__).parent
 
@@ -14,7 +14,8 @@ HERE = Path(__file__).parent
 @pytest.mark.parametrize(("name", "total"), [("classic", 23), ("own-map", 48)])
 def test_photos_and_sheet_files(name, total):
     photo, file = steamrollers.score(HERE / f"{name}.jpg", HERE / f"{name}.json")
-    assert without_sums(photo.sheet) == file.sheet
+    assert marks(photo.sheet) == file.sheet
+    assert {doubt.where for doubt in photo.doubts} <= {"engine"}  # filled in with scribbles, which may take back
     assert file.score.total == total
 
 

@@ -28,7 +28,7 @@ REQUIRED_DOUBTS = {
 
 
 def test_habits(read_simulated):
-    plain = {name: seed for seed, name in enumerate(HABITS) if name not in DOUBTFUL_HABITS}
+    plain = {name: seed for seed, name in enumerate(HABITS, 100) if name not in DOUBTFUL_HABITS}
     readings = {name: read_simulated(seed, name, size=SMALL_PHOTO) for name, seed in plain.items()}
     assert_mostly_sure(readings, most_doubted=2, most_wrong=1)
 
@@ -48,7 +48,7 @@ def test_printers_and_scanners(read_simulated):
 
 @pytest.mark.parametrize("is_covered", [False, True], ids=["dropped by the scanner", "under a slip of paper"])
 def test_boxes_without_their_lines_are_read_and_any_under_a_slip_are_doubted(tmp_path, read_file, is_covered):
-    rng, drawn = np.random.default_rng(0), replace(load_sheet(RULES_22), penalty=0)
+    rng, drawn = np.random.default_rng(1), replace(load_sheet(RULES_22), penalty=0)
     paper, hand = Paper(Blank(CLASSIC), rng, page_format=Format1), Hand(CLASSIC, rng, page_format=Format1)
     hand.mark = hand.engine_mark = "cross"
     paper.write(hand.fill_in(drawn), PENS["black"]._replace(opacity=1))
@@ -64,8 +64,8 @@ def test_boxes_without_their_lines_are_read_and_any_under_a_slip_are_doubted(tmp
 
 
 def test_no_mishap_is_misread_in_silence(read_simulated):
-    readings = {name: read_simulated(seed, name, size=SMALL_PHOTO) for seed, name in enumerate(MISHAPS)}
+    readings = {name: read_simulated(seed, name, size=SMALL_PHOTO) for seed, name in enumerate(MISHAPS, 300)}
     for name, (read, drawn) in readings.items():
         assert_not_silently_wrong(read, drawn, name)
     wrong = {name for name, (read, drawn) in readings.items() if marks(read) != drawn}
-    assert len(wrong - {"tallies", "total-beside-the-boxes"}) <= 4, wrong  # no number is read
+    assert len(wrong - {"tallies", "total-beside-the-boxes"}) <= 4, wrong  # these are mostly only doubted

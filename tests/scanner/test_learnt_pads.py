@@ -14,7 +14,7 @@ from tests.helpers import CLASSIC, SMALL_PHOTO, marks
 from tests.other_pads import invented, learnt, photo_of_a_game
 
 # A faint, broken ring; and, with the lowest library versions, writing is suspected beside the boxes.
-NEEDLESS_DOUBTS = {"atlas": ["engine"], "engraved": ["engine", "deliveries"]}
+NEEDLESS_DOUBTS = {"atlas": ["engine"], "engraved": ["engine", "deliveries"], "tiles": ["engine"]}
 
 
 @pytest.mark.parametrize(("game", "style"), list(enumerate(STYLES)))

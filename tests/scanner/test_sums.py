@@ -74,6 +74,16 @@ def test_illegible_ink_is_a_doubt_only_where_no_box_is_marked():
     assert not doubt.is_bounded
 
 
+def test_an_unclear_count_is_not_reported_and_counts_only_with_a_doubt():
+    sheet = witnessed(replace(SHEET, deliveries=0), deliveries={13: 0.7, 18: 0.3})
+    assert (sheet.written, sheet.deliveries) == ({"deliveries": None}, 13)
+    assert asked(sheet) == [("deliveries", "unexplained")]
+
+
+def test_a_speck_that_is_a_dash_or_nothing_is_no_doubt():
+    assert asked(witnessed(replace(SHEET, penalty=0), cards={0: 0.4, NoNumber.EMPTY: 0.6})) == []
+
+
 def test_the_expected_number_chooses_between_readings_and_never_supplies_one():
     assert witnessed(total={22: 0.5, 27: 0.5}).written == {"total": 22}
     assert witnessed(total={22: 0.1, 27: 0.9}).written == {"total": None}

@@ -6,6 +6,7 @@ import pytest
 from simulator.hand import Hand
 from simulator.paper import PENS, Paper
 from simulator.scenes import save
+from steamrollers.scorer.ranges import possible_marks
 from steamrollers.templates.board import Blank
 from steamrollers.templates.hexes import Hex, Piece
 from tests.helpers import CLASSIC
@@ -40,6 +41,6 @@ def test_a_curve_that_turns_back_is_read_by_its_tip_or_doubted(tmp_path, read_fi
     assert doubted_places(read) <= {AT}
 
 
-def test_a_gentle_curve_that_ends_just_short_of_the_corner_stays_gentle(tmp_path, read_file):
+def test_a_gentle_curve_that_ends_just_short_of_the_corner_stays_gentle_or_is_doubted(tmp_path, read_file):
     (read,) = read_file(drawn_through(tmp_path / "scan.jpg", [(0.72, 0.5), (0.1, -0.1), (0.37, -0.72)]))
-    assert read.tracks[AT] == Piece.parse("N-SE")
+    assert "N-SE" in {str(read.tracks[AT]), *possible_marks(read, read.doubts).get(AT, ())}

@@ -49,7 +49,8 @@ def test_a_whole_row_of_sums_is_read(tmp_path, read_file, page_format):
 )
 def test_a_count_that_stands_only_in_the_sums(desk, drawn, fields, total):
     sheet = desk.write(drawn, desk.hand.add_up(fields)).read()
-    assert (score(sheet).total, sheet.doubts, legible(sheet).keys()) == (total, (), fields.keys())
+    assert (score(sheet).total, sheet.written.keys()) == (total, fields.keys())
+    assert bool(sheet.doubts) == (None in sheet.written.values())
 
 
 @pytest.mark.parametrize("points", [4, 0])

@@ -7,13 +7,14 @@ import numpy as np
 
 from steamrollers.scanner.core.canvas import Array, Canvas
 from steamrollers.scanner.core.expected_print import expected_with_labels
-from steamrollers.scanner.read.ink import bare_paper, darkest_colour, darkness, thin_lines
+from steamrollers.scanner.read.ink import BARE_INK, bare_paper, darkest_colour, darkness, thin_lines
 from steamrollers.scanner.read.pen import Pen, estimate_pen
 from steamrollers.scanner.read.streaks import find_streaks, with_streaks_drawn, without_streaks
 from steamrollers.templates.design import Design, PageFormat
 
 MEDIAN_LIGHT = NO_HUE = 128
 HUE_GAIN = 1.5
+CODE_INK = 45  # levels: the mean of a QR code, which words never reach
 DARKEST, GREY, HUE, THIN, LIGHT, PRINTED = range(6)
 
 
@@ -50,7 +51,10 @@ def separate(flat: Array, design: Design) -> Separated:
 
 def _erase_captions(ink: Array, design: Design) -> None:
     """Their words are not in the expected print, so an event's name could pass for writing."""
-    if isinstance(design, PageFormat):
-        for caption in set(design.frame.varying) - {design.SITE_CODE}:
-            own = ink[Canvas(design.frame.picture_area).window(caption)]
-            own[:] = np.median(own, (0, 1))
+    if not isinstance(design, PageFormat):
+        return
+    window = Canvas(design.frame.picture_area).window
+    if design.SITE_CODE and ink[window(design.SITE_CODE)].mean() > BARE_INK + CODE_INK:
+        return  # the note then stands clear of the boxes' tiles, and half a code would look like writing
+    for caption in set(design.frame.varying) - {design.SITE_CODE}:
+        ink[window(caption)] = np.median(ink[window(caption)], (0, 1))

@@ -44,7 +44,7 @@ def draw(paper: Paper, rng: Generator, is_crowded: bool, needs_dark_pen: bool = 
     if not is_unused:
         in_boxes.draw()
     hand, pen = player.hand, player.pen
-    sums = {name: rng.integers(30) for name in hand.frame.sums if rng.random() < 0.6}
+    sums = {name: int(rng.integers(30)) for name in hand.frame.sums if rng.random() < 0.6}
     paper.write(hand.signature() + hand.add_up(sums), pen)
     if rng.random() < 0.14:
         paper.smear(

@@ -18,7 +18,7 @@ MARK_AMONG_NUMBERS = 0.05  # prior odds, against a digit
 
 def numbers_in_boxes(rows: Mapping[str, BoxRow], read: NumberReader) -> dict[str, list[int]]:
     """For each count that is kept in numbers, those of its marked boxes."""
-    found = {}
+    found: dict[str, list[int]] = {}
     for name, row in rows.items():
         is_lone = len(row.marks) == 1
         if not (is_lone or (row.may_hold_numbers and len(row.marks) <= MAX_NUMBERS)):

@@ -45,7 +45,7 @@ class BoxRow(NamedTuple):
             (1 - chances[:, columns.EMPTY]) * chances[:, columns.TAKEN_BACK] > limits.taken_back
         )
         centres, shown = np.array([box.centre for box in boxes]), np.flatnonzero(marked & ~hidden)
-        marks, numbered = [boxes[n] for n in shown], chances[shown, columns.NUMBER]
+        marks, numbered = [boxes[n] for n in shown.tolist()], chances[shown, columns.NUMBER]
         return cls(centres, marked, risks * ~hidden, hidden, taken_back, marks, numbered)
 
     @property

@@ -1,9 +1,10 @@
 """Read one handwritten number, in a field or a box: the chance of each value, from its ink alone."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum
+from heapq import nlargest
 from math import prod
 
 import cv2
@@ -91,7 +92,7 @@ def decode(scores: Array, temperature: float) -> Readings:
     for step in softmax(scores.T / temperature):
         likely = [(SYMBOLS[n], float(step[n])) for n in np.flatnonzero(step > MIN_CHANCE)]
         longer = defaultdict[tuple[str, str], float](float)
-        for (text, latest), chance in Counter(paths).most_common(BEAM):
+        for (text, latest), chance in nlargest(BEAM, paths.items(), key=lambda path: path[1]):
             for symbol, own in likely:
                 longer[text if symbol == latest else text + symbol, symbol] += chance * own
         paths = longer

@@ -15,7 +15,7 @@ HERE = Path(__file__).parent
 def test_photos_and_sheet_files(name, total):
     photo, file = steamrollers.score(HERE / f"{name}.jpg", HERE / f"{name}.json")
     assert marks(photo.sheet) == file.sheet
-    assert {doubt.where for doubt in photo.doubts} <= {"engine"}  # filled in with scribbles, which may take back
+    assert {doubt.where for doubt in photo.doubts} <= {"engine"}  # its boxes are scribbled in
     assert file.score.total == total
 
 

@@ -16,6 +16,7 @@ from steamrollers.scorer.written import sums_of
 from steamrollers.templates.board import Blank
 
 HERE = Path(__file__).parent
+BRIGHT_ROOM = 1  # a seed
 NAMES = {"rules-22": "Ann", "pencil": "Bob", "felt-tip": "Cleo"}
 
 
@@ -38,8 +39,9 @@ def make_photos() -> None:
         if sheet is example:
             hand.curve, hand.mark, hand.engine_mark = "arc", "cross", "cross"
         hand.name, hand.writing = NAMES[name], Handwriting(rng, untidiness=0.3)
-        paper.write(hand.fill_in(sheet) + hand.add_up(sums_of(sheet)), PENS[pen])
-        save(photograph([paper], shot, rng), HERE / "photos" / f"{name}.jpg")
+        steady = PENS[pen]._replace(width_mm=max(PENS[pen].width_mm, 0.5), unevenness=0.05)
+        paper.write(hand.fill_in(sheet) + hand.add_up(sums_of(sheet)), steady)
+        save(photograph([paper], shot, np.random.default_rng(BRIGHT_ROOM)), HERE / "photos" / f"{name}.jpg")
 
 
 def make_pad() -> None:

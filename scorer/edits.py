@@ -16,7 +16,7 @@ from steamrollers.scorer.doubts import DOUBT_KEYS, Doubt, DoubtKind
 from steamrollers.scorer.marks import differences, mark_at, place_name, with_mark, without_doubts_at
 from steamrollers.scorer.places import Count, Engine, Mark, Place
 from steamrollers.scorer.sheet import Sheet, parse_sheet, sheet_to_data
-from steamrollers.scorer.written import TOTAL, field_of, legible, without_met_sums
+from steamrollers.scorer.written import TOTAL, field_of, legible, with_bare_total_held, without_met_sums
 from steamrollers.templates.board import COUNTS, MAX_COUNT
 from steamrollers.templates.hexes import Edge, Hex, Piece
 from steamrollers.templates.text_file import valid_unicode
@@ -86,7 +86,8 @@ def _with_mark(sheet: Sheet, edit: Edit, place: Place, wanted: Mark, key: str) -
     now, subject = mark_at(sheet, place), place_name(place)
     if is_already_applied(edit, subject, now, wanted):
         return Corrected(sheet, [])
-    changed = without_met_sums(_revalidated(without_doubts_at(with_mark(sheet, place, wanted), place)))
+    changed = _revalidated(without_doubts_at(with_mark(sheet, place, wanted), place))
+    changed = without_met_sums(with_bare_total_held(sheet, changed))
     back = int(now or 0) - int(wanted or 0) if key == "by" else now
     settled = _raising([each for each in sheet.doubts if place in each.places or each not in changed.doubts])
     did = EditMsg.CONFIRMED(place=subject) if settled else None

@@ -63,9 +63,9 @@ class Sheet:
     @property
     def bare_total(self) -> int | None:
         """A written total with nothing to check it against, which is then the score. An engine breaks ties."""
-        if not self.written or self.tracks or self.deliveries or self.bonus or self.penalty:
+        if not self.written or self.tracks or self.deliveries:
             return None
-        has_parts = any(number is not None for name, number in self.written.items() if name != "total")
+        has_parts = any(self.written.get(name) is not None for name in ("deliveries", "links", "towns"))
         return None if has_parts else self.written.get("total")
 
     def with_track(self, at: Hex, piece: Piece | None) -> "Sheet":

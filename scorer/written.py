@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from steamrollers.i18n import Message
-from steamrollers.messages import CountMsg
+from steamrollers.messages import CountMsg, DoubtMsg
 from steamrollers.scorer.doubts import Doubt, DoubtKind
-from steamrollers.scorer.places import Count
+from steamrollers.scorer.places import Count, WholeSheet
 from steamrollers.scorer.score import score
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import MAX_COUNT, SUMS
@@ -30,7 +30,8 @@ def differing(sheet: Sheet) -> dict[str, int]:
 
 
 def is_added_wrongly(sheet: Sheet) -> bool:
-    return legible(sheet).keys() == set(SUMS) and differing(sheet).keys() == {TOTAL}
+    is_asked = any(field_of(doubt) == TOTAL for doubt in sheet.doubts)
+    return legible(sheet).keys() == set(SUMS) and differing(sheet).keys() == {TOTAL} and not is_asked
 
 
 def accounts_for_cards(sheet: Sheet) -> bool:
@@ -72,3 +73,14 @@ def without_met_sums(sheet: Sheet) -> Sheet:
     met = legible(sheet).keys() - differing(sheet).keys() if sheet.bare_total is None else set()
     doubts = (doubt for doubt in sheet.doubts if not (doubt.kind is DoubtKind.SUM and field_of(doubt) in met))
     return replace(sheet, doubts=tuple(doubts))
+
+
+def with_bare_total_held(before: Sheet, after: Sheet) -> Sheet:
+    """The first marks on a sheet with a bare total are not yet its score, so it is in doubt until they meet."""
+    if (before.bare_total is None) == (after.bare_total is None):
+        return after
+    doubts = tuple(doubt for doubt in after.doubts if field_of(doubt) != TOTAL)
+    if before.bare_total is not None:
+        why = DoubtMsg.TOTAL_UNMET(field=TOTAL, wrote=before.bare_total)
+        doubts += (Doubt.covering([WholeSheet()], DoubtKind.SUM, why, {}),)
+    return replace(after, doubts=doubts)

@@ -1,24 +1,18 @@
 """Ink that the reading does not account for. It is measured, since a network can pass over the unfamiliar."""
 
-import cv2
 import numpy as np
 
-from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
+from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.context import Chances
 from steamrollers.scanner.read.ink import BARE_INK
-from steamrollers.scanner.read.numbers import NoNumber, Readings, Value
 from steamrollers.scanner.read.patches import BOX_PX, Patches, box_groups
 from steamrollers.scanner.read.pen import inked_areas
 from steamrollers.scanner.read.separate import DARKEST, PRINTED, Separated
-from steamrollers.templates.geometry import Rect
 
 WHOLE_PIECE_QUANTILE = 0.75  # of the ink in the player's pieces, since sharp curves have little in the middle
 FILLED_BOX = 0.45  # of the pen's strength, as a mean over the box's middle
 MIN_PEN_STRENGTH = 60  # levels; a sheet with little track, or none, says too little of its pen
-PEN_SHARE, FAINTEST_PRINT = 0.4, 12  # of the pen's strength, which ink from the back seldom has; levels
-SMALL_DIGIT_AREA, MAX_ODDS = 1.2, 10  # in square units; bounded, since sums may be written in a paler pen
-GRAIN_PX, _NEAR_PRINT = (2, 2), np.ones((5, 5), np.uint8)
 _BOX_MIDDLE = slice(BOX_PX // 2 - 6, BOX_PX // 2 + 6)  # clear of its lines
 _HEX_EXPLANATIONS = [columns.SCRIBBLED, columns.DOUBLED, columns.SKETCHED, columns.HEX_DEBRIS]
 _BOX_EXPLANATIONS = [columns.BOX_HIDDEN, columns.BOX_DEBRIS]
@@ -30,21 +24,6 @@ def with_leftover_ink(chances: Chances, sheet: Separated, patches: Patches) -> C
     hexes[_in_hexes(hexes, sheet), columns.STRAY] = 1
     boxes[_in_boxes(boxes, patches), columns.WRITING] = 1
     return Chances(hexes, boxes)
-
-
-def with_ink_measured(readings: Readings, sheet: Separated, field: Rect) -> Readings:
-    """With a digit's worth of the player's ink a field is less likely empty, and with none a number is."""
-    window = Canvas(sheet.design.frame.picture_area).window(field)
-    ink, printed = cv2.blur(sheet.planes[DARKEST][window], GRAIN_PX), sheet.planes[PRINTED][window]
-    clear = ink[cv2.dilate(printed, _NEAR_PRINT) < BARE_INK + FAINTEST_PRINT].astype(int)
-    if not clear.size:
-        return readings
-    level = np.median(clear) + PEN_SHARE * max(sheet.pen.strength, MIN_PEN_STRENGTH)
-    area = (clear > level).sum() / PX_PER_UNIT**2
-    odds = np.clip((area / SMALL_DIGIT_AREA) ** 2, 1 / MAX_ODDS, MAX_ODDS)
-    gains: dict[Value, float] = {NoNumber.EMPTY: min(1, 1 / odds), NoNumber.UNREADABLE: 1}
-    weighed = {value: p * gains.get(value, min(1, odds)) for value, p in readings.items()}
-    return {value: p / sum(weighed.values()) for value, p in weighed.items()}
 
 
 def _in_hexes(chances: Array, sheet: Separated) -> Array:

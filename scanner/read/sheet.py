@@ -7,9 +7,10 @@ from functools import partial
 from steamrollers.messages import DoubtMsg, PhotoMsg
 from steamrollers.scanner.read.boxes import read_boxes
 from steamrollers.scanner.read.context import chances
+from steamrollers.scanner.read.fields import read_fields
 from steamrollers.scanner.read.hexes import HexReading, read_hexes
-from steamrollers.scanner.read.leftover import with_ink_measured, with_leftover_ink
-from steamrollers.scanner.read.numbers import NoNumber, Readings, read_numbers
+from steamrollers.scanner.read.leftover import with_leftover_ink
+from steamrollers.scanner.read.numbers import read_numbers
 from steamrollers.scanner.read.patches import Patches
 from steamrollers.scanner.read.questions import Question, Rivals, as_doubts
 from steamrollers.scanner.read.separate import Separated
@@ -41,18 +42,9 @@ def read_marks(separated: Separated, view: View) -> Outcome:
     questions = [*_questions_on_hexes(sheet, hexes), *boxes.questions]
     sheet = replace(sheet, doubts=tuple(as_doubts(questions, radius)))
     if design.frame.sums:
-        sheet = with_sums(sheet, _in_the_fields(separated, view), runners_up)
+        sheet = with_sums(sheet, read_fields(separated, view.unseen_sums), runners_up)
     on_the_whole = as_doubts(list(_questions_on_the_whole(sheet, view, runners_up)), radius)
     return replace(sheet, doubts=sorted_by_impact(replace(sheet, doubts=(*sheet.doubts, *on_the_whole))))
-
-
-def _in_the_fields(separated: Separated, view: View) -> dict[str, Readings]:
-    fields = separated.design.frame.sums
-    each = zip(fields.items(), read_numbers(separated, list(fields.values())), view.unseen_sums, strict=True)
-    return {
-        name: {NoNumber.UNREADABLE: 1.0} if is_unseen else with_ink_measured(own, separated, field)
-        for (name, field), own, is_unseen in each
-    }
 
 
 def _questions_on_hexes(sheet: Sheet, hexes: HexReading) -> Iterator[Question]:

@@ -22,7 +22,8 @@ POSSIBLE = dict.fromkeys(SUMS, range(20)) | {
 }
 # Prior odds of what a field holds, against the number that is due there.
 SLIP = 0.02  # a number that is one off; one further off is less likely in proportion
-UNMARKED_COUNT = 0.15  # any usual number, where the boxes say nothing
+UNMARKED_COUNT = 0.3  # any usual number, where the boxes say nothing
+UNTOLD_COUNT = 0.04  # any total, where a count is neither marked nor written
 SELDOM_ABOVE = {"deliveries": 40, "cards": 12}
 EMPTY, OTHER_INK, RUNS_ON = 0.5, 0.02, 0.05  # the last: writing that goes on from a neighbour's other ink
 SURE = 0.9
@@ -37,8 +38,9 @@ class RowOfSums(NamedTuple):
 
     def rules_out(self, name: str, number: int) -> bool:
         """Whether the field holds a number, legible or not, and not this one."""
-        others = (p for value, p in self.chances.get(name, {}).items() if value not in (number, *NoNumber))
-        return sum(others) > SURE
+        own = self.chances.get(name, {})
+        others = sum(p for value, p in own.items() if value not in (number, *NoNumber))
+        return others > 1 / 2 and others > SURE * (others + own.get(number, 0))
 
     def may_hold_points(self, name: str) -> bool:
         own = self.chances.get(name, {NoNumber.EMPTY: 1})
@@ -60,6 +62,8 @@ def read_sums(readings: Mapping[str, Readings], due: Mapping[str, int], unmarked
         is_sure = own[best] > SURE and ink[name].get(best, 0) > MIN_FROM_INK
         if not (is_sure and best is NoNumber.EMPTY):
             written[name] = best if is_sure and isinstance(best, int) else None
+    if written.get(TOTAL) is None:  # a slash for nothing looks like a 1
+        written |= {name: None for name in unmarked if written.get(name) == 1}
     return RowOfSums(written, ink, chances)
 
 
@@ -106,7 +110,9 @@ def _together(
     for row in product(*candidates):
         values = dict(zip(fields, (value for value, _ in row), strict=True))
         added = sum(value if isinstance(value := values.get(name), int) else due[name] for name in PARTS)
-        weight = prod(p for _, p in row) * prior(TOTAL, values.get(TOTAL, NoNumber.EMPTY), added)
+        of_the_total = prior(TOTAL, values.get(TOTAL, NoNumber.EMPTY), added)
+        is_untold = any(not isinstance(values.get(name), int) for name in unmarked)
+        weight = prod(p for _, p in row) * max(of_the_total, UNTOLD_COUNT * is_untold)
         for name, value in values.items():
             chances[name][value] += weight
     return {name: {v: p / sum(own.values()) for v, p in own.items()} for name, own in chances.items()}

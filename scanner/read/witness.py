@@ -1,6 +1,6 @@
 """Use the row of sums as a second witness: it supplies counts, settles doubts, and raises its own."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from steamrollers.i18n import Message
@@ -17,6 +17,7 @@ from steamrollers.scorer.written import (
     PARTS,
     TOTAL,
     differing,
+    field_of,
     in_words,
     is_added_wrongly,
     legible,
@@ -38,17 +39,17 @@ def with_sums(sheet: Sheet, readings: Mapping[str, Readings], runners_up: Rivals
             sheet = with_mark(sheet, *count)
         elif row.may_hold_points(name):
             sheet = _with_unclear_count(sheet, name, row.probable(name))
-    if sheet.bare_total is not None:
+    if sheet.bare_total not in (None, sums_of(replace(sheet, written=None))[TOTAL]):
         why = DoubtMsg.TOTAL_ALONE(field=TOTAL, wrote=sheet.bare_total)
         return _with_doubt(sheet, Doubt.covering([WholeSheet()], DoubtKind.SUM, why, {}))
     for place in list(_borne_out(sheet, row)):
         sheet = without_doubts_at(sheet, place)
-    return _with_differences(sheet, row, runners_up)
+    return _with_differences(sheet, row, unmarked, runners_up)
 
 
 def _with_unclear_count(sheet: Sheet, name: str, probable: int | None) -> Sheet:
     why = DoubtMsg.SUM_UNREADABLE(field=name)
-    if count := players_count(replace(sheet, written={name: probable}), name):
+    if count := _count_for(sheet, name, probable):
         sheet, why = with_mark(sheet, *count), DoubtMsg.SUM_GUESSED(field=name, read=probable)
     return _with_doubt(sheet, Doubt.covering(BOXES_OF[name], DoubtKind.UNEXPLAINED, why, {}))
 
@@ -78,34 +79,50 @@ def _borne_out(sheet: Sheet, row: RowOfSums) -> Iterator[Place]:
             yield place
 
 
-def _with_differences(sheet: Sheet, row: RowOfSums, runners_up: Rivals) -> Sheet:
+def _with_differences(sheet: Sheet, row: RowOfSums, unmarked: Sequence[str], runners_up: Rivals) -> Sheet:
     """The total is asked about only if no part accounts for it."""
     counted, differences = sums_of(sheet), differing(sheet)
     unlike = [name for name in counted if name in differences or row.rules_out(name, counted[name])]
     asked = {doubt.place for doubt in sheet.doubts}
     unlike = [name for name in unlike if name in legible(sheet) or asked.isdisjoint(BOXES_OF.get(name, ()))]
-    names = [name for name in unlike if name in PARTS] or ([] if is_added_wrongly(sheet) else unlike)
+    # A count that is not nought and stands only in the sums proves nothing by agreeing with itself.
+    unproven = [name for name in unmarked if legible(sheet).get(name) != 0]
+    is_explained = (is_added_wrongly(sheet) and not unproven) or any(map(field_of, sheet.doubts))
+    names = [name for name in unlike if name in PARTS] or ([] if is_explained else unlike)
     possible = possible_marks(sheet, sheet.doubts)
-    doubts = [_difference(sheet, name, possible, runners_up) for name in names]
+    doubts = [_difference(sheet, name, unproven, possible, runners_up) for name in names]
     for doubt in doubts:  # it takes the place of a vaguer one
-        if doubt.could_be:
+        if doubt.could_be and doubt.place != WholeSheet():
             sheet = without_doubts_at(sheet, doubt.place)
-    return replace(sheet, doubts=(*sheet.doubts, *doubts))
+    # One hex may explain both the links and the towns.
+    once = {doubt.id if doubt.place == WholeSheet() else doubt.place: doubt for doubt in reversed(doubts)}
+    return replace(sheet, doubts=(*sheet.doubts, *reversed(once.values())))
 
 
-def _difference(sheet: Sheet, name: str, possible: Mapping[Place, set[Mark]], runners_up: Rivals) -> Doubt:
-    def doubt(place: Place, why: Message, *marks: Mark) -> Doubt:
-        others = sorted({*possible.get(place, ()), *marks} - {mark_at(sheet, place)}, key=str)
-        return Doubt.covering([place], DoubtKind.SUM, why(field=name), {place: others} if marks else {})
+def _difference(
+    sheet: Sheet, name: str, unproven: Sequence[str], possible: Mapping[Place, set[Mark]], runners_up: Rivals
+) -> Doubt:
+    def doubt(places: Sequence[Place], why: Message, *explanations: tuple[Place, Mark]) -> Doubt:
+        could_be = {
+            place: sorted({*possible.get(place, ()), mark} - {mark_at(sheet, place)}, key=str)
+            for place, mark in explanations
+        }
+        return Doubt.covering(places, DoubtKind.SUM, why(field=name), could_be)
 
     read, elsewhere = sums_of(sheet)[name], Engine() if name == "engine" else WholeSheet()
     if (wrote := legible(sheet).get(name)) is None:
-        return doubt(elsewhere, DoubtMsg.SUM_UNCLEAR(read=read))
+        return doubt([elsewhere], DoubtMsg.SUM_UNCLEAR(read=read))
     why = DoubtMsg.SUM_DIFFERS(wrote=in_words(name, wrote), read=read)
     if count := players_count(sheet, name):
-        return doubt(count[0], why, count[1])
+        return doubt([count[0], *(row for row in BOXES_OF[name] if mark_at(sheet, row))], why, count)
     for place, marks in (*possible.items(), *runners_up.items()):
         for mark in sorted(marks, key=str):
             if differing(with_mark(sheet, place, mark)).keys() <= differing(sheet).keys() - {name}:
-                return doubt(place, DoubtMsg.SUM_EXPLAINED(difference=why, other=mark), mark)
-    return doubt(elsewhere, why)
+                return doubt([place], DoubtMsg.SUM_EXPLAINED(difference=why, other=mark), (place, mark))
+    rests = ((own, sums_of(sheet)[own] + wrote - read) for own in unproven if name == TOTAL)
+    counts = [count for own, rest in rests if (count := _count_for(sheet, own, rest))][:1]
+    return doubt([elsewhere, *(place for place, _ in counts)], why, *counts)
+
+
+def _count_for(sheet: Sheet, name: str, number: int | None) -> tuple[Count, int] | None:
+    return players_count(replace(sheet, written={name: number}), name)

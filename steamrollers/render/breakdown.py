@@ -12,7 +12,7 @@ from steamrollers.scorer.marks import place_name
 from steamrollers.scorer.ranges import points_at_stake, sorted_by_impact, total_range
 from steamrollers.scorer.score import Link, find_links, score
 from steamrollers.scorer.sheet import Sheet
-from steamrollers.scorer.written import TOTAL, differing, in_words, legible
+from steamrollers.scorer.written import TOTAL, differing, field_of, in_words, legible
 from steamrollers.templates.board import CITY_COLOURS
 
 Style = Callable[[str, str], str]  # gives a text the look of its role: "strong", or a status
@@ -63,7 +63,7 @@ def own_sum(sheet: Sheet) -> OwnSum:
     differences = differing(sheet)
     if TOTAL in differences:
         return OwnSum(ScoreMsg.YOU_WROTE(wrote=[differences[TOTAL]]))
-    if differences or sheet.bare_total is not None:
+    if differences or sheet.bare_total is not None or any(map(field_of, sheet.doubts)):
         return OwnSum()
     if TOTAL in legible(sheet):
         return OwnSum(ScoreMsg.MATCHES_SUM, True)

@@ -114,13 +114,33 @@ def test_a_count_that_differs_is_doubted_at_its_boxes():
 @pytest.mark.parametrize("is_doubted", [True, False])
 def test_a_difference_points_at_the_one_hex_that_would_explain_it(is_doubted):
     sheet = witnessed(unclear(BROKEN, B3, "N-S") if is_doubted else BROKEN, {B3: ["N-S"]}, **OWN)
-    assert set(asked(sheet)) == {("B3", "sum")}
+    assert asked(sheet) == [("B3", "sum")]
     assert total_range(sheet) == (20, 22)
 
 
 def test_right_parts_with_a_wrong_total_are_no_doubt_but_a_lone_wrong_total_is():
     assert asked(witnessed(**OWN | {"total": 32})) == []
     assert asked(witnessed(total=32)) == [("sheet", "sum")]
+
+
+def test_a_count_that_stands_only_in_the_sums_is_checked_against_the_total():
+    sheet = witnessed(replace(SHEET, penalty=0), **OWN | {"cards": 2})  # its minus was left out
+    assert (asked(sheet), total_range(sheet)) == ([("sheet", "sum")], (22, 26))
+
+
+def test_a_total_that_includes_untold_cards_is_read_though_it_is_far_off():
+    sheet = witnessed(replace(SHEET, penalty=0), total={47: 0.99, NoNumber.EMPTY: 0.002, 471: 0.008})
+    assert (sheet.written, asked(sheet), total_range(sheet)) == ({"total": 47}, [("sheet", "sum")], (24, 47))
+
+
+def test_a_total_that_is_unclear_but_surely_another_is_a_doubt():
+    assert asked(witnessed(total={34: 0.6, 39: 0.39, NoNumber.UNREADABLE: 0.01})) == [("sheet", "sum")]
+
+
+def test_a_lone_stroke_for_cards_may_be_a_slash_unless_the_total_bears_it_out():
+    no_cards = replace(SHEET, penalty=0)
+    assert asked(witnessed(no_cards, cards=1)) == [("bonus", "unexplained")]
+    assert asked(witnessed(no_cards, cards=1, total=25)) == []
 
 
 def test_a_total_with_no_marks_is_the_score_and_is_asked_about():

@@ -88,14 +88,14 @@ def test_each_way_of_writing(read_simulated):
     assert len(read - written) <= 1 and len(read & written) >= 0.9 * len(written)
 
 
-@pytest.mark.parametrize(("style", "field"), [("atlas", Rect(100, 190, 18, 9)), ("wash", Rect(15, 100, 9, 18))])
+@pytest.mark.parametrize(("style", "field"), [("atlas", Rect(78, 185, 55, 18)), ("wash", Rect(15, 100, 9, 18))])
 def test_a_field_that_is_marked_on_a_learnt_pad_gives_its_cards(tmp_path, read_file, style, field):
     pad, rng = invented(style, 1), np.random.default_rng(0)
     layout = pad.layout_data
-    layout["pages"][0]["sheets"][0]["sums"] = {"cards": field}
+    layout["pages"][0]["sheets"][0]["sums"] = {"cards": field, "total": field.moved((0, -field.height))}
     taught = parse_pad(pad_data(pad_bytes(draft_from_layout(pad.image, layout, "Invented").pad)))
     paper, drawn = played_on(pad, rng, pen="blue")
-    upright = Handwriting(rng, untidiness=0.3).write("-3", Rect(-8, -3.5, 16, 7))
+    upright = Handwriting(rng, untidiness=0.3).write("-3", Rect(-8, -2.5, 16, 5))
     turn = np.array([[0, 1], [-1, 0]]) if pad.design.plan.is_turned else np.eye(2)
     paper.write([stroke @ turn + field.centre for stroke in upright], PENS["blue"])
     (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO), pads=[taught])

@@ -102,6 +102,14 @@ def test_a_typed_total_must_be_a_whole_number(text):
         apply_edit(SHEET, {"op": "total", "total": text})
 
 
+def test_the_first_marks_do_not_silently_replace_a_bare_total():
+    bare = Sheet.from_data({"written": {"total": 2}})
+    assert apply_edit(bare, {"op": "count", "name": "penalty", "by": 1}).sheet.bare_total == 2
+    begun = apply_edit(bare, one_more := {"op": "count", "name": "deliveries", "by": 1})
+    assert ([doubt.kind for doubt in begun.sheet.doubts], undone(begun)) == (["sum"], bare)
+    assert apply_edit(begun.sheet, one_more).sheet.doubts == ()
+
+
 def test_a_bare_total_is_ranked_and_is_on_no_map():
     hard = replace(SHEET, map=Sheet.from_data({"map": "lakeside"}).map, tracks={}, deliveries=20, player="Ann")
     (game,) = steamrollers.score(hard, {"written": {"total": 31}, "player": "Bob"}).games

@@ -97,9 +97,9 @@ def cards_in_a_box(play: Play) -> None:
 # Those that must be read without a doubt, and those for which a doubt is right.
 _PLAIN = (
     *(all_sums, total_alone, signs_and_dashes, total_corrected, added_wrongly, cards_in_the_sums),
-    *(deliveries_in_the_sums, nought_in_a_box, telephone_number),
+    *(deliveries_in_the_sums, telephone_number),
 )
-_DOUBTFUL = (miscounted, points_in_boxes, cards_in_a_box)
+_DOUBTFUL = (miscounted, points_in_boxes, cards_in_a_box, nought_in_a_box)
 WRITTEN: dict[str, Callable[[Play], None]] = {
     habit.__name__.replace("_", "-"): habit for habit in _PLAIN + _DOUBTFUL
 }

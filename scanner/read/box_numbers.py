@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from steamrollers.scanner.read.context import thresholds
-from steamrollers.scanner.read.counts import BoxRow
+from steamrollers.scanner.read.counts import BoxRow, Numbers
 from steamrollers.scanner.read.numbers import NoNumber, Readings, likeliest
 from steamrollers.templates.geometry import Rect
 
@@ -13,12 +13,13 @@ NumberReader = Callable[[Sequence[Rect]], list[Readings]]
 
 MAX_NUMBERS = 24  # in a row; more marks than that are a point each
 MARKS_COMPARED = 3  # of the player's others, to see whether they ring their boxes
+PLAIN = 0.9  # the chance, by either network, at which they count as numbers and are not only asked about
 MARK_AMONG_NUMBERS = 0.05  # prior odds, against a digit
 
 
-def numbers_in_boxes(rows: Mapping[str, BoxRow], read: NumberReader) -> dict[str, list[int]]:
-    """For each count that is kept in numbers, those of its marked boxes."""
-    found: dict[str, list[int]] = {}
+def numbers_in_boxes(rows: Mapping[str, BoxRow], read: NumberReader) -> dict[str, Numbers]:
+    """For each count that may be kept in numbers, those of its marked boxes."""
+    found: dict[str, Numbers] = {}
     for name, row in rows.items():
         is_lone = len(row.marks) == 1
         if not (is_lone or (row.may_hold_numbers and len(row.marks) <= MAX_NUMBERS)):
@@ -27,13 +28,14 @@ def numbers_in_boxes(rows: Mapping[str, BoxRow], read: NumberReader) -> dict[str
         if is_lone and likeliest(readings[0]) == 0:  # a nought, unless that is how this player marks
             others = [box for other in rows.values() if other is not row for box in other.marks]
             rings = [likeliest(each) == 0 for each in read(others[:MARKS_COMPARED])]
-            found |= {} if 2 * sum(rings) > len(rings) else {name: [0]}
-        elif _are_numbers(row, readings):
-            found[name] = [_number(each) for each in readings]
+            found |= {} if 2 * sum(rings) > len(rings) else {name: Numbers([0], are_plain=True)}
+        elif _may_be_numbers(row, readings):
+            are_legible = all(1 - sum(each.get(no, 0) for no in NoNumber) > PLAIN for each in readings)
+            found[name] = Numbers([*map(_number, readings)], are_legible or row.numbered.mean() > PLAIN)
     return found
 
 
-def _are_numbers(row: BoxRow, readings: Sequence[Readings]) -> bool:
+def _may_be_numbers(row: BoxRow, readings: Sequence[Readings]) -> bool:
     """By both networks. A 1 says nothing, since it looks like a slash, and counts the same."""
     by_digits = [sum(p for value, p in each.items() if value not in (1, *NoNumber)) for each in readings]
     both, limit = np.sqrt(row.numbered * by_digits), thresholds().numbers

@@ -47,7 +47,7 @@ def read_boxes(design: Design, chances: Array, unseen: Array, read: NumberReader
         questions.append(Question(Engine(), DoubtKind.UNEXPLAINED, DoubtMsg.INK_BY_ENGINE))
     numbers = numbers_in_boxes({name: rows[name] for name in COUNTS}, read)
     for name in filter(places.get, COUNTS):
-        reading = CountReading(name, rows[name], not design.is_learnt, numbers.get(name, ()))
+        reading = CountReading(name, rows[name], not design.is_learnt, numbers.get(name))
         counts[name] = reading.count
         questions += reading.questions(written_by.get(name))
         if others := reading.runners_up:

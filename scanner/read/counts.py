@@ -57,10 +57,17 @@ class BoxRow(NamedTuple):
         return self.risks > thresholds().wrong_mark
 
 
+class Numbers(NamedTuple):
+    """Those that a row's marked boxes seem to hold."""
+
+    values: list[int]
+    are_plain: bool  # if not, each counts as a mark
+
+
 class CountReading:
-    def __init__(self, name: str, boxes: BoxRow, is_order_sure: bool, numbers: Sequence[int] = ()) -> None:
-        """`numbers` are those in its boxes, if it is kept so."""
-        self._place, self._boxes, self._numbers = Count(name), boxes, list(numbers)
+    def __init__(self, name: str, boxes: BoxRow, is_order_sure: bool, numbers: Numbers | None) -> None:
+        self._place, self._boxes, self._seeming = Count(name), boxes, numbers.values if numbers else []
+        self._numbers = self._seeming if numbers and numbers.are_plain else []
         self._is_order_sure = is_order_sure  # if not, gaps may only mean that the boxes run another way
         self._struck = boxes.taken_back & ~boxes.marked
         self._last = int(np.flatnonzero(boxes.marked).max(initial=-1)) + 1
@@ -86,9 +93,9 @@ class CountReading:
     def questions(self, writing_by_box: int | None) -> Iterator[Question]:
         boxes = self._boxes
         yield from self._on_marks_taken_back()
-        if self._numbers:
-            why = DoubtMsg.NUMBERS_READ(numbers=self._numbers)
-            yield self._question(DoubtKind.NUMBERS, why, [len(self._numbers), sum(self._numbers)])
+        if self._seeming:
+            why = DoubtMsg.NUMBERS_READ(numbers=self._numbers) if self._numbers else DoubtMsg.NUMBERS_IN_BOXES
+            yield self._question(DoubtKind.NUMBERS, why, [len(self._seeming), sum(self._seeming)])
         yield from self._on_the_run()
         if self._first_empty > len(boxes.marked) or (not self._numbers and self.count == len(boxes.marked)):
             yield self._question(DoubtKind.FULL, DoubtMsg.BOXES_FULL, [self.count + TYPICAL_DELIVERY])

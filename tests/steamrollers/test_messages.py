@@ -91,7 +91,6 @@ def test_each_message_is_used_and_given_the_parameters_that_it_takes():
         "boxes_struck",
         "gap",
         "heavy_piece",
-        "numbers_in_boxes",
         "streaked",
     )
     only_in_stored_files = {f"doubt.{name}" for name in retired}

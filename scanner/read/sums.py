@@ -42,6 +42,10 @@ class RowOfSums(NamedTuple):
         others = sum(p for value, p in own.items() if value not in (number, *NoNumber))
         return others > 1 / 2 and others > SURE * (others + own.get(number, 0))
 
+    def seems_unlike(self, name: str, number: int) -> bool:
+        """Whether the field more likely holds something else, though it may be no number."""
+        return self.chances[name].get(number, 0) + self.chances[name].get(NoNumber.EMPTY, 0) < 1 / 2
+
     def may_hold_points(self, name: str) -> bool:
         own = self.chances.get(name, {NoNumber.EMPTY: 1})
         return own.get(NoNumber.EMPTY, 0) + own.get(0, 0) < SURE

@@ -87,6 +87,8 @@ def _with_differences(sheet: Sheet, row: RowOfSums, unmarked: Sequence[str], run
     unlike = [name for name in unlike if name in legible(sheet) or asked.isdisjoint(BOXES_OF.get(name, ()))]
     # A count that is not nought and stands only in the sums proves nothing by agreeing with itself.
     unproven = [name for name in unmarked if legible(sheet).get(name) != 0]
+    if unproven and row.written.get(TOTAL, 0) is None and row.seems_unlike(TOTAL, counted[TOTAL]):
+        unlike = [*dict.fromkeys([*unlike, TOTAL])]
     is_explained = (is_added_wrongly(sheet) and not unproven) or any(map(field_of, sheet.doubts))
     names = [name for name in unlike if name in PARTS] or ([] if is_explained else unlike)
     possible = possible_marks(sheet, sheet.doubts)

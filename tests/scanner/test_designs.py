@@ -48,6 +48,8 @@ class Upended(Format1):
         map_area=Rect(15, 62, 110, 112),
         name=Rect(15, 180, 40, 8),
         notes=Rect(15, 192, 100, 6),
+        sums={},
+        varying=(),
         boxes={
             name: moved(boxes, 0, 174) if name == "engine" else moved(boxes, 32, -132)
             for name, boxes in Format1.FRAME.boxes.items()

@@ -137,6 +137,11 @@ def test_a_total_that_is_unclear_but_surely_another_is_a_doubt():
     assert asked(witnessed(total={34: 0.6, 39: 0.39, NoNumber.UNREADABLE: 0.01})) == [("sheet", "sum")]
 
 
+def test_an_illegible_total_is_a_doubt_if_it_may_hold_cards_that_stand_nowhere_else():
+    assert asked(witnessed(replace(SHEET, penalty=0), total=ILLEGIBLE)) == [("sheet", "sum")]
+    assert asked(witnessed(replace(SHEET, penalty=0), cards=0, total=ILLEGIBLE)) == []
+
+
 def test_a_lone_stroke_for_cards_may_be_a_slash_unless_the_total_bears_it_out():
     no_cards = replace(SHEET, penalty=0)
     assert asked(witnessed(no_cards, cards=1)) == [("bonus", "unexplained")]

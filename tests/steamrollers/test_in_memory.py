@@ -33,7 +33,7 @@ VALUES = {
     "bytearray": lambda: bytearray(PHOTO_22.read_bytes()),
     "file": lambda: io.BytesIO(PHOTO_22.read_bytes()),
     "Pillow image": lambda: Image.open(PHOTO_22),
-    "palette image": lambda: Image.open(PHOTO_22).quantize(),
+    "palette image": lambda: Image.open(PHOTO_22).quantize(method=Image.Quantize.MAXCOVERAGE),
     "BGR": lambda: cv2.imread(str(PHOTO_22)),
     "BGRA": lambda: cv2.cvtColor(cv2.imread(str(PHOTO_22)), cv2.COLOR_BGR2BGRA),
     "grey": lambda: cv2.imread(str(PHOTO_22), cv2.IMREAD_GRAYSCALE),

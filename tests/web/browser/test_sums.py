@@ -51,7 +51,7 @@ def test_one_tap_takes_the_written_count_and_undo_asks_again(server, phone, tmp_
 
 def test_one_tap_gives_the_cards_that_a_lone_total_implies(server, phone, tmp_path):
     page = new_game(server, phone)
-    page.get_by_label("Choose photos").set_input_files(photo(tmp_path, 2, NO_CARDS, total="34"))
+    page.get_by_label("Choose photos").set_input_files(photo(tmp_path, 3, NO_CARDS, total="34"))
     button(page, "Set bonus to 10").tap()
     expect(totals(page)).to_have_text(["34"])
     expect(page.locator(".doubt")).to_have_count(0)

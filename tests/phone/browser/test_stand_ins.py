@@ -65,7 +65,7 @@ def recorded_calls(monkeypatch):
 
 def are_alike(ours, theirs):
     if isinstance(ours, str) or ours is None or theirs is None:
-        return ours is theirs
+        return ours is theirs or (ours is None and not np.size(theirs))  # OpenCV 5 gives an empty array
     if isinstance(theirs, tuple | list):
         return len(ours) == len(theirs) and all(map(are_alike, ours, theirs))
     ours, theirs = np.asarray(ours), np.asarray(theirs)

@@ -94,6 +94,9 @@ def chances(sheet: Patches) -> Chances:
     hexes[..., columns.SKETCHED] += shifts["sketched"]
     boxes[..., columns.TAKEN_BACK] += shifts["taken_back"]
     boxes[..., columns.BOX_HIDDEN] += shifts["box_hidden"]
+    if sheet.design.is_learnt:  # without its print, bare paper looks covered; `pad_view` measures what is
+        hexes[..., columns.HEX_HIDDEN] += shifts["hidden_on_a_pad"]
+        boxes[..., columns.BOX_HIDDEN] += shifts["hidden_on_a_pad"]
     return as_chances(hexes[:, 0], boxes[:, 0])
 
 

@@ -97,6 +97,7 @@ def chances(sheet: Patches) -> Chances:
     if sheet.design.is_learnt:  # without its print, bare paper looks covered; `pad_view` measures what is
         hexes[..., columns.HEX_HIDDEN] += shifts["hidden_on_a_pad"]
         boxes[..., columns.BOX_HIDDEN] += shifts["hidden_on_a_pad"]
+        boxes[..., columns.WRITING] += shifts["writing_on_a_pad"]  # dividing out the print leaves traces
     return as_chances(hexes[:, 0], boxes[:, 0])
 
 

@@ -63,7 +63,8 @@ def _borne_out(sheet: Sheet, row: RowOfSums) -> Iterator[Place]:
 
     A reading that would score the same stays in doubt, since the sums say nothing of it.
     """
-    agreeing = {name: number for name, number in legible(sheet).items() if name not in differing(sheet)}
+    differences = differing(sheet)
+    agreeing = {name: number for name, number in legible(sheet).items() if name not in differences}
     if len(sheet.doubts) > 1:  # two errors could cancel out
         agreeing.pop(TOTAL, None)
 
@@ -117,9 +118,10 @@ def _difference(
     why = DoubtMsg.SUM_DIFFERS(wrote=in_words(name, wrote), read=read)
     if count := players_count(sheet, name):
         return doubt([count[0], *(row for row in BOXES_OF[name] if mark_at(sheet, row))], why, count)
+    others = differing(sheet).keys() - {name}
     for place, marks in (*possible.items(), *runners_up.items()):
         for mark in sorted(marks, key=str):
-            if differing(with_mark(sheet, place, mark)).keys() <= differing(sheet).keys() - {name}:
+            if differing(with_mark(sheet, place, mark)).keys() <= others:
                 return doubt([place], DoubtMsg.SUM_EXPLAINED(difference=why, other=mark), (place, mark))
     rests = ((own, sums_of(sheet)[own] + wrote - read) for own in unproven if name == TOTAL)
     counts = [count for own, rest in rests if (count := _count_for(sheet, own, rest))][:1]

@@ -7,7 +7,14 @@ from typing import Any
 
 from phone.missing_resource import MissingResource, ResourceKind
 
-PART_OF = {"numpy": "reader", "cv2": "reader", "zxingcpp": "reader", "reportlab": "printer", "pypdfium2": "pdf"}
+PART_OF = {
+    "numpy": "reader",
+    "cv2": "reader",
+    "zxingcpp": "reader",
+    "reportlab": "printer",
+    "pypdfium2": "pdf",
+    "openpyxl": "workbook",
+}
 
 _loaded: set[str] = set()
 

@@ -82,9 +82,8 @@ def _take_game(root: Path, game: SavedGame, here: list[SavedGame]) -> str:
         write_file(folder / file.relative_to(game.contents.folder), file.read_bytes())
     if not any(not copy.notes.is_removed for copy in copies):
         return "new"
-    with transaction(folder) as change:
-        apply_edits(change, [{"op": "remove_game", "on": True}])
-        change.note(table="")  # or its table's next sheets could be sent to it
+    with transaction(root) as games:
+        apply_edits(games.open(folder), [{"op": "remove_game", "on": True}])
     return "differing"
 
 
@@ -92,7 +91,14 @@ def _marks(game: SavedGame) -> object:
     """The state that matters to a player. Removing a game changes none of it."""
     counting = {*game.notes.removed_with, *(sheet.name for sheet in game.contents.counted)}
     sheets = {name: (sheet.state, name in counting) for name, sheet in game.contents.sheets.items()}
-    return sheets, game.notes.title, game.notes.players, game.notes.no_cards, game.notes.absent
+    return (
+        sheets,
+        game.notes.title,
+        game.notes.players,
+        game.notes.no_cards,
+        game.notes.absent,
+        game.notes.absent_players,
+    )
 
 
 def _files_of(contents: Contents) -> list[Path]:

@@ -14,6 +14,7 @@ from steamrollers.templates.board import DIE_FACES, MAX_COUNT
 from steamrollers.templates.hexes import Edge, Hex, Piece
 from steamrollers.templates.text_file import Problems, as_int, valid_unicode
 
+MAX_DOUBTS = 500  # on one sheet; each costs a search for its best network
 DOUBT_KEYS = ("where", "why", "kind", "box", "also", "could_be", "id", "message")
 
 
@@ -116,7 +117,11 @@ class Doubt:
 
 def parse_doubts(value: object, problems: Problems) -> tuple[Doubt, ...]:
     doubts, ids = [], set[str]()
-    for entry in problems.items("doubts", value):
+    entries = problems.items("doubts", value)
+    if len(entries) > MAX_DOUBTS:
+        problems.add("doubts", FormatMsg.TOO_MANY_BOXES(count=len(entries), limit=MAX_DOUBTS))
+        return ()
+    for entry in entries:
         keys = problems.table("doubts", entry, DOUBT_KEYS)
         if isinstance(where := keys.get("where"), str) and isinstance(why := keys.get("why"), str):
             texts = {"where": valid_unicode(where), "why": valid_unicode(why)}

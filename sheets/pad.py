@@ -33,6 +33,7 @@ class PlannedGame(NamedTuple):
     design: PageFormat
     difficulty: str
     roll: int | None  # None for an easy game and for invented barriers
+    caption: Message | None = None  # in place of the number and the barriers
 
 
 class Paper(NamedTuple):

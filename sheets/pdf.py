@@ -26,12 +26,14 @@ def render(
     tables: bool = False,
     site: str | None = None,
     last_pages: Sequence[Sequence[Shape]] = (),
+    keywords: str = "",
 ) -> bytes:
     output = io.BytesIO()
     size = pad.size[0] * mm, pad.size[1] * mm
     canvas = Canvas(output, size, invariant=True, pageCompression=1, **_own_font())
     canvas.setTitle(str(PrintMsg.PDF_TITLE))
     canvas.setCreator("steamrollers")
+    canvas.setKeywords(keywords)
     canvas.setViewerPreference("PrintScaling", "None")
     if pad.duplex:
         flip = "DuplexFlipShortEdge" if size[0] > size[1] else "DuplexFlipLongEdge"
@@ -70,6 +72,8 @@ def _cut_marks(pad: Pad) -> Iterator[Shape]:
 
 def _caption(game: PlannedGame) -> Caption:
     map_name = printable(game.design.blank.map.name)
+    if game.caption:
+        return Caption(str(game.caption), map_name)
     if ticket := game.design.ticket:
         seat = PrintMsg.SEAT_CAPTION(round=ticket.round, table=ticket.table, seat=ticket.seat)
         return Caption(str(seat), map_name, printable_name(game.design.player, ticket.entrant_at(ticket.seat)))

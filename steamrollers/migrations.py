@@ -4,10 +4,12 @@ Those releases stored English sentences, where a `message` now stands beside the
 by its wording in the catalog, or else in `_OLD_WORDINGS`. One that is neither stays as somebody's own words.
 """
 
+import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
+from hashlib import sha256
 from string import Formatter
 from typing import Any
 
@@ -18,6 +20,9 @@ Data = Mapping[str, Any]
 
 HIDDEN_FILES_FORMAT = 2  # of a saved game's hidden files, and of a printed tournament's
 MAX_SENTENCE_CHARACTERS = 1000  # ours are shorter, and matching a longer one could be slow
+# By these, an output of an earlier release is known.
+OLD_REPORT_TITLE = "<title>SteamRollers results</title>"
+OLD_SEAT_CAPTION = re.compile(r"Round \d+ · table \d+ · seat \d")
 
 # Before you reword a message that is stored, add its old wording here.
 _OLD_WORDINGS = {
@@ -75,6 +80,8 @@ def upgrade_unsure(pad: Data) -> list[Data]:
 
 
 def upgrade_ledger(ledger: Data) -> Data:
+    if re.search(r"[/\\]", origin := str(ledger.get("origin"))):  # a path, which told where the photos lie
+        ledger = {**ledger, "origin": sha256(os.fsencode(origin)).hexdigest()[:16]}
     if _is_current(ledger) or not isinstance(files := ledger.get("files"), dict):
         return ledger
     records = {name: record for name, record in files.items() if isinstance(record, dict)}
@@ -94,12 +101,27 @@ def upgrade_notes(notes: Data) -> Data:
     return upgraded
 
 
+def upgrade_replies(replies: Data) -> dict[str, Any]:
+    """Their sheets' addresses began with the key that lets phones in."""
+    return {
+        key: reply | {"sheets": [re.sub(".*(?=/games/)", "", str(url)) for url in _list(reply.get("sheets"))]}
+        if "sheets" in reply
+        else reply
+        for key, reply in replies.items()
+        if isinstance(reply, dict)
+    }
+
+
 def upgrade_event(event: Data) -> Data:
+    """It kept the roster as it was pasted, and quoted from it, with any addresses and telephone numbers."""
     if _is_current(event):
         return event
     summary, *warnings = event["notes"]
-    notes = ({"text": note} for note in (summary.removesuffix("."), *warnings))
-    return {**event, "notes": [_with_message(note, "text", "print", "roster", "count") for note in notes]}
+    unquoted = (re.sub(r"(?s)(?<=of the roster, ).*(?=, was not taken)", "…", note) for note in warnings)
+    texts = ({"text": note} for note in (summary.removesuffix("."), *unquoted))
+    notes = [_with_message(note, "text", "print", "roster", "count") for note in texts]
+    form = {name: value for name, value in dict(event.get("form", {})).items() if name != "roster"}
+    return {**event, "notes": notes, "form": form, "reseated": [], "moves": {}, "withdrawn": []}
 
 
 def date_in_folder_name(name: str) -> str:

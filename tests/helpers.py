@@ -1,10 +1,12 @@
 """What several test files need."""
 
+import io
 import json
 import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -87,3 +89,11 @@ def sheets(draw):
     sheet: Sheet = finished_sheet(Blank(CLASSIC, random_barriers(CLASSIC, draw(st.integers(0, 25)), rng)), rng)
     free = [at for at in CLASSIC.region_of if at not in CLASSIC.cities]
     return sheet.with_track(draw(st.sampled_from(free)), draw(st.sampled_from(PIECES)))
+
+
+def zipped(folder):
+    """As a file manager would pack it."""
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for path in filter(Path.is_file, sorted(folder.rglob("*"))):
+            archive.write(path, path.relative_to(folder.parent))
+    return content.getvalue()

@@ -54,5 +54,44 @@ class Table:
         return reply.json["undo"]
 
 
+class Site:
+    """A server's whole site."""
+
+    def __init__(self, root):
+        self.root, self.store = root, Store(root)
+        self.client = create_app(self.store, MemoizingExecutor()).test_client()
+
+    def upload(self, content, to=""):
+        data = {"photo": (io.BytesIO(content), "a"), "retakes": "replace"}
+        return self.client.post(f"{to}/photos", data=data)
+
+    def words(self, url):
+        text = re.sub(r"<[^>]*>", " ", self.client.get(url).text).replace("&#39;", "'")
+        return " ".join(text.split())
+
+    def game_of(self, content):
+        return self.upload(content).json["sheets"][0].partition("/sheets/")[0]
+
+    def edit(self, game, op, **fields):
+        """Which must be accepted. Gives the edits that undo it."""
+        reply = self.client.post(f"{game}/edits", json=[{"op": op, **fields}])
+        assert reply.status_code == 200, reply.json
+        return reply.json["undo"]
+
+    def table(self, event, round_number, number):
+        """Opens it, and gives its game's address."""
+        return self.client.post(
+            f"{event}/tables", data={"table": table_name(event, round_number, number)}
+        ).location
+
+    def plan(self, event, op, round_number, **fields):
+        reply = self.client.post(f"{event}/plan", data={"op": op, "round": round_number, **fields})
+        assert reply.status_code == 303, reply.json
+
+
+def table_name(event, round_number, number):
+    return f"{event.rpartition('/')[2]}-{round_number}-{number}"
+
+
 def _keyed(key):
     return {"Idempotency-Key": key} if key else {}

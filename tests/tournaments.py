@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+import openpyxl
 import pypdfium2
 import zxingcpp
 from PIL import Image
@@ -20,6 +21,7 @@ from steamrollers.templates.format2 import Format2
 from tests.helpers import SMALL_PHOTO
 
 ELEVEN = ("Ann", "Bob", "Cy", "Dee", "Eve", "Fay", "Gus", "Hal", "Ida", "Jo", "Zoë Ångström")
+SMALL_EVENT_FORM = {"roster": "\n".join(ELEVEN[:5]), "rounds": 2, "players": 3, "event": "Cup", "seed": 1}
 
 
 def designs_in(pdf, dpi=150, site=""):
@@ -79,3 +81,13 @@ def blanks_of(tmp_path, **options):
     print_pad(layout=tmp_path / "layout.json", **options)
     pages = json.loads((tmp_path / "layout.json").read_text("utf-8"))["pages"]
     return [sheet["blank"] for page in pages for sheet in page["sheets"]]
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(content := io.BytesIO())
+    return content.getvalue()

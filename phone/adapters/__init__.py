@@ -9,6 +9,7 @@ from importlib.util import spec_from_file_location
 from pathlib import Path
 
 _STAND_INS = {
+    "chardet": "chardet.py",
     "cv2": "cv2/__init__.py",
     "filelock": "filelock.py",
     "PIL": "pillow.py",

@@ -27,6 +27,7 @@ _LIBRARIES = {
     "reader": ("numpy",),
     "printer": ("reportlab",),
     "pdf": ("pypdfium2",),
+    "workbook": ("et-xmlfile", "openpyxl"),
 }
 _OUR_FOLDERS = {
     "steamrollers": "steamrollers",
@@ -45,7 +46,7 @@ _NEVER_USED = re.compile(
     | ^numpy/(f2py|testing|_pyinstaller|random|polynomial|_core/(include|lib))/
     | ^reportlab/(fonts|graphics|platypus)/ | ^werkzeug/debug/shared/ | ^pypdfium2(_cli|/_cli)/
     | ^phone/(build|pages|static)/ | ^steamrollers/(cli|web/static)/
-    | ^(_pyrepl|unittest|xmlrpc|multiprocessing|dbm|sqlite3|xml/(dom|etree))/
+    | ^(_pyrepl|unittest|xmlrpc|multiprocessing|dbm|sqlite3|xml/dom)/
     | ^(pdb|bdb|pydoc|doctest|mailbox|pickletools|optparse|configparser)\.py
     | ^(_pyio|_pydatetime|imaplib|smtplib|ftplib|poplib)\.py
     """,

@@ -1,7 +1,6 @@
 """Tell files apart by their first bytes."""
 
 import re
-from contextlib import suppress
 from enum import StrEnum
 from json import detect_encoding
 from pathlib import Path
@@ -71,13 +70,10 @@ def is_pad_file(head: bytes) -> bool:
     return bool(re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"kind"\s*:\s*"steamrollers pad"', head))
 
 
-def is_our_output(path: Path) -> bool:
+def is_our_output(content: bytes, kinds: str = "results|pages") -> bool:
     """What `score --json` or `print --layout` wrote."""
-    with suppress(OSError), path.open("rb") as file:  # whoever reads it reports the error
-        head = file.read(HEAD_BYTES)
-        text = head.decode(detect_encoding(head), "replace")
-        return bool(re.match(r'\s*\{\s*"format": \d+,\s*"(results|pages)": \[', text))
-    return False
+    text = content[:HEAD_BYTES].decode(detect_encoding(content), "replace")
+    return bool(re.match(rf'\s*\{{\s*"format": \d+,\s*"({kinds})": \[', text))
 
 
 def type_of_named(head: bytes, suffix: str) -> FileType | None:

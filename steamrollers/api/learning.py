@@ -9,8 +9,8 @@ from steamrollers.batch.executor import Answer, Executor, Job, WorkerLostError
 from steamrollers.batch.inputs import content_of
 from steamrollers.batch.worker_pool import WorkerPool
 from steamrollers.exceptions import OptionError, SteamrollersError, ValidationError, errors_in_file, quoted
-from steamrollers.files.atomic import real_path, write_file
-from steamrollers.files.outputs import PAD_FILE, PAD_PICTURE, check_replaceable
+from steamrollers.files.atomic import write_file
+from steamrollers.files.outputs import PAD_FILE, PAD_PICTURE, check_outputs
 from steamrollers.i18n import ListMsg, Message
 from steamrollers.messages import CountMsg, FormatMsg, OptionMsg, PadMsg, PhotoMsg
 from steamrollers.options import as_path, check, optional_path
@@ -40,6 +40,7 @@ def learn(
     layout: str | Path | None = None,
     name: str | None = None,
     page: int = 1,
+    force: bool = False,
 ) -> Learnt:
     """Guess the pad from a photo, scan or PDF. The pad file goes to `output`, and its picture beside that.
 
@@ -49,8 +50,7 @@ def learn(
     output, layout = optional_path("output", output), optional_path("layout", layout)
     picture_file = output and output.with_name(f"{output.name}.png")
     source = _source(blank)
-    if output and picture_file:
-        _check_outputs(output, picture_file, source)
+    check_outputs([(output, PAD_FILE), (picture_file, PAD_PICTURE)], [source, layout], force)
     job = BlankJob(source, _name(name, output), page - 1, layout and _layout_data(layout))
     try:
         with WorkerPool(1) as executor:
@@ -123,10 +123,3 @@ def _name(name: object, output: Path | None) -> str:
 def _layout_data(path: Path) -> object:
     with errors_in_file(path):
         return parse_json(read_text(path)) or {}
-
-
-def _check_outputs(output: Path, picture_file: Path, source: Source) -> None:
-    if isinstance(source, Path) and real_path(source) in map(real_path, (output, picture_file)):
-        raise OptionError(OptionMsg.WOULD_LOSE_BLANK(name=source.name))
-    check_replaceable(output, PAD_FILE)
-    check_replaceable(picture_file, PAD_PICTURE)

@@ -9,7 +9,16 @@ from random import Random
 from steamrollers.events.event import Event, EventOptions, event_job
 from steamrollers.exceptions import OptionError, quoted
 from steamrollers.files.atomic import real_path, write_file
-from steamrollers.files.outputs import LAYOUT, PAD, PAD_PICTURE, check_replaceable
+from steamrollers.files.names import digest, file_digest
+from steamrollers.files.outputs import (
+    GENERATOR_COMMENT,
+    LAYOUT,
+    PAD,
+    PAD_PICTURE,
+    TICKETS_COMMENT,
+    OutputKind,
+    check_outputs,
+)
 from steamrollers.i18n import Message
 from steamrollers.messages import CountMsg, OptionMsg, PrintMsg
 from steamrollers.options import BarrierPicker, check, check_seed, checked_site, optional_path, resolve_map
@@ -62,10 +71,13 @@ def print_pad(
     roster: str | Path | Sequence[str] | None = None,
     rounds: int | None = None,
     event: str | None = None,
+    name_column: str | Sequence[str] | None = None,
+    force: bool = False,
 ) -> Printed:
     """Make players × games sheets, and write the PDF to `output`; a .png or .jpg gets the first page.
 
     With a `roster`, a file or a list of names, each player gets a sheet for each round, at tables of `players`.
+    `name_column` is the heading of the roster's names, or a list of several to join.
     """
     check("players", players, range(1, 6))
     check("games", games, range(1, MAX_GAMES + 1))
@@ -77,7 +89,15 @@ def print_pad(
     check_seed(seed)
     output, layout = optional_path("output", output), optional_path("layout", layout)
     picture_format = _PICTURE_FORMATS.get(output.suffix.lower()) if output else None
-    _check_outputs(output, layout, is_picture=bool(picture_format))
+    is_repeatable = roster is not None and seed is not None  # so it may give the very tickets that are there
+    kind = PAD_PICTURE if picture_format else PAD
+    _check_outputs(
+        output,
+        kind._replace(has_tickets=lambda *_: False) if is_repeatable else kind,
+        layout,
+        (map, roster),
+        force,
+    )
     board = resolve_map(map)
     picker = BarrierPicker(board, difficulty, roll, fresh)
     if tables and not board.tables:
@@ -91,24 +111,25 @@ def print_pad(
 
     planned = None
     if roster is None:
-        if rounds is not None or event is not None:
+        if rounds is not None or event is not None or name_column:
             raise OptionError(OptionMsg.NEEDS_ROSTER)
         count = games + (duplex and games % 2)
         pad = plan(list(rolled_games(count)), players, paper, per_page, duplex)
         added = [PrintMsg.GAME_ADDED] if count > games else []
         job = PrintJob(pad, PrintMsg.GAMES(count=count, level=difficulty), added)
     else:
-        options = EventOptions.validated(roster, event, 1 if rounds is None else rounds, players, games)
+        options = EventOptions.validated(
+            roster, name_column or (), event, 1 if rounds is None else rounds, players, games
+        )
         job, planned = event_job(options, list(rolled_games(options.rounds)), seed, paper, per_page, duplex)
 
     pad, other_pages = job.pad, tables + len(job.last_pages)
-    pdf = render(pad, look, tables, site, job.last_pages)
-    if output and picture_format:
-        from steamrollers.render.pad_picture import first_page
-
-        write_file(output, first_page(pdf, picture_format))
-    elif output:
-        write_file(output, pdf)
+    pdf = render(pad, look, tables, site, job.last_pages, TICKETS_COMMENT if planned else "")
+    if output:
+        content = _picture(pdf, picture_format, bool(planned)) if picture_format else pdf
+        if is_repeatable and output.is_file() and file_digest(output) != digest(content):
+            check_outputs([(output, kind)], (), force)
+        write_file(output, content)
     if layout is not None:
         write_file(layout, json.dumps(layout_data(pad, other_pages)))
     pages, sheets = len(pad.pages) + other_pages, sum(len(page) for page in pad.pages)
@@ -123,15 +144,32 @@ def print_pad(
     return PrintedEvent(*printed, planned, (summary, *notes)) if planned else Printed(*printed)
 
 
-def _check_outputs(output: Path | None, layout: Path | None, is_picture: bool) -> None:
+def print_spares(
+    blank: Blank, count: int, round_number: int, paper: str, per_page: int, look: Look, site: str | None
+) -> bytes:
+    """Sheets with a round's barriers, and no ticket."""
+    spare = PlannedGame(None, PRINTED_FORMAT(blank), "", None, PrintMsg.SPARE_CAPTION(round=round_number))
+    return render(plan([spare], count, paper, per_page, False), look, site=site)
+
+
+def _picture(pdf: bytes, picture_format: str, has_tickets: bool) -> bytes:
+    from steamrollers.render.pad_picture import first_page
+
+    return first_page(
+        pdf,
+        picture_format,
+        comment=f"{GENERATOR_COMMENT}, {TICKETS_COMMENT}" if has_tickets else GENERATOR_COMMENT,
+    )
+
+
+def _check_outputs(
+    output: Path | None, kind: OutputKind, layout: Path | None, inputs: Sequence[object], force: bool
+) -> None:
     if output and layout and real_path(output) == real_path(layout):
         raise OptionError(OptionMsg.SAME_OUTPUTS)
     if output and output.suffix.lower() in _OTHER_PICTURES:
         raise OptionError(OptionMsg.BAD_PAD_SUFFIX(suffix=output.suffix))
-    if output:
-        check_replaceable(output, PAD_PICTURE if is_picture else PAD)
-    if layout:
-        check_replaceable(layout, LAYOUT)
+    check_outputs([(output, kind), (layout, LAYOUT)], inputs, force)
 
 
 def _notes_on_site(site: str, pad: Pad) -> Iterator[Message]:

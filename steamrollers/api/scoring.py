@@ -1,14 +1,17 @@
 """Score any mix of photos, scans, sheet files, folders and values in memory."""
 
 import logging
+import os.path
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any, Protocol, TypeAlias
 
+from steamrollers.api.run_games import RunGames, is_saved_beside, saved_inputs
+from steamrollers.api.run_results import RunResults
 from steamrollers.batch.executor import Executor
-from steamrollers.batch.games import group_into_games
+from steamrollers.batch.games import Rereader, RunSheet
 from steamrollers.batch.inputs import Input, gather
 from steamrollers.batch.reading import (
     InputSheet,
@@ -18,18 +21,18 @@ from steamrollers.batch.reading import (
     read_inputs,
     without_blank_pages,
 )
-from steamrollers.exceptions import OptionError, SteamrollersError
-from steamrollers.files.atomic import real_path, write_file
+from steamrollers.exceptions import SteamrollersError
+from steamrollers.files.atomic import write_file
 from steamrollers.files.names import numbered, safe_stem
-from steamrollers.files.outputs import CSV, PLAYERS_CSV, REPORT, OutputKind, check_replaceable
-from steamrollers.messages import CliMsg, FormatMsg, OptionMsg
-from steamrollers.model.results import Results
+from steamrollers.files.outputs import CSV, PLAYERS_CSV, REPORT, check_outputs
+from steamrollers.messages import CliMsg, FormatMsg, OptionMsg, SaveMsg, SkipMsg
+from steamrollers.model.results import Results, Skipped
 from steamrollers.options import PadFiles, check, optional_path, process_count, resolve_pads
 from steamrollers.render.progress import progress_bar
 from steamrollers.scorer import routes as rules
 from steamrollers.scorer.routes import Route
 from steamrollers.scorer.sheet import Failure, Sheet
-from steamrollers.store.sidecar_files import saved_facts, without_saved_photos
+from steamrollers.store.transaction import transaction
 
 
 class Pixels(Protocol):
@@ -60,11 +63,13 @@ def score(
     players_csv: str | Path | None = None,
     csv_separator: str = "comma",
     pad: PadFiles = (),
+    force: bool = False,
 ) -> Results:
     """A result for each sheet, and for each input that gave none.
 
     Bad files fail alone, and raise nothing; a wrong value raises `SteamrollersError`. Without `pictures`,
     reading is quicker, and `Result.picture` draws on a blank sheet. `pad` is one pad file or several.
+    With `save`, the results are those of the saved games, whole and with their corrections.
     """
     check("game_per", game_per, ("folder", "photo"))
     check("csv_separator", csv_separator, ("comma", "semicolon"))
@@ -72,32 +77,37 @@ def score(
     csv, report = optional_path("csv", csv), optional_path("report", report)
     save, debug = optional_path("save", save), optional_path("debug", debug)
     players_csv = optional_path("players_csv", players_csv)
-    gathered, skipped = gather(inputs, [folder for folder in (save, debug) if folder], without_saved_photos)
-    if pads := resolve_pads(pad):
-        gathered = [entry._replace(pads=pads) for entry in gathered]
-    _check_outputs(gathered, [(csv, CSV), (players_csv, PLAYERS_CSV), (report, REPORT)])
+    found = gather(inputs, [folder for folder in (save, debug) if folder])
+    pad_files = pad if isinstance(pad, list | tuple) else [pad]
+    read_from = [*pad_files, *(entry.file for entry in found.inputs if entry.file_type or force)]
+    check_outputs([(csv, CSV), (players_csv, PLAYERS_CSV), (report, REPORT)], read_from, force)
+    pads, saved = resolve_pads(pad), saved_inputs(found, save)
+    gathered = []
+    for entry in found.inputs:
+        if is_saved_beside(entry, saved):
+            found.skipped.append(Skipped(entry.name, SkipMsg.ALREADY_SAVED))
+        else:
+            gathered.append(entry._replace(pads=pads))
 
     write_errors: list[str] = []
     photos = [entry for entry in gathered if is_photo(entry)]
     with executor_for(photos, processes) as executor:
         log.info("inputs: %d, photos: %d, by %s", len(gathered), len(photos), type(executor).__name__)
-        keep_pictures = bool(pictures or report or save or debug)
+        keep_pictures = bool(pictures or report or save or debug or saved)
         pages = _read(gathered, executor, keep_pictures, debug, progress, write_errors)
         sheets, blank_pages = without_blank_pages(pages)
-        grouped = group_into_games(sheets, game_per, executor, saved_facts)
-    facts, notes = grouped.facts, []
-    if save:
-        from steamrollers.store.import_batch import import_batches
-        from steamrollers.store.saving import save_games
-
-        batches = import_batches(sheets, grouped)
-        named = [Path(value) for value in inputs if isinstance(value, str | PathLike)]
-        for name, saved in zip(batches, save_games(save, [*batches.values()], named, overwrite), strict=True):
-            facts[name] = facts[name].waiting_for(*saved.duplicates)
-            notes += saved.notes
-            write_errors += [saved.error] if saved.error else []
-    results = Results.ranked(grouped.results, facts)
-    results.notes, results.write_errors, results.skipped = notes, write_errors, skipped + blank_pages
+        rereader = Rereader(executor)
+        papers, results = [RunSheet(sheet, rereader) for sheet in sheets], None
+        if save and any(paper.read.input.is_a_file for paper in papers):
+            named = [Path(value) for value in inputs if isinstance(value, str | PathLike)]
+            with _collecting_errors(write_errors), transaction(save) as store:
+                results = RunResults(RunGames(papers, saved, game_per, store, named), overwrite).results()
+        if results is None:
+            results = RunResults(RunGames(papers, saved, game_per)).results()
+            if save and write_errors and os.path.isdir(save):
+                unknown = SaveMsg.NOT_OPENED(folder=save)
+                results.facts = {title: facts.waiting_for(unknown) for title, facts in results.facts.items()}
+    results.write_errors, results.skipped = write_errors, [*found.skipped, *results.skipped, *blank_pages]
 
     if csv:
         from steamrollers.render.spreadsheet import csv_text
@@ -108,7 +118,7 @@ def score(
         from steamrollers.render.spreadsheet import players_csv_text
 
         if not results.players:
-            notes.append(CliMsg.NO_NAMED_PLAYERS(path=players_csv))
+            results.notes.append(CliMsg.NO_NAMED_PLAYERS(path=players_csv))
         with _collecting_errors(write_errors):
             write_file(players_csv, players_csv_text(results, csv_separator))
     if report:
@@ -146,16 +156,6 @@ def _collecting_errors(write_errors: list[str]) -> Iterator[None]:
     except SteamrollersError as error:
         log.info("not written", exc_info=error)
         write_errors.append(str(error))
-
-
-def _check_outputs(inputs: Sequence[Input], wanted: Sequence[tuple[Path | None, OutputKind]]) -> None:
-    outputs = [(path, kind) for path, kind in wanted if path]
-    taken = {real_path(entry.file) for entry in inputs if entry.file and entry.file_type} if outputs else set()
-    for path, kind in outputs:
-        if real_path(path) in taken:
-            raise OptionError(OptionMsg.WOULD_LOSE_INPUT(path=path))
-        check_replaceable(path, kind)
-        taken.add(real_path(path))
 
 
 def read_sheet(source: Scorable, pad: PadFiles = ()) -> Sheet:

@@ -1,50 +1,45 @@
-"""Unpack a ZIP archive, within limits, to files that last as long as anything refers to them."""
+"""Unpack a ZIP archive, within limits, to a folder that lasts as long as anything refers to it."""
 
 import io
+import os.path
 import shutil
 import tempfile
 import weakref
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
 from steamrollers.exceptions import MalformedError
 from steamrollers.files.folders import is_hidden_or_system
+from steamrollers.files.names import HIDDEN_FOLDER, numbered
 from steamrollers.messages import FileMsg
-from steamrollers.scanner.decode.file_types import HEAD_BYTES, FileType, is_scorable, type_of_named
+from steamrollers.scanner.decode.file_types import HEAD_BYTES, is_scorable, type_of_named
 from steamrollers.scanner.decode.picture import check_bytes
 from steamrollers.scorer.sheet import Failure
 
 MAX_FILES, MAX_BYTES = 2000, 4_000_000_000
+MAX_HIDDEN_FILES = 20_000  # saved games' pictures and records
 # With other methods, zipfile cannot stop decompressing at the declared size.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _ENCRYPTED = 1
-_NESTED = Failure(FileMsg.NESTED_ARCHIVE)
 
 
 class Unpacked:
-    """A temporary folder. Its files are named by number, so that no archive can write outside it."""
-
     def __init__(self, archive: Path | None) -> None:
         self.archive = archive  # None for one that was given in memory
         self.folder = Path(tempfile.mkdtemp(prefix="steamrollers-"))
         weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
 
 
-class Member(NamedTuple):
-    name: PurePosixPath
-    content: Path | Failure | None  # None if it is nothing that we read
-    file_type: FileType | None = None
-
-
-def unpack(source: Path | bytes, target: Unpacked) -> list[Member]:
-    """The archive's files, sorted by folder and name."""
+def unpack(source: Path | bytes, folder: Path) -> dict[PurePosixPath, Failure]:
+    """Gives the files that could not be unpacked."""
     try:
         with zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source) as archive:
-            entries = sorted(_files_in(archive), key=lambda entry: (entry[0].parent.parts, entry[0].name))
-            _check_limits([info for _, info in entries])
-            return [_member(archive, *entry, target.folder / str(n)) for n, entry in enumerate(entries)]
+            entries = sorted(_files_in(archive), key=lambda entry: entry[0])
+            _check_limits(entries)
+            failures = ((name, _extract(archive, name, info, folder)) for name, info in entries)
+            return {name: failure for name, failure in failures if failure}
     except MalformedError:
         raise
     except Exception as error:  # zipfile raises nearly every kind on damaged bytes
@@ -54,41 +49,53 @@ def unpack(source: Path | bytes, target: Unpacked) -> list[Member]:
 def _files_in(archive: zipfile.ZipFile) -> Iterator[tuple[PurePosixPath, zipfile.ZipInfo]]:
     for info in archive.infolist():
         parts = [part for part in info.filename.replace("\\", "/").split("/") if part not in ("", ".", "..")]
-        if parts and not info.is_dir() and not any(map(is_hidden_or_system, parts)):
+        visible = parts[: parts.index(HIDDEN_FOLDER)] if HIDDEN_FOLDER in parts else parts
+        if parts and not info.is_dir() and not any(map(is_hidden_or_system, visible)):
             yield PurePosixPath(*parts), info
 
 
-def _check_limits(files: list[zipfile.ZipInfo]) -> None:
-    if len(files) > MAX_FILES:
-        raise MalformedError(FileMsg.ARCHIVE_TOO_MANY_FILES(count=len(files), limit=MAX_FILES))
-    if sum(info.file_size for info in files) > MAX_BYTES:
+def _check_limits(entries: list[tuple[PurePosixPath, zipfile.ZipInfo]]) -> None:
+    hidden = sum(HIDDEN_FOLDER in name.parts for name, _ in entries)
+    for count, limit in ((len(entries) - hidden, MAX_FILES), (hidden, MAX_HIDDEN_FILES)):
+        if count > limit:
+            raise MalformedError(FileMsg.ARCHIVE_TOO_MANY_FILES(count=count, limit=limit))
+    if sum(info.file_size for _, info in entries) > MAX_BYTES:
         raise MalformedError(FileMsg.ARCHIVE_TOO_LARGE)
 
 
-def _member(archive: zipfile.ZipFile, name: PurePosixPath, info: zipfile.ZipInfo, path: Path) -> Member:
-    is_closed = info.flag_bits & _ENCRYPTED or info.compress_type not in _METHODS
-    if is_closed and not is_scorable(None, name.suffix):
-        return Member(name, None)
-    if info.flag_bits & _ENCRYPTED:
-        return Member(name, Failure(FileMsg.ARCHIVE_PASSWORD))
-    if info.compress_type not in _METHODS:
-        return Member(name, Failure(FileMsg.ARCHIVE_COMPRESSION))
+def _extract(
+    archive: zipfile.ZipFile, name: PurePosixPath, info: zipfile.ZipInfo, folder: Path
+) -> Failure | None:
+    """Of a file that gets no result, such as a film, only the name is kept."""
+    # An archive may hold one name twice, or two that this disk takes for one.
+    free = (name.with_stem(stem) for stem in numbered(name.stem))
+    info.filename = str(next(other for other in free if not os.path.lexists(folder / other)))
+    is_wanted = HIDDEN_FOLDER in name.parts or is_scorable(None, name.suffix)
     try:
-        with archive.open(info) as packed:
-            head = packed.read(HEAD_BYTES)
-            file_type = type_of_named(head, name.suffix)
-            if not is_scorable(file_type, name.suffix):
-                return Member(name, None)
-            if file_type is FileType.ZIP:
-                return Member(name, _NESTED)
+        if info.flag_bits & _ENCRYPTED or info.compress_type not in _METHODS:
+            if is_wanted:
+                return Failure(
+                    FileMsg.ARCHIVE_PASSWORD if info.flag_bits & _ENCRYPTED else FileMsg.ARCHIVE_COMPRESSION
+                )
+        elif not is_wanted:
+            with archive.open(info) as packed:
+                is_wanted = is_scorable(type_of_named(packed.read(HEAD_BYTES), name.suffix), name.suffix)
+        if is_wanted:
             check_bytes(info.file_size)
-            with path.open("wb") as copy:
-                copy.write(head)
-                shutil.copyfileobj(packed, copy)
+            archive.extract(info, folder)  # which keeps every name inside the folder
+        else:
+            with zipfile.ZipFile(io.BytesIO(), "w") as names:
+                names.writestr(info.filename, b"")
+                names.extractall(folder)
     except MalformedError as error:
-        return Member(name, Failure(error.message))
-    except OSError as error:
-        return Member(name, Failure(FileMsg.CANNOT_UNPACK(detail=error.strerror or error)))
-    except Exception:
-        return Member(name, Failure(FileMsg.MEMBER_DAMAGED))
-    return Member(name, path, file_type)
+        return Failure(error.message)
+    except Exception as error:
+        with suppress(OSError):
+            if (partial := folder / info.filename).is_relative_to(folder):
+                partial.unlink()
+        return Failure(
+            FileMsg.CANNOT_UNPACK(detail=error.strerror or error)
+            if isinstance(error, OSError)
+            else FileMsg.MEMBER_DAMAGED
+        )
+    return None

@@ -3,7 +3,8 @@
 import io
 import os
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from inspect import iscoroutinefunction
 from os.path import isdir  # unlike Path.is_dir, it never raises
 from pathlib import Path
@@ -11,12 +12,21 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from steamrollers.exceptions import MalformedError, OptionError
 from steamrollers.files.atomic import real_path
-from steamrollers.files.folders import ListedFile, describe_file, entries_of, files_in, folders_in, is_folder
-from steamrollers.files.names import HIDDEN_FOLDER
+from steamrollers.files.folders import (
+    describe_file,
+    entries_of,
+    files_in,
+    folders_in,
+    is_folder,
+    is_saved_game,
+    other_json,
+)
+from steamrollers.files.journal import settle
+from steamrollers.i18n import Message
 from steamrollers.messages import FileMsg, OptionMsg, PhotoMsg, SkipMsg
 from steamrollers.model.results import Skipped
 from steamrollers.options import as_path
-from steamrollers.scanner.decode.file_types import FileType, is_our_output, type_of
+from steamrollers.scanner.decode.file_types import FileType, type_of
 from steamrollers.scanner.decode.picture import MAX_FILE_BYTES, Source, check_pixels
 from steamrollers.scorer.sheet import Failure, Outcome, Sheet, parse_failure, validated
 from steamrollers.templates.learnt_pad import LearntPad
@@ -27,9 +37,9 @@ if TYPE_CHECKING:
 
 _EMPTY = Failure(FileMsg.EMPTY_FOLDER)
 _EMPTY_ARCHIVE = Failure(FileMsg.EMPTY_ARCHIVE)
+_NESTED = Failure(FileMsg.NESTED_ARCHIVE)
 _OTHER_ARCHIVES = (".7z", ".bz2", ".gz", ".rar", ".tar", ".tgz", ".xz")
 
-FileFilter = Callable[[Path, list[ListedFile]], list[ListedFile]]  # picks the files of a folder that count
 CHUNK_BYTES = 1 << 20
 _CHANNEL_ORDERS = {1: ("L", "L"), 3: ("RGB", "BGR"), 4: ("RGBA", "BGRA")}  # Pillow's, and OpenCV's
 
@@ -41,6 +51,7 @@ class Input(NamedTuple):
     path: Path | None = None  # None for what was given in memory
     folder: Path | None = None  # its game, when games go by folder
     unpacked: "Unpacked | None" = None  # where its content lies, if its path leads into an archive
+    home: Path | None = None  # the real path of the folder where its content lies
     pads: tuple[LearntPad, ...] = ()  # that its sheets may be from
 
     @property
@@ -48,22 +59,36 @@ class Input(NamedTuple):
         """The user's file that holds it."""
         return self.unpacked.archive if self.unpacked else self.path
 
+    @property
+    def is_a_file(self) -> bool:
+        """False for a mistyped name or an empty folder, which are not saved."""
+        return not self.file or os.path.isfile(self.file)  # noqa: PTH113
 
-def gather(
-    given: Iterable[object], written_to: Collection[Path], in_saved_game: FileFilter
-) -> tuple[list[Input], list[Skipped]]:
+
+@dataclass
+class Gathered:
+    inputs: list[Input] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    saved_games: dict[Path, bool] = field(default_factory=dict)  # their homes, and whether each was given whole
+    archives: "list[Unpacked]" = field(default_factory=list)  # which last as long as this does
+
+
+def gather(given: Iterable[object], written_to: Collection[Path]) -> Gathered:
     """In the order given, and by name within a folder. Folders that are being written to are not searched."""
-    found: list[Input | Skipped] = []
+    found = Gathered()
     for number, value in enumerate(given, 1):
         if not isinstance(value, str | os.PathLike):
-            found += _expand_archive(in_memory(value, number))
+            _add(found, in_memory(value, number))
         elif isdir(path := as_path(OptionMsg.AN_INPUT, value)):
-            left_out = {real_path(folder) for folder in written_to} - {real_path(path)}
-            found += _or_empty_failure(list(_walk(path, left_out, in_saved_game)), _failed_folder(path, _EMPTY))
+            before = len(found.inputs)
+            _walk(found, path, path, {real_path(folder) for folder in written_to} - {real_path(path)})
+            found.inputs += [_failed_folder(path, _EMPTY)] * (len(found.inputs) == before)
         else:
-            found += _expand_archive(_file(describe_file(path)))
-    inputs = [entry for entry in found if isinstance(entry, Input)]
-    return inputs, [entry for entry in found if isinstance(entry, Skipped)]
+            file, home = describe_file(path), real_path(path.parent)
+            _add(found, Input(str(path), file.failure or path, file.file_type, path, path.parent, None, home))
+            if is_saved_game(home):
+                found.saved_games.setdefault(home, False)
+    return found
 
 
 def in_memory(value: object, number: int = 1) -> Input:
@@ -71,79 +96,63 @@ def in_memory(value: object, number: int = 1) -> Input:
     return Input(name_of(value, number), content, type_of(content) if isinstance(content, bytes) else None)
 
 
-def _file(file: ListedFile) -> Input:
-    return Input(str(file.path), file.failure or file.path, file.file_type, file.path, file.path.parent)
-
-
 def _failed_folder(folder: Path, failure: Failure) -> Input:
     return Input(str(folder), failure, None, folder, folder)
 
 
-def _or_empty_failure(found: list[Input | Skipped], failed: Input) -> list[Input | Skipped]:
-    return found if any(isinstance(entry, Input) for entry in found) else [*found, failed]
-
-
-def _walk(top: Path, left_out: Collection[Path], in_saved_game: FileFilter) -> Iterator[Input | Skipped]:
+def _walk(
+    found: Gathered, top: Path, name: Path, left_out: Collection[Path] = (), unpacked: "Unpacked | None" = None
+) -> None:
+    """`name` is what the user knows `top` as: itself, or the archive that was unpacked there."""
     for folder in folders_in(top, left_out):
+        shown, home = name / folder.relative_to(top), real_path(folder)
         try:
-            yield from _in_folder(folder, in_saved_game)
+            settle(folder)
+            files = {file.path.name: file for file in files_in(folder)}
+            others = [
+                entry.name for entry in entries_of(folder) if not (entry.name in files or is_folder(entry))
+            ]
         except OSError as error:
-            yield _failed_folder(folder, Failure(unreadable(error).message))
-
-
-def _in_folder(folder: Path, in_saved_game: FileFilter) -> Iterator[Input | Skipped]:
-    known = wanted = files_in(folder)
-    if isdir(folder / HIDDEN_FOLDER) and any(file.file_type is not FileType.SHEET_FILE for file in known):
-        wanted = in_saved_game(folder, known)
-    for file in wanted:
-        yield from _unless_own_output(_file(file))
-    types, scored = {file.path.name: file.file_type for file in known}, {file.path.name for file in wanted}
-    for entry in entries_of(folder):
-        if entry.name in scored or is_folder(entry):
+            found.inputs.append(_failed_folder(shown, Failure(unreadable(error).message)))
             continue
-        if entry.name not in types:
-            yield _skipped_file(folder / entry.name)
-        elif types[entry.name] is FileType.SHEET_FILE:
-            yield Skipped(str(folder / entry.name), SkipMsg.FAILED_BEFORE)
-        else:
-            yield Skipped(str(folder / entry.name), SkipMsg.ALREADY_SAVED)
+        if is_saved_game(folder):
+            found.saved_games[home] = True
+        for own, file in files.items():
+            content = _NESTED if unpacked and file.file_type is FileType.ZIP else file.failure or file.path
+            _add(found, Input(str(shown / own), content, file.file_type, shown / own, shown, unpacked, home))
+        found.skipped += [Skipped(str(shown / other), _why_skipped(folder / other)) for other in others]
 
 
-def _unless_own_output(entry: Input) -> list[Input | Skipped]:
-    """Skips our own JSON output in a folder or an archive. Named on the command line, it fails instead."""
-    is_json = entry.file_type is FileType.SHEET_FILE
-    if is_json and isinstance(entry.content, Path) and is_our_output(entry.content):
-        return [Skipped(entry.name, SkipMsg.OWN_OUTPUT)]
-    return _expand_archive(entry)
-
-
-def _skipped_file(path: Path) -> Skipped:
+def _why_skipped(path: Path) -> Message:
     if path.suffix.lower() in _OTHER_ARCHIVES:
-        return Skipped(str(path), SkipMsg.OTHER_ARCHIVE)
+        return SkipMsg.OTHER_ARCHIVE
     if path.suffix.lower() == ".pad":
-        return Skipped(str(path), SkipMsg.PAD_FILE)
-    return Skipped(str(path), SkipMsg.NOT_SCORABLE)
+        return SkipMsg.PAD_FILE
+    is_json = describe_file(path).file_type is FileType.SHEET_FILE
+    return (is_json and other_json(path)) or SkipMsg.NOT_SCORABLE
 
 
-def _expand_archive(entry: Input) -> list[Input | Skipped]:
-    """Replaces a ZIP archive by its files, as if it were a folder."""
+def _add(found: Gathered, entry: Input) -> None:
+    """A ZIP archive is unpacked, and read as that folder."""
     if entry.file_type is not FileType.ZIP or not isinstance(entry.content, Path | bytes):
-        return [entry]
+        found.inputs.append(entry)
+        return
     from steamrollers.batch.archives import Unpacked, unpack
 
-    top, unpacked = Path(entry.name), Unpacked(entry.path)
+    top, unpacked, before = Path(entry.name), Unpacked(entry.path), len(found.inputs)
     try:
-        members = unpack(entry.content, unpacked)
+        failures = unpack(entry.content, unpacked.folder)
     except MalformedError as error:
-        return [_failed_folder(top, Failure(error.message))]
-    found: list[Input | Skipped] = []
-    for name, content, file_type in members:
-        path = top / name
-        if content:
-            found += _unless_own_output(Input(str(path), content, file_type, path, path.parent, unpacked))
-        else:
-            found.append(_skipped_file(path))
-    return _or_empty_failure(found, _failed_folder(top, _EMPTY_ARCHIVE))
+        found.inputs.append(_failed_folder(top, Failure(error.message)))
+        return
+    found.archives.append(unpacked)
+    _walk(found, unpacked.folder, top, unpacked=unpacked)
+    for name, failure in failures.items():
+        home = real_path(unpacked.folder / name.parent)
+        found.inputs.append(
+            Input(str(top / name), failure, None, top / name, top / name.parent, unpacked, home)
+        )
+    found.inputs += [_failed_folder(top, _EMPTY_ARCHIVE)] * (len(found.inputs) == before)
 
 
 def name_of(value: object, number: int) -> str:

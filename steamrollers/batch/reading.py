@@ -19,7 +19,7 @@ from steamrollers.files.folders import picture_of, saved_content
 from steamrollers.messages import PhotoMsg, SkipMsg
 from steamrollers.model.results import Skipped
 from steamrollers.scanner.core.prefetch import prefetch
-from steamrollers.scanner.core.reading import BACK_OF_A_SHEET, BLANK_PAGE, Reading
+from steamrollers.scanner.core.reading import BACK_OF_A_SHEET, BLANK_PAGE, JpegInMemory, Reading
 from steamrollers.scanner.decode.file_types import FileType
 from steamrollers.scanner.decode.picture import Source
 from steamrollers.scorer.sheet import Failure, Sheet, parse_outcome
@@ -149,7 +149,10 @@ def read_inputs(
     photos, spool = read_photos(executor, jobs), ImageSpool()
     for entry in inputs:
         if not is_photo(entry):
-            yield InputSheet(entry, _typed_reading(entry))
+            reading = _typed_reading(entry)
+            if reading.jpeg and entry.unpacked:  # results outlast the unpacked files
+                reading = replace(reading, jpeg=spool.keep(JpegInMemory(reading.jpeg.read_bytes())))
+            yield InputSheet(entry, reading)
             continue
         for page_number, page in enumerate(next(photos), 1):
             on_page(entry, page_number, page)

@@ -46,6 +46,9 @@ pad_option = click.option(
 difficulty_option = click.option("--difficulty", type=Choice("easy", "medium", "hard"), default="easy")
 roll_option = click.option("--roll", type=DIE, help="Use this barrier set in every game.")
 fresh_option = click.option("--fresh", is_flag=True, help="Invent new barriers for each game.")
+force_option = click.option(
+    "--force", is_flag=True, help="Let an output replace another kind of file, but no input or saved game."
+)
 verbose_option = click.option(
     "--verbose",
     "-v",
@@ -70,7 +73,13 @@ def cli() -> None:
 @click.option("--players", type=click.IntRange(1, 5), default=4, help="In a game, or at a table.")
 @click.option("--games", type=click.IntRange(min=1), default=1)
 @click.option(
-    "--roster", type=FILE, help="A tournament's players, as plain text or CSV. Each gets named sheets."
+    "--roster", type=FILE, help="A tournament's players, as text, CSV or .xlsx. Each gets named sheets."
+)
+@click.option(
+    "--name-column",
+    multiple=True,
+    metavar="HEADING",
+    help="The roster's column of names. Repeat it to join several.",
 )
 @click.option("--rounds", type=click.IntRange(min=1), help="Of the tournament.  [default: 1]")
 @click.option("--event", metavar="NAME", help="What the tournament is called.")
@@ -97,6 +106,7 @@ def cli() -> None:
     help="The PDF to write, or a .png of its first page.",
 )
 @click.option("--layout", type=FILE, help="Also write where everything lies, as JSON.")
+@force_option
 @verbose_option
 def print_command(output: Path, **options: Any) -> None:
     """Make a pad of blank sheets as a PDF."""
@@ -120,10 +130,13 @@ def print_command(output: Path, **options: Any) -> None:
 )
 @click.option("--details", is_flag=True, help="Show each sheet's breakdown, though there are several games.")
 @click.option("--report", type=FILE, help="Write an HTML report that shows every reading.")
-@click.option("--save", type=FOLDER, help="Write a sheet file for each sheet, to correct by hand.")
+@click.option(
+    "--save", type=FOLDER, help="Keep the games here, to correct and to add to. The results are then theirs."
+)
 @click.option("--overwrite", is_flag=True, help="Let --save replace files that were edited.")
 @click.option("--game-per", type=Choice("folder", "photo"), default="folder", help="Which sheets make a game.")
 @click.option("--debug", type=FOLDER, help="Write each step's picture here, to report a misread photo.")
+@force_option
 @jobs_option
 @verbose_option
 def score_command(inputs: tuple[str, ...], as_json: bool, details: bool, **options: Any) -> None:
@@ -156,6 +169,7 @@ def score_command(inputs: tuple[str, ...], as_json: bool, details: bool, **optio
 @click.option("--layout", type=FILE, help="Where everything lies on BLANK, so that nothing is guessed.")
 @click.option("--name", help="What to call its map.  [default: the pad file's name]")
 @click.option("--page", type=click.IntRange(min=1), default=1, help="Of a PDF or TIFF.")
+@force_option
 @verbose_option
 def learn_command(blank: str, output: Path, **options: Any) -> None:
     """Learn a pad that we did not print, from a photo, scan or PDF of one blank sheet.

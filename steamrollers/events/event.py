@@ -34,19 +34,24 @@ class Event:
     key: EventKey
     players: tuple[str, ...]
     seating: Seating
+    is_reprinted: bool = False  # then its key is on paper already, and must stay
 
     @classmethod
-    def planned(cls, name: str, players: Sequence[str], table_size: int, rounds: int, seed: object) -> "Event":
+    def planned(
+        cls, name: str | EventKey, players: Sequence[str], table_size: int, rounds: int, seed: object
+    ) -> "Event":
         """Plans the seating. The same seed and options give the same event; another roster gives another id."""
         recipe = secrets.token_hex() if seed is None else ascii((seed, name, players, table_size, rounds))
         rng = Random(hashlib.sha256(recipe.encode()).digest())
+        if isinstance(name, EventKey):
+            return cls(name, tuple(players), seat(len(players), table_size, rounds, rng), True)
         key = EventKey(" ".join(name.split()) or UNNAMED, new_event_id(rng))
         return cls(key, tuple(players), seat(len(players), table_size, rounds, rng))
 
     def with_names_within(self, max_bytes: int) -> "Event":
         """Shortens the players' names, and the event's name with them, to fit the QR code."""
         event_bytes = min(EVENT_BYTES, max(MIN_EVENT_BYTES, max_bytes // 2))
-        key = self.key._replace(name=shortened(self.key.name, event_bytes))
+        key = self.key if self.is_reprinted else self.key._replace(name=shortened(self.key.name, event_bytes))
         return replace(self, key=key, players=distinct_names(self.players, max_bytes))
 
     def tickets(self, round_number: int) -> Iterator[tuple[Ticket, str]]:
@@ -59,8 +64,13 @@ class Event:
                 yield ticket, self.players[player]
 
     @property
-    def named_seating(self) -> list[list[list[str]]]:
-        return [[[self.players[player] for player in table] for table in tables] for tables in self.seating]
+    def named_seating(self) -> dict[tuple[int, int], tuple[str, ...]]:
+        """By round and table."""
+        return {
+            (round_number, number): tuple(self.players[player] for player in table)
+            for round_number, tables in enumerate(self.seating, 1)
+            for number, table in enumerate(tables, 1)
+        }
 
 
 def shortened(name: str, max_bytes: int) -> str:
@@ -88,20 +98,28 @@ def distinct_names(names: Sequence[str], max_bytes: int) -> tuple[str, ...]:
 
 class EventOptions(NamedTuple):
     roster: Roster
-    name: str
+    name: str | EventKey
     rounds: int
     table_size: int
 
     @classmethod
-    def validated(cls, roster: object, name: object, rounds: int, table_size: int, games: int) -> Self:
+    def validated(
+        cls,
+        roster: object,
+        name_column: str | Sequence[str],
+        name: object,
+        rounds: int,
+        table_size: int,
+        games: int,
+    ) -> Self:
         check("rounds", rounds, range(1, MAX_ROUNDS + 1))
-        if not isinstance(name, str | None):
+        if not isinstance(name, str | EventKey | None):
             raise OptionError(OptionMsg.BAD_EVENT(value=quoted(name)))
         if games != 1:
             raise OptionError(OptionMsg.GAMES_WITH_ROSTER)
         if table_size < 2:
             raise OptionError(OptionMsg.TABLE_OF_ONE)
-        loaded = load_roster(roster)
+        loaded = load_roster(roster, name_column)
         if (sheets := len(loaded.names) * rounds) > MAX_SHEETS:
             raise OptionError(OptionMsg.TOO_MANY_SHEETS(count=sheets, limit=MAX_SHEETS))
         return cls(loaded, name or "", rounds, table_size)

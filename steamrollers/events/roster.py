@@ -1,281 +1,54 @@
-"""Find the players' names in a roster. What is passed over is said, and what is unclear is refused."""
+"""Find the players' names in a roster. Where its columns or rows are not plain, the organiser is asked."""
 
-import csv
-import io
 import os
 import re
-import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from itertools import pairwise
-from json import detect_encoding
-from typing import Literal, NamedTuple
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, count, pairwise
+from typing import NamedTuple
 
-from steamrollers.exceptions import MalformedError, OptionError, SteamrollersError, ValidationError, quoted
-from steamrollers.i18n import Message
+from steamrollers.events.roster_file import Row, read_file
+from steamrollers.exceptions import MalformedError, OptionError, SteamrollersError, quoted
+from steamrollers.i18n import Message, truncated
 from steamrollers.messages import OptionMsg, RosterMsg
 from steamrollers.options import as_path
-from steamrollers.scanner.decode.file_types import HEAD_BYTES, FileType, type_of
 from steamrollers.scorer.standings import name_key
-from steamrollers.templates.text_file import MAX_TEXT_BYTES, read_small, valid_unicode
+from steamrollers.templates.text_file import read_small, valid_unicode
 
-SEPARATORS = "\t;,|"  # those that names are least likely to hold come first
-# charset-normalizer cannot tell Western encodings apart from a few names, so these are tried first.
-_LIKELY_ENCODINGS = ("cp1252", "cp1250", "mac_roman")
-_OTHER_ENCODINGS = ["cp1250", "cp850", "cp1251", "cp1253", "cp1254", "cp932", "gbk", "big5", "cp949"]
-_MAX_ACCENTED_SHARE = 0.4  # of all letters; a higher share means another alphabet in the wrong encoding
-_OLD_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
-_NOT_TEXT = MalformedError(RosterMsg.NOT_TEXT)
 MAX_ROWS_ABOVE_THE_HEADER = 10
 MAX_ENTRANTS = 500
-MAX_PROBLEMS_NAMED = 10
-_MAIL_ADDRESS = re.compile(r" <[^<> ]+@[^<> ]+>")
+MAX_LISTED = 12
 
 
 def _any_of(words: str) -> re.Pattern[str]:
     return re.compile(words.replace(" ", "|").replace("_", " ?"))
 
 
-_PLAYER = (
-    "player participant entrant attendee competitor spieler(in)? teilnehmer joueur jugador giocatore speler"
+# A language that has a word for NAME here must have those for FIRST and LAST too, or surnames would be dropped.
+_WHO = "(player participant entrant attendee competitor member spieler(in)? teilnehmer joueur jugador speler)s?"
+WHOLE = _any_of(f"{_WHO}_names? full_name .*your_(full_)?name 姓名 氏名 選手 选手 玩家")
+NAME = _any_of("names? nom nombre nome naam navn namn имя 名字 名前")
+PLAYER = _any_of(_WHO.replace(" member", ""))
+FIRST = _any_of(f"({_WHO}_)?(first given)_name first forename vorname pr[eé]nom voornaam f[oö]rna[vm]n 名")
+LAST = _any_of(
+    f"({_WHO}_)?(last family sur)_name last nachname familienname nom_de_famille apellidos? sobrenome apelido "
+    "cognome achternaam e[ft]terna[vm]n фамилия 姓"
 )
-_NAME = "name nom nombre nome naam navn namn nimi имя"
-# The best heading comes first, for a roster that has several.
-WHOLE_NAME = (
-    _any_of(f"(({_PLAYER})s?_)(name|nom)s? full_name your_name what_is_your_name"),
-    _any_of(f"({_NAME})[sn]? member_name display_name"),
-    _any_of(f"({_PLAYER})s? игрок"),
-    _any_of("nick(name)?s? handle pseudo who person people members?"),
-    # A form's question, such as "Please enter your full name".
-    re.compile(
-        r"(?!.*\b(team|club|event|file|first|last|given|family) names?\b).*\bnames?\b.*|first and last name"
-    ),
+_PLACE = _any_of("club team town city country verein ville équipe")  # tells namesakes apart
+_MAIL = r"[^\s<(,;]+@[^\s>),;]+\.\w+"
+_PHONE = r"(\b(tel|phone|mobile)\W*)?\+?\(?(\d[\s()./-]{0,3}){7,}"
+_CONTACT = re.compile(rf"[<(]?({_MAIL}|https?://\S+|{_PHONE})[>)]?", re.IGNORECASE)
+_BULLET = re.compile(r"^(\d+\s*[.):-]|\d+\s|[-*•–✅✔✓☑]\ufe0f?)\s*")
+_NO_NAME = re.compile(r"[\W\d_]*|yes|no|y|n|x|true|false|(un)?paid|ja|nein|```.*|sep=.*")
+_REMARK = re.compile(
+    r"#+\s.*|.*:|(total|updated|printed)\b.*|(wait(ing)? ?list|reserves?)|\d+ (players|people)"
 )
-FIRST_NAME = _any_of("first(_name)? given(_name)? forename vorname prénom prenom voornaam")
-LAST_NAME = _any_of("last(_name)? family(_name)? surname nachname achternaam apellidos? cognome фамилия")
-BULLET = re.compile(r"(\d+\s*[.):-]|\d+\s|[-*•–✅✔✓☑]\ufe0f?)\s*")
-
-_OTHER_HEADING = _any_of(
-    "e_mail(_address)? phone mobile club team city town country paid notes? comments? rating age id no nr"
+_TITLE_WORD = re.compile(
+    r"\b(roster|players|participants|tournament|championship|league|list|sign.?ups?|cup|open|night|evening"
+    r"|meeting|club|steam ?rollers|\w*turnier|\w*liste|tournoi|(19|20)\d\d)\b"
 )
-_TITLE = re.compile(
-    r"[:?!]$|\b(roster|players|participants|entrants|attendees|tournament|championship|league|list|sign.?ups?"
-    r"|cup|open|trophy|(club|games?) (night|day|evening)|steam ?rollers|\w*turnier|\w*liste|tournoi|torneo"
-    r"|(19|20)\d\d)\b"
-)
-_SUBHEADING = re.compile(r"#+\s.*|.*:|(waiting list|reserves)")
-_FOOTER = re.compile(r"(total|updated|printed|as of)\b.*|(sum|count)\b[\W\d]*|\d+ (players|entrants|people)")
-_RULE = re.compile(r"[-=_*~:\s]+|```\w*")
-
-
-def plain(heading: str) -> str:
-    return " ".join(re.sub(r"\(.*\)|['’]s\b|[\W_]", " ", heading.casefold()).split())
-
-
-def is_name_heading(cell: str) -> bool:
-    return any(heading.fullmatch(plain(cell)) for heading in (*WHOLE_NAME, FIRST_NAME, LAST_NAME))
-
-
-def is_other_heading(cell: str) -> bool:
-    return bool(_OTHER_HEADING.fullmatch(plain(cell)))
-
-
-def is_title(cell: str) -> bool:
-    return bool(_TITLE.search(cell.casefold()))
-
-
-def may_be_a_name(cell: str) -> bool:
-    """False for a number, a date, a mail address or an answer such as "yes"."""
-    is_answer = cell.casefold() in ("yes", "no", "y", "n", "x", "true", "false", "paid", "unpaid", "ja", "nein")
-    is_address_or_date = re.search(r"\w@\w|://|^\d+[-/. :]\w+[-/. :]\d", cell)
-    return any(map(str.isalpha, cell)) and not (is_answer or is_address_or_date)
-
-
-class Row(NamedTuple):
-    line: int
-    cells: tuple[str, ...]  # up to the last that is filled
-    text: str  # the whole line
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
-
-
-def decoded(content: bytes) -> tuple[str, str | None]:
-    """The text, and its encoding if that had to be guessed."""
-    if len(content) > MAX_TEXT_BYTES:
-        raise MalformedError(RosterMsg.TOO_LARGE)
-    is_binary = type_of(content[:HEAD_BYTES]) in (FileType.ZIP, FileType.PDF, FileType.JPEG, FileType.PNG)
-    if is_binary or content.startswith((_OLD_OFFICE_FILE, b"{\\rtf")):
-        raise _NOT_TEXT
-    with suppress(UnicodeDecodeError):
-        return content.decode(detect_encoding(content)), None
-    for encoding in _LIKELY_ENCODINGS:
-        if _is_spelt_like_names(text := content.decode(encoding, "replace")):
-            return text, encoding
-    from charset_normalizer import from_bytes
-
-    if best := from_bytes(content, cp_isolation=[*_OTHER_ENCODINGS, *_LIKELY_ENCODINGS]).best():
-        return str(best), best.encoding
-    raise MalformedError(RosterMsg.UNKNOWN_ENCODING)
-
-
-def _is_spelt_like_names(text: str) -> bool:
-    """A wrong encoding puts signs into words, and capitals after small letters."""
-    padded, accented = f" {text} ", 0
-    for before, character, after in zip(padded, padded[1:], padded[2:], strict=False):
-        if character.isascii() or character.isspace():
-            continue
-        if character.isalpha():
-            accented += 1
-            if character.isupper() and before.islower():
-                return False
-        elif (before.isalpha() or after.isalpha()) and not (character == "’" and after.isalpha()):
-            return False
-    return accented <= _MAX_ACCENTED_SHARE * sum(map(str.isalpha, text))
-
-
-def rows_of(text: str) -> list[Row]:
-    """The rows that are not blank, split at the likeliest separator."""
-    if "\0" in text:
-        raise _NOT_TEXT
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("\r\n", "\n").replace("\r", "\n")
-    if declared := re.match(r'"?sep=(.)"?\n', text):  # Excel's own hint
-        return _split(text[declared.end() - 1 :], declared[1])
-    tables = [_split(text, separator) for separator in SEPARATORS if separator in text]
-    return next((rows for rows in tables if _has_columns(rows)), None) or _lines(text)
-
-
-def _has_columns(rows: list[Row]) -> bool:
-    """A comma in one name, or in the title, makes no column."""
-    separated = Counter(len(row.cells) > 1 or row.text.endswith(tuple(SEPARATORS)) for row in rows)
-    return separated[True] > separated[False] or (separated[True] > 0 and any(map(_has_name_column, rows)))
-
-
-def _has_name_column(row: Row) -> bool:
-    return len(row.cells) > 1 and any(map(is_name_heading, row.cells))
-
-
-def _split(text: str, separator: str) -> list[Row]:
-    with suppress(csv.Error):  # a quotation mark that is never closed would swallow the lines after it
-        return _records(text, separator, csv.QUOTE_MINIMAL)
-    try:
-        return _records(text, separator, csv.QUOTE_NONE)
-    except csv.Error:
-        raise MalformedError(RosterMsg.LINE_TOO_LONG) from None
-
-
-def _records(text: str, separator: str, quoting: Literal[0, 3]) -> list[Row]:
-    lines, rows, start = text.split("\n"), [], 1
-    reader = csv.reader(
-        io.StringIO(text), delimiter=separator, skipinitialspace=True, quoting=quoting, strict=True
-    )
-    for cells in reader:
-        tidied = [_tidied(cell) for cell in cells]
-        while tidied and not tidied[-1]:
-            tidied.pop()
-        if tidied:
-            rows.append(Row(start, tuple(tidied), lines[start - 1].strip(" ")))
-        start = reader.line_num + 1
-    return rows
-
-
-def _lines(text: str) -> list[Row]:
-    rows = []
-    for number, line in enumerate(text.split("\n"), 1):
-        if cell := _tidied(line.strip(SEPARATORS + " ")):
-            rows.append(Row(number, (cell,), line))
-    return rows
-
-
-def _tidied(cell: str) -> str:
-    in_quotes = re.fullmatch(r'"((?:[^"]|"")*)"', cell.strip())
-    return " ".join((in_quotes[1].replace('""', '"') if in_quotes else cell).split())
-
-
-class Parts(NamedTuple):
-    header: Row | None  # None unless it has a known heading for the names
-    players: list[Row]
-    passed_over: list[Row]
-
-
-def parts_of(all_rows: Sequence[Row]) -> Parts:
-    rows = [row for row in all_rows if not _is_rule(row)]
-    ruled = {row.line - 1 for row in all_rows if _is_rule(row)}
-    number = _header_number(rows)
-    header = None if number is None else rows[number]
-    start = _title_count(rows, ruled) if number is None else number + 1
-    body = [row for row in rows[start:] if not (header and row.cells == header.cells)]
-    players = [row for row in body if not _is_remark(row)]
-    return Parts(header, players, [row for row in rows[:start] if row != header] + [*filter(_is_remark, body)])
-
-
-def _header_number(rows: Sequence[Row]) -> int | None:
-    for number, row in enumerate(rows[:MAX_ROWS_ABOVE_THE_HEADER]):
-        like_players = [above for above in rows[:number] if _is_like_a_player(above, row)]
-        if _is_header(row) and len(like_players) <= (len(row.cells) == 1):  # a bare list may have any title
-            # "Players" may be a title, with the header still to come.
-            is_above_header = len(row.cells) == 1 and any(map(_is_header, rows[number + 1 : number + 2]))
-            return number + is_above_header
-    return None
-
-
-def _is_like_a_player(above: Row, header: Row) -> bool:
-    return len(above.cells) >= len(header.cells) and not is_title(above.cells[0])
-
-
-def _is_header(row: Row) -> bool:
-    """Nick or Member heads a column only among other headings, and "Name:" may label the cell beside it."""
-    if len(row.cells) > 1 and row.cells[0].endswith(":") and not row.cells[1].endswith(":"):
-        return False
-    headings = [cell for cell in row.cells if is_name_heading(cell)]
-    has_company = len(headings) > 1 or any(map(is_other_heading, row.cells))
-    return bool(headings) and (has_company or plain(headings[0]) not in ("nick", "member"))
-
-
-def _title_count(rows: Sequence[Row], ruled: set[int]) -> int:
-    """`ruled` are the lines that are underlined."""
-    if len(rows) < 2 or all(is_title(row.cells[0]) for row in rows):  # names such as "Ann 1984"
-        return 0
-    has_columns = _most([len(row.cells) > 1 for row in rows])
-    has_bullets = _most([bool(BULLET.match(row.cells[0])) for row in rows])
-
-    def is_title_row(row: Row, following: Row) -> bool:
-        if len(row.cells) > 1:
-            return False
-        is_set_apart = row.line in ruled or (has_columns and following.line > row.line + 1)
-        lacks_its_bullet = has_bullets and not BULLET.match(row.cells[0])
-        return is_set_apart or lacks_its_bullet or is_title(row.cells[0])
-
-    count = next((n for n in range(len(rows) - 1) if not is_title_row(rows[n], rows[n + 1])), len(rows) - 1)
-    return count + (has_columns and _is_foreign_header(rows[count], rows[count + 1 :]))
-
-
-def _is_foreign_header(row: Row, below: Sequence[Row]) -> bool:
-    """Whether a row looks like a header, though it has no known heading for the names."""
-    cells = [cell for cell in row.cells if cell and cell != "#"]
-    cells_below = {cell.casefold() for other in below for cell in other.cells}
-    repeated = any(cell.casefold() in cells_below for cell in cells)
-    if repeated or not all(may_be_a_name(cell) or is_other_heading(cell) for cell in cells):
-        return False
-    columns = ([other.cell(n) for other in below if other.cell(n)] for n, cell in enumerate(row.cells) if cell)
-    over_values = any(column and not any(map(may_be_a_name, column)) for column in columns)
-    return over_values or any(map(is_other_heading, cells))
-
-
-def _is_rule(row: Row) -> bool:
-    """A line of dashes, or a Markdown fence."""
-    return bool(_RULE.fullmatch("".join(row.cells)))
-
-
-def _is_remark(row: Row) -> bool:
-    first, *others = (cell.casefold() for cell in row.cells if cell)
-    return bool(_FOOTER.fullmatch(first) or (not others and _SUBHEADING.fullmatch(first)))
-
-
-def _most(answers: Sequence[bool]) -> bool:
-    return 2 * sum(answers) > len(answers)
 
 
 class Roster(NamedTuple):
@@ -283,120 +56,241 @@ class Roster(NamedTuple):
     notes: tuple[Message, ...] = ()
 
 
-class _Entry(NamedTuple):
-    line: int
-    name: str
-
-
-def load_roster(roster: object) -> Roster:
+def load_roster(roster: object, name_column: str | Sequence[str] = ()) -> Roster:
     """From a file's path, or from a list of names."""
     if isinstance(roster, list | tuple) and all(isinstance(name, str) for name in roster):
-        entries = [_Entry(n, " ".join(name.split())) for n, name in enumerate(roster, 1) if name.strip()]
-        return Roster(_checked(entries))
+        return _checked([(" ".join(valid_unicode(name).split()), "") for name in roster if name.strip()])
     if not isinstance(roster, str | os.PathLike):
         raise OptionError(OptionMsg.BAD_ROSTER(value=quoted(roster)))
     path = as_path("roster", roster)
+    headings = [*map(str, name_column)] if isinstance(name_column, list | tuple) else [str(name_column)]
     try:
-        text, guessed_encoding = decoded(read_small(path))
-        names, notes = parse_roster(text)
-    except ValidationError as error:
-        raise ValidationError(RosterMsg.FILE_INVALID(path=path), error.problems) from None
+        tables, guessed_encoding = read_file(read_small(path))
+        selection = select(table_of_players(tables, headings), headings)
+        if selection.question:
+            remedy = RosterMsg.EDIT_ROWS if selection.columns else RosterMsg.USE_NAME_COLUMN
+            raise MalformedError(remedy(question=selection.question))
+        names, notes = selection.roster()
     except SteamrollersError as error:
         raise MalformedError(RosterMsg.IN_FILE(path=path, cause=error.message)) from None
-    accented = next((name for name in names if not name.isascii()), None)
+    accented = [quoted(name) for name in names if not name.isascii()]
     if guessed_encoding and accented:
-        guess = RosterMsg.ENCODING_GUESSED(encoding=guessed_encoding, name=quoted(accented))
-        notes = (*notes, guess)
-    return Roster(names, notes)
+        notes += (RosterMsg.ENCODING_GUESSED(encoding=guessed_encoding, name=truncated(accented, MAX_LISTED)),)
+    return Roster(names, (*selection.passed_over, *notes))
 
 
-def parse_roster(text: str) -> Roster:
-    header, body, passed_over = parts_of(rows_of(text))
-    entries = _without_bullets_and_mail(_under_header(header, body) if header else _without_header(body))
-    named = {entry.line for entry in entries}
-    unnamed = [row for row in body if row.line not in named and any(map(str.isalpha, "".join(row.cells)))]
-    notes = [
-        RosterMsg.LINE_SKIPPED(line=row.line, text=quoted(" ".join(row.cells).strip()))
-        for row in sorted([*passed_over, *unnamed])
+def table_of_players(tables: Sequence[list[Row]], headings: Sequence[str] = ()) -> list[Row]:
+    """A workbook's only sheet, or the only one with a heading for names."""
+    filled = [rows for rows in tables if rows]
+    headed = [rows for rows in filled if _header(rows, headings)]
+    if len(found := headed or filled) > 1:
+        raise MalformedError(RosterMsg.SEVERAL_SHEETS(count=len(found)))
+    return found[0] if found else []
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The columns that are joined into a name, and the rows that are players."""
+
+    rows: Sequence[Row]
+    header: Row | None
+    columns: Sequence[int]
+    lines: Collection[int]
+    question: Message | None = None  # if either is only a proposal
+
+    @cached_property
+    def entries(self) -> dict[Row, str]:
+        """Only the names leave the roster, without bullets or anyone's address or telephone number."""
+        texts = {row: _joined(row, self.columns) for row in self.rows if row.line in self.lines}
+        if _most([_BULLET.match(text) for text in texts.values()]):  # a single name may begin with a digit
+            texts = {row: _BULLET.sub("", text) for row, text in texts.items()}
+        return {row: name for row, text in texts.items() if (name := _without_contacts(text))}
+
+    @property
+    def passed_over(self) -> list[Message]:
+        others = (row for row in self.rows if row not in self.entries and row != self.header)
+        notes = [
+            RosterMsg.LINE_SKIPPED(line=row.line, text=quoted(" ".join(row.cells).strip()))
+            for row in others
+            if any(map(str.isalpha, "".join(row.cells)))
+        ]
+        more = len(notes) - MAX_LISTED
+        return notes[:MAX_LISTED] + [RosterMsg.MORE_SKIPPED(count=more)] * (more > 0)
+
+    def roster(self) -> Roster:
+        signed_up: dict[tuple[str, str], Row] = {}
+        for row, name in self.entries.items():
+            mail = re.search(_MAIL, " ".join(row.cells))
+            if mail and (first := signed_up.setdefault((name_key(name), mail[0].casefold()), row)) != row:
+                raise MalformedError(
+                    RosterMsg.SIGNED_UP_TWICE(name=quoted(name), first=first.line, second=row.line)
+                )
+        place = _columns_headed(_PLACE, self.header)[:1]
+        roster = _checked(
+            [(name, _without_contacts(_joined(row, place))) for row, name in self.entries.items()]
+        )
+        first_gap, *gaps = (later.line > row.line + 1 for row, later in pairwise(self.entries))
+        if first_gap and gaps and not any(gaps) and not self.header:
+            return Roster(roster.names, (RosterMsg.MAYBE_A_TITLE(name=quoted(roster.names[0])), *roster.notes))
+        return roster
+
+
+def select(rows: Sequence[Row], headings: Sequence[str] = ()) -> Selection:
+    """`headings` are those of the names' columns, or their numbers, if the organiser has said."""
+    if len(rows) == 1:  # all on one line
+        rows = [Row(number, (cell,)) for number, cell in enumerate(rows[0].cells, 1) if cell]
+    header = _header(rows, headings) or _unknown_header(rows)
+    body = [row for row in rows if not header or (row.line > header.line and row.cells != header.cells)]
+    columns = _named_columns(headings, header, body) if headings else _plain_columns(header, body)
+    if not columns:
+        widest = max(rows[:MAX_ROWS_ABOVE_THE_HEADER], key=lambda row: len(row.cells), default=Row(0, ()))
+        listed = [f"{number}: {quoted(cell)}" for number, cell in enumerate((header or widest).cells, 1)]
+        question = RosterMsg.WHICH_COLUMNS(columns=truncated(listed, MAX_LISTED)) if body else None
+        return Selection(rows, header, (), {row.line for row in body}, question)
+    named = [
+        row for row in body if _may_be_a_name(_joined(row, columns)) or (headings and row.cell(columns[0]))
     ]
-    if len(notes) > MAX_PROBLEMS_NAMED:
-        notes[MAX_PROBLEMS_NAMED:] = [RosterMsg.MORE_SKIPPED(count=len(notes) - MAX_PROBLEMS_NAMED)]
-    if not header and _begins_with_a_gap(entries):
-        notes.append(RosterMsg.MAYBE_A_TITLE(name=quoted(entries[0].name)))
-    return Roster(_checked(entries), tuple(notes))
+    lines, question = _players_among(named, columns, header)
+    return Selection(rows, header, columns, lines, question)
 
 
-def _begins_with_a_gap(entries: Sequence[_Entry]) -> bool:
-    gaps = [later.line > earlier.line + 1 for earlier, later in pairwise(entries)]
-    return len(gaps) > 1 and gaps[0] and not any(gaps[1:])
+def in_reading_order(columns: Collection[int], header: Row | None) -> list[int]:
+    """First names first, and last names last."""
+    first, last = _columns_headed(FIRST, header), _columns_headed(LAST, header)
+    return sorted(columns, key=lambda column: (column not in first, column in last, column))
 
 
-def _under_header(header: Row, body: Sequence[Row]) -> list[_Entry]:
-    def columns(heading: re.Pattern[str]) -> list[int]:
-        """A column that is empty, or holds only numbers, is not the names' whatever it is called."""
-        headed = (n for n, cell in enumerate(header.cells) if heading.fullmatch(plain(cell)))
-        return [n for n in headed if len(header.cells) == 1 or any(may_be_a_name(r.cell(n)) for r in body)]
-
-    full, name, *others = map(columns, WHOLE_NAME)
-    first, last = columns(FIRST_NAME), columns(LAST_NAME)
-    if not full and (first or last):
-        chosen = [*(first or name)[:1], *(last or name)[:1]]  # beside "Vorname", "Name" is the surname
-    else:
-        chosen = next((found for found in (full, name, *others) if found), [])
-        if len(chosen) != 1 and body:
-            raise _unclear([header.cells[n] for n in chosen] or header.cells)
-    if len(header.cells) == 1 and all(", " in row.text for row in body if len(row.cells) > 1):
-        return _without_header(body)
-    return [_Entry(row.line, " ".join(filter(None, map(row.cell, chosen)))) for row in body]
+def _plain(heading: str) -> str:
+    return " ".join(re.sub(r"\(.*\)|['’]s\b|[\W_]", " ", heading.casefold()).split())
 
 
-def _without_header(body: Sequence[Row]) -> list[_Entry]:
-    if len(body) == 1:  # all on one line
-        first, *others = body[0].cells
-        final_names = re.split("^and | and | & ", others[-1] if others else "")
-        names = [first.rpartition(": ")[2], *others[:-1], *final_names]
-        return [_Entry(body[0].line, name) for name in names]
-    widest = max((len(row.cells) for row in body), default=0)
-    columns = [n for n in range(widest) if widest == 1 or _holds_names([row.cell(n) for row in body])]
-    if columns == [0, 1] and widest == 2 and all(", " in row.text for row in body if len(row.cells) > 1):
-        return [_Entry(row.line, ", ".join(row.cells)) for row in body]  # "Smith, Ann": no spreadsheet's comma
-    if body and len(columns) != 1:
-        raise _unclear([body[0].cell(n) for n in columns or range(widest)])
-    return [_Entry(row.line, row.cell(columns[0])) for row in body]
+def _is_name_heading(cell: str) -> bool:
+    return any(heading.fullmatch(_plain(cell)) for heading in (WHOLE, NAME, PLAYER, FIRST, LAST))
 
 
-def _holds_names(cells: Sequence[str]) -> bool:
-    return 2 * len({name_key(cell) for cell in cells if may_be_a_name(cell)}) > len(cells)
+def _columns_headed(heading: re.Pattern[str], header: Row | None) -> list[int]:
+    return [n for n, cell in enumerate(header.cells if header else ()) if heading.fullmatch(_plain(cell))]
 
 
-def _unclear(samples: Iterable[str]) -> MalformedError:
-    return MalformedError(RosterMsg.UNCLEAR_COLUMN(samples=list(map(quoted, samples))[:MAX_PROBLEMS_NAMED]))
+def _header(rows: Sequence[Row], headings: Sequence[str]) -> Row | None:
+    """The widest, since "Players" may be a title above it. "Name:" only labels the cell beside it."""
+    top, wanted = rows[:MAX_ROWS_ABOVE_THE_HEADER], {name_key(h) for h in headings if not h.isdecimal()}
+    said = [row for row in top if wanted and wanted <= set(map(name_key, row.cells))]
+    known = [row for row in top if any(map(_is_name_heading, row.cells))]
+    known = [row for row in known if len(row.cells) == 1 or not row.cells[0].endswith(":")]
+    return max(said or known, key=lambda row: len(row.cells), default=None)
 
 
-def _without_bullets_and_mail(entries: Sequence[_Entry]) -> list[_Entry]:
-    """Bullets are stripped only if most lines have one, since a name may begin with a digit."""
-    bullets = [BULLET.match(entry.name) for entry in entries]
-    is_a_list = _most([bool(bullet) for bullet in bullets])
-    cleaned = []
-    for (line, name), bullet in zip(entries, bullets, strict=True):
-        bare = _MAIL_ADDRESS.sub("", name[bullet.end() :] if bullet and is_a_list else name)
-        cleaned += [_Entry(line, bare)] if bare else []
-    return cleaned
+def _unknown_header(rows: Sequence[Row]) -> Row | None:
+    """The first row of several cells, if it has words above a column of numbers or addresses."""
+
+    def has_words(cell: str) -> bool:
+        return any(map(str.isalpha, _without_contacts(cell)))
+
+    first, *below = [row for row in rows if len(row.cells) > 1] or [Row(0, ())]
+    columns = ([row.cell(n) for row in below] for n, cell in enumerate(first.cells) if has_words(cell))
+    return first if any(any(cells) and not any(map(has_words, cells)) for cells in columns) else None
 
 
-def _checked(entries: Sequence[_Entry]) -> tuple[str, ...]:
+def _named_columns(headings: Sequence[str], header: Row | None, body: Sequence[Row]) -> list[int]:
+    """Empty unless all are there."""
+    known = {str(n + 1): n for n in range(max((len(row.cells) for row in body), default=0))}
+    known |= {name_key(cell): n for n, cell in reversed([*enumerate(header.cells if header else ())])}
+    return [known[name_key(h)] for h in headings] if set(map(name_key, headings)) <= known.keys() else []
+
+
+def _plain_columns(header: Row | None, body: Sequence[Row]) -> list[int]:
+    """Empty if it is not plain."""
+    width = max((len(row.cells) for row in body), default=0)
+    worded = [n for n in range(width) if any(_may_be_a_name(row.cell(n)) for row in body)]
+    if not header:
+        return worded if len(worded) == 1 else []
+    if len(header.cells) == 1 and len(worded) > 1:  # as "Lee, Ann" under "Name"
+        return []
+    whole, name, player, first, last = (
+        [n for n in _columns_headed(heading, header) if n in worded]
+        for heading in (WHOLE, NAME, PLAYER, FIRST, LAST)
+    )
+    if whole or not (first or last):
+        return found if len(found := whole or name + player) == 1 else []
+    first, last = first or name, last or name  # beside "Vorname", "Name" is the surname
+    return first + last if len(first) == len(last) == 1 else []
+
+
+def _players_among(
+    rows: Sequence[Row], columns: Sequence[int], header: Row | None
+) -> tuple[set[int], Message | None]:
+    """A remark above or below the players is passed over. Any other odd row may head a list of others."""
+    texts = {row: text for row in rows if not _is_name_heading(text := _joined(row, columns))}
+    odd = [*_odd_rows(texts, header)]
+    players = [row.line for row in texts if row not in odd]
+    for row in odd if players else ():
+        is_remark = _REMARK.fullmatch(texts[row].casefold())
+        is_title = row.line < players[0] and (is_remark or players[0] - 1 not in {o.line for o in odd})
+        if not (is_title or (is_remark and row.line > players[-1])):
+            proposed = {line for line in players if line < row.line} or set(players)
+            return proposed, RosterMsg.WHICH_ROWS(line=row.line, text=quoted(texts[row]))
+    return set(players or (row.line for row in texts)), None
+
+
+def _odd_rows(texts: dict[Row, str], header: Row | None) -> Iterator[Row]:
+    """Remarks; and rows that are unlike the others, if they open a block of lines as a title would."""
+
+    def traits(row: Row) -> list[bool]:
+        text = _without_contacts(texts[row]) or texts[row]
+        is_prose = text.split()[-1][0].islower() and text[0].isupper()
+        return [
+            bool(_TITLE_WORD.search(text.casefold())),
+            is_prose,
+            not _BULLET.match(text),
+            len(row.cells) == 1,
+        ]
+
+    usual = [_most(answers) for answers in zip(*map(traits, texts), strict=True)]
+    last_player = header.line if header else -1
+    for row, text in texts.items():
+        is_unlike = any(has and not is_usual for has, is_usual in zip(traits(row), usual, strict=True))
+        if _REMARK.fullmatch(text.casefold()) or (is_unlike and row.line > last_player + 1):
+            yield row
+        else:
+            last_player = row.line
+
+
+def _joined(row: Row, columns: Sequence[int]) -> str:
+    return " ".join(filter(None, map(row.cell, columns)))
+
+
+def _without_contacts(text: str) -> str:
+    return " ".join(_CONTACT.sub(" ", text).split()).strip(" ,;:|/-–")
+
+
+def _may_be_a_name(cell: str) -> bool:
+    """False for a number, a date, an address or an answer such as "yes"."""
+    return not _NO_NAME.fullmatch(_without_contacts(cell).casefold())
+
+
+def _most(answers: Sequence[object]) -> bool:
+    return 2 * sum(map(bool, answers)) > len(answers)
+
+
+def _checked(entries: Sequence[tuple[str, str]]) -> Roster:
+    """From names, each with its club or town. Namesakes get that in brackets, or else a number."""
     if len(entries) < 2:
-        too_few = RosterMsg.ONE_NAME(name=quoted(entries[0].name)) if entries else RosterMsg.NO_NAMES
-        raise MalformedError(too_few)
+        raise MalformedError(RosterMsg.ONE_NAME(name=quoted(entries[0][0])) if entries else RosterMsg.NO_NAMES)
     if len(entries) > MAX_ENTRANTS:
         raise MalformedError(RosterMsg.TOO_MANY_NAMES(count=len(entries), limit=MAX_ENTRANTS))
-    namesakes: dict[str, list[_Entry]] = defaultdict(list)
-    for entry in entries:
-        namesakes[name_key(entry.name)].append(entry)
-    problems = [
-        RosterMsg.NAME_TWICE(name=quoted(first.name), first=first.line, second=second.line)
-        for first, second, *_ in (found for found in namesakes.values() if len(found) > 1)
-    ]
-    if problems:
-        raise ValidationError(RosterMsg.INVALID, problems[:MAX_PROBLEMS_NAMED])
-    return tuple(valid_unicode(entry.name) for entry in entries)
+    names, notes = [name for name, _ in entries], []
+    holders: dict[str, list[int]] = defaultdict(list)
+    for number, name in enumerate(names):
+        holders[name_key(name)].append(number)
+    for namesakes in (numbers for numbers in holders.values() if len(numbers) > 1):
+        name, places = names[namesakes[0]], [entries[number][1] for number in namesakes]
+        are_distinct = all(places) and len(set(map(name_key, places))) == len(places)
+        marked = (f"{name} ({mark})" for mark in chain(places if are_distinct else (), count(1)))
+        free = (new for new in marked if name_key(new) not in holders)
+        for number in namesakes:
+            names[number] = next(free)
+        notes.append(
+            RosterMsg.NAMESAKES(name=quoted(name), names=truncated([names[n] for n in namesakes], MAX_LISTED))
+        )
+    return Roster(tuple(names), tuple(notes[:MAX_LISTED]))

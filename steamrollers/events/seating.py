@@ -6,7 +6,8 @@ steps run out.
 
 import math
 from collections import Counter
-from itertools import accumulate, combinations, pairwise
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, combinations, pairwise, permutations
 from random import Random
 
 Table = tuple[int, ...]  # players, counted from 0, seat by seat
@@ -33,6 +34,13 @@ def seat(players: int, max_size: int, rounds: int, rng: Random) -> Seating:
     return tuple(tuple(tuple(rng.sample(table, len(table))) for table in tables) for tables in best)
 
 
+def seat_again(players: int, max_size: int, met: Iterable[Sequence[int]], rng: Random) -> tuple[Table, ...]:
+    """One more round. `met` are the tables of the others."""
+    sizes = table_sizes(players, max_size)
+    search = _Annealing(sizes, _rotated_seating(sizes, 1, rng), met)
+    return (search.run(rng) if len(sizes) > 1 else search.seating)[0]
+
+
 def repeated_meetings(seating: Seating) -> int:
     met = Counter(pair for tables in seating for table in tables for pair in combinations(sorted(table), 2))
     return met.total() - len(met)
@@ -56,12 +64,16 @@ def _rotated_seating(sizes: list[int], rounds: int, rng: Random) -> list[list[li
 class _Annealing:
     """A pair's nth meeting costs the square of n - 1, so unavoidable repeats are spread evenly."""
 
-    def __init__(self, sizes: list[int], rounds: list[list[list[int]]]) -> None:
+    def __init__(
+        self, sizes: list[int], rounds: list[list[list[int]]], fixed: Iterable[Sequence[int]] = ()
+    ) -> None:
         players = sum(sizes)
         self._rounds, self._largest = rounds, sizes[0]
         self._met = [[0] * players for _ in range(players)]
         self._at_small_tables = [0] * players
         self._cost = 0.0
+        for one, other in (pair for table in fixed for pair in permutations(table, 2)):
+            self._met[one][other] += 1
         for table in (table for tables in rounds for table in tables):
             for place, player in enumerate(table):
                 self._cost += self._join(player, table[:place], len(table))

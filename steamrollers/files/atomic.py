@@ -7,14 +7,15 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Self
 
 from steamrollers.exceptions import SteamrollersError
+from steamrollers.files.names import short_hash
 from steamrollers.i18n import Text
 from steamrollers.messages import FileMsg
 
 # Windows refuses to replace a file while anyone has it open, as a virus scanner or a request briefly does.
 PAUSES_S = (0.01, 0.03, 0.1, 0.3, 0.6) if os.name == "nt" else ()
+DRAFT_SUFFIX = ".part"
 _WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 _ERRORS = {
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), FileMsg.DISK_FULL),
@@ -36,44 +37,33 @@ def write_file(path: Path, content: Content) -> None:
             with path.open("wb") as stream:
                 stream.writelines(_encoded(content))
             return
-    with AtomicWrites() as writes:
-        writes.add(path, content)
-        writes.publish()
-
-
-class AtomicWrites:
-    """Writes each file under a temporary name, and renames them all at the end. A full disk changes nothing."""
-
-    def __init__(self) -> None:
-        self._waiting: list[tuple[Path, Path]] = []
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        for temporary, _path in self._waiting:
+        target = real_path(path)
+        prefix = f".{short_hash(target.name)}-"
+        draft = target.with_name(f"{prefix}{os.urandom(6).hex()}{DRAFT_SUFFIX}")
+        try:
+            write_draft(draft, path, content)
+            with suppress(FileNotFoundError):  # another program has just written this file, and tidied up
+                move_file(draft, target)
+            target.stat()
+        finally:
             with suppress(OSError):
-                temporary.unlink()
+                draft.unlink()
+        for left_by_a_crash in target.parent.glob(f"{prefix}*{DRAFT_SUFFIX}"):
+            with suppress(OSError):
+                left_by_a_crash.unlink()
 
-    def add(self, path: Path, content: Content) -> None:
-        if is_read_only(path):
-            raise SteamrollersError(FileMsg.READ_ONLY(path=path))
-        with explain_os_errors(path):
-            target = real_path(path)
-            _make_folder(target.parent)
-            temporary = target.with_name(f".{os.urandom(6).hex()}.part")
-            self._waiting.append((temporary, path))
-            with temporary.open("wb") as file:
-                _copy_permissions(target, temporary)
-                file.writelines(_encoded(content))
-                file.flush()
-                os.fsync(file.fileno())
 
-    def publish(self) -> None:
-        for temporary, path in self._waiting:
-            with explain_os_errors(path):
-                move_file(temporary, real_path(path))
-        self._waiting.clear()
+def write_draft(draft: Path, path: Path, content: Content) -> None:
+    """Writes what will be renamed to `path`."""
+    if is_read_only(path):
+        raise SteamrollersError(FileMsg.READ_ONLY(path=path))
+    with explain_os_errors(path):
+        _make_folder(draft.parent)
+        with draft.open("wb") as file:
+            _copy_permissions(path, draft)
+            file.writelines(_encoded(content))
+            file.flush()
+            os.fsync(file.fileno())
 
 
 @contextmanager
@@ -128,8 +118,12 @@ def _copy_permissions(old: Path, new: Path) -> None:
 
 def move_file(source: Path, target: Path) -> None:
     _retried(lambda: source.replace(target))
+    sync_folder(target.parent)
+
+
+def sync_folder(path: Path) -> None:
     with suppress(OSError):  # Windows cannot open a folder
-        folder = os.open(target.parent, os.O_RDONLY)
+        folder = os.open(path, os.O_RDONLY)
         try:
             os.fsync(folder)
         finally:

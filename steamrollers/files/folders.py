@@ -1,6 +1,7 @@
 """List folders, and the files in them that we read."""
 
 import errno
+import json
 import os
 import os.path
 from collections.abc import Collection, Iterator
@@ -10,10 +11,11 @@ from typing import NamedTuple
 
 from steamrollers.exceptions import SteamrollersError
 from steamrollers.files.atomic import real_path
-from steamrollers.files.names import HIDDEN_FOLDER
-from steamrollers.messages import FileMsg
-from steamrollers.scanner.decode.file_types import FileType, is_scorable, type_of_file
-from steamrollers.scorer.sheet import Failure, outcome_bytes
+from steamrollers.files.names import HIDDEN_FOLDER, LEDGER_FILE, NOTES_FILE
+from steamrollers.i18n import Message
+from steamrollers.messages import FileMsg, SkipMsg
+from steamrollers.scanner.decode.file_types import FileType, is_our_output, is_scorable, type_of_file
+from steamrollers.scorer.sheet import FAILED_KEY, KEYS, Failure, outcome_bytes
 from steamrollers.templates.text_file import read_small, unreadable
 
 _SYSTEM_FOLDERS = ("__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information")
@@ -37,7 +39,26 @@ def describe_file(path: Path) -> ListedFile:
 def files_in(folder: Path) -> list[ListedFile]:
     """The files that we can score, judged by their first bytes or their suffix."""
     files = (describe_file(folder / entry.name) for entry in entries_of(folder) if not is_folder(entry))
-    return [file for file in files if is_scorable(file.file_type, file.path.suffix)]
+    scorable = (file for file in files if is_scorable(file.file_type, file.path.suffix))
+    return [file for file in scorable if file.file_type is not FileType.SHEET_FILE or not other_json(file.path)]
+
+
+def other_json(path: Path) -> Message | None:
+    """Why a JSON file is no sheet file. One that is broken may be one, and must fail."""
+    try:
+        content = read_small(path)
+        if is_our_output(content):
+            return SkipMsg.OWN_OUTPUT
+        data = json.loads(content)
+    except (SteamrollersError, ValueError, RecursionError):
+        return None
+    tables = (table for table in (data if isinstance(data, list) else [data]) if isinstance(table, dict))
+    is_a_sheet = any(key.strip().lower() in (*KEYS, FAILED_KEY) for table in tables for key in table)
+    return None if is_a_sheet else SkipMsg.OTHER_JSON
+
+
+def is_saved_game(folder: Path) -> bool:
+    return any(os.path.lexists(folder / HIDDEN_FOLDER / name) for name in (NOTES_FILE, LEDGER_FILE))
 
 
 def folders_in(top: Path, skipped: Collection[Path] = ()) -> Iterator[Path]:

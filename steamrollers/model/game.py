@@ -1,20 +1,19 @@
 """One game: its standings, what it still waits for, and what looks wrong about it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations, pairwise
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from steamrollers.i18n import ENGLISH, Message, Text, using_translations
 from steamrollers.messages import CountMsg, GameMsg
 from steamrollers.model.duplicates import MAX_COMPARED, have_same_marks
-from steamrollers.model.result import Result
+from steamrollers.model.result import Origin, Result
 from steamrollers.scorer.places import Engine
 from steamrollers.scorer.sheet import Sheet
-from steamrollers.scorer.standings import MAX_PLAYERS, PlayerStanding, name_key, rank_key
+from steamrollers.scorer.standings import MAX_PLAYERS, PlayerStanding, RankKey, name_key, rank_key
 from steamrollers.scorer.written import accounts_for_cards
 from steamrollers.templates.ticket import TableKey
 
@@ -24,16 +23,30 @@ class Seat(NamedTuple):
     player: str | None = None
 
 
+class Stray(NamedTuple):
+    """A sheet that was added at another table than its player's. Someone must say where it was played."""
+
+    source: str
+    name: str
+    table: int  # where it counts meanwhile
+    added_at: int
+
+
 class GameFacts(NamedTuple):
     """What is known of a game beyond its own sheets."""
 
     waits_for: tuple[Message, ...] = ()  # why it has no winner yet
-    compared: frozenset[frozenset[str]] = frozenset()  # pairs of files whose ink has been compared
+    compared: frozenset[frozenset[Origin]] = frozenset()  # pairs of sheets whose ink has been compared
     warnings: tuple[Message, ...] = ()  # that keep nobody from winning
     # For a tournament's table:
+    table: TableKey | None = None
     seated: tuple[str, ...] = ()  # the names that were printed for its seats; empty where unknown
     absent: frozenset[int] = frozenset()  # seats whose players did not play
-    missing: tuple[Seat, ...] = ()
+    absent_players: tuple[str, ...] = ()
+    is_unplayed: bool = False
+    is_removed: bool = False
+    strays: tuple[Stray, ...] = ()
+    missing: tuple[Seat, ...] = ()  # which its league works out
 
     def waiting_for(self, *causes: Message) -> "GameFacts":
         return self._replace(waits_for=(*self.waits_for, *causes))
@@ -56,10 +69,10 @@ class Game:
     def name(self) -> str:
         return str(self.title)
 
-    @cached_property
+    @property
     def table(self) -> TableKey | None:
         """Where it was played, if in a tournament."""
-        return next((result.ticket.table_key for result in self.results if result.ticket), None)
+        return self.facts.table
 
     @property
     def standings(self) -> list[Result]:
@@ -68,36 +81,8 @@ class Game:
         return sorted(players, key=lambda result: result.rank or len(self.results) + 1)
 
     @property
-    def shared_seats(self) -> list[list[Result]]:
-        """The sheets of each seat that has several, best first."""
-        seats: dict[int, list[Result]] = defaultdict(list)
-        for result in self.standings:
-            if result.ticket:
-                seats[result.ticket.seat].append(result)
-        return [rivals for rivals in seats.values() if len(rivals) > 1]
-
-    def with_missing(self, seats: Sequence[Seat]) -> "Game":
-        """This game as a tournament's table, which is provisional until each seat has exactly one sheet."""
-        missing = tuple(seat for seat in seats if seat.number not in self.facts.absent)
-        spares = (result for result in self.standings if result.sheet and not (result.ticket or result.player))
-        facts = self.facts._replace(missing=missing).waiting_for(
-            *(
-                (GameMsg.SHEET_MISSING if player else GameMsg.SEAT_MISSING)(player=player, seat=seat)
-                for seat, player in missing
-            ),
-            *(GameMsg.SEAT_TWICE(name=rivals[0].name) for rivals in self.shared_seats),
-            *(GameMsg.NAMELESS_SPARE(name=result.name) for result in spares),
-        )
-        played = {result.ticket.seat for result in self.standings if result.ticket}
-        for result in self.results:
-            if result.ticket and result.unused and not (result.duplicate_of or result.ticket.seat in played):
-                facts = facts.with_warning(GameMsg.UNUSED_SHEET(name=result.name))
-        return replace(self, facts=facts)
-
-    @property
     def provisional(self) -> bool:
-        is_waiting = self.facts.waits_for or self._unbroken_ties
-        return bool(is_waiting) or any(result.status != "ok" for result in self.standings)
+        return bool(self.open_questions) or any(result.status != "ok" for result in self.standings)
 
     @property
     def lacks_cards(self) -> bool:
@@ -120,9 +105,19 @@ class Game:
     def _read(self) -> list[tuple[Result, Sheet]]:
         return [(result, result.sheet) for result in self.standings if result.sheet]
 
+    @property
+    def open_questions(self) -> tuple[Message, ...]:
+        """Why it has no winner, apart from its sheets' doubts and failures."""
+        return (*self.facts.waits_for, *self._unbroken_ties)
+
     @cached_property
+    def remaining_warnings(self) -> tuple[Message, ...]:
+        """What looks wrong, and keeps nobody from winning."""
+        return (*self.facts.warnings, *self._inconsistencies())
+
+    @property
     def warning_messages(self) -> tuple[Message, ...]:
-        return (*self.facts.waits_for, *self._unbroken_ties, *self.facts.warnings, *self._inconsistencies())
+        return (*self.open_questions, *self.remaining_warnings)
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -138,10 +133,10 @@ class Game:
             yield GameMsg.BARRIERS_DIFFER
         for (one, one_sheet), (other, other_sheet) in combinations(self._read[:MAX_COMPARED], 2):
             # Sheets whose ink was compared are not judged by their marks.
-            files = (Path(result.source).name for result in (one, other))
-            if have_same_marks(one_sheet, other_sheet) and frozenset(files) not in self.facts.compared:
+            pair = frozenset((one.origin, other.origin))
+            if have_same_marks(one_sheet, other_sheet) and pair not in self.facts.compared:
                 yield GameMsg.SAME_MARKS(one=one.name, other=other.name)
-        names = [sheet.player for _, sheet in self._read if sheet.player]
+        names = [sheet.player for _, sheet in self._read if sheet.player and not self.table]  # a league asks
         spelt = {name_key(name): name for name in reversed(names)}
         for key, count in Counter(map(name_key, names)).items():
             if count > 1:
@@ -163,13 +158,22 @@ class Game:
         return found
 
     @property
+    def full_ties(self) -> list[str]:
+        """The places that no tie-break decides."""
+        places: dict[RankKey, list[Text]] = defaultdict(list)
+        for result, sheet in self._read if len(self._read) <= MAX_PLAYERS and not self._unbroken_ties else ():
+            places[rank_key(sheet)].append(result.name)
+        shared = ((key, names) for key, names in places.items() if len(names) > 1)
+        return [str(GameMsg.TIE_SHARED(names=names, total=key.total)) for key, names in shared]
+
+    @property
     def winner_is_sure(self) -> bool:
         """Whether no way of settling its doubts could change who comes first."""
         if not self.provisional:
             return True
         totals = [result.total_range for result in self.standings if result.total_range]
         is_known = all(doubt.is_bounded for result in self.standings for doubt in result.doubts)
-        if self.facts.waits_for or self._unbroken_ties or len(totals) < len(self.standings) or not is_known:
+        if self.open_questions or len(totals) < len(self.standings) or not is_known:
             return False
         places = [place for result in self.standings for doubt in result.doubts for place in doubt.places]
         ties_hold = not any(isinstance(place, Engine) for place in places)
@@ -182,17 +186,16 @@ class Game:
     def remarks(self) -> list[str]:
         """What to say under its standings."""
         is_reassuring = self.provisional and len(self.standings) > 1 and self.winner_is_sure
-        return self.tie_breaks + [str(GameMsg.WINNER_IS_SURE)] * is_reassuring
+        return self.tie_breaks + self.full_ties + [str(GameMsg.WINNER_IS_SURE)] * is_reassuring
 
     @property
     def players(self) -> list[PlayerStanding]:
         """A row for each named sheet, to be added up over games."""
         provisional = self.provisional
-        extra = {id(result) for _, *others in self.shared_seats for result in others}  # a seat scores once
         return [
             PlayerStanding(result.player, 1, int(result.rank == 1), result.score.total, provisional)
             for result in self.results
-            if result.player and result.score and result.is_player and id(result) not in extra
+            if result.player and result.score and result.is_player
         ]
 
     def to_data(self) -> dict[str, Any]:

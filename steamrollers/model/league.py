@@ -1,97 +1,20 @@
-"""Games whose players are placed together, one event's or all those without a ticket; and missing sheets."""
+"""Games whose players are placed together: one event's, or all those that belong to none."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import product
 from typing import NamedTuple
 
 from steamrollers.i18n import Message, Text, truncated
 from steamrollers.messages import GameMsg
-from steamrollers.model.game import Game, Seat
-from steamrollers.scorer.sheet import Sheet
+from steamrollers.model.attendance import Attendance, Plan, table_of
+from steamrollers.model.game import Game, Seat, Stray
+from steamrollers.model.result import Result
 from steamrollers.scorer.standings import PlayerStanding, name_key, player_standings, similar_names
-from steamrollers.templates.ticket import EventKey, TableKey, Ticket
+from steamrollers.templates.ticket import EventKey, TableKey
 
-Table = tuple[int, int]  # a round, and a table's number in it
 MAX_LISTED = 12  # names or numbers in one warning
-
-Seating = Mapping[Table, Sequence[str]]  # the names at each table
-
-
-class Attendance:
-    """Who has handed in which sheet of an event. `seating` gives the names at tables where they are known."""
-
-    def __init__(self, sheets: Mapping[Table, Iterable[Sheet]], seating: Seating) -> None:
-        self._seating = seating
-        self._sheets = {table: list(own) for table, own in sheets.items()}
-        self._tickets = {table: [s.ticket for s in own if s.ticket] for table, own in self._sheets.items()}
-        self._entrants: dict[int, str] = {}  # by their numbers on the roster
-        self._names = {name_key(name): name for names in seating.values() for name in names if name}
-        self._present: dict[int, set[str]] = defaultdict(set)  # in each round
-        self._seats_seen: dict[int, int] = defaultdict(int)  # a table has as many seats in every round
-        for (round_number, _), own in self._sheets.items():
-            for sheet in own:
-                self._enter(round_number, sheet)
-        tickets = [ticket for own in self._tickets.values() for ticket in own]
-        self.rounds = max([0, *(max(t.round, t.rounds) for t in tickets), *(number for number, _ in seating)])
-        self.tables = max([0, *(max(t.table, t.tables) for t in tickets), *(table for _, table in seating)])
-
-    def _enter(self, round_number: int, sheet: Sheet) -> None:
-        ticket = sheet.ticket
-        if ticket:
-            self._seats_seen[ticket.table] = max(self._seats_seen[ticket.table], ticket.seat)
-        if sheet.player:
-            self._names.setdefault(name_key(sheet.player), sheet.player)
-            self._present[round_number].add(name_key(sheet.player))
-            if ticket and (entrant := ticket.entrant_at(ticket.seat)):
-                self._entrants.setdefault(entrant, sheet.player)
-
-    def seats(self, table: Table) -> list[Seat]:
-        """A table's seats, each with its printed name if that is known."""
-        fullest = max(self._tickets.get(table, ()), key=lambda ticket: len(ticket.seated), default=None)
-        return self._seats(table, fullest)
-
-    def seats_on(self, ticket: Ticket) -> list[Seat]:
-        """The seats of the table that a ticket names, even if no sheet of it is saved yet."""
-        return self._seats((ticket.round, ticket.table), ticket)
-
-    def _seats(self, table: Table, ticket: Ticket | None) -> list[Seat]:
-        known = self._seating.get(table, ())
-        count = (len(ticket.seated) if ticket else 0) or len(known) or self._seats_seen[table[1]]
-        names = [*known, *[""] * count]
-        return [Seat(n, names[n - 1] or self._entrant_at(ticket, n)) for n in range(1, count + 1)]
-
-    def _entrant_at(self, ticket: Ticket | None, seat: int) -> str | None:
-        return self._entrants.get(ticket.entrant_at(seat) or 0) if ticket else None
-
-    def missing(self, table: Table) -> list[Seat]:
-        """The seats without a sheet. A spare sheet fills the seat of the player whose name is typed on it."""
-        taken = {ticket.seat for ticket in self._tickets.get(table, ())}
-        spare = {name_key(s.player) for s in self._sheets.get(table, ()) if s.player and not s.ticket}
-        empty = [seat for seat in self.seats(table) if seat.number not in taken]
-        if len(empty) == 1 and not empty[0].player and not any(t.seated for t in self._tickets.get(table, ())):
-            lacking = self.without_a_sheet(table[0])
-            empty = [Seat(empty[0].number, lacking[0] if len(lacking) == 1 else None)]
-        return [seat for seat in empty if name_key(seat.player or "") not in spare]
-
-    def has_begun(self, round_number: int) -> bool:
-        return len(self.tables_without_sheets(round_number)) < self.tables
-
-    def tables_without_sheets(self, round_number: int) -> list[int]:
-        """The tables of a round that have handed in nothing."""
-        return [table for table in range(1, self.tables + 1) if (round_number, table) not in self._sheets]
-
-    def without_a_sheet(self, round_number: int) -> list[str]:
-        return [name for key, name in self._names.items() if key not in self._present[round_number]]
-
-    def unplaced(self, round_number: int) -> list[str]:
-        """The players who have no sheet in a round, and whose seat in it is unknown."""
-        played = [table for table in self._sheets if table[0] == round_number]
-        seats = (seat for table in played for seat in (*self.seats(table), *self.missing(table)))
-        placed = {name_key(seat.player) for seat in seats if seat.player}
-        return [name for name in self.without_a_sheet(round_number) if name_key(name) not in placed]
 
 
 class Fixture(NamedTuple):
@@ -100,7 +23,8 @@ class Fixture(NamedTuple):
     round: int
     table: int
     game: Game | None
-    names: Sequence[str]
+    missing: Sequence[Seat]
+    absent: Sequence[Seat]
 
 
 def event_titles(events: Iterable[EventKey]) -> dict[EventKey, str]:
@@ -114,106 +38,142 @@ def game_title(event_title: str, table: TableKey) -> Message:
     return GameMsg.TABLE_TITLE(event=event_title, round=table.round, table=table.table)
 
 
-def _table_of(game: Game) -> Table:
-    assert game.table
-    return game.table.round, game.table.table
+def _rivals_at(game: Game, attendance: Attendance) -> list[list[tuple[TableKey, Result]]]:
+    """For each of its players who has several sheets in the round, those sheets and their tables."""
+    found = [attendance.rivals(table_of(game)[0], result) for result in game.standings if result.sheet]
+    distinct = {id(rivals[0]): rivals for rivals in found if rivals}.values()
+    return [[(attendance.table_keys[result.game_title], result) for result in rivals] for rivals in distinct]
 
 
-def _attendance_of(games: Iterable[Game], seating: Seating) -> Attendance:
-    """A table with only unused sheets has not played; they were just on a page that was photographed."""
-    seated = [(game, _table_of(game)) for game in games if game.table]
-    sheets = {
-        table: [result.sheet for result in game.results if result.sheet and not result.duplicate_of]
-        for game, table in seated
-        if game.standings
-    }
-    saved_seating = {table: game.facts.seated for game, table in seated if game.facts.seated}
-    return Attendance(sheets, saved_seating | dict(seating))
+def _checked(game: Game, attendance: Attendance) -> Game:
+    """A table's game, with what the rest of its round says about it."""
+    table = round_number, _ = table_of(game)
+    missing, waits_for, warnings = attendance.missing(table), list[Message](), list[Message]()
+    for seat, player in missing if game.standings else ():
+        waits_for.append((GameMsg.SHEET_MISSING if player else GameMsg.SEAT_MISSING)(player=player, seat=seat))
+    for rivals in _rivals_at(game, attendance):
+        tables = sorted({at.table for at, _ in rivals})
+        is_reprinted = len(tables) == 1 and all(result.ticket for _, result in rivals)
+        question = GameMsg.SEAT_TWICE if is_reprinted else GameMsg.PLAYER_TWICE(tables=tables)
+        waits_for.append(question(name=rivals[0][1].name))
+    spares = (result for result in game.standings if result.sheet and not (result.ticket or result.player))
+    waits_for += [GameMsg.NAMELESS_SPARE(name=result.name) for result in spares]
+    strays = attendance.strays(table)
+    waits_for += [GameMsg.WHICH_TABLE(name=s.name, table=s.table, other=s.added_at) for s in strays]
+    for result in (
+        result for result in game.results if result.unused and result.ticket and not result.duplicate_of
+    ):
+        if not any(other.is_player for other in attendance.sheets_of(table, Seat(0, result.player))):
+            warnings.append(GameMsg.UNUSED_SHEET(name=result.name))
+    if len(game.standings) == 1 and not missing and len(attendance.tables(round_number)) > 1:
+        warnings.append(GameMsg.ALONE(name=game.standings[0].name))
+    facts = game.facts.waiting_for(*waits_for)._replace(
+        warnings=(*game.facts.warnings, *(warnings if attendance.has_begun(round_number) else ())),
+        missing=tuple(missing),
+    )
+    return replace(game, facts=facts)
 
 
 @dataclass(frozen=True, repr=False)
 class League:
     event: EventKey | None
     title: Text
-    games: tuple[Game, ...]
-    seating: Seating = field(default_factory=dict)  # as printed, where that was kept
+    all_games: tuple[Game, ...]  # with the tables that have no sheet, but of which something is known
+    attendance: Attendance = field(default_factory=lambda: Attendance((), Plan()))
 
     @classmethod
-    def of_event(cls, event: EventKey, title: str, games: Iterable[Game], seating: Seating) -> "League":
-        by_table = sorted(((_table_of(game), game) for game in games), key=lambda pair: pair[0])
-        attendance = _attendance_of((game for _, game in by_table), seating)
-        checked = (
-            game.with_missing(attendance.missing(table)) if game.standings else game for table, game in by_table
-        )
-        return cls(event, title, tuple(checked), seating)
+    def of_event(cls, event: EventKey, title: str, games: Iterable[Game], plan: Plan) -> "League":
+        in_order = sorted(games, key=table_of)
+        attendance = Attendance(in_order, plan)
+        return cls(event, title, tuple(_checked(game, attendance) for game in in_order), attendance)
 
     @cached_property
-    def attendance(self) -> Attendance:
-        return _attendance_of(self.games, self.seating)
+    def games(self) -> tuple[Game, ...]:
+        return tuple(game for game in self.all_games if game.results)
+
+    def game_at(self, round_number: int, table: int) -> Game | None:
+        return next((game for game in self.all_games if table_of(game) == (round_number, table)), None)
+
+    def rivals_at(self, table: TableKey) -> list[list[tuple[TableKey, Result]]]:
+        return _rivals_at(self.attendance.games[table[1:]], self.attendance)
+
+    def strays_at(self, table: TableKey) -> list[Stray]:
+        return self.attendance.strays(table[1:])
+
+    @property
+    def next_round(self) -> int:
+        """The one after the last that has begun."""
+        return max(self._incomplete, default=0) + 1
+
+    @property
+    def lacks_sheets(self) -> bool:
+        return any(self._incomplete.values())
 
     @cached_property
     def players(self) -> list[PlayerStanding]:
-        """By wins, then by total points."""
-        rounds: dict[str, list[int | None]] = defaultdict(lambda: [None] * self.attendance.rounds)
-        for game in self.games if self.event else ():
-            round_number, _ = _table_of(game)
+        """By wins, then by total points. In a round of an event, only a player's best sheet counts."""
+        if not self.event:
+            return player_standings(row for game in self.games for row in game.players)
+        best: dict[tuple[str, int], PlayerStanding] = {}
+        for game in self.games:
             for row in game.players:
-                totals = rounds[name_key(row.player)]
-                totals[round_number - 1] = (totals[round_number - 1] or 0) + row.total
+                key = name_key(row.player), table_of(game)[0]
+                best[key] = max(best.get(key, row), row, key=lambda row: row.total)
+
+        def totals(name: str) -> tuple[int | None, ...]:
+            rows = (best.get((name_key(name), n)) for n in range(1, self.attendance.rounds + 1))
+            return tuple(row.total if row else None for row in rows)
+
         return [
             replace(
                 row,
                 provisional=row.provisional or name_key(row.player) in self._awaited,
-                rounds=tuple(rounds.get(name_key(row.player), ())),
+                rounds=totals(row.player),
                 event=self.event,
             )
-            for row in player_standings(row for game in self.games for row in game.players)
+            for row in player_standings(best.values())
         ]
 
-    @property
+    @cached_property
     def schedule(self) -> list[Fixture]:
-        played = {_table_of(game): game for game in self.games if game.standings}
-        tables = product(range(1, self.attendance.rounds + 1), range(1, self.attendance.tables + 1))
-        return [Fixture(*table, played.get(table), self.seating.get(table, ())) for table in tables]
-
-    def names_at(self, game: Game) -> tuple[str, ...]:
-        """Seat by seat; empty where the name is not known."""
-        return tuple(seat.player or "" for seat in self.attendance.seats(_table_of(game))) if game.table else ()
+        attendance, games = self.attendance, {table_of(game): game for game in self.all_games if game.table}
+        tables = (table for n in range(1, attendance.rounds + 1) for table in attendance.tables(n))
+        return [Fixture(*at, games.get(at), attendance.missing(at), attendance.absent(at)) for at in tables]
 
     @cached_property
-    def _begun(self) -> list[int]:
-        return [number for number in range(1, self.attendance.rounds + 1) if self.attendance.has_begun(number)]
+    def _incomplete(self) -> dict[int, list[Fixture]]:
+        """For each round that has begun, the tables that lack a sheet."""
+        rounds: dict[int, list[Fixture]] = {
+            n: [] for n in range(1, self.attendance.rounds + 1) if self.attendance.has_begun(n)
+        }
+        for fixture in (fixture for fixture in self.schedule if fixture.missing and fixture.round in rounds):
+            rounds[fixture.round].append(fixture)
+        return rounds
+
+    def _lacking(self, fixtures: Sequence[Fixture]) -> list[str]:
+        """Whose sheets those tables lack. Where a seat's name is unknown, whose it may be."""
+        names = [seat.player for fixture in fixtures for seat in fixture.missing]
+        return [*filter(None, names), *([] if all(names) else self.attendance.unplaced(fixtures[0].round))]
 
     @cached_property
     def _awaited(self) -> set[str]:
-        """The name keys of players whose sheet is missing from a round that has begun."""
-        names = [seat.player for game in self.games for seat in game.facts.missing if seat.player]
-        names += [name for unplaced in self._unplaced.values() for name in unplaced]
-        return set(map(name_key, names))
-
-    @cached_property
-    def _unplaced(self) -> dict[int, list[str]]:
-        """For each round with missing sheets that cannot be named, the players who may own them."""
-        unnamed = (game for game in self.games if any(not seat.player for seat in game.facts.missing))
-        lacking = {_table_of(game)[0] for game in unnamed}
-        return {
-            n: self.attendance.unplaced(n)
-            for n in self._begun
-            if n in lacking or self.attendance.tables_without_sheets(n)
-        }
+        return {name_key(name) for fixtures in self._incomplete.values() for name in self._lacking(fixtures)}
 
     @cached_property
     def gaps(self) -> list[Message]:
         """Whole tables and rounds that no sheet has come from."""
-        found = []
-        for number, players in self._unplaced.items():
-            if tables := self.attendance.tables_without_sheets(number):
+        removed = (fixture for fixture in self.schedule if fixture.game and fixture.game.facts.is_removed)
+        found = [GameMsg.TABLE_REMOVED(round=at.round, table=at.table) for at in removed if at.missing]
+        for number, fixtures in self._incomplete.items():
+            silent = [at for at in fixtures if not self.attendance.has_played((number, at.table))]
+            if tables := [fixture.table for fixture in silent]:
                 listed = truncated(tables, MAX_LISTED)
                 found.append(GameMsg.TABLES_MISSING(round=number, tables=listed, count=len(tables)))
-            if players:
+            unnamed = [at._replace(missing=[s for s in at.missing if not s.player]) for at in fixtures]
+            if players := [*dict.fromkeys([*self._lacking(silent), *self._lacking(unnamed)])]:
                 listed = truncated(players, MAX_LISTED)
                 found.append(GameMsg.PLAYERS_MISSING(round=number, names=listed, count=len(players)))
-        if to_come := [number for number in range(1, self.attendance.rounds + 1) if number not in self._begun]:
+        if to_come := [n for n in range(1, self.attendance.rounds + 1) if self.attendance.is_to_come(n)]:
             found.append(GameMsg.ROUNDS_TO_COME(rounds=truncated(to_come, MAX_LISTED), count=len(to_come)))
         return found
 
@@ -240,23 +200,27 @@ class League:
         for row in self.players:
             for entrant in entrants[name_key(row.player)]:
                 holders[entrant].append(row.player)
-        yield from (
-            GameMsg.RENAMED(names=truncated(names, MAX_LISTED)) for names in holders.values() if len(names) > 1
-        )
+        listed = self.attendance.plan.names.keys()
+        added = {name_key(name) for moves in self.attendance.plan.moves.values() for name in moves}
+        for names in holders.values():
+            keys = set(map(name_key, names))
+            if len(keys - added) > 1 and not keys <= listed:
+                yield GameMsg.RENAMED(names=truncated(names, MAX_LISTED))
         for pair in similar_names(row.player for row in self.players):
             one, other = map(name_key, pair)
-            if occasions[one].isdisjoint(occasions[other]) and not (entrants[one] and entrants[other]):
+            are_entered = all(entrants[key] or key in listed for key in (one, other))
+            if occasions[one].isdisjoint(occasions[other]) and not are_entered:
                 yield GameMsg.SIMILAR_NAMES(one=pair[0], other=pair[1])
 
 
-def leagues_of(games: Iterable[Game], seating: Mapping[EventKey, Seating]) -> tuple[League, ...]:
+def leagues_of(games: Iterable[Game], plans: Mapping[EventKey, Plan]) -> tuple[League, ...]:
     """One league of the games without a ticket, and then one for each event."""
     others, events = list[Game](), defaultdict[EventKey, list[Game]](list)
     for game in games:
         (events[game.table.event] if game.table else others).append(game)
-    titles = event_titles(sorted({*events, *seating}))
+    titles = event_titles(sorted({*events, *plans}))
     others_title = GameMsg.OTHER_GAMES if events else GameMsg.ALL_GAMES
     return (
         *([League(None, others_title, tuple(others))] if others else []),
-        *(League.of_event(key, title, events[key], seating.get(key, {})) for key, title in titles.items()),
+        *(League.of_event(key, title, events[key], plans.get(key, Plan())) for key, title in titles.items()),
     )

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple, overload
 from steamrollers.exceptions import ExitStatus
 from steamrollers.i18n import Message, Text
 from steamrollers.messages import CountMsg, FormatMsg, GameMsg
+from steamrollers.model.attendance import Attendance, Plan
 from steamrollers.model.game import Game, GameFacts
-from steamrollers.model.league import League, Seating, leagues_of
+from steamrollers.model.league import League, leagues_of
 from steamrollers.model.result import Origin, Result
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.scorer.standings import PlayerStanding, ranks
@@ -42,7 +43,7 @@ class Results(Sequence[Result]):
     write_errors: list[str] = field(default_factory=list)
     facts: Mapping[Text, GameFacts] = field(default_factory=dict)  # by game
     skipped: list[Skipped] = field(default_factory=list)
-    seating: Mapping[EventKey, Seating] = field(default_factory=dict)  # as printed, where that was kept
+    plans: Mapping[EventKey, Plan] = field(default_factory=dict)
 
     @classmethod
     def ranked(cls, unranked: Sequence[Result], facts: Mapping[Text, GameFacts] | None = None) -> "Results":
@@ -79,8 +80,18 @@ class Results(Sequence[Result]):
         members = defaultdict(list)
         for result in self.results:
             members[result.game_title].append(result)
-        games = (Game(name, tuple(own), self.facts.get(name, GameFacts())) for name, own in members.items())
-        return leagues_of(games, self.seating)
+        titles = {**members, **{title: None for title, facts in self.facts.items() if facts.table}}
+        games = (Game(title, tuple(members[title]), self.facts.get(title, GameFacts())) for title in titles)
+        return leagues_of(games, self.plans)
+
+    @classmethod
+    def of_game(cls, game: Game) -> "Results":
+        """One game by itself, as its league has checked it."""
+        results = cls(game.results)
+        results.leagues = (
+            League(game.table and game.table.event, game.title, (game,), Attendance([game], Plan())),
+        )
+        return results
 
     def __repr__(self) -> str:
         return f"<Results: {CountMsg.RESULTS(count=len(self))} in {CountMsg.GAMES(count=len(self.games))}>"

@@ -41,6 +41,7 @@ def players_csv_text(results: Results, separator: str = "comma") -> str:
 
 def _result_rows(results: Results) -> Iterator[list[object]]:
     provisional = {game.title: _yes_or_no(game.provisional) for game in results.games}
+    tables = {game.title: game.table for game in results.games}
     for result in results:
         sheet, ticket = result.sheet, result.ticket
         points = astuple(result.score) if result.score else [None] * len(_PARTS)
@@ -51,7 +52,9 @@ def _result_rows(results: Results) -> Iterator[list[object]]:
         row += [doubts, _OwnText(result.error or "")]
         row += result.total_range or [None, None]
         row += [result.duplicate_of and str(result.duplicate_of.label), _yes_or_no(result.unused)]
-        yield row + ([ticket.event, ticket.round, ticket.table, ticket.seat] if ticket else [None] * 4)
+        table = tables[result.game_title]
+        seat = ticket.seat if ticket and ticket.table_key == table else None
+        yield row + ([table.event.name, table.round, table.table, seat] if table else [None] * 4)
 
 
 def _yes_or_no(answer: bool) -> str:

@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -17,13 +17,15 @@ from steamrollers.render import breakdown
 from steamrollers.render.blank_svg import blank_svg, pairs
 from steamrollers.render.breakdown import describe_doubts, doubt_summary
 from steamrollers.render.overlay import Stroke, overlay_of
-from steamrollers.scanner.core.reading import Jpeg
+from steamrollers.scanner.core.reading import Jpeg, Reading
 from steamrollers.scorer.places import parse_place, place_key
 from steamrollers.scorer.written import field_of, players_count
 from steamrollers.templates.board import Map
 from steamrollers.templates.geometry import Rect
 
 HTML = Path(__file__).with_name("html")
+# In one report. A photo takes a quarter of a megabyte, and a drawn blank some thousand shapes in the browser.
+MAX_PHOTOS, MAX_DRAWN = 60, 200
 
 
 def _path(strokes: Iterable[Stroke]) -> str:
@@ -71,16 +73,31 @@ class _Card:
     anchor: str
     result: Result
     paper: str  # the id of the photo or the drawn blank that lies under its reading
+    photo: Jpeg | None
+    is_drawn: bool
+
+    @property
+    def reading(self) -> Reading:
+        return (
+            self.result.reading if self.photo or not self.result.jpeg else Reading(self.result.reading.outcome)
+        )
+
+    @property
+    def is_cut(self) -> bool:
+        return bool(self.result.sheet) and (not self.is_drawn or self.photo != self.result.jpeg)
 
 
 def report_html(results: Results) -> Iterator[str]:
+    by_need = sorted((n for n, r in enumerate(results) if r.sheet), key=lambda n: not results[n].doubts)
+    photographed = set([n for n in by_need if results[n].jpeg][:MAX_PHOTOS])
+    drawn = {*photographed, *by_need[:MAX_DRAWN]}
     blanks: dict[Map, _Card] = {}  # sheets without a photo share one drawing of their map
     cards_of: dict[Text, list[_Card]] = {game.title: [] for game in results.games}
     cards = []
-    for number, result in enumerate(results):
-        card = _Card(f"sheet{number}", result, f"paper{number}")
-        if result.sheet and not result.jpeg:
-            card = _Card(card.anchor, result, blanks.setdefault(result.sheet.map, card).paper)
+    for n, result in enumerate(results):
+        card = _Card(f"sheet{n}", result, f"paper{n}", result.jpeg if n in photographed else None, n in drawn)
+        if result.sheet and card.is_drawn and not card.photo:
+            card = replace(card, paper=blanks.setdefault(result.sheet.map, card).paper)
         cards.append(card)
         cards_of[result.game_title].append(card)
 

@@ -3,8 +3,9 @@
 import os
 import threading
 import time
+import unicodedata
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, lru_cache
@@ -24,13 +25,14 @@ from steamrollers.scorer.standings import PlayerStanding, player_standings
 from steamrollers.store.contents import Contents
 from steamrollers.store.records import load_notes
 from steamrollers.store.saved_game import SavedGame
-from steamrollers.store.transaction import thread_lock, transaction
+from steamrollers.store.transaction import Transaction, transaction
 
 RESCAN_INTERVAL_S = 1.5  # with the pages' own polls, a file that is edited by hand shows within five seconds
 STALE_AFTER_S = 2.5  # after this a request rescans, in case no thread does
 QUICK_RESCAN_S = 0.004  # a store that scans this quickly is rescanned for every request
 MAX_OPEN_GAMES = 32
 _WATCHED = [f"{os.sep}{HIDDEN_FOLDER}{os.sep}{name}" for name in (NOTES_FILE, LEDGER_FILE, REMOVED_FOLDER)]
+_STROKED = str.maketrans("øłđıħ", "oldih")  # Unicode has no plain letter within these
 
 Stamp = int  # changes with the name, time or size of any of a game's files
 
@@ -50,7 +52,6 @@ class Summary(NamedTuple):
     players: list[PlayerStanding]
     words: str  # that a search looks in
     table: Game | None  # if it is a tournament's
-    table_token: str
 
     @classmethod
     def of(cls, game: SavedGame) -> "Summary":
@@ -68,9 +69,8 @@ class Summary(NamedTuple):
             game.is_decided,
             game.notes.is_removed,
             players,
-            " ".join(words).casefold(),
-            game.as_table,
-            game.notes.table,
+            searchable(" ".join(words)),
+            game.game if game.game.table else None,
         )
 
 
@@ -121,34 +121,43 @@ class Store:
 
     def reload(self, folder: Path) -> SavedGame | None:
         path = str(folder)
-        with thread_lock(folder):
-            try:
-                stamp, _ = _stamp_and_subfolders(path)
-                game = self._open(path, stamp)
-            except OSError:
-                return None
-            if self._known.get(path, (None,))[0] != stamp:
-                self._update({path: (stamp, Summary.of(game) if game else None)})
+        try:
+            stamp, _ = _stamp_and_subfolders(path)
+            game = self._open(path, stamp)
+        except OSError:
+            return None
+        if self._known.get(path, (None,))[0] != stamp:
+            self._update({path: (stamp, Summary.of(game) if game else None)})
         return game
 
     def start(self, title: str, players: int | None = None, request: str = "") -> SavedGame:
         """`players` is 0 to ask later. A request that is repeated gets the game that it started before."""
         now = datetime.now()
-        for folder in (self.root / f"{now:%Y-%m-%d} game {n}" for n in count(1)):
-            if not _has_files(folder):
-                with transaction(folder) as change:
-                    if is_ours := not change.is_game:  # another request may have been quicker
-                        asks = players is not None
-                        change.begin(
-                            now, title=as_name(title), request=request, players=players or 0, asks_players=asks
-                        )
-                if is_ours:
+        with transaction(self.root) as games:
+            for folder in (self.root / f"{now:%Y-%m-%d} game {n}" for n in count(1)):
+                if not _has_files(folder):
+                    notes = {
+                        "title": as_name(title),
+                        "players": players or 0,
+                        "asks_players": players is not None,
+                    }
+                    games.open(folder).begin(now, request=request, **notes)
                     break
-            if request and load_notes(folder).request == request:
-                break
+                if request and load_notes(folder).request == request:
+                    break
         if game := self.reload(folder):
             return game
         raise NotFoundError(FileMsg.NEW_GAME_UNREADABLE)
+
+    @contextmanager
+    def changing(self) -> Iterator[Transaction]:
+        with transaction(self.root) as games:
+            yield games
+        for game in games.games:  # so that no page need wait for a rescan
+            self.reload(game.folder)
+
+    def id_of(self, game: Contents) -> str:
+        return SavedGame(game.folder.relative_to(self.root).as_posix(), game).id
 
     def rescan(self) -> None:
         """Look for changes that others made: by hand, by `score --save`, or through a second server."""
@@ -159,7 +168,7 @@ class Store:
                 if path in before and before[path][0] == stamp:
                     del found[path]
                     continue
-                with suppress(OSError), thread_lock(Path(path)):
+                with suppress(OSError):
                     game = self._read(path, stamp)
                     found[path] = stamp, Summary.of(game) if game else None
             # Entries that a request reloaded during this scan are newer, and are kept.
@@ -188,8 +197,14 @@ class Store:
             self._listing = Listing(self._listing.version + 1, by_id)
 
 
+def searchable(words: str) -> str:
+    """Without letter case or accents, so that "zoe" finds Zoë."""
+    letters = unicodedata.normalize("NFKD", words.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter)).translate(_STROKED)
+
+
 def _has_files(folder: Path) -> bool:
-    """A folder that a full disk left with nothing but a lock is still free."""
+    """A folder that a full disk left empty is still free."""
     try:
         return bool(entries_of(folder)) or Contents.load(folder).is_game
     except OSError:

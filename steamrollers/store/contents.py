@@ -1,7 +1,7 @@
-"""All that a game's folder holds at one moment. Reading it takes no lock, and never writes."""
+"""All that a game's folder holds at one moment. Reading it takes no lock, unless a change is unfinished."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -9,12 +9,14 @@ from pathlib import Path
 
 from steamrollers.exceptions import NotFoundError
 from steamrollers.files.folders import files_in, picture_of, saved_content
+from steamrollers.files.journal import is_unsettled, settle
 from steamrollers.files.names import HIDDEN_FOLDER, LEDGER_FILE, NOTES_FILE, REMOVED_FOLDER, natural_order
 from steamrollers.messages import WebMsg
 from steamrollers.migrations import date_in_folder_name
 from steamrollers.model.duplicates import resemble
 from steamrollers.scanner.decode.file_types import FileType
 from steamrollers.store.records import Ledger, Notes, Record, Refusal, SavedSheet, load_ledger, load_notes
+from steamrollers.templates.ticket import EventKey, TableKey
 
 
 @dataclass
@@ -25,9 +27,20 @@ class Contents:
     sheets: dict[str, SavedSheet] = field(default_factory=dict)  # the removed ones too
     fileless: dict[str, Record] = field(default_factory=dict)  # of repeats, and of files deleted by hand
     hidden_names: frozenset[str] = frozenset()
+    other_names: frozenset[str] = frozenset()  # of all that is in the folder but sheet files, in lower case
 
     @classmethod
     def load(cls, folder: Path) -> "Contents":
+        """Reads again if another program has changed the game meanwhile."""
+        while True:
+            settle(folder)
+            changed_at = _changed_at(folder)
+            contents = cls._read(folder)
+            if _changed_at(folder) == changed_at and not is_unsettled(folder):
+                return contents
+
+    @classmethod
+    def _read(cls, folder: Path) -> "Contents":
         hidden, ledger = folder / HIDDEN_FOLDER, load_ledger(folder)
         names = frozenset(os.listdir(hidden) if os.path.isdir(hidden) else ())  # noqa: PTH208
         contents = cls(folder, load_notes(folder), ledger.origin, {}, dict(ledger.files), names)
@@ -38,6 +51,8 @@ class Contents:
             contents._add_with_picture(
                 SavedSheet(name, saved_content(path), record, is_removed=path.parent != folder)
             )
+        listed = os.listdir(folder) if os.path.isdir(folder) else ()  # noqa: PTH208
+        contents.other_names = frozenset(name.casefold() for name in listed if name not in paths)
         contents._follow_renames()
         return contents
 
@@ -51,8 +66,22 @@ class Contents:
 
     @property
     def is_game(self) -> bool:
-        has_saved_sheets = LEDGER_FILE in self.hidden_names and bool(self.sheets)
-        return bool(self.counted) or NOTES_FILE in self.hidden_names or has_saved_sheets
+        has_records = NOTES_FILE in self.hidden_names or bool(self.notes.played)
+        return has_records or any(
+            LEDGER_FILE in self.hidden_names or not s.is_removed for s in self.sheets.values()
+        )
+
+    @property
+    def table(self) -> TableKey | None:
+        """Which of a tournament's games it is. Where its notes do not say, its tickets tell, if they agree."""
+        notes = self.notes
+        if notes.event_id:
+            return TableKey(EventKey(notes.event, notes.event_id), notes.round, notes.table_number)
+        sheets = self.sheets.values() if notes.round else self.counted
+        printed = [saved.sheet.ticket.table_key for saved in sheets if saved.sheet and saved.sheet.ticket]
+        if notes.round and printed:
+            return TableKey(printed[0].event, notes.round, notes.table_number)
+        return printed[0] if len(set(printed)) == 1 else None
 
     @property
     def ledger(self) -> Ledger:
@@ -99,8 +128,21 @@ class Contents:
             return sheet
         return next((other for other in self.counted if other.is_paper_of(sheet)), None)
 
-    def has_paper(self, record: Record) -> bool:
-        return any(set(record.papers) & set(sheet.papers) for sheet in self.sheets.values())
+    def has_paper(self, papers: Collection[str]) -> bool:
+        return any(not set(sheet.papers).isdisjoint(papers) for sheet in self.sheets.values())
+
+    def has_photo(self, digest: str, name: str) -> bool:
+        """Whether sheets stand for all that a photo shows. The first release kept only its name."""
+        own = [
+            sheet
+            for sheet in self.sheets.values()
+            if (sheet.record.photo or sheet.record.source) in {digest, name} - {""}
+        ]
+        fileless = [record for record in self.fileless.values() if record.photo == digest != ""]
+        is_whole = all(record.is_moved or self.has_paper(record.papers) for record in fileless)
+        return (
+            bool(own or fileless) and is_whole and not any(s.is_failed_photo and not s.is_removed for s in own)
+        )
 
     def unsure_pairs(self) -> Iterator[tuple[SavedSheet, SavedSheet]]:
         """An older and a newer sheet that both count, and may be one piece of paper."""
@@ -135,6 +177,13 @@ class Contents:
                 old = self.fileless.pop(names[0])
                 record = replace(old, saved_as=old.saved_as or names[0], papers=old.papers or (names[0],))
                 self._add_with_picture(replace(unrecorded, record=record))
+
+
+def _changed_at(folder: Path) -> int:
+    """Every change puts its list of steps into the hidden folder."""
+    with suppress(OSError):
+        return (folder / HIDDEN_FOLDER).stat().st_mtime_ns
+    return 0
 
 
 def _resembles_first_reading(saved: SavedSheet) -> bool:

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from steamrollers.exceptions import ConflictError, NotFoundError, SteamrollersError
 from steamrollers.files.atomic import write_file
+from steamrollers.files.journal import locked
 from steamrollers.files.names import HIDDEN_FOLDER, digest, natural_order, short_hash
 from steamrollers.i18n import ENGLISH, Text, using_translations
 from steamrollers.messages import EditMsg, PadMsg, WebMsg
-from steamrollers.store.transaction import thread_lock
 from steamrollers.templates.board import Map
 from steamrollers.templates.draft import Draft
 from steamrollers.templates.learnt_pad import MAX_PADS, LearntPad
@@ -31,6 +31,13 @@ class CustomMap:
     draft: Draft
     origin: str = ""  # a token of the file that it was made from
     is_removed: bool = False
+
+    def __post_init__(self) -> None:
+        """A built-in map's name would make its sheets, and the menus, say what is not so."""
+        if self.draft.name.strip().casefold() in BUILT_IN_MAPS:
+            object.__setattr__(
+                self, "draft", replace(self.draft, name=str(PadMsg.COPY_NAME(name=self.draft.name.strip())))
+            )
 
     @cached_property
     def picture_token(self) -> str:
@@ -58,7 +65,7 @@ class CustomMaps:
     """`ID.json` is the draft, `ID-TOKEN.jpg` its picture, and `ID.jpg` the photo that it was learnt from."""
 
     def __init__(self, root: Path) -> None:
-        self.folder = root / HIDDEN_FOLDER / "maps"
+        self._root, self.folder = root, root / HIDDEN_FOLDER / "maps"
 
     def all(self) -> list[CustomMap]:
         found = filter(None, map(self._load, self._ids()))
@@ -103,13 +110,13 @@ class CustomMaps:
 
     def add(self, draft: Draft, origin: str = "", photo: bytes = b"") -> CustomMap:
         own = CustomMap(secrets.token_hex(8), draft, origin)
-        with thread_lock(self.folder):
+        with locked(self._root):
             self._write(own, photo)
         return own
 
     def save(self, old: CustomMap, draft: Draft, seen_version: object) -> CustomMap:
         """A change that is sent twice is no conflict."""
-        with thread_lock(self.folder):
+        with locked(self._root):
             now = self.get(old.id)
             new = replace(now, draft=draft)
             if new.version != now.version:
@@ -119,7 +126,7 @@ class CustomMaps:
         return new
 
     def set_removed(self, map_id: str, is_removed: bool) -> None:
-        with thread_lock(self.folder):
+        with locked(self._root):
             self._write(replace(self.get(map_id), is_removed=is_removed))
 
     def _write(self, own: CustomMap, photo: bytes = b"") -> None:

@@ -1,18 +1,16 @@
-"""Recognise a second photo of a piece of paper, so that it counts once in its game."""
+"""Add a sheet to a game so that its piece of paper counts once."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from enum import Enum, auto
 from typing import NamedTuple
 
 from steamrollers.model.duplicates import (
     FEW_PIECES,
     MAX_COMPARED,
-    SAME_INK,
-    SIMILAR_INK,
-    may_be_earlier,
-    may_be_one_paper,
-    resemble,
+    Likeness,
+    have_one_ticket,
+    is_from_a_corrected_pad,
+    likeness,
 )
 from steamrollers.scorer.edits import carry_over_corrections, is_improved, with_name_and_cards
 from steamrollers.scorer.marks import differences
@@ -21,86 +19,10 @@ from steamrollers.store.records import SavedSheet
 from steamrollers.store.transaction import Change
 
 
-class Likeness(Enum):
-    SAME = auto()
-    MAYBE = auto()
-    COPY = auto()  # the same marks, by another hand
-    OTHER = auto()
-
-
 class AddedSheet(NamedTuple):
     sheet: SavedSheet  # that now counts for the paper
     is_new: bool = True  # False if the game had as good a reading already
     replaced: tuple[SavedSheet, ...] = ()
-
-
-def likeness(old: SavedSheet, new: SavedSheet) -> Likeness:
-    if not (old.jpeg or new.jpeg):
-        return Likeness.OTHER  # typed sheets are nobody's photo
-    read = [sheet for sheet in (old.sheet, new.sheet) if sheet]
-    if old.sheet and new.sheet and old.sheet.ticket and new.sheet.ticket:
-        is_same = not _have_other_tickets(old, new) and may_be_one_paper(old.sheet, new.sheet)
-        return Likeness.SAME if is_same else Likeness.OTHER
-    looks_alike = _looks_alike(old, new)
-    is_same_photo = bool(new.record.photo) and old.record.photo == new.record.photo
-    is_same_view = is_same_photo and old.record.place == new.record.place
-    if is_same_view and (looks_alike or len(read) < 2 or old.record.has_reading_of(new.record)):
-        return Likeness.SAME
-    marks_can_tell = _marks_can_tell(old) and _marks_can_tell(new)
-    if not read or (marks_can_tell and not looks_alike):
-        return Likeness.OTHER
-    ink = _ink_likeness(old, new, read[0])
-    if ink is not None and ink >= SIMILAR_INK:
-        return Likeness.SAME if ink >= SAME_INK else Likeness.MAYBE
-    if looks_alike:
-        return Likeness.COPY if marks_can_tell and ink is not None else Likeness.MAYBE
-    is_typed_over = old.sheet and old.record.failed and new.jpeg and ink is None  # perhaps only its counts
-    is_begun = len(read) == 2 and not is_same_photo and may_be_earlier(*read)
-    return Likeness.MAYBE if is_typed_over or is_begun else Likeness.OTHER
-
-
-def _marks_can_tell(saved: SavedSheet) -> bool:
-    """Whether its marks alone can identify it: it has enough track, and was read without a doubt."""
-    sheet, first_read = saved.sheet, saved.first_read
-    if sheet is None or saved.record.failed or len(sheet.tracks) <= FEW_PIECES:
-        return False
-    return not (sheet.doubts or (first_read and first_read.doubts))
-
-
-def _looks_alike(old: SavedSheet, new: SavedSheet) -> bool:
-    if not (now := new.sheet):
-        return False
-    earlier = [sheet for sheet in (old.sheet, old.first_read) if sheet]
-    if _is_from_a_corrected_pad(old, new):
-        earlier = [replace(sheet, map=now.map) for sheet in earlier]
-    return any(resemble(sheet, now) for sheet in earlier)
-
-
-def _is_from_a_corrected_pad(old: SavedSheet, new: SavedSheet) -> bool:
-    """Its map differs, yet most of its cities have stayed."""
-    if not (old.sheet and new.sheet) or old.sheet.map.regions == new.sheet.map.regions:
-        return False
-    kept_cities = old.sheet.map.cities.keys() & new.sheet.map.cities.keys()
-    return not new.sheet.map.built_in and len(kept_cities) > len(new.sheet.map.cities) / 2
-
-
-def _ink_likeness(old: SavedSheet, new: SavedSheet, either: Sheet) -> float | None:
-    if not (old.jpeg and new.jpeg):
-        return None
-    from steamrollers.scanner.compare import ink_likeness
-    from steamrollers.scanner.core.saved_picture import design_of_picture
-
-    design, new_design = design_of_picture(old.jpeg, either.blank), design_of_picture(new.jpeg, either.blank)
-    if not (design and new_design):
-        return None
-    if type(design) is not type(new_design):
-        return 0
-    if design.frame.picture_area != new_design.frame.picture_area:  # perhaps one pad, learnt twice
-        return None
-    try:
-        return ink_likeness(old.jpeg.read_bytes(), new.jpeg.read_bytes(), design)
-    except OSError:
-        return None
 
 
 def add_or_replace(
@@ -133,15 +55,15 @@ def add_or_replace(
         merged = with_corrections_of(old, new, is_alike)
         is_seen = any(other.record.photo == new.record.photo != "" for other in same)
         is_from_before = new.reading.is_unused and old.sheet and old.sheet.has_marks
-        is_better = _is_from_a_corrected_pad(old, new) or _is_better(merged, old, is_seen)
-        if not retakes and (is_from_before or not is_better):
+        is_relearnt = old.sheet and new.sheet and is_from_a_corrected_pad(old.sheet, new.sheet)
+        if not retakes and (is_from_before or not (is_relearnt or _is_better(merged, old, is_seen))):
             record_repeat(change, new, old.papers)
             return AddedSheet(old, False, tuple(replaced))
         change.set_removed(old, True)
         replaced.insert(0, old)
         new = change.put(merged)
         if is_alike or not (old.sheet and old.jpeg):  # otherwise it is plainly another paper
-            new = change.put(new, papers=old.papers, maybe=old.record.maybe, apart=old.record.apart)
+            new = change.put(new, **old.record.relations | {"papers": old.papers})
     elif same and not any(map(change.in_place_of, same)):
         new = change.put(new, papers=same[-1].papers)  # restoring the removed one will then swap them
     for other in others:
@@ -150,8 +72,7 @@ def add_or_replace(
 
 
 def _have_other_tickets(one: SavedSheet, other: SavedSheet) -> bool:
-    tickets = (saved.sheet.ticket for saved in (one, other) if saved.sheet)
-    return len({ticket.seat_key for ticket in tickets if ticket}) > 1
+    return all(saved.sheet and saved.sheet.ticket for saved in (one, other)) and not have_one_ticket(one, other)
 
 
 def record_repeat(change: Change, photo: SavedSheet, papers: tuple[str, ...]) -> None:

@@ -1,126 +1,148 @@
-"""Saved tournaments: each table's game, the seating and PDF if printed on the web page, and the standings."""
+"""Saved tournaments: each table's game, the organiser's plan, any PDF, and the standings."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property, lru_cache
-from itertools import zip_longest
 from pathlib import Path
 
 from steamrollers.exceptions import NotFoundError
-from steamrollers.files.atomic import AtomicWrites, explain_os_errors
-from steamrollers.files.names import HIDDEN_FOLDER, download_name, short_hash
+from steamrollers.files.names import HIDDEN_FOLDER, download_name
 from steamrollers.i18n import ENGLISH, Text, text_from_data, text_to_data, using_translations
 from steamrollers.messages import WebMsg
 from steamrollers.migrations import HIDDEN_FILES_FORMAT, upgrade_event
+from steamrollers.model.attendance import Plan
+from steamrollers.model.duplicates import Paper, have_one_ticket
 from steamrollers.model.game import GameFacts
-from steamrollers.model.league import League, Table, event_titles, game_title
+from steamrollers.model.league import League, event_titles, game_title
 from steamrollers.model.results import Results
 from steamrollers.store.catalogue import Listing, Store, Summary
+from steamrollers.store.contents import Contents
+from steamrollers.store.records import event_token
 from steamrollers.store.saved_game import SavedGame
-from steamrollers.store.transaction import Change
+from steamrollers.store.transaction import Change, Transaction
 from steamrollers.templates.ticket import EventKey, TableKey
 
 MAX_CACHED_EVENTS = 256
 
 
-def table_token(table: TableKey) -> str:
-    """Identifies a table in its game's notes, even after its folder is renamed or its sheets are removed."""
-    return short_hash(ascii((*table.event, table.round, table.table)))
-
-
-def default_folder(root: Path, table: TableKey) -> Path:
-    event = download_name(f"{table.event.name[:60]} ({table.event.id})")
-    return root / event / f"round {table.round} table {table.table}"
-
-
-def record_table(change: Change, table: TableKey, names: Sequence[str]) -> None:
-    """Records which table a game is. `names` are by seat, and empty where unknown."""
-    seated = tuple(old or new for old, new in zip_longest(change.notes.seated, names, fillvalue=""))
-    change.note(table=table_token(table), seated=seated)
-    change.note(event=table.event.name, round=table.round, table_number=table.table)  # for its title
-
-
 @dataclass(frozen=True)
 class EventRecord:
     key: EventKey
-    printed: datetime
-    seating: dict[Table, tuple[str, ...]]
-    notes: tuple[Text, ...]  # from printing: its summary, and then its warnings
-    form: dict[str, str]  # as it was filled in
-    pdf: Path
+    plan: Plan = field(default_factory=Plan)
+    # These are kept if it was printed on the web page.
+    printed: datetime | None = None
+    notes: tuple[Text, ...] = ()  # its summary, and then its warnings
+    form: dict[str, str] = field(default_factory=dict)  # the options of printing, without the roster
 
 
-def event_token(key: EventKey) -> str:
-    return short_hash(ascii(tuple(key)))
-
-
-def _file(root: Path, key: EventKey) -> Path:
-    return root / HIDDEN_FOLDER / "events" / f"{event_token(key)}.json"
+def event_file(root: Path, key: EventKey, suffix: str = ".json") -> Path:
+    return root / HIDDEN_FOLDER / "events" / f"{event_token(key)}{suffix}"
 
 
 @using_translations(ENGLISH)
-def save_event_record(
-    root: Path, key: EventKey, seating: Sequence[object], pdf: bytes, notes: list[Text], form: dict[str, str]
-) -> None:
-    """`seating` has the names at each table of each round."""
-    path = _file(root, key)
+def save_event_record(store: Transaction, record: EventRecord) -> None:
+    plan, rounds = record.plan, range(1, max([0, *(number for number, _ in record.plan.seating)]) + 1)
     data = {
         "format": HIDDEN_FILES_FORMAT,
-        "event": key.name,
-        "id": key.id,
-        "printed": datetime.now().isoformat(timespec="seconds"),
-        "seating": seating,
-        "notes": [text_to_data(note, "text") for note in notes],
-        "form": form,
+        "event": record.key.name,
+        "id": record.key.id,
+        "printed": record.printed and record.printed.isoformat(timespec="seconds"),
+        "seating": [[names for (at, _), names in sorted(plan.seating.items()) if at == n] for n in rounds],
+        "reseated": sorted(plan.reseated),
+        "moves": plan.moves,
+        "withdrawn": plan.withdrawn,
+        "notes": [text_to_data(note, "text") for note in record.notes],
+        "form": record.form,
     }
-    with AtomicWrites() as writes:
-        writes.add(path.with_suffix(".pdf"), pdf)
-        writes.add(path, json.dumps(data))
-        writes.publish()
-
-
-def delete_event_record(root: Path, key: EventKey) -> None:
-    path = _file(root, key)
-    with explain_os_errors(path):
-        path.unlink(missing_ok=True)
-        path.with_suffix(".pdf").unlink(missing_ok=True)
+    store.files.writes[event_file(store.root, record.key)] = json.dumps(data)
 
 
 def load_event_records(root: Path) -> Iterator[EventRecord]:
+    yield from filter(None, map(load_event_record, sorted((root / HIDDEN_FOLDER / "events").glob("*.json"))))
+
+
+def load_event_record(path: Path) -> EventRecord | None:
     """A damaged file costs only what it held: the tickets on the saved sheets alone make an event."""
-    for path in sorted((root / HIDDEN_FOLDER / "events").glob("*.json")):
-        with suppress(OSError, ValueError, TypeError, AttributeError, LookupError, RecursionError):
-            yield _load(path, path.stat().st_mtime_ns)
+    with suppress(OSError, ValueError, TypeError, AttributeError, LookupError, RecursionError):
+        return _parsed(path.read_bytes())
+    return None
 
 
 @lru_cache(MAX_CACHED_EVENTS)
-def _load(path: Path, _changed_at: int) -> EventRecord:
-    data = upgrade_event(json.loads(path.read_bytes()))
+def _parsed(content: bytes) -> EventRecord:
+    data = upgrade_event(json.loads(content))
     seating = {
         (round_number, table): tuple(map(str, names))
         for round_number, tables in enumerate(data["seating"], 1)
         for table, names in enumerate(tables, 1)
     }
+    moves = {int(n): {str(name): int(table) for name, table in own.items()} for n, own in data["moves"].items()}
     return EventRecord(
         EventKey(str(data["event"]), str(data["id"])),
-        datetime.fromisoformat(data["printed"]).replace(tzinfo=None),
-        seating,
+        Plan(seating, frozenset(map(int, data["reseated"])), moves, tuple(map(str, data["withdrawn"]))),
+        data["printed"] and datetime.fromisoformat(data["printed"]).replace(tzinfo=None),
         tuple(text_from_data(note, "text") for note in data["notes"]),
         {str(name): str(value) for name, value in dict(data["form"]).items()},
-        path.with_suffix(".pdf"),
     )
+
+
+def plan_for(event: EventKey, folders: Iterable[Path], store: Transaction | None) -> Plan:
+    """The store's, or else the one that is kept above those tables' folders. The store then gets a copy."""
+    if store and (own := load_event_record(event_file(store.root, event))):
+        return own.plan
+    for above in dict.fromkeys(above for folder in folders for above in (folder, *folder.parents)):
+        if record := load_event_record(event_file(above, event)):
+            if store:
+                save_event_record(store, record)
+                if (pdf := event_file(above, event, ".pdf")).is_file():
+                    store.files.writes[event_file(store.root, event, ".pdf")] = pdf
+            return record.plan
+    return Plan()
+
+
+def table_for(paper: Paper, tables: Iterable[tuple[TableKey, Contents]], plan: Plan) -> TableKey:
+    """Where a ticket's sheet counts: where it was played, if that is known, or else where its player sits."""
+    assert paper.sheet and paper.sheet.ticket
+    printed = paper.sheet.ticket.table_key
+    in_its_round = (
+        (table, saved) for table, game in tables if table[:2] == printed[:2] for saved in game.sheets.values()
+    )
+    for table, saved in sorted(in_its_round, key=lambda pair: pair[1].is_removed):
+        is_played = not (saved.is_removed or saved.reading.is_unused)
+        if have_one_ticket(saved, paper) and (is_played or saved.view == paper.view):
+            return table
+    return printed._replace(table=plan.table_of(printed.round, paper.sheet.player) or printed.table)
+
+
+def open_table(
+    store: Transaction, table: TableKey, prepare: Callable[[Change], object] | None = None
+) -> Change:
+    """A table's game, which is begun if there is none. One that exists must have been opened already."""
+    event = download_name(f"{table.event.name[:60]} ({table.event.id})")
+    folder = store.root / event / f"round {table.round} table {table.table}"
+    own = [game for game in store.games if game.table == table]
+    game = min(own, key=lambda game: game.notes.is_removed, default=None) or store.open(folder)
+    if prepare:
+        prepare(game)
+    if not game.notes.played:
+        game.begin(game.played if game.is_game else datetime.now())
+    game.note(event=table.event.name, event_id=table.event.id, round=table.round, table_number=table.table)
+    return game
 
 
 @dataclass(frozen=True)
 class SavedEvent:
-    key: EventKey
     title: str
     tables: list[Summary]
-    record: EventRecord | None  # if it was printed on the web page
+    record: EventRecord
+
+    @property
+    def key(self) -> EventKey:
+        return self.record.key
 
     @property
     def id(self) -> str:
@@ -128,7 +150,8 @@ class SavedEvent:
 
     @property
     def played(self) -> datetime:
-        return max([*(table.played for table in self.tables), *([self.record.printed] if self.record else [])])
+        dates = [*(table.played for table in self.tables), self.record.printed]
+        return max(filter(None, dates), default=datetime.min)
 
     @property
     def sheets(self) -> int:
@@ -148,39 +171,51 @@ class SavedEvent:
             unranked += [replace(result, game_title=name) for result in game.results]
             facts[name] = game.facts
         results = Results.ranked(unranked, facts)
-        results.seating = {self.key: self.record.seating} if self.record else {}
+        results.plans = {self.key: self.record.plan}
         return results
 
     @property
     def league(self) -> League:
         return self.results.leagues[0]
 
+    def open_in(self, store: Transaction, round_number: int | None = None) -> list[Change]:
+        """Its tables' games, or only one round's."""
+        tables = ((summary.folder, summary.table.table) for summary in self.tables if summary.table)
+        return [store.open(folder) for folder, table in tables if table and round_number in (None, table.round)]
+
 
 def saved_events(root: Path, listing: Listing) -> list[SavedEvent]:
     """The latest first."""
     tables: dict[EventKey, list[Summary]] = defaultdict(list)
-    for summary in listing.games:
+    for summary in sorted(
+        listing.games, key=lambda game: not game.is_removed
+    ):  # of two copies, the last counts
         if summary.table and summary.table.table:
             tables[summary.table.table.event].append(summary)
     records = {event.key: event for event in load_event_records(root)}
     titles = event_titles([*tables, *records])
-    events = (SavedEvent(key, title, tables[key], records.get(key)) for key, title in titles.items())
+    events = (
+        SavedEvent(title, tables[key], records.get(key) or EventRecord(key)) for key, title in titles.items()
+    )
     return sorted(events, key=lambda event: event.played, reverse=True)
 
 
-def with_event_names(store: Store, stored: SavedGame) -> SavedGame:
-    """Fills in the names of a table's missing players from the event's other games."""
-    table = stored.game.table
-    if table is None or all(seat.player for seat in stored.game.facts.missing):
-        return stored
-    if not (event := find_event(store, event_token(table.event))):
-        return stored
-    notes = replace(stored.notes, seated=event.league.names_at(stored.game))
-    return replace(stored, contents=replace(stored.contents, notes=notes))
+def in_its_event(store: Store, stored: SavedGame) -> tuple[SavedGame, SavedEvent | None]:
+    """A table's game, with what the rest of its round says about it."""
+    if not ((table := stored.contents.table) and (event := find_event(store, event_token(table.event)))):
+        return stored, None
+    checked = event.league.game_at(table.round, table.table)
+    return replace(stored, checked_facts=checked.facts if checked else None), event
 
 
 def find_event(store: Store, event_id: str) -> SavedEvent | None:
     return next((event for event in saved_events(store.root, store.listing()) if event.id == event_id), None)
+
+
+def event_now(store: Store, key: EventKey) -> SavedEvent:
+    """For use under the lock. It is empty if nothing of it is saved yet."""
+    store.rescan()
+    return find_event(store, event_token(key)) or SavedEvent(key.name, [], EventRecord(key))
 
 
 def saved_event(store: Store, event_id: str) -> SavedEvent:

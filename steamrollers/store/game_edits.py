@@ -14,14 +14,13 @@ from steamrollers.scorer.doubts import Doubt, DoubtKind
 from steamrollers.scorer.edits import Edit, apply_edit, as_name, is_already_applied, undo_edit
 from steamrollers.scorer.places import Mark
 from steamrollers.scorer.sheet import Failure, Sheet, sheet_to_data
-from steamrollers.scorer.standings import MAX_PLAYERS
+from steamrollers.scorer.standings import MAX_PLAYERS, name_key
 from steamrollers.store.duplicates import merge, recheck_duplicates
-from steamrollers.store.records import SavedSheet
-from steamrollers.store.saved_game import SavedGame
+from steamrollers.store.records import Record, SavedSheet, table_name
 from steamrollers.store.transaction import Change
 from steamrollers.templates.board import Map
 from steamrollers.templates.map_file import BUILT_IN_MAPS, TABLES, built_in_map
-from steamrollers.templates.ticket import MAX_SEATS
+from steamrollers.templates.ticket import MAX_ENTRANTS, MAX_SEATS, Ticket
 
 UNFINISHED = Doubt("sheet", DoubtMsg.UNFINISHED, DoubtKind.UNFINISHED)
 
@@ -112,22 +111,83 @@ def _seated(blank: Sheet, change: Change, edit: Edit) -> Sheet:
     """At a tournament's table, it may stand for a missing seat's sheet."""
     if "seat" not in edit:
         return blank
-    game = SavedGame("", change).game
-    seats = (seat for seat in game.facts.missing if seat.number == rules.field(edit, "seat", int))
-    ticket = next((result.ticket for result in game.results if result.ticket), None)
-    if not ((seat := next(seats, None)) and ticket):
+    check(OptionMsg.THE_SEAT, seat := rules.field(edit, "seat", int), range(1, MAX_SEATS + 1))
+    if not (table := change.table):
         raise ConflictError(EditMsg.SEAT_FILLED_SINCE)
-    player = seat.player or as_name(str(edit.get("name") or "")) or None
-    return replace(blank, player=player, ticket=replace(ticket, seat=seat.number))
+    sheets = [saved.sheet for saved in change.counted if saved.sheet]
+    ticket = Ticket(*table.event, table.round, table.table, seat)
+    printed = [sheet.ticket for sheet in sheets if sheet.ticket and sheet.ticket.table_key == table]
+    player = as_name(str(edit.get("name") or "")) or None
+    is_named_here = player and name_key(player) in (name_key(sheet.player or "") for sheet in sheets)
+    if is_named_here or (not player and seat in (other.seat for other in printed)):
+        raise ConflictError(EditMsg.SEAT_FILLED_SINCE)
+    return replace(blank, player=player, ticket=replace(printed[0], seat=seat) if printed else ticket)
 
 
 def _set_absent(change: Change, edit: Edit, done: EditResult) -> None:
-    check(OptionMsg.THE_SEAT, seat := rules.field(edit, "seat", int), range(1, MAX_SEATS + 1))
-    is_absent, absent = rules.field(edit, "on", bool), set(change.notes.absent)
-    if is_absent != (seat in absent):
-        change.note(absent=tuple(sorted(absent ^ {seat})))
-        did = EditMsg.SEAT_ABSENT if is_absent else EditMsg.SEAT_AWAITED
-        done.add(did(seat=seat), edit | {"on": not is_absent})
+    """A name is kept where there is one, since seats can change hands."""
+    seat, is_absent, before = rules.field(edit, "seat", int), rules.field(edit, "on", bool), change.notes
+    check(OptionMsg.THE_SEAT, seat, range(1, MAX_ENTRANTS + 1))
+    name = as_name(str(edit.get("name") or ""))
+    seats = {*before.absent} - {seat} | ({seat} if is_absent and not name else set())
+    names = [other for other in before.absent_players if name_key(other) != name_key(name)]
+    change.note(
+        absent=tuple(sorted(seats)), absent_players=tuple(sorted(names + [name] * (is_absent and bool(name))))
+    )
+    if change.notes != before:
+        did = EditMsg.ABSENT if is_absent else EditMsg.AWAITED
+        done.add(did(name=name or EditMsg.SEAT(seat=seat)), edit | {"on": not is_absent})
+
+
+def _set_unplayed(change: Change, edit: Edit, done: EditResult) -> None:
+    is_unplayed = rules.field(edit, "on", bool)
+    _set_note(
+        change, edit, done, "is_unplayed", is_unplayed, EditMsg.UNPLAYED if is_unplayed else EditMsg.ALL_AWAITED
+    )
+
+
+def _move(change: Change, edit: Edit, done: EditResult) -> None:
+    """`from` and `to` are games, and either is this one if left out. With both alike, it says that it stays."""
+    source, target = edit.get("from", change), edit.get("to", change)
+    saved = source.in_place_of(_sheet(source, edit))
+    if not (saved and saved.sheet):
+        raise ConflictError(EditMsg.SHEET_IS_REPLACED)
+    moved = move_sheet(source, saved, target)
+    if asked := rules.field(edit, "asks", int) if "asks" in edit else 0:
+        target.put(moved, added_at=asked)
+    back = {
+        key: table_name(game.table) for key, game in (("from", target), ("to", source)) if game is not change
+    }
+    undo = {"op": "move", "sheet": moved.id, **back, "asks": saved.record.added_at, "undoes": True}
+    where = target.table and EditMsg.PLAYED_AT(
+        sheet=saved.label, round=target.table.round, table=target.table.table
+    )
+    done.add(where or EditMsg.RESTORED(sheet=saved.label), undo)
+
+
+def move_sheet(source: Change, saved: SavedSheet, target: Change) -> SavedSheet:
+    """Its old game keeps a record of it, so that saving its photo again does not bring it back."""
+    if target is source:
+        return source.put(saved, added_at=0)
+    if target.notes.is_removed:
+        raise ConflictError(EditMsg.GAME_IS_REMOVED)
+    ticket = saved.sheet and saved.sheet.ticket
+    if ticket and target.table and target.table[:2] != ticket.table_key[:2]:
+        raise ConflictError(EditMsg.OTHER_ROUND(sheet=saved.label, round=ticket.round))
+    source.delete(saved)
+    source.fileless[saved.name] = replace(saved.record, digest="", read={}, papers=saved.papers, is_moved=True)
+    name = target.free_name(None if saved.stem.startswith("Sheet ") else saved.stem)
+    moved = target.put(replace(saved, name=name), saved_as="", **Record().relations)
+    recheck_duplicates(target, moved)
+    return moved
+
+
+def answer_failures(change: Change, done: EditResult) -> None:
+    """For a game that has every player's sheet. Its failed photos can then hide nobody."""
+    for refusal in change.open_refusals:
+        set_refusal(change, {"op": "refusal", "id": refusal.id, "on": False}, done)
+    for failed in (sheet for sheet in change.counted if sheet.is_failed_photo):
+        _remove(change, {"sheet": failed.id}, done)
 
 
 def _check_unchanged(sheet: SavedSheet, edit: Edit) -> None:
@@ -235,6 +295,7 @@ _NOTE_EDITS = {  # the edit's key that holds the new value, and what a conflict 
     "title": ("name", EditMsg.THE_TITLE),
     "players": ("count", EditMsg.THE_PLAYERS),
     "no_cards": ("on", EditMsg.THE_NO_CARDS),
+    "is_unplayed": ("on", EditMsg.THE_UNPLAYED),
 }
 _OPS = {
     "add": _add,
@@ -247,5 +308,7 @@ _OPS = {
     "no_cards": _set_no_cards,
     "refusal": set_refusal,
     "absent": _set_absent,
+    "unplayed": _set_unplayed,
+    "move": _move,
     "remove_game": _remove_game,
 }

@@ -16,6 +16,7 @@ from steamrollers.i18n import ENGLISH, Text, text_from_data, text_to_data, using
 from steamrollers.migrations import HIDDEN_FILES_FORMAT, upgrade_ledger, upgrade_notes
 from steamrollers.scanner.core.reading import Jpeg, Reading
 from steamrollers.scorer.sheet import Outcome, Sheet, outcome_bytes, parse_outcome, parse_sheet, sheet_to_data
+from steamrollers.templates.ticket import EventKey, TableKey
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,13 @@ class Record:
     papers: tuple[str, ...] = ()  # sheets that share one of these are the same piece of paper
     maybe: tuple[str, ...] = ()  # papers that it may be too
     apart: tuple[str, ...] = ()  # papers that it looks like, and is not
+    added_at: int = 0  # another table of its round, where it was handed in and may have been played
+    is_moved: bool = False  # to another game
+
+    @property
+    def relations(self) -> dict[str, Any]:
+        """What is known of its paper, and so passes to a new reading of it."""
+        return {name: getattr(self, name) for name in ("papers", "maybe", "apart", "added_at")}
 
     @property
     def place(self) -> tuple[int, int]:
@@ -48,10 +56,6 @@ class Record:
         with suppress(SteamrollersError):
             return parse_sheet(self.read) if self.read else None
         return None
-
-    def has_reading_of(self, other: "Record") -> bool:
-        """The digests of one reading differ if two releases wrote it."""
-        return self.digest == other.digest or bool(self.first_read and self.first_read == other.first_read)
 
     @property
     def is_repeat(self) -> bool:
@@ -81,21 +85,32 @@ class Notes:
     is_removed: bool = False
     removed_with: tuple[str, ...] = ()  # the sheets that come back with it
     refusals: tuple[Refusal, ...] = ()
-    table: str = ""  # which of a tournament's games it is, as a hash
-    event: str = ""  # these three give that game its title, unless someone has typed one
+    event: str = ""  # these four say which of a tournament's games it is
+    event_id: str = ""
     round: int = 0
     table_number: int = 0
     seated: tuple[str, ...] = ()  # the names that were printed for that table's seats; empty where unknown
     absent: tuple[int, ...] = ()  # the numbers of the seats whose players did not play
+    absent_players: tuple[str, ...] = ()  # the same, where their names are known
+    is_unplayed: bool = False  # nobody played at that table
 
 
 @dataclass(frozen=True)
 class Ledger:
-    origin: str = ""  # the folder that `score --save` read
+    origin: str = ""  # a hash of the path of the folder that `score --save` read
     files: dict[str, Record] = field(default_factory=dict)
 
 
 Stored = TypeVar("Stored", Record, Refusal, Notes)
+
+
+def event_token(key: EventKey) -> str:
+    return short_hash(ascii(tuple(key)))
+
+
+def table_name(table: TableKey) -> str:
+    """How a request names a table."""
+    return f"{event_token(table.event)}-{table.round}-{table.table}"
 
 
 def load_hidden(folder: Path, name: str) -> dict[str, Any]:
@@ -193,6 +208,18 @@ class SavedSheet:
     @property
     def papers(self) -> tuple[str, ...]:
         return self.record.papers or (self.name,)
+
+    @property
+    def view(self) -> tuple[str, int, int]:
+        return self.record.photo, *self.record.place
+
+    @property
+    def is_typed_over(self) -> bool:
+        return self.record.failed and bool(self.sheet)
+
+    @property
+    def is_failed_photo(self) -> bool:
+        return self.record.failed and not self.is_edited
 
     @property
     def is_edited(self) -> bool:

@@ -1,6 +1,6 @@
 """A saved game, scored."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,8 +8,8 @@ from typing import NamedTuple
 from steamrollers.files.names import digest, short_hash
 from steamrollers.i18n import Message, Text
 from steamrollers.messages import CountMsg, GameMsg
-from steamrollers.model.game import Game, GameFacts
-from steamrollers.model.result import Result
+from steamrollers.model.game import Game, GameFacts, Stray
+from steamrollers.model.result import Origin, Result
 from steamrollers.model.results import Results
 from steamrollers.scorer.standings import name_key
 from steamrollers.store.contents import Contents
@@ -24,6 +24,11 @@ class Entry(NamedTuple):
     def id(self) -> str:
         return self.saved.id
 
+    @property
+    def paper_id(self) -> str:
+        """Stays through retakes, so that a field keeps what is being typed into it."""
+        return short_hash(self.saved.papers[0])
+
 
 @dataclass(frozen=True)
 class SavedGame:
@@ -31,6 +36,7 @@ class SavedGame:
 
     name: str  # its path within the store
     contents: Contents
+    checked_facts: GameFacts | None = None  # a table's, from its tournament
 
     @property
     def id(self) -> str:
@@ -55,21 +61,18 @@ class SavedGame:
     def version(self) -> str:
         """A hash that changes whenever the game's pages would."""
         sheets = [(s.name, s.content, s.is_removed, bool(s.jpeg)) for s in self.contents.sheets.values()]
-        return digest(ascii((self.notes, self.contents.ledger, sheets)).encode())
+        return digest(ascii((self.notes, self.contents.ledger, sheets, self.checked_facts)).encode())
 
     @cached_property
     def results(self) -> Results:
-        unranked = [Result(sheet.name, self.title, sheet.reading) for sheet in self.contents.counted]
-        return Results.ranked(unranked, {self.title: facts_of(self.contents)})
+        return Results.of_game(self.game)
 
-    @property
+    @cached_property
     def game(self) -> Game:
-        return self.results.games[0] if self.results else Game(self.title, (), facts_of(self.contents))
-
-    @property
-    def as_table(self) -> Game | None:
-        """This game as a tournament's table, before its missing sheets are worked out."""
-        return Game(self.title, self.results.results, facts_of(self.contents)) if self.game.table else None
+        ranked = Results.ranked(
+            [Result(sheet.name, self.title, sheet.reading) for sheet in self.contents.counted]
+        )
+        return Game(self.title, ranked.results, self.checked_facts or facts_of(self.contents))
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -107,17 +110,32 @@ class SavedGame:
         return next(entry for entry in self.entries if entry.saved.name == sheet.name)
 
 
-def facts_of(contents: Contents) -> GameFacts:
+def facts_of(contents: Contents, origins: Mapping[str, Origin] | None = None) -> GameFacts:
+    """`origins` are its sheets' results' by file name, if those are not just the file names."""
     sheets, notes = [sheet for sheet in contents.counted if not sheet.reading.is_unused], contents.notes
     compared = frozenset(
-        frozenset((newer.name, older.name))
+        frozenset(origins[s.name] if origins else Origin(s.name) for s in (newer, older))
         for newer in sheets
         if (known := {*newer.record.maybe, *newer.record.apart})
         for older in sheets
         if not known.isdisjoint(older.papers)
     )
     waits_for = tuple(_open_questions(contents, len(sheets)))
-    return GameFacts(waits_for, compared, seated=notes.seated, absent=frozenset(notes.absent))
+    if not (table := contents.table):
+        return GameFacts(waits_for, compared)
+    return GameFacts(
+        waits_for,
+        compared,
+        table=table,
+        seated=notes.seated,
+        absent=frozenset(notes.absent),
+        absent_players=notes.absent_players,
+        is_unplayed=notes.is_unplayed,
+        is_removed=notes.is_removed,
+        strays=tuple(
+            Stray(s.name, s.label, table.table, s.record.added_at) for s in sheets if s.record.added_at
+        ),
+    )
 
 
 def _open_questions(contents: Contents, sheets: int) -> Iterator[Message]:

@@ -1,264 +1,150 @@
-"""`score --save`: a sheet file for each result, in folders that mirror the games.
+"""Hand a run's sheets to a saved game. A photo that the game does not know yet is taken as an upload is."""
 
-Saving again updates what nobody has touched. What was corrected, removed, retaken or renamed stays so.
-"""
-
-import logging
 import os.path
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from steamrollers.exceptions import SteamrollersError
-from steamrollers.files.atomic import is_read_only, real_path
-from steamrollers.files.names import HIDDEN_FOLDER, REMOVED_FOLDER
+from steamrollers.files.atomic import is_read_only
 from steamrollers.i18n import Message
-from steamrollers.messages import SaveMsg
+from steamrollers.messages import SaveMsg, SkipMsg
+from steamrollers.model.duplicates import Likeness, likeness
 from steamrollers.model.result import Origin
-from steamrollers.store.duplicates import Likeness, add_or_replace, likeness, record_repeat, with_corrections_of
-from steamrollers.store.events import record_table
-from steamrollers.store.import_batch import ImportBatch
-from steamrollers.store.records import Record, SavedSheet, load_notes
-from steamrollers.store.save_location import SaveLocator
-from steamrollers.store.transaction import Change, transaction
-
-log = logging.getLogger(__name__)
+from steamrollers.store.contents import Contents
+from steamrollers.store.duplicates import add_or_replace, record_repeat
+from steamrollers.store.records import Record, SavedSheet
+from steamrollers.store.save_location import origin_key
+from steamrollers.store.transaction import Change
 
 
-@dataclass
-class SaveResult:
-    notes: list[Message] = field(default_factory=list)  # about sheets that were kept, replaced or removed
-    duplicates: list[Message] = field(default_factory=list)  # sheets that this run may count twice
-    error: str | None = None
+class Saver:
+    """What was corrected, removed, retaken or renamed in the game stays so."""
 
-
-def save_games(
-    root: Path, games: Sequence[ImportBatch], named: Sequence[Path], overwrite: bool
-) -> Iterator[SaveResult]:
-    """One for each game, so that one failure stops no other. `named` are the paths that the user gave."""
-    locator = SaveLocator(root, named)
-    inputs = {path for game in games for path in game.files}
-    for game in games:
-        try:
-            yield _save_game(game, locator, inputs, overwrite)
-        except SteamrollersError as error:
-            log.info("not saved", exc_info=error)
-            yield SaveResult(error=str(error))
-
-
-def _save_game(game: ImportBatch, locator: SaveLocator, inputs: set[Path], overwrite: bool) -> SaveResult:
-    for folder, is_new in locator.folders_for(game):
-        with transaction(folder) as change:
-            if is_new and change.is_game:
-                continue  # another run has just taken it
-            saving = _GameSaver(change, game, inputs, overwrite)
-            saving.save()
-        if is_new and locator.had_name_clash(game):
-            taken = locator.mirrored_path(game)
-            saving.notes.append(SaveMsg.NEW_GAME(game=game.name, saved=taken, folder=folder))
-        return SaveResult(saving.notes, saving.duplicates)
-    return SaveResult()
-
-
-class _GameSaver:
-    """Merges one game's new readings into its saved folder."""
-
-    def __init__(self, change: Change, game: ImportBatch, inputs: set[Path], overwrite: bool) -> None:
-        self._change, self._game, self._inputs, self._overwrite = change, game, inputs, overwrite
+    def __init__(self, game: Change, sheets: Sequence[SavedSheet], overwrite: bool, is_in_place: bool) -> None:
+        """`sheets` are all that the run has for it."""
+        self._game, self._overwrite, self._is_in_place = game, overwrite, is_in_place
+        self._sources = {sheet.record.source for sheet in sheets}
+        self._handed: set[str] = set()  # the saved sheets that stand for a file of this run
         self.notes: list[Message] = []
-        self.duplicates: list[Message] = []
-        self._claimed: set[str] = set()  # saved files that are matched to a reading of this run
-        self._papers_seen: set[str] = set()
 
-    def save(self) -> None:
-        change, game = self._change, self._game
-        is_in_place = real_path(change.folder) == game.origin
-        best = (new for n, new in enumerate(game.sheets) if n not in game.duplicates)
-        sheets = [new for new in best if not (is_in_place and new.record.source in change.sheets)]
-        if not sheets:
-            return
-        if change.notes.is_removed:
-            self.notes.append(SaveMsg.GAME_REMOVED(folder=change.folder))
-            return
-        if not change.is_game:
-            copied = load_notes(game.origin)
-            refusals = tuple(replace(refusal, has_picture=False) for refusal in copied.refusals)
-            change.notes = replace(copied, refusals=refusals, request="", is_removed=False, removed_with=())
-            change.begin(game.played)
-        if game.table:
-            record_table(change, game.table, game.seated)
-        change.origin = str(game.origin)
-        unmatched = [new for new in sheets if not self._match_by_content(new)]
-        for new in [new for new in unmatched if not self._match_by_name(new)]:
-            self._add(new)
-        self._drop_outdated()
-        for duplicate, counted in game.duplicates.items():
-            self._note_duplicate(game.sheets[duplicate], game.sheets[counted])
-        for older, newer in change.unsure_pairs():
-            said = self.duplicates if {older.name, newer.name} <= self._claimed else self.notes
-            said.append(SaveMsg.MAYBE_TWICE(one=older.name, other=newer.name, folder=change.folder))
+    def drop_outdated_failures(self, read: Sequence[SavedSheet]) -> None:
+        """A failure stands only while its file still fails."""
+        files = {sheet.record.source for sheet in read} | {sheet.record.photo for sheet in read if sheet.sheet}
+        failing = {sheet.view for sheet in read if not sheet.sheet}
+        for old in (old for old in self._game.counted if old.is_failed_photo and old.view not in failing):
+            if old.record.source and {old.record.source, old.record.photo} & files:
+                self._game.delete(old)
 
-    def _note_duplicate(self, duplicate: SavedSheet, best: SavedSheet) -> None:
-        records = self._change.ledger.files
-        views = {(record.photo, record.place): name for name, record in records.items()}
-        name = views.get((best.record.photo, best.record.place))
-        if name and duplicate.record.photo and (duplicate.record.photo, duplicate.record.place) not in views:
-            record_repeat(self._change, duplicate, records[name].papers or (name,))
-
-    def _unclaimed(self) -> dict[str, Record]:
-        return {name: r for name, r in self._change.ledger.files.items() if name not in self._claimed}
-
-    def _match_by_content(self, new: SavedSheet) -> bool:
-        """Whether this very photo was saved before, under whatever name."""
-        counted, wanted = {sheet.name for sheet in self._change.counted}, new.record
-
-        def preference(name: str) -> tuple[bool, bool]:
-            return records[name].source == wanted.source, name in counted
-
-        records = {
-            name: record
-            for name, record in self._unclaimed().items()
-            if wanted.photo
-            and (record.photo, record.place) == (wanted.photo, wanted.place)
-            # Two typed or empty files can have equal bytes and still be different sheets.
-            and (new.jpeg or record.source == wanted.source or record.source not in self._game.sources)
-        }
-        return bool(records) and self._match(max(records, key=preference), new)
-
-    def _match_by_name(self, new: SavedSheet) -> bool:
-        """Whether a file of its name was saved before, and has been changed or replaced since."""
-        counted = {sheet.name for sheet in self._change.counted}
-        wanted = new.record.source, new.record.place
-        for name, record in sorted(self._unclaimed().items(), key=lambda entry: entry[0] not in counted):
-            if (record.source, record.place) == wanted and self._match(name, new):
-                return True
-        for old in self._change.counted:  # the ledger may have been lost
-            if old.record == Record() and old.name == f"{new.name}.json" and old.outcome == new.outcome:
-                return self._match(old.name, new)
-        return False
-
-    def _match(self, name: str, new: SavedSheet) -> bool:
-        """False if what is saved under that name turns out to be another sheet."""
-        change = self._change
-        old = change.sheets.get(name)
-        record = old.record if old else change.fileless[name]
-        if _is_another_sheet(old, record, new):
-            return False
-        papers = set(record.papers or (name,))
+    def hand_in(self, new: SavedSheet) -> SavedSheet | Message:
+        """Gives the sheet that now stands for it, or why none does."""
+        game = self._game
+        if game.notes.is_removed:
+            self.notes.append(SaveMsg.GAME_REMOVED(folder=game.folder))
+            return SkipMsg.GAME_REMOVED
+        name, record = self._saved_as(new)
+        old, papers = game.sheets.get(name), record.papers or (name,)
+        counted = next((sheet for sheet in game.counted if not set(sheet.papers).isdisjoint(papers)), None)
+        is_wanted_back = self._is_in_place and not (game.has_paper(papers) or record.is_moved)
         if old and not old.is_removed:
-            if self._is_input(old) and new.sheet and new.jpeg:
-                return False  # an input is never rewritten; a retake sets the whole file aside
-            self._update(old, new)
-        elif any(papers & set(other.papers) for other in change.counted):
-            if record.photo not in ("", new.record.photo):
-                return False  # a new photo, which must be compared with the retake that counts now
-        elif record.is_repeat:
-            if not change.has_paper(record):
-                return False
-        elif record.failed and new.sheet:
-            return False  # The user deleted a failed scan, so accept this one.
-        elif not record.failed:
-            note = SaveMsg.STAYS_REMOVED if old else SaveMsg.STAYS_DELETED
-            self.notes.append(note(path=change.folder / name))
-        self._claimed.add(name)
-        self._papers_seen |= papers
-        return True
+            counted = self._updated(old, new)
+        elif not counted and (not name or is_wanted_back or (record.failed and new.sheet)):
+            game.fileless.pop(name, None)
+            counted, _, replaced = add_or_replace(
+                game, replace(new, name=game.free_name(new.name)), lambda _: True
+            )
+            retaken = (game.path_of(sheet) for sheet in replaced if sheet.sheet)
+            self.notes += [SaveMsg.RETAKE(source=new.record.source, path=path) for path in retaken]
+        elif not counted:
+            if not (record.failed or record.is_repeat):
+                self.notes.append(
+                    (SaveMsg.STAYS_REMOVED if old else SaveMsg.STAYS_DELETED)(path=game.folder / name)
+                )
+            return SkipMsg.STAYS_REMOVED if old else SkipMsg.STAYS_DELETED
+        self._handed.add(counted.name)
+        return counted
 
-    def _update(self, old: SavedSheet, new: SavedSheet) -> None:
-        change, path = self._change, self._change.path_of(old)
-        is_same_reading = old.outcome == new.outcome
+    def note_repeat(self, new: SavedSheet, best: SavedSheet | Message) -> SavedSheet | Message:
+        """For a photo that the run has a better one of."""
+        if isinstance(best, SavedSheet) and all(new.view != sheet.view for sheet in self._game.sheets.values()):
+            record_repeat(self._game, new, best.papers)
+        return best
+
+    def _saved_as(self, new: SavedSheet) -> tuple[str, Record]:
+        """The name is empty if the game does not know it."""
+        sheets = self._game.sheets
+        records = self._game.fileless | {name: sheet.record for name, sheet in sheets.items()}
+        known = [(name, record) for name, record in records.items() if self._is_it(new, name, record)]
+        return min(known, key=lambda k: k[0] not in sheets or sheets[k[0]].is_removed, default=("", Record()))
+
+    def _is_it(self, new: SavedSheet, name: str, record: Record) -> bool:
+        """Cameras reuse names, so a photo goes by its digest. Other files go by name, since they get edited."""
+        old, wanted = self._game.sheets.get(name), new.record
+        if new.jpeg and wanted.photo and record.photo:
+            is_its_view = record.photo == wanted.photo and (record.place == wanted.place or not new.sheet)
+            # A later reader may number the sheets of one photo differently.
+            return is_its_view and not (wanted.number and old and likeness(old, new) is Likeness.OTHER)
+        if name in self._handed:
+            return False
+        if old and record == Record() and (old.stem, old.outcome) == (new.name, new.outcome):
+            return True  # the records were lost
+        is_renamed = record.photo == wanted.photo != "" and record.source not in self._sources
+        if not (is_renamed or (record.source or name) == wanted.source):
+            return False
+        if not new.sheet:  # it could not be opened, and may be a photo
+            return record.page == wanted.page or not wanted.page
+        if new.jpeg:  # the first release kept no digests
+            is_other = old and likeness(old, new) in (Likeness.OTHER, Likeness.COPY)
+            return record.place == wanted.place and not is_other
+        return not (old and (old.jpeg or (self._game.table and _owner(old) != _owner(new))))
+
+    def _updated(self, old: SavedSheet, new: SavedSheet) -> SavedSheet:
+        game, path = self._game, self._game.path_of(old)
+        if old.outcome == new.outcome:
+            return old
         if not new.sheet and (old.sheet or old.is_edited):
-            self._note_failure(new)
-        elif not is_same_reading and (is_read_only(path) or self._is_input(old)):
-            self.notes.append(SaveMsg.KEPT_READ_ONLY(path=path))
-        elif new.sheet and not old.sheet and not old.is_edited:
-            del change.sheets[old.name]  # its paper may have come in by another photo meanwhile
-            self._add_or_replace(replace(new, name=old.name))
-        elif is_same_reading or not old.is_edited or self._overwrite:
-            self._replace(old, replace(new, content=old.content) if is_same_reading and old.is_edited else new)
-        elif new.jpeg and old.jpeg and old.record.photo not in ("", new.record.photo):
-            self._replace(old, with_corrections_of(old, new))
-            self.notes.append(SaveMsg.CORRECTIONS_KEPT(path=path))
-        else:
+            self.notes.append(
+                SaveMsg.KEPT_UNREADABLE(source=Origin(new.record.source, *new.record.place).label)
+            )
+        elif old.is_edited and not self._overwrite:
             self.notes.append(SaveMsg.KEPT_EDITED(path=path))
-            change.put(old, photo=new.record.photo, source=new.record.source)
-
-    def _replace(self, old: SavedSheet, new: SavedSheet) -> None:
-        change, before = self._change, old.record
-        is_irreplaceable = old.is_edited or (old.sheet and before.photo not in ("", new.record.photo))
-        if is_irreplaceable and old.outcome != new.outcome:
-            copy = replace(old, name=change.free_name(old.stem), is_removed=True)
-            self._claimed.add(change.put(copy, source="", photo="", saved_as="", papers=old.papers).name)
-        jpeg = old.jpeg if old.jpeg and before.photo == new.record.photo else new.jpeg
-        known = {key: getattr(before, key) for key in ("saved_as", "papers", "maybe", "apart")}
-        change.put(replace(new, name=old.name, jpeg=jpeg), **known)
-
-    def _add(self, new: SavedSheet) -> None:
-        if not new.sheet and (covered := self._earlier_readings(new)):
-            self._claimed.update(covered)
-            self._note_failure(new)
+        elif is_read_only(path):
+            self.notes.append(SaveMsg.KEPT_READ_ONLY(path=path))
         else:
-            self._add_or_replace(replace(new, name=self._change.free_name(new.name)))
-
-    def _add_or_replace(self, new: SavedSheet) -> None:
-        added = add_or_replace(self._change, new, may_replace=self._may_replace)
-        self._claimed.update((new.name, added.sheet.name))
-        if any(map(self._is_input, added.replaced if added.is_new else [added.sheet])):
-            self.duplicates.append(SaveMsg.SAVED_SHEET_AGAIN(source=new.record.source))
-        for old in added.replaced:
-            if old.sheet:
-                path = self._change.path_of(old)
-                self.notes.append(SaveMsg.RETAKE(source=new.record.source, path=path))
-
-    def _may_replace(self, old: SavedSheet) -> bool:
-        """A sheet of this same run is never replaced. Both are saved, and the game asks about them."""
-        return old.name not in self._claimed
-
-    def _is_input(self, old: SavedSheet) -> bool:
-        return real_path(self._change.path_of(old)) in self._inputs
-
-    def _earlier_readings(self, failed: SavedSheet) -> list[str]:
-        """The sheets that were read before from the file or the page that has now failed as a whole."""
-        now = failed.record
-        return [
-            name
-            for name, record in self._unclaimed().items()
-            if not record.failed
-            and (record.source == now.source or (now.photo and record.photo == now.photo))
-            and now.place in ((0, 0), (record.page, 0), record.place)
-        ]
-
-    def _note_failure(self, new: SavedSheet) -> None:
-        source = Origin(new.record.source, *new.record.place).label
-        self.notes.append(SaveMsg.KEPT_UNREADABLE(source=source))
-
-    def _drop_outdated(self) -> None:
-        """Drops unedited sheets that their file no longer gives, and failures or copies whose file is gone."""
-        change = self._change
-        for old in change.counted:
-            source = old.record.source
-            is_wanted = old.name in self._claimed or old.is_edited or self._papers_seen & set(old.papers)
-            if not source or is_wanted or self._is_input(old):
-                continue
-            is_read_now, is_gone = source in self._game.sources, not os.path.lexists(self._game.origin / source)
-            if not old.sheet and (is_read_now or is_gone):
-                del change.sheets[old.name]
-            elif is_read_now or (is_gone and self._is_stale_copy(old)):
-                change.set_removed(old, True)
-                self.notes.append(SaveMsg.NOW_REMOVED(path=change.path_of(old), source=source))
-
-    def _is_stale_copy(self, old: SavedSheet) -> bool:
-        """It was a second photo, or the copy of a sheet that has been removed from its own game."""
-        was_removed = os.path.lexists(self._game.origin / HIDDEN_FOLDER / REMOVED_FOLDER / old.record.source)
-        return was_removed or any(old in pair for pair in self._change.unsure_pairs())
+            if old.is_edited:
+                copy = replace(old, name=game.free_name(old.stem), is_removed=True)
+                game.put(copy, source="", photo="", saved_as="", papers=old.papers)
+            return game.put(replace(new, name=old.name), saved_as=old.record.saved_as, **old.record.relations)
+        return old
 
 
-def _is_another_sheet(old: SavedSheet | None, record: Record, new: SavedSheet) -> bool:
-    """Cameras reuse file names, so photos are compared by content. Typed files go by name alone."""
-    if not (new.jpeg and new.sheet) or record.failed:
-        return False
-    if record.photo == new.record.photo and (not any(record.place) or record.has_reading_of(new.record)):
-        return False  # but a later reader may number the sheets of one photo differently
-    if old is None:
-        return bool(record.photo) and not record.has_reading_of(new.record)
-    return bool(old.sheet) and likeness(old, new) in (Likeness.OTHER, Likeness.COPY)
+def _owner(saved: SavedSheet) -> object:
+    sheet = saved.first_read or saved.sheet
+    return sheet and (sheet.ticket or sheet.player)
+
+
+def drop_failures_of_deleted_files(games: Iterable[Change], folders: Collection[Path | None]) -> None:
+    """In each game that was saved from one of these folders."""
+    by_key = {origin_key(folder): folder for folder in folders if folder}
+    for game in (game for game in games if game.origin in by_key):
+        for old in (old for old in game.counted if old.is_failed_photo and old.record.source):
+            if not os.path.lexists(by_key[game.origin] / old.record.source):
+                game.delete(old)
+
+
+def copy_game(source: Contents, copy: Change) -> None:
+    """A new copy gets all that the game holds. An earlier one loses what the game has removed since."""
+    if copy.is_game:
+        removed = {(sheet.name, sheet.content) for sheet in source.removed}
+        for sheet in (sheet for sheet in copy.counted if (sheet.name, sheet.content) in removed):
+            copy.set_removed(sheet, True)
+        return
+    copy.notes = replace(source.notes, played=source.played.isoformat(timespec="seconds"), request="")
+    copy.origin, copy.sheets, copy.fileless = source.origin, dict(source.sheets), dict(source.fileless)
+    pictures = ((refusal, source.refusal_picture(refusal)) for refusal in source.notes.refusals)
+    copy.pictures = {copy.refusal_picture(refusal): path for refusal, path in pictures if path.is_file()}
+
+
+def as_copied(saved: SavedSheet) -> SavedSheet:
+    """For handing to another game, where the names of its own game's papers mean nothing."""
+    record = replace(saved.record, source=saved.record.source or saved.name, saved_as="", **Record().relations)
+    return replace(saved, name=saved.stem, record=record)

@@ -1,5 +1,6 @@
 """The application. Pages are made here, so the score always comes from the one scorer."""
 
+import gzip
 import mimetypes
 import secrets
 from collections.abc import Sequence
@@ -16,12 +17,14 @@ from steamrollers.messages import WebMsg
 from steamrollers.store.catalogue import Store
 from steamrollers.templates.text_file import MAX_TEXT_BYTES
 from steamrollers.web.changes import changes
+from steamrollers.web.event_form import event_form
 from steamrollers.web.event_pages import events
 from steamrollers.web.game_pages import site
 from steamrollers.web.map_pages import maps
 from steamrollers.web.pad_pages import pad
-from steamrollers.web.responses import accepts_html, page
+from steamrollers.web.responses import accepts_html, on_page, page
 
+GZIP_LEVEL = 4  # higher ones take longer than they save
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; form-action 'self'",
     "Referrer-Policy": "same-origin",
@@ -48,7 +51,7 @@ def create_app(store: Store, executor: Executor, addresses: Sequence[str] = ()) 
         ON_PHONE=False,
         SITE=None,  # the address to print on pads
     )
-    for routes in (site, changes, pad, events, maps):
+    for routes in (site, changes, pad, event_form, events, maps):
         app.register_blueprint(routes)
     for kind in (SteamrollersError, HTTPException, OSError):
         app.register_error_handler(kind, _error_response)
@@ -62,13 +65,18 @@ def _add_headers(response: Response) -> Response:
     if request.method == "GET" and response.status_code == 200 and not response.direct_passthrough:
         response.add_etag()
         response.make_conditional(request)
+        if response.mimetype == "text/html" and request.accept_encodings["gzip"]:  # a sixth of the size
+            response.set_data(gzip.compress(response.get_data(), GZIP_LEVEL))
+            response.headers.update({"Content-Encoding": "gzip", "Vary": "Accept-Encoding"})
     return response
 
 
 def _error_response(error: Exception) -> ResponseReturnValue:
     message: Text
     message, status = str(error), _STATUSES.get(type(error), 400)
-    if isinstance(error, NotFound) and not request.endpoint:
+    if isinstance(error, SteamrollersError):
+        message = on_page(error.message)
+    elif isinstance(error, NotFound) and not request.endpoint:
         message, status = WebMsg.NO_SUCH_PAGE, 404
     elif isinstance(error, HTTPException):
         message, status = str(error.description), error.code or 400

@@ -1,6 +1,6 @@
 """The routes that change games. A request that carries a key is applied once, however often it is sent."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from flask import Blueprint, current_app, redirect, request, url_for
@@ -12,12 +12,15 @@ from steamrollers.messages import OptionMsg, WebMsg
 from steamrollers.options import check
 from steamrollers.scanner.decode.picture import MAX_FILE_BYTES
 from steamrollers.scorer.sheet import Failure
-from steamrollers.store.game_edits import EditResult, apply_edits
+from steamrollers.store.event_edits import has_every_sheet, table_named
+from steamrollers.store.events import event_now
+from steamrollers.store.game_edits import EditResult, answer_failures, apply_edits
 from steamrollers.store.records import SavedSheet
-from steamrollers.store.transaction import Change, stored_reply, transaction
+from steamrollers.store.transaction import Change, Transaction, stored_reply
+from steamrollers.templates.ticket import TableKey
 from steamrollers.web import uploads
 from steamrollers.web.game_pages import PLAYER_COUNTS
-from steamrollers.web.responses import custom_maps, store
+from steamrollers.web.responses import custom_maps, on_page, store, whole_number
 
 MAX_UPLOAD_BYTES = MAX_FILE_BYTES + 10_000  # the form's own few lines
 
@@ -28,7 +31,9 @@ changes = Blueprint("changes", __name__)
 
 @changes.post("/games")
 def start_game() -> ResponseReturnValue:
-    players = request.form.get("players", None, lambda text: int(text or 0))
+    players = (
+        whole_number(request.form, "players", OptionMsg.THE_PLAYERS, 0) if "players" in request.form else None
+    )
     if players:
         check(OptionMsg.THE_PLAYERS, players, PLAYER_COUNTS)
     started = store().start(request.form.get("title", ""), players, _idempotency_key())
@@ -38,48 +43,66 @@ def start_game() -> ResponseReturnValue:
 @changes.post("/games/<game_id>/photos")
 def upload(game_id: str) -> ResponseReturnValue:
     request.max_content_length = MAX_UPLOAD_BYTES
-    stored = store().game(game_id)
-    if not (reply := stored_reply(stored.contents.folder, _idempotency_key())):
-        sheets, form = _uploaded(), request.form
-        options = uploads.Options(form.get("replaces"), form.get("answers"), form.get("retakes") == "replace")
-        own = [sheet for sheet in sheets if uploads.table_of(sheet) in (None, stored.game.table)]
-        delivered = uploads.send_to_tables(store(), [sheet for sheet in sheets if sheet not in own])
-        reply = _apply_once(game_id, lambda change: uploads.add(change, own, options) if own else EditResult())
-        reply = _with_delivered(reply, delivered)
+    is_repeated = stored_reply(store().game(game_id).contents.folder, _idempotency_key())
+    sheets, form = [] if is_repeated else _uploaded(), request.form
+    options = uploads.Options(form.get("replaces"), form.get("answers"), form.get("retakes") == "replace")
+
+    def add(games: Transaction, change: Change) -> Reply:
+        tables = uploads.by_table(store(), games, sheets)
+        own = [saved for saved in sheets if saved in (*tables.get(None, ()), *tables.get(change.table, ()))]
+        done = uploads.add(change, own, options) if own else EditResult()
+        if isinstance(done, Failure):  # the game's page shows it to every phone, unless no sheet is awaited
+            is_shown = not _answer_failures(change, EditResult())
+            reply = {"error": str(on_page(done.message)), "is_shown": is_shown}
+        else:
+            _answer_failures(change, done)
+            reply = _reply(change, done)
+        elsewhere = {table: there for table, there in tables.items() if table != change.table}
+        return _with_delivered(reply, games, elsewhere, change.table)
+
+    reply = _apply_once(game_id, add)
     return reply, 400 if "error" in reply else 200
 
 
 @changes.post("/photos")
 def upload_tickets() -> ResponseReturnValue:
-    """The one address for all of a tournament's sheets."""
+    """The one address for a tournament's sheets. Sending one twice changes nothing, so no reply is stored."""
     request.max_content_length = MAX_UPLOAD_BYTES
     sheets = _uploaded()
-    delivered = uploads.send_to_tables(store(), sheets)
-    refusals = list(map(str, uploads.delivery_errors(sheets)))
-    if not delivered.addresses:
+    with store().changing() as games:
+        tables = uploads.by_table(store(), games, sheets)
+        refusals = [str(on_page(error)) for error in uploads.delivery_errors(tables.get(None, ()))]
+        reply = _with_delivered({"sheets": [], "undo": [], "did": "", "notes": refusals}, games, tables, None)
+    if not reply["sheets"]:
         return {"error": " ".join(refusals) or str(WebMsg.NO_TICKET)}, 400
-    return _with_delivered({"sheets": [], "undo": [], "did": "", "notes": refusals}, delivered)
+    return _with_full_addresses(reply)
 
 
 def _uploaded() -> list[SavedSheet]:
     return uploads.read(request.files["photo"].stream, current_app.config["EXECUTOR"], custom_maps().pads())
 
 
-def _with_delivered(reply: Reply, delivered: uploads.Delivery) -> Reply:
+def _with_delivered(
+    reply: Reply, games: Transaction, tables: dict[TableKey | None, list[SavedSheet]], here: TableKey | None
+) -> Reply:
     """Sheets sent to other games go into `notes`, since `did` labels Undo, which cannot reach them."""
+    replies = []
+    for table, sheets in tables.items():
+        if table:
+            change, done = uploads.send_to_table(games, table, sheets, here)
+            _answer_failures(change, EditResult())
+            replies.append(_reply(change, done))
+    did = [other["did"] for other in replies if other["did"]]
     if "error" in reply:
-        return reply | {"error": " ".join([reply["error"], *(f"{did}." for did in delivered.did)])}
-    elsewhere = list(map(str, delivered.did))
-    notes = [*(elsewhere if reply["did"] else []), *map(str, delivered.notes), *reply["notes"]]
-    sheets = [*reply["sheets"], *delivered.addresses]
-    return reply | {"sheets": sheets, "did": reply["did"] or ". ".join(elsewhere), "notes": notes}
+        return reply | {"error": " ".join([reply["error"], *(f"{words}." for words in did)])}
+    notes = [*(did if reply["did"] else []), *(note for other in (*replies, reply) for note in other["notes"])]
+    addresses = [address for other in (reply, *replies) for address in other["sheets"]]
+    return reply | {"sheets": addresses, "did": reply["did"] or ". ".join(did), "notes": notes}
 
 
 @changes.post("/games/<game_id>/sheets")
 def enter_sheet(game_id: str) -> ResponseReturnValue:
-    added = _with_resolved_map(request.form.to_dict() | {"op": "add"})
-    reply = _apply_once(game_id, lambda change: apply_edits(change, [added]))
-    return redirect(reply["sheets"][0], 303)
+    return redirect(_edited(game_id, [request.form.to_dict() | {"op": "add"}])["sheets"][0], 303)
 
 
 @changes.post("/games/<game_id>/edits")
@@ -87,13 +110,37 @@ def edit(game_id: str) -> Reply:
     edits = request.get_json()
     if not isinstance(edits, list) or not all(isinstance(entry, dict) for entry in edits):
         raise MalformedError(WebMsg.NEEDS_EDITS)
-    return _apply_once(game_id, lambda change: apply_edits(change, list(map(_with_resolved_map, edits))))
+    return _edited(game_id, edits)
 
 
-def _with_resolved_map(edit: Reply) -> Reply:
+def _edited(game_id: str, edits: Sequence[Reply]) -> Reply:
+    def apply(games: Transaction, change: Change) -> Reply:
+        done = apply_edits(change, [_resolved(edit, games, change) for edit in edits])
+        if not any(edit.get("undoes") or edit.get("op") in ("restore", "refusal") for edit in edits):
+            _answer_failures(change, done)
+        return _reply(change, done)
+
+    return _apply_once(game_id, apply)
+
+
+def _resolved(edit: Reply, games: Transaction, change: Change) -> Reply:
+    """With the map, the player or the tables that it names."""
     if edit.get("op") == "add" and "map" in edit:
-        return edit | {"map": custom_maps().chosen(str(edit["map"]))}
+        edit = edit | {"map": custom_maps().chosen(str(edit["map"]))}
+    if edit.get("op") == "add" and "seat" in edit and not edit.get("name") and change.table:
+        seats = event_now(store(), change.table.event).league.attendance.seats(change.table[1:])
+        return edit | {"name": next((seat.player for seat in seats if seat.number == edit["seat"]), None)}
+    if edit.get("op") == "move":
+        return edit | {key: table_named(store(), games, edit[key]) for key in ("from", "to") if key in edit}
     return edit
+
+
+def _answer_failures(change: Change, done: EditResult) -> bool:
+    """True if it had failures, and needs none of their sheets."""
+    has_failures = change.open_refusals or any(sheet.is_failed_photo for sheet in change.counted)
+    if is_answered := bool(has_failures) and has_every_sheet(store(), change):
+        answer_failures(change, done)
+    return is_answered
 
 
 def _idempotency_key() -> str:
@@ -101,22 +148,29 @@ def _idempotency_key() -> str:
     return short_hash(request.path + key) if key else ""
 
 
-def _apply_once(game_id: str, work: Callable[[Change], EditResult | Failure]) -> Reply:
+def _apply_once(game_id: str, work: Callable[[Transaction, Change], Reply]) -> Reply:
     stored, key = store().game(game_id), _idempotency_key()
-    folder = stored.contents.folder
-    with transaction(folder) as change:
+    with store().changing() as games:
+        change = games.open(stored.contents.folder)
         if not change.is_game or change.notes.salt != stored.notes.salt:
             raise NotFoundError(WebMsg.GAME_GONE)
-        if (reply := stored_reply(folder, key)) is None:
-            reply = _reply(game_id, work(change))
+        if (reply := stored_reply(change.folder, key)) is None:
+            reply = work(games, change)
             change.receipt = (key, reply) if key else None
-    store().reload(folder)  # so that the home page need not wait for a rescan
-    return reply
+    return _with_full_addresses(reply)
 
 
-def _reply(game_id: str, done: EditResult | Failure) -> Reply:
-    if isinstance(done, Failure):
-        return {"error": str(done.message), "is_shown": True}  # on the game's page, to every phone
-    sheets = [url_for("site.sheet", game_id=game_id, sheet_id=sheet.id) for sheet in done.sheets]
+def _reply(change: Change, done: EditResult) -> Reply:
+    """It may be stored with the game, so its addresses lack the key that lets phones in."""
+    addresses = (
+        url_for("site.sheet", game_id=store().id_of(change), sheet_id=sheet.id) for sheet in done.sheets
+    )
+    sheets = [address.removeprefix(url_for("site.home")[:-1]) for address in addresses]
     did, notes = ". ".join(map(str, done.did)), list(map(str, done.notes))
     return {"sheets": sheets, "undo": done.undo, "did": did, "notes": notes}
+
+
+def _with_full_addresses(reply: Reply) -> Reply:
+    if "sheets" not in reply:
+        return reply
+    return reply | {"sheets": [url_for("site.home")[:-1] + address for address in reply["sheets"]]}

@@ -1,37 +1,41 @@
-"""A tournament: printing it from a pasted roster, and its standings."""
+"""A tournament's page: its standings, its downloads, and the organiser's changes to its plan."""
 
-import secrets
+import io
+from random import Random
 
 from flask import Blueprint, Response, current_app, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from steamrollers.events.roster import parse_roster
-from steamrollers.exceptions import MalformedError, NotFoundError, OptionError, ValidationError
-from steamrollers.files.names import download_name
-from steamrollers.messages import OptionMsg, RosterMsg, WebMsg
-from steamrollers.options import check
+from steamrollers.events.reseating import ORDERS, reseated, with_player, with_seat, without_player
+from steamrollers.exceptions import NotFoundError, OptionError
+from steamrollers.files.names import download_name, short_hash
+from steamrollers.messages import OptionMsg, PrintMsg, WebMsg
+from steamrollers.options import BarrierPicker, check
 from steamrollers.render.spreadsheet import csv_text, players_csv_text
 from steamrollers.render.templating import report_html
-from steamrollers.store.events import (
-    delete_event_record,
-    event_token,
-    save_event_record,
-    saved_event,
-    saved_events,
-)
-from steamrollers.web.pad_pages import printed_from
+from steamrollers.scorer.edits import as_name
+from steamrollers.scorer.standings import MAX_PLAYERS, name_key
+from steamrollers.store.event_edits import follow_player, save_plan, table_named
+from steamrollers.store.events import SavedEvent, event_file, saved_event, saved_events
+from steamrollers.store.game_edits import apply_edits
+from steamrollers.templates.board import Blank
+from steamrollers.templates.map_file import BUILT_IN_MAPS
+from steamrollers.templates.ticket import MAX_ROUNDS, TableKey
+from steamrollers.web.pad_pages import spares_from
 from steamrollers.web.responses import (
-    accepts_html,
     conditional_response,
+    custom_maps,
     download,
     page,
     qr_picture,
     requested_separator,
     store,
+    whole_number,
 )
 
-MAX_ROUNDS = 10
 MAX_EVENTS_LINKED = 5
+MAX_SPARES = 50
+USUAL_TABLE_SIZE = 4
 
 events = Blueprint("events", __name__)
 
@@ -42,55 +46,71 @@ def hand_in() -> str:
     return page("hand_in.html", events=saved_events(store().root, store().listing())[:MAX_EVENTS_LINKED])
 
 
-@events.get("/events/new")
-def form() -> str:
-    """With `replaces`, it is filled in as for that tournament."""
-    replaced = request.args.get("replaces", "")
-    record = saved_event(store(), replaced).record if replaced else None
-    given = record.form if record else {}
-    return _form_page(given | {"seed": str(secrets.randbelow(10**9)), "replaces": replaced})
-
-
-def _form_page(given: dict[str, str], problem: str = "") -> str:
-    return page("event_form.html", given=given, problem=problem, max_rounds=MAX_ROUNDS)
-
-
-@events.post("/events")
-def start() -> ResponseReturnValue:
-    """The form carries a seed, so sending it twice makes one event."""
-    from steamrollers.api.printing import PrintedEvent  # the other pages do without reportlab
-
-    asked = request.form
-    try:
-        check(OptionMsg.THE_ROUNDS, rounds := asked.get("rounds", 1, int), range(1, MAX_ROUNDS + 1))
-        names, notes = parse_roster(asked.get("roster", ""))
-        printed = printed_from(asked, roster=names, rounds=rounds, event=asked.get("event", ""))
-    except (ValidationError, MalformedError, OptionError) as error:
-        problem = str(RosterMsg.PASTED(cause=error.message) if isinstance(error, MalformedError) else error)
-        if not accepts_html():
-            return {"error": problem}, 400
-        return _form_page(asked.to_dict(), problem), 400
-    assert isinstance(printed, PrintedEvent)
-    key, seating, (summary, *warnings) = printed.event.key, printed.event.named_seating, printed.messages
-    save_event_record(store().root, key, seating, printed.pdf, [summary, *notes, *warnings], asked.to_dict())
-    for old in saved_events(store().root, store().listing()):
-        if old.id == asked.get("replaces") and old.key != key and not old.tables:
-            delete_event_record(store().root, old.key)
-    return redirect(url_for(".event", event_id=event_token(key)), 303)
-
-
 @events.get("/events/<event_id>")
 def event(event_id: str) -> Response:
     version = store().listing().version  # before the event is read, so that no change is missed
     stored = saved_event(store(), event_id)
-    etag = f"{version}-{bool(stored.record)}"
-    return conditional_response(etag, lambda: page("event.html", stored=stored, address=_address(event_id)))
+    values = {"stored": stored, "address": _address(event_id), "max_spares": MAX_SPARES}
+    return conditional_response(
+        f"{version}-{short_hash(ascii(stored.record))}", lambda: page("event.html", **values)
+    )
 
 
 def _address(event_id: str) -> str | None:
     """The event's URL for phones on the network."""
     addresses = current_app.config["ADDRESSES"]
     return f"{addresses[0]}events/{event_id}" if addresses else None
+
+
+@events.post("/events/<event_id>/plan")
+def change_plan(event_id: str) -> ResponseReturnValue:
+    """Each change names what is wanted, so sending it twice does no harm."""
+    asked = request.form
+    check("op", op := asked.get("op"), ("add", "withdraw", "seat", "reseat"))
+    with store().changing() as games:
+        store().rescan()
+        stored = saved_event(store(), event_id)
+        attendance, size = stored.league.attendance, _table_size(stored)
+        last = min(attendance.rounds + (op in ("reseat", "withdraw")), MAX_ROUNDS)
+        number = whole_number(asked, "round", OptionMsg.THE_ROUND, 1, range(1, last + 1))
+        if op == "reseat":
+            check("order", order := asked.get("order", ""), ORDERS)
+            plan = reseated(stored.league, number, order, size)
+        elif not (name := as_name(" ".join(asked.get("name", "").split()))):
+            raise OptionError(WebMsg.NEEDS_NAME)
+        elif op == "seat":
+            new_table = max((at for _, at in attendance.tables(number)), default=0) + 1
+            table = whole_number(asked, "table", OptionMsg.THE_TABLE, 0, range(new_table + 1))
+            plan = with_seat(attendance.plan, number, name, table)
+            follow_player(games, stored, TableKey(stored.key, number, table), name)
+        else:
+            name = next((known for known in attendance.players if name_key(known) == name_key(name)), name)
+            plan = (with_player if op == "add" else without_player)(attendance, name, number, size)
+        save_plan(games, stored, plan)
+    return redirect(
+        url_for(".event", event_id=event_id, _anchor=f"round-{min(number, attendance.rounds + 1)}"), 303
+    )
+
+
+def _table_size(stored: SavedEvent) -> int:
+    attendance = stored.league.attendance
+    seen = max((len(attendance.first_seats(table)) for table in attendance.tables(1)), default=0)
+    size = whole_number(
+        stored.record.form, "players", OptionMsg.THE_PLAYERS, seen if seen > 1 else USUAL_TABLE_SIZE
+    )
+    return min(size, MAX_PLAYERS)
+
+
+@events.post("/events/<event_id>/tables")
+def open_table(event_id: str) -> ResponseReturnValue:
+    """Begins the game of a table that has no sheet yet, or restores one that was removed."""
+    with store().changing() as games:
+        game = table_named(store(), games, request.form.get("table"))
+        was_removed = game.notes.is_removed
+        apply_edits(game, [{"op": "remove_game", "on": False}])
+    if was_removed:
+        return redirect(url_for(".event", event_id=event_id, _anchor=f"round-{game.notes.round}"), 303)
+    return redirect(url_for("site.game", game_id=store().id_of(game)), 303)
 
 
 @events.get("/events/<event_id>/code.svg")
@@ -101,10 +121,39 @@ def code(event_id: str) -> Response:
 @events.get("/events/<event_id>/sheets.pdf")
 def sheets(event_id: str) -> Response:
     stored = saved_event(store(), event_id)
-    if not (stored.record and stored.record.pdf.is_file()):
+    if not (pdf := event_file(store().root, stored.key, ".pdf")).is_file():
         raise NotFoundError(WebMsg.EVENT_NOT_PRINTED)
-    name = f"{download_name(stored.title)}.pdf"
-    return send_file(stored.record.pdf, "application/pdf", as_attachment=True, download_name=name)
+    return send_file(
+        pdf, "application/pdf", as_attachment=True, download_name=f"{download_name(stored.title)}.pdf"
+    )
+
+
+@events.get("/events/<event_id>/spares.pdf")
+def spares(event_id: str) -> Response:
+    stored = saved_event(store(), event_id)
+    rounds = range(1, stored.league.attendance.rounds + 1)
+    number = whole_number(request.args, "round", OptionMsg.THE_ROUND, 1, rounds)
+    count = whole_number(request.args, "count", OptionMsg.THE_SPARES, 2, range(1, MAX_SPARES + 1))
+    pdf = spares_from(stored.record.form, _blank_of(stored, number), count, number)
+    name = download_name(str(PrintMsg.SPARES_TITLE(event=stored.title, round=number)))
+    return send_file(io.BytesIO(pdf), "application/pdf", as_attachment=True, download_name=f"{name}.pdf")
+
+
+def _blank_of(stored: SavedEvent, number: int) -> Blank:
+    """A round's map and barriers, as they were printed. A round that was added repeats the one before."""
+    printed = [(result.ticket, result.sheet) for result in stored.results if result.ticket and result.sheet]
+    last_printed = max((ticket.rounds for ticket, _ in printed), default=0) or number
+    for ticket, sheet in printed:
+        if ticket.round == min(number, last_printed) and sheet.bare_total is None:
+            return sheet.blank
+    if not (form := stored.record.form).get("seed"):
+        raise OptionError(WebMsg.BARRIERS_UNKNOWN(round=min(number, last_printed)))
+    board, difficulty = custom_maps().chosen(form.get("map", BUILT_IN_MAPS[0])), form.get("difficulty", "easy")
+    picker, rng = BarrierPicker(board, difficulty, fresh="fresh" in form), Random(int(form["seed"]))
+    rolled = [
+        picker.pick(rng)[0] for _ in range(min(number, whole_number(form, "rounds", OptionMsg.THE_ROUNDS, 1)))
+    ]
+    return Blank(board, rolled[-1])
 
 
 @events.get("/events/<event_id>/report.html")
@@ -128,8 +177,14 @@ def spreadsheet(event_id: str) -> Response:
 
 @events.post("/events/<event_id>/discard")
 def discard(event_id: str) -> ResponseReturnValue:
-    stored = saved_event(store(), event_id)
-    if stored.tables:
-        raise OptionError(WebMsg.EVENT_HAS_SHEETS)
-    delete_event_record(store().root, stored.key)
+    with store().changing() as games:
+        stored = saved_event(store(), event_id)
+        tables = stored.open_in(games)
+        if any(table.sheets for table in tables):
+            raise OptionError(WebMsg.EVENT_HAS_SHEETS)
+        games.files.moves += [
+            (event_file(games.root, stored.key, suffix), None) for suffix in (".json", ".pdf")
+        ]
+        for table in tables:  # that were only opened
+            table.note(event="", event_id="", round=0, is_removed=True)
     return redirect(url_for("site.home"), 303)

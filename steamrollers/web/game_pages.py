@@ -1,5 +1,6 @@
 """The routes that show games, and change nothing."""
 
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,9 +17,11 @@ from steamrollers.render.templating import HTML, report_html
 from steamrollers.scorer.routes import Route, routes, why_no_route
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.scorer.standings import MAX_PLAYERS
-from steamrollers.store.catalogue import Listing
-from steamrollers.store.events import event_token, load_event_records, saved_events, with_event_names
+from steamrollers.store.catalogue import Listing, Summary, searchable
+from steamrollers.store.events import SavedEvent, in_its_event, load_event_records, saved_events
+from steamrollers.store.saved_game import Entry, SavedGame
 from steamrollers.templates.hexes import PIECES
+from steamrollers.templates.ticket import TableKey
 from steamrollers.web.guard import LOOPBACK
 from steamrollers.web.responses import (
     conditional_response,
@@ -31,6 +34,7 @@ from steamrollers.web.responses import (
     store,
 )
 
+AN_EVENING = timedelta(hours=6)
 ASSET_LIFE_S = 24 * 3600
 GAMES_A_PAGE = 30
 MAX_PLAYERS_LISTED = 30
@@ -51,24 +55,27 @@ def asset(run: str, name: str) -> Response:
 def home() -> Response:
     listing = store().listing()
     # A printed tournament may have no game yet, and then the listing's version does not cover it.
-    printed = short_hash(ascii([event.key for event in load_event_records(store().root)]))
+    printed = short_hash(ascii([*load_event_records(store().root)]))
     return conditional_response(f"{listing.version}-{printed}", lambda: _home_page(listing))
 
 
 def _home_page(listing: Listing) -> str:
     query, number = request.args.get("q", ""), max(1, request.args.get("page", 1, int))
-    found, players = listing.games, listing.players
+    found, players = (
+        [game for game in listing.games if not game.table],
+        listing.players,
+    )  # a table is in its event
     events = saved_events(store().root, listing)
-    if not query.split():  # a tournament's tables are on its own page
-        found = [game for game in found if not game.table]
-    for word in query.casefold().split():
-        events = [event for event in events if word in event.title.casefold()]
+    going_on = _going_on(found, events)
+    for word in searchable(query).split():
+        events = [e for e in events if word in searchable(e.title) or any(word in t.words for t in e.tables)]
         found = [game for game in found if word in game.words]
-        players = [row for row in players if word in row.player.casefold()]
+        players = [row for row in players if word in searchable(row.player)]
     kept, removed = [g for g in found if not g.is_removed], [g for g in found if g.is_removed]
     shown = slice((number - 1) * GAMES_A_PAGE, number * GAMES_A_PAGE)
     return page(
         "home.html",
+        going_on=going_on,
         query=query,
         number=number,
         has_older=max(len(kept), len(removed), len(events)) > shown.stop,
@@ -83,6 +90,15 @@ def _home_page(listing: Listing) -> str:
     )
 
 
+def _going_on(games: list[Summary], events: list[SavedEvent]) -> list[Summary | SavedEvent]:
+    """What a further phone has most likely come to join: the latest game and tournament, while open."""
+    since = datetime.now() - AN_EVENING
+    game = next((game for game in games if not game.is_removed), None)
+    is_open = game and game.played > since and not (game.is_decided and game.sheets > 1)
+    open_events = [event for event in events[:1] if event.played > since and event.league.provisional]
+    return [*([game] if game and is_open else []), *open_events]
+
+
 @site.get("/code.svg")
 def code() -> Response:
     return qr_picture(next(iter(current_app.config["ADDRESSES"]), None))
@@ -90,12 +106,17 @@ def code() -> Response:
 
 @site.get("/games/<game_id>")
 def game(game_id: str) -> Response:
-    stored = with_event_names(store(), store().game(game_id))
-    event_id = stored.game.table and event_token(stored.game.table.event)
+    stored, event = in_its_event(store(), store().game(game_id))
     unfinished = custom_maps().unfinished_pads()
-    of_maps = short_hash(ascii([map_choices(), [own.version for own in unfinished]]))
-    values = {"stored": stored, "event_id": event_id, "unfinished": unfinished, "PLAYER_COUNTS": PLAYER_COUNTS}
-    return conditional_response(f"{stored.version}-{of_maps}", lambda: page("game.html", **values))
+    around = [
+        map_choices(),
+        [own.version for own in unfinished],
+        event and (event.record, store().listing().version),
+    ]
+    values = {"stored": stored, "event": event, "unfinished": unfinished, "PLAYER_COUNTS": PLAYER_COUNTS}
+    return conditional_response(
+        f"{stored.version}-{short_hash(ascii(around))}", lambda: page("game.html", **values)
+    )
 
 
 @site.get("/games/<game_id>/sheets/<sheet_id>")
@@ -110,9 +131,23 @@ def sheet(game_id: str, sheet_id: str) -> ResponseReturnValue:
     if saved.id != sheet_id:
         return redirect(url_for(".sheet", game_id=game_id, sheet_id=saved.id), 303)
     entry, asked = stored.entry(saved), requested_routes(saved.sheet, request.args)
+    values = {"stored": stored, "entry": entry, "asked": asked, "PIECES": PIECES}
     return conditional_response(
-        stored.version, lambda: page("sheet.html", stored=stored, entry=entry, asked=asked, PIECES=PIECES)
+        stored.version, lambda: page("sheet.html", **values, tables=_other_tables(entry, stored))
     )
+
+
+def _other_tables(entry: Entry, stored: SavedGame) -> list[TableKey]:
+    """Where else a sheet may have been played, in its own tournament or in one of the same evening."""
+    here, ticket = stored.contents.table, entry.result.ticket
+    events = saved_events(store().root, store().listing())
+    own = [
+        event
+        for event in events
+        if (event.key == here.event if here else abs(event.played - stored.contents.played) < 2 * AN_EVENING)
+    ]
+    tables = (TableKey(event.key, at.round, at.table) for event in own for at in event.league.schedule)
+    return [table for table in tables if table != here and (not ticket or table.round == ticket.round)]
 
 
 @site.get("/games/<game_id>/sheets/<sheet_id>.jpg")
@@ -136,13 +171,13 @@ def _jpeg(path: Path | None) -> Response:
 
 @site.get("/games/<game_id>/report.html")
 def report(game_id: str) -> Response:
-    stored = store().game(game_id)
+    stored, _ = in_its_event(store(), store().game(game_id))
     return download("".join(report_html(stored.results)), "text/html", stored.title, ".html")
 
 
 @site.get("/games/<game_id>/results.csv")
 def spreadsheet(game_id: str) -> Response:
-    stored = store().game(game_id)
+    stored, _ = in_its_event(store(), store().game(game_id))
     return download(csv_text(stored.results, requested_separator()), "text/csv", stored.title, ".csv")
 
 

@@ -23,7 +23,7 @@ from steamrollers.templates.learnt_pad import MAX_BOXES, Boxes, numbers, pad_byt
 from steamrollers.templates.map_file import map_from_toml, map_toml
 from steamrollers.templates.text_file import Problems, decode_text
 from steamrollers.web.changes import MAX_UPLOAD_BYTES
-from steamrollers.web.responses import custom_maps, download, page
+from steamrollers.web.responses import custom_maps, download, page, whole_number
 
 MAX_TAPS = 40
 
@@ -51,7 +51,7 @@ def teach() -> ResponseReturnValue:
     """Takes an uploaded picture of a blank, a pad file or a map file."""
     request.max_content_length = MAX_UPLOAD_BYTES
     upload = request.files["file"]
-    check(OptionMsg.THE_PAGE, number := request.form.get("page", 1, int), range(1, MAX_PAGES + 1))
+    number = whole_number(request.form, "page", OptionMsg.THE_PAGE, 1, range(1, MAX_PAGES + 1))
     content = upload.read()
     origin = f"{digest(content)[:16]}-{number}"
     if known := next((own for own in custom_maps().all() if own.origin == origin and not own.is_removed), None):

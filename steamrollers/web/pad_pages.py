@@ -3,16 +3,17 @@
 import io
 import secrets
 import threading
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from flask import Blueprint, Response, current_app, request, send_file
-from werkzeug.datastructures import MultiDict
 
 from steamrollers.exceptions import OptionError
 from steamrollers.messages import OptionMsg, PrintMsg, WebMsg
-from steamrollers.options import check
+from steamrollers.templates.board import Blank
+from steamrollers.templates.design import Look
 from steamrollers.templates.map_file import BUILT_IN_MAPS, TABLES
-from steamrollers.web.responses import custom_maps, page
+from steamrollers.web.responses import custom_maps, page, whole_number
 
 if TYPE_CHECKING:
     from steamrollers.api.printing import Printed
@@ -51,11 +52,11 @@ def advice() -> dict[str, object]:
 
 
 def _pad() -> "Printed":
-    check(OptionMsg.THE_GAMES, games := request.args.get("games", 1, int), range(1, MAX_GAMES + 1))
+    games = whole_number(request.args, "games", OptionMsg.THE_GAMES, 1, range(1, MAX_GAMES + 1))
     return printed_from(request.args, games=games)
 
 
-def printed_from(asked: "MultiDict[str, str]", **more: Any) -> "Printed":
+def printed_from(asked: Mapping[str, str], **more: Any) -> "Printed":
     """Prints with the options that the pad form and the tournament form share."""
     from steamrollers.api.printing import print_pad  # the other pages do without reportlab
     from steamrollers.sheets.pad import TooSmallError
@@ -70,14 +71,14 @@ def printed_from(asked: "MultiDict[str, str]", **more: Any) -> "Printed":
         with _printing_lock:
             return print_pad(
                 difficulty=difficulty,
-                players=asked.get("players", 4, int),
+                players=whole_number(asked, "players", OptionMsg.THE_PLAYERS, 4),
                 map=board,
                 paper=asked.get("paper", "a4"),
-                per_page=asked.get("per_page", 2, int),
+                per_page=whole_number(asked, "per_page", OptionMsg.THE_SHEETS, 2),
                 duplex="duplex" in asked,
                 ink=asked.get("ink", "colour"),
                 sixth=asked.get("sixth", "purple"),
-                seed=asked.get("seed", None, int),
+                seed=whole_number(asked, "seed", OptionMsg.THE_SEED, 0) if asked.get("seed") else None,
                 fresh="fresh" in asked and difficulty != "easy",
                 tables="tables" in asked,
                 site=current_app.config["SITE"],
@@ -86,3 +87,15 @@ def printed_from(asked: "MultiDict[str, str]", **more: Any) -> "Printed":
     except TooSmallError as error:
         remedy = PrintMsg.CHOOSE_SIZE(cause=error.cause, paper=error.paper.title(), count=error.per_page)
         raise OptionError(remedy) from error
+
+
+def spares_from(form: Mapping[str, str], blank: Blank, count: int, round_number: int) -> bytes:
+    """On the paper and in the ink that a tournament's form has asked for."""
+    from steamrollers.api.printing import print_spares
+
+    look = Look(form.get("ink", "colour"), form.get("sixth", "purple"))
+    per_page = whole_number(form, "per_page", OptionMsg.THE_SHEETS, 2)
+    with _printing_lock:
+        return print_spares(
+            blank, count, round_number, form.get("paper", "a4"), per_page, look, current_app.config["SITE"]
+        )

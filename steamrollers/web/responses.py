@@ -1,7 +1,9 @@
 """What the routes share: the store, rendered pages and downloads."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from decimal import Decimal
 from functools import cache
 from pathlib import Path
 
@@ -9,19 +11,32 @@ import segno
 from flask import Response, current_app, request, send_file, url_for
 from jinja2 import Environment
 
-from steamrollers.exceptions import NotFoundError
+from steamrollers.exceptions import NotFoundError, OptionError, quoted
 from steamrollers.files.names import download_name, short_hash
-from steamrollers.i18n import Text
-from steamrollers.messages import WebMsg
+from steamrollers.i18n import Message, Text
+from steamrollers.messages import FormatMsg, OptionMsg, PhotoMsg, WebMsg
 from steamrollers.options import check
 from steamrollers.render.spreadsheet import SEPARATORS
 from steamrollers.render.templating import environment
 from steamrollers.scorer.marks import mark_at
 from steamrollers.store.catalogue import Store
 from steamrollers.store.custom_maps import CustomMaps
+from steamrollers.store.records import table_name
 from steamrollers.templates.map_file import BUILT_IN_MAPS
+from steamrollers.templates.ticket import TableKey
 
 PAGES = Path(__file__).with_name("pages")
+MAX_DIGITS = 20
+_PAGE_WORDINGS = {
+    PhotoMsg.NO_SHEET.code: WebMsg.NO_SHEET,
+    PhotoMsg.IS_A_PAD_FILE.code: WebMsg.IS_A_PAD_FILE,
+    PhotoMsg.OUT_OF_MEMORY.code: WebMsg.OUT_OF_MEMORY,
+    PhotoMsg.WORKER_CRASHED.code: WebMsg.READER_STOPPED,
+    PhotoMsg.WORKER_KILLED.code: WebMsg.READER_STOPPED,
+    FormatMsg.BAD_PAD_FORMAT.code: WebMsg.BAD_PAD_FILE,
+    FormatMsg.NOT_A_PAD_FILE.code: WebMsg.BAD_PAD_FILE,
+    FormatMsg.PAD_DAMAGED.code: WebMsg.BAD_PAD_FILE,
+}
 
 
 @cache
@@ -30,6 +45,8 @@ def _engine() -> Environment:
     engine.globals.update(
         url=url_for, asset=_asset, map_choices=map_choices, short_hash=short_hash, mark_at=mark_at
     )
+    engine.globals.update(table_name=table_name, TableKey=TableKey)
+    engine.filters.update(on_page=on_page)
     return engine
 
 
@@ -55,6 +72,27 @@ def map_choices() -> list[tuple[str, str]]:
 def page(name: str, **values: object) -> str:
     html = _engine().get_template(name).render(on_phone=current_app.config["ON_PHONE"], **values)
     return html.encode(errors="replace").decode()  # a file name may hold bytes that are not text
+
+
+def on_page(text: Text) -> Text:
+    """Some messages advise a terminal's commands. These have a page's own words."""
+    if not isinstance(text, Message):
+        return text
+    inner = {name: on_page(value) for name, value in text.params.items() if isinstance(value, Message)}
+    return _PAGE_WORDINGS.get(text.code, text)(**text.params | inner)
+
+
+def whole_number(
+    asked: Mapping[str, str], field: str, name: Message, default: int, allowed: range | None = None
+) -> int:
+    """A browser's number field also sends 5 as "5.0" or "5e0"."""
+    text = asked.get(field, "").strip() or str(default)
+    with suppress(ArithmeticError, ValueError):
+        if (number := Decimal(text)).adjusted() < MAX_DIGITS and number == int(number):
+            if allowed:
+                check(name, int(number), allowed)
+            return int(number)
+    raise OptionError(OptionMsg.NOT_A_NUMBER(name=name, value=quoted(text)))
 
 
 def accepts_html() -> bool:

@@ -3,31 +3,26 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
-from pathlib import Path
 from typing import IO, NamedTuple
-
-from flask import url_for
 
 from steamrollers.batch.executor import Executor
 from steamrollers.batch.inputs import in_memory
 from steamrollers.batch.reading import read_inputs, without_blank_pages
 from steamrollers.exceptions import NotFoundError, SteamrollersError
-from steamrollers.files.names import short_hash
-from steamrollers.i18n import Message, Text
+from steamrollers.files.names import digest, short_hash
+from steamrollers.i18n import Text
 from steamrollers.messages import DoubtMsg, EditMsg, WebMsg
 from steamrollers.migrations import old_view_key
-from steamrollers.model.duplicates import MAX_COMPARED
+from steamrollers.model.duplicates import MAX_COMPARED, Likeness, likeness
 from steamrollers.model.league import game_title
 from steamrollers.scorer.doubts import Doubt, DoubtKind
 from steamrollers.scorer.sheet import Failure
 from steamrollers.store.catalogue import Store
-from steamrollers.store.duplicates import AddedSheet, Likeness, add_or_replace, likeness
-from steamrollers.store.events import default_folder, event_token, find_event, record_table, table_token
+from steamrollers.store.duplicates import AddedSheet, add_or_replace
+from steamrollers.store.events import event_now, open_table, table_for
 from steamrollers.store.game_edits import EditResult, remove_edit, restore_edit, set_refusal
-from steamrollers.store.import_batch import ImportBatch
 from steamrollers.store.records import Record, Refusal, SavedSheet
-from steamrollers.store.transaction import Change, transaction
+from steamrollers.store.transaction import Change, Transaction
 from steamrollers.templates.learnt_pad import LearntPad
 from steamrollers.templates.ticket import TableKey
 
@@ -45,8 +40,8 @@ class Options(NamedTuple):
 def read(upload: IO[bytes], executor: Executor, pads: tuple[LearntPad, ...] = ()) -> list[SavedSheet]:
     photo = in_memory(upload)._replace(pads=pads)
     pages, _ = without_blank_pages(list(read_inputs([photo], executor)))
-    sheets = ImportBatch("upload", pages).sheets
-    return [replace(sheet, record=replace(sheet.record, source="")) for sheet in sheets]
+    content = digest(photo.content) if isinstance(photo.content, bytes) else ""
+    return [SavedSheet.of("", page.reading, content, "", page.page or 0, page.number or 0) for page in pages]
 
 
 def add(change: Change, sheets: Sequence[SavedSheet], options: Options) -> EditResult | Failure:
@@ -68,7 +63,7 @@ def add(change: Change, sheets: Sequence[SavedSheet], options: Options) -> EditR
         return options.replaces_any and old.name not in {sheet.name for sheet in done.sheets}
 
     for new in sheets:
-        added = add_or_replace(change, replace(new, name=""), may_replace, retaken)
+        added = add_or_replace(change, new, may_replace, retaken)
         _report(change, _doubted_if_swapped(change, added, new) if options.replaces_any else added, done)
         _close_refusals_of(change, new, done)
     if done.undo:  # a repeated photo does not answer a refusal
@@ -140,62 +135,42 @@ def _close_refusals_of(change: Change, new: SavedSheet, done: EditResult) -> Non
             set_refusal(change, {"op": "refusal", "id": refusal.id, "on": False}, done)
 
 
-class Delivery:
-    """What became of the sheets that went to their tables."""
-
-    def __init__(self) -> None:
-        self.addresses: list[str] = []
-        self.did: list[Message] = []
-        self.notes: list[Message] = []
-
-
-def table_of(saved: SavedSheet) -> TableKey | None:
-    return saved.sheet.ticket.table_key if saved.sheet and saved.sheet.ticket else None
-
-
-def send_to_tables(store: Store, sheets: Sequence[SavedSheet]) -> Delivery:
-    """Saves each ticketed sheet in its table's game. This is idempotent, so it stores no reply."""
-    by_table: dict[TableKey, list[SavedSheet]] = defaultdict(list)
-    for sheet in sheets:
-        if table := table_of(sheet):
-            by_table[table].append(sheet)
-    delivered = Delivery()
-    for table, own in by_table.items():
-        folder, names = _folder_of(store, table), _names_at(store, table, own[0])
-        with transaction(folder) as change:
-            if not change.is_game:
-                change.begin(datetime.now())
-            record_table(change, table, names)
-            done = add(change, own, Options(replaces_any=True))
-        assert isinstance(done, EditResult)
-        where = game_title(table.event.label, table)
-        delivered.did += [EditMsg.AT_TABLE(change=did, game=where) for did in done.did]
-        delivered.notes += done.notes
-        delivered.notes += [
-            EditMsg.HAS_DOUBTS(sheet=sheet.label, count=len(sheet.sheet.doubts))
-            for sheet in done.sheets
-            if sheet.sheet and sheet.sheet.doubts
-        ]
-        if game := store.reload(folder):
-            delivered.addresses += [url_for("site.sheet", game_id=game.id, sheet_id=s.id) for s in done.sheets]
-    return delivered
+def by_table(
+    store: Store, games: Transaction, sheets: Sequence[SavedSheet]
+) -> dict[TableKey | None, list[SavedSheet]]:
+    """Where each belongs. Those without a ticket are under None."""
+    keys = {saved.sheet.ticket.event_key for saved in sheets if saved.sheet and saved.sheet.ticket}
+    events, found = {key: event_now(store, key) for key in keys}, defaultdict(list)
+    for saved in sheets:
+        table = None
+        if ticket := saved.sheet and saved.sheet.ticket:
+            event = events[ticket.event_key]
+            tables = [(game.table, game) for game in event.open_in(games, ticket.round) if game.table]
+            table = table_for(saved, tables, event.record.plan)
+        found[table].append(saved)
+    return found
 
 
-def delivery_errors(sheets: Sequence[SavedSheet]) -> list[Text]:
-    outcomes = (sheet.outcome for sheet in sheets if not (table_of(sheet) or sheet.reading.is_unused))
+def send_to_table(
+    games: Transaction, table: TableKey, sheets: Sequence[SavedSheet], here: TableKey | None
+) -> tuple[Change, EditResult]:
+    """If they were added `here`, at another table of their round, someone must say where they were played."""
+    change, where = open_table(games, table), game_title(table.event.label, table)
+    if change.notes.is_removed:
+        raise NotFoundError(EditMsg.TABLE_IS_REMOVED(game=where))
+    done = add(change, sheets, Options(replaces_any=True))
+    assert isinstance(done, EditResult)
+    done.did = [EditMsg.AT_TABLE(change=did, game=where) for did in done.did]
+    for saved in done.sheets:
+        if here and here[:2] == table[:2] and not saved.reading.is_unused:
+            change.put(change.sheets[saved.name], added_at=here.table)
+            done.notes.append(EditMsg.SAY_WHICH_TABLE(sheet=saved.label))
+        if saved.sheet and saved.sheet.doubts:
+            done.notes.append(EditMsg.HAS_DOUBTS(sheet=saved.label, count=len(saved.sheet.doubts)))
+    return change, done
+
+
+def delivery_errors(unticketed: Sequence[SavedSheet]) -> list[Text]:
+    outcomes = (sheet.outcome for sheet in unticketed if not sheet.reading.is_unused)
     errors = (outcome.message if isinstance(outcome, Failure) else WebMsg.NO_TICKET for outcome in outcomes)
     return list(dict.fromkeys(errors))
-
-
-def _folder_of(store: Store, table: TableKey) -> Path:
-    for summary in store.listing().games:
-        if summary.table_token == table_token(table) or (summary.table and summary.table.table == table):
-            return summary.folder
-    return default_folder(store.root, table)
-
-
-def _names_at(store: Store, table: TableKey, sheet: SavedSheet) -> list[str]:
-    assert sheet.sheet and sheet.sheet.ticket
-    event = find_event(store, event_token(table.event))
-    seats = event.league.attendance.seats_on(sheet.sheet.ticket) if event else []
-    return [seat.player or "" for seat in seats]

@@ -64,11 +64,14 @@ class TestWithOneTable:
         assert (results[1].duplicate_of.source, results.games[0].warnings) == ("input 3", ())
 
     def test_one_ticket_on_two_papers_counts_once_and_is_not_decided(self, pair, tmp_path):
-        results = steamrollers.score(*map(photo_of, pair), photo_of(pair[0], game=1), save=tmp_path)
+        results = steamrollers.score(*map(photo_of, pair), photo_of(pair[0], game=1))
         assert len(results.games[0].standings) == 2
         assert results.games[0].provisional
         assert "different sheets with one ticket" in results.warnings[0]
-        assert "Several sheets have" in steamrollers.score(tmp_path).warnings[0]
+        saved = steamrollers.score(*map(photo_of, pair), photo_of(pair[0], game=1), save=tmp_path)
+        assert "Several sheets have" in saved.warnings[0]
+        assert saved.warnings == steamrollers.score(tmp_path).warnings
+        assert [row.games for row in saved.players] == [1, 1]
 
     def test_a_sheet_file_stands_for_the_photo_with_its_ticket(self, pair, tmp_path):
         fill(tmp_path, one=photo_of(pair[0]))
@@ -107,7 +110,7 @@ def test_the_same_paper_in_two_games_gets_a_warning_and_a_copycat_none(tmp_path)
 @pytest.mark.usefixtures("quick_reader")
 def test_an_unused_sheet_without_a_ticket_is_no_player_even_when_saved(tmp_path):
     fill(tmp_path / "in", ann=photo("ann"), spare=photo("nobody"))
-    write_sheet(tmp_path / "in" / "typed.json")
+    write_sheet(tmp_path / "in" / "typed.json", deliveries=0)
     for results in (
         steamrollers.score(tmp_path / "in", save=tmp_path / "out"),
         steamrollers.score(tmp_path / "out"),

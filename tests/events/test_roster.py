@@ -1,18 +1,23 @@
+from datetime import date
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from steamrollers import SteamrollersError
-from steamrollers.events.roster import load_roster, parse_roster
+from steamrollers.events.roster import load_roster, select
+from steamrollers.events.roster_file import as_text, read_text
+from tests.helpers import run
+from tests.tournaments import workbook
 
 NAMES = ("Ann Lee", "Zoë Müller", "José O'Neil")
 
 
 @pytest.fixture
 def load(tmp_path):
-    def load(content):
+    def load(content, *headings):
         (tmp_path / "players.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
-        return load_roster(tmp_path / "players.csv")
+        return load_roster(tmp_path / "players.csv", headings)
 
     return load
 
@@ -25,7 +30,6 @@ def load(tmp_path):
         "{0}\n\n{1}\n{2}",
         "1. {0}\r2. {1}\r3) {2}",
         "- {0}\n- {1}\n- {2}",
-        "```csv\nJméno,Paid\n{0},1\n{1},2\n{2},3\n```",
         "{0}, {1}, {2}",
         '"{0}"\n"{1}"\n"{2}"',
         "Name\n{0}\n{1}\n{2}",
@@ -39,19 +43,22 @@ def load(tmp_path):
         'Name,Notes\n{0},"comes; late\nagain"\n{1}\n{2}',
         "1,{0},a@example.org,paid\n2,{1},z@example.org,paid\n3,{2},j@example.org,no",
         "| Name | Club |\n|---|---|\n| {0} | Leeds |\n| {1} | York |\n| {2} | Hull |",
-        "Jméno;E-mail\n{0};a@example.org\n{1};z@example.org\n{2};j@example.org",
         "Timestamp,Please enter your full name\n10/1/2026 19:01,{0}\n10/1/2026 19:02,{1}\n10/1/2026 19:03,{2}",
-        "Zeitstempel,Wie heißt du?\n01.10.2026 19:01,{0}\n01.10.2026 19:02,{1}\n01.10.2026 19:03,{2}",
-        "At the Red Lion,\n\n{0},1\n{1},2\n{2},3\nTotal paid,10\nUpdated 3 Oct",
-        "Friday at the pub\n1.{0}\n2 - {1}\nWaiting list:\n3. {2}\n4.",
         "Name:,Spring Cup\nDate:,3 Oct\nPlayer,Last (score)\n{0},21\n{1},22\n{2},23",
-        'Name,Notes\n{0},"late\n{1},\n{2},',
         "Name\n{0}\nName\n{1}\n{2}",
         "Name,Player\n,{0}\n,{1}\n,{2}",
-        "{0},Member\n{1},Member\n{2},Member",
-        "Players: {0}, {1} and {2}",
         "✅ {0} <ann@example.org>\n✅ {1}\n✅ {2}",
         "First name,Last name\nAnn,Lee\nZoë,Müller\nJosé,O'Neil",
+        "```csv\nName,Paid\n{0},1\n{1},2\n{2},3\n```",
+        "Autumn gathering,3 May\nName,Club\n{0},A\n{1},A\n{2},A",
+        "Autumn gathering\nThe old mill\nName\n{0}\n{1}\n{2}",
+        "At the Red Lion,\n\n{0},1\n{1},2\n{2},3\nTotal paid,10\nUpdated 3 Oct",
+        "姓名\n{0}\n{1}\n{2}",
+        "{0} ann@example.org 0113 496 0000\n{1} (+44 113 496 0001)\n{2} - tel. 0113/4960002",
+        "Vorname;Familienname\nAnn;Lee\nZoë;Müller\nJosé;O'Neil",
+        "Nom de famille;Prénom\nLee;Ann\nMüller;Zoë\nO'Neil;José",
+        "Nome;Sobrenome\nAnn;Lee\nZoë;Müller\nJosé;O'Neil",
+        "Attendee first name,Attendee last name,Ticket name\nAnn,Lee,Early\nZoë,Müller,Late\nJosé,O'Neil,Free",
         "Name;Vorname\nLee;Ann\nMüller;Zoë\nO'Neil;José",
     ],
 )
@@ -67,6 +74,7 @@ def test_a_roster_as_people_keep_it(load, form):
             for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252", "mac_roman", "cp850")
         ),
         ("cp1250", ("Łukasz Nowak", "Paweł", "Jiří")),
+        ("cp1254", ("Gülşen Kılıç", "Çağrı Şahin", "İsmail Işık")),
         ("cp1251", ("Иван", "Мария", "Пётр", "Ольга")),
         ("cp932", ("山田太郎", "鈴木花子", "佐藤一郎")),
     ],
@@ -82,12 +90,10 @@ def test_any_encoding_and_a_guess_is_said(load, encoding, names):
     [
         ("Nick", "Ann", "Bob"),
         ("Ann", "Bob", "Nimi", "Cy"),
-        ("Lee, Ann", "Smith, Bob", "Wu, Cy"),
         ("Ann Lee, Jr.", "Bob", "Cy"),
         ("Ann;=1+1", "Bob", "Cy"),
         ("Player 1", "Player 2", "Player 3"),
         ("50 Cent", "Bob", "Cy"),
-        ("101", "102", "103"),
     ],
 )
 def test_names_that_look_like_something_else(load, names):
@@ -100,21 +106,28 @@ def test_what_is_not_taken_for_a_player_is_said(load):
         True,
         True,
     ]
-    assert str(load("At the pub\n\nAnn\nBob").notes[0]).startswith("'At the pub' was taken for a player")
+    assert str(load("Red Lion\n\nAnn\nBob").notes[0]).startswith("'Red Lion' was taken for a player")
 
 
 @pytest.mark.parametrize(
     ("content", "said"),
     [
-        ("Ann\nBob\n ann ", "'Ann' is repeated, on lines 1 and 3"),
-        ("Ann,Leeds\nBob,York", "unclear which column holds the names: 'Ann' or 'Leeds'"),
-        ("Name,Name\nAnn,Lee\nBob,Wu", "unclear which column"),
+        ("Name,E-mail\nAnn,a@example.org\nBob,\nann,A@example.org", "same e-mail address, on lines 2 and 4"),
+        ("Ann,Leeds\nBob,York", "They are 1: 'Ann', 2: 'Leeds'. Give --name-column"),
+        ("Name,Name\nAnn,Lee\nBob,Wu", "unclear which columns"),
+        ("Name\nLee, Ann\nWu, Bob\nRay, Cy", "unclear which columns"),
+        ("First name,Soyadı\nAnn,Lee\nBob,Wu", "1: 'First name', 2: 'Soyadı'"),
+        ("Order,Ticket\n1,Early\n2,Late", "1: 'Order', 2: 'Ticket'"),
+        ("Autumn meeting\nAnn\nBob", "Line 1, 'Autumn meeting', may be a title"),
+        ("Name\nAnn\nBob\n\nReserves\nCy", "Line 5, 'Reserves'"),
+        ("Name;Club\nAnn;A\nBob;B\n\nNachrücker\nCy;A", "Line 5, 'Nachrücker'"),
+        ('Name,Notes\nAnn,"late\nBob,', "quotation mark"),
         ("Name\nAnn", "only one name"),
         ("", "no names"),
         ("\n".join(f"Player {n}" for n in range(501)), "over the limit of 500"),
-        (b"PK\x03\x04" + bytes(40), "save it as CSV"),
+        (b"PK\x03\x04" + bytes(40), "save it as .xlsx or CSV"),
     ],
-    ids=range(7),
+    ids=range(14),
 )
 def test_an_unclear_roster_is_refused(load, content, said):
     with pytest.raises(SteamrollersError, match=said) as raised:
@@ -125,8 +138,56 @@ def test_an_unclear_roster_is_refused(load, content, said):
 @given(st.lists(st.sampled_from(["Name", "Ann", "Bob", "list", "paid", "1", ",", ";", "\n", '"', " ", "-"])))
 def test_any_text_gives_names_or_a_message(pieces):
     try:
-        names = parse_roster("".join(pieces)).names
+        rows = read_text("".join(pieces))
+        assert [row.cells for row in read_text(as_text(rows))] == [row.cells for row in rows]
+        names = select(rows).roster().names
     except SteamrollersError:
         return
     assert len(set(names)) == len(names) > 1
     assert all(names)
+
+
+@pytest.mark.parametrize(
+    ("content", "headings"),
+    [
+        ("Cup\nSoyadı;Adı;Kulüp\nLee;Ann;A\nWu;Bob;B", ("adı", "Soyadı")),
+        ("Lee, Ann\nWu, Bob", ("2", "1")),
+        ("Name,Nickname\nA. Lee,Ann Lee\nR. Wu,Bob Wu", ("Nickname",)),
+    ],
+)
+def test_the_organiser_names_the_columns(load, content, headings):
+    assert load(content, *headings).names == ("Ann Lee", "Bob Wu")
+    with pytest.raises(SteamrollersError, match="unclear which columns"):
+        load(content, "Nobody")
+
+
+def test_the_command_asks_for_the_column_and_takes_it(tmp_path):
+    (tmp_path / "r.csv").write_text("Nr,Wer,Woher\n1,Ann,Leeds\n2,Bob,York\n")
+    asked = run("print", "--roster", "r.csv", cwd=tmp_path)
+    assert (asked.returncode, "2: 'Wer', 3: 'Woher'. Give --name-column" in asked.stderr) == (1, True)
+    assert "(Ann to Bob)" in run("print", "--roster", "r.csv", "--name-column", "Wer", cwd=tmp_path).stderr
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        ("Ann\nBob\n ann\nAnn (1)", ("Ann (2)", "Bob", "Ann (3)", "Ann (1)")),
+        ("Name,Club\nAnn,Leeds\nAnn,York", ("Ann (Leeds)", "Ann (York)")),
+        ("Name,Club,Phone\nAnn,Leeds,0113 496 0000\nAnn,Leeds,0113 496 0001", ("Ann (1)", "Ann (2)")),
+    ],
+)
+def test_namesakes_are_told_apart(load, content, names):
+    roster = load(content)
+    assert (roster.names, "more than once" in str(roster.notes[0])) == (names, True)
+
+
+def test_a_workbook_gives_the_sheet_that_has_names(load):
+    players = [
+        ["Cup"],
+        [],
+        [None, "No.", "Name", "Paid"],
+        *([None, 1, name, date(2026, 3, 1)] for name in NAMES),
+    ]
+    assert load(workbook(notes=[["Ask at the bar"]], players=players)).names == NAMES
+    with pytest.raises(SteamrollersError, match="2 sheets that may list the players"):
+        load(workbook(spring=players, autumn=players))

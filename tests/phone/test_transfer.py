@@ -39,8 +39,11 @@ def test_a_game_never_counts_twice_and_is_never_overwritten(tmp_path):
     assert imported(store, EXPORTED) == "Imported 2 games, 1 tournament."
     assert "Here already: 2 games" in imported(store, EXPORTED)
     game = next(game for game in store.games() if game.title == "Friday")
-    with transaction(game.contents.folder) as change:
-        apply_edits(change, [{"op": "count", "sheet": game.entries[0].id, "name": "bonus", "by": 1}])
+    with transaction(store.root) as games:
+        apply_edits(
+            games.open(game.contents.folder),
+            [{"op": "count", "sheet": game.entries[0].id, "name": "bonus", "by": 1}],
+        )
     assert "under Removed games" in imported(store, EXPORTED)
     assert "Here already: 2 games" in imported(store, EXPORTED)
     assert sorted(fridays(store)) == [(False, 24), (True, 0)]

@@ -4,7 +4,7 @@ import steamrollers
 from phone.transfer import import_archive
 from steamrollers.scorer.sheet import load_sheet
 from steamrollers.store.catalogue import Store
-from steamrollers.store.events import saved_events
+from steamrollers.store.events import event_file, saved_events
 from tests.helpers import marks
 
 HERE = Path(__file__).parent
@@ -24,5 +24,5 @@ def test_the_export_is_scored_and_imported_whole(tmp_path):
     assert all(entry.result.sheet in scored for entry in entries)
     assert len(entries) == len(scored) == 2 and all(entry.result.jpeg for entry in entries)
     (event,) = saved_events(store.root, store.listing())
-    assert [sorted(names) for names in event.record.seating.values()] == [["Ann", "Zoë"]]
-    assert event.sheets == 1 and event.record.pdf.is_file()
+    assert [sorted(names) for names in event.record.plan.seating.values()] == [["Ann", "Zoë"]]
+    assert event.sheets == 1 and event_file(store.root, event.key, ".pdf").is_file()

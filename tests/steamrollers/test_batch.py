@@ -55,7 +55,7 @@ def test_warnings_about_a_game_leave_the_status_alone(tmp_path):
     shutil.copy(PHOTO_22, tmp_path / "y.jpg")
     results = steamrollers.score(tmp_path)
     assert results.exit_status == 0
-    for warning, words in zip(results.warnings, ["6 sheets", "different barriers", "x and y.jpg"], strict=True):
+    for warning, words in zip(results.warnings, ["x and y.jpg", "6 sheets", "different barriers"], strict=True):
         assert words in warning
 
 

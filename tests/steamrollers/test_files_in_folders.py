@@ -11,6 +11,7 @@ from PIL import Image, ImageOps
 
 import steamrollers
 from simulator.scenes import play_on_paper
+from steamrollers.store.catalogue import Store
 from steamrollers.templates.board import Blank
 from tests.helpers import CLASSIC, RULES_22, run, without_sums
 from tests.papers import drawn, fill, photo
@@ -59,6 +60,39 @@ def test_our_own_results_and_layouts_in_a_folder_are_no_players(tmp_path):
     assert named(results.skipped, tmp_path) == ["layout.json", "results.json"]
     zipped = steamrollers.score(archive({file.name: file.read_bytes() for file in tmp_path.glob("*.json")}))
     assert (len(zipped), len(zipped.skipped), zipped.exit_status) == (1, 2, 0)
+
+
+def test_json_without_a_key_of_a_sheet_file_is_skipped_unless_it_is_named(tmp_path):
+    others = {
+        "a.jpg.json": '{"title": "a.jpg", "geoData": {}}',
+        "exif.json": '[{"ISO": 64}]',
+        "metadata.json": "{}",
+    }
+    sheets = {
+        "ann.json": '{"Deliveries": 3}',
+        "cut.json": '{"title": ',
+        "typo.json": '{"bonus": 1, "deliv": 3}',
+    }
+    for name, content in (others | sheets).items():
+        (tmp_path / name).write_text(content)
+    for results in (steamrollers.score(tmp_path), steamrollers.score(archive(others | sheets))):
+        assert [result.status for result in results] == ["ok", "failed", "failed"]
+        assert ["no key of a sheet file" in skipped.why for skipped in results.skipped] == [True] * 3
+    assert [entry.saved.name for entry in Store(tmp_path).games()[0].entries] == [*sheets]
+    assert [steamrollers.score(tmp_path / name)[0].status for name in others] == ["failed", "failed", "ok"]
+
+
+def test_a_sheet_file_with_too_many_doubts_is_refused():
+    doubts = [{"where": "A1", "why": f"Smudge {n}."} for n in range(501)]
+    (result,) = steamrollers.score(json.dumps({"doubts": doubts}).encode())
+    assert "501, over the limit of 500" in result.error
+
+
+def test_a_name_that_is_twice_in_an_archive_gives_two_results():
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as writer:
+        for name, points in (("a.json", 1), ("./a.json", 2)):
+            writer.writestr(name, json.dumps({"deliveries": points}))
+    assert sorted(result.score.total for result in steamrollers.score(packed.getvalue())) == [1, 2]
 
 
 def test_an_archive_counts_as_a_folder(tmp_path, quick_reader):

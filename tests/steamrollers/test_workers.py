@@ -62,7 +62,7 @@ def test_one_photo_needs_no_second_process(monkeypatch):
 
 
 def test_both_executors_read_alike(two_photos):
-    inputs, _ = gather([two_photos, PHOTO_22.read_bytes()], [], lambda _, files: files)
+    inputs = gather([two_photos, PHOTO_22.read_bytes()], []).inputs
     with worker_pool.WorkerPool(2) as pool:
         assert list(read_inputs(inputs, pool)) == list(read_inputs(inputs, SerialExecutor()))
 

@@ -5,13 +5,15 @@ import os
 import shutil
 import stat
 import subprocess
+import zipfile
 from hashlib import sha256
 
+import pypdfium2
 import pytest
 from PIL import Image
 
 import steamrollers
-from tests.helpers import COMMAND, PHOTO_22, ROOT, RULES_22, posix_only, run, write_sheet
+from tests.helpers import COMMAND, PHOTO_22, ROOT, RULES_22, copy_folder, posix_only, run, write_sheet
 
 
 @pytest.fixture
@@ -22,6 +24,11 @@ def desk(tmp_path):
     shutil.copyfile(ROOT / "examples/files/valley.toml", tmp_path / "v.toml")
     (tmp_path / "typo.json").write_text('{"deliveries": 13,,}')
     (tmp_path / "notes.txt").write_text("Ann owes Bob a drink.")
+    (tmp_path / "players.csv").write_text("Name\nAnn\nBob\n")
+    (tmp_path / "index.html").write_text("<!doctype html><title>Our club</title>")
+    with pypdfium2.PdfDocument.new() as publishers:
+        publishers.new_page(100, 100)
+        publishers.save(tmp_path / "rules.pdf")
     for name in ("scan.pdf", "scan.png"):
         Image.new("RGB", (90, 90), "white").save(tmp_path / name)
     return tmp_path
@@ -47,6 +54,12 @@ def contents(folder):
         "print -o scan.pdf",
         "print -o scan.png",
         "print -o a.jpg",
+        "score --csv players.csv b.json",
+        "score --report index.html b.json",
+        "print -o rules.pdf",
+        "score --force --csv b.json b.json",
+        "print --force --roster players.csv -o players.csv",
+        "print --force --map v.toml -o v.toml",
     ],
 )
 def test_a_file_of_another_kind_is_never_replaced(desk, command):
@@ -54,6 +67,50 @@ def test_a_file_of_another_kind_is_never_replaced(desk, command):
     done = run(*command.split(), cwd=desk)
     assert (done.returncode, contents(desk)) == (2, before)
     assert "would be lost" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "command", ["score b.json --csv", "score b.json --report", "print -o", "print --layout"]
+)
+def test_force_replaces_another_kind_of_file_but_nothing_of_a_saved_game(desk, command):
+    assert "--force" in run(*command.split(), "notes.txt", cwd=desk).stderr
+    assert run(*command.split(), "notes.txt", "--force", cwd=desk).returncode == 0
+    assert b"a drink" not in (desk / "notes.txt").read_bytes()
+    steamrollers.score(desk / "b.json", save=desk / "saved")
+    for path in (*desk.glob("saved/*/b.json"), *desk.glob("saved/*/.steamrollers/game")):
+        assert "belongs to a saved game" in run(*command.split(), path, "--force", cwd=desk).stderr
+    assert steamrollers.score(desk / "saved")[0].score.total == 22
+
+
+@pytest.mark.parametrize("name", ["night.pdf", "night.png", "from the second release.pdf"])
+def test_a_tournaments_sheets_are_replaced_only_by_themselves(tmp_path, name):
+    path, options = tmp_path / name, {"roster": ["Ann", "Bob"], "seed": 1}
+    if "release" in name:
+        with zipfile.ZipFile(ROOT / "tests/phone1/games.zip") as export:
+            path.write_bytes(export.read(next(name for name in export.namelist() if name.endswith(".pdf"))))
+    else:
+        for _ in range(2):
+            steamrollers.print_pad(path, **options)
+    before = path.read_bytes()
+    for other in ({}, options | {"seed": 2}, options | {"seed": None}):
+        with pytest.raises(steamrollers.SteamrollersError, match=r"tickets cannot be printed again.*--force"):
+            steamrollers.print_pad(path, **other)
+    assert path.read_bytes() == before
+    steamrollers.print_pad(path, force=True)
+    assert path.read_bytes() != before
+
+
+def test_a_report_of_many_games_keeps_its_photos_for_the_sheets_with_doubts(tmp_path, monkeypatch):
+    monkeypatch.setattr("steamrollers.render.templating.MAX_PHOTOS", 2)
+    monkeypatch.setattr("steamrollers.render.templating.MAX_DRAWN", 4)
+    steamrollers.score(PHOTO_22, save=tmp_path / "one")
+    for number in range(6):
+        copy_folder(tmp_path / "one/photos", tmp_path / f"all/{number}")
+    write_sheet(tmp_path / "all/5/rules-22.json", doubts=[{"where": "A1", "why": "Smudged."}], deliveries=1)
+    steamrollers.score(tmp_path / "all", report=tmp_path / "report.html")
+    html = (tmp_path / "report.html").read_text("utf-8")
+    assert [html.count(part) for part in ("base64", 'class="picture"', 'class="breakdown"')] == [2, 4, 6]
+    assert ("Close-up of A1" in html, "To keep this page small" in html) == (True, True)
 
 
 @pytest.mark.parametrize("suffixes", [(".csv", ".html", ".pdf", ".json"), (".1", ".2", ".png", ".4")])
@@ -72,12 +129,12 @@ def test_an_output_replaces_its_own_kind_under_any_name(tmp_path, suffixes):
 def test_modes_and_links_are_kept_and_a_read_only_file_is_left(tmp_path):
     private, locked = tmp_path / "private.csv", tmp_path / "locked.html"
     for path, mode in ((private, 0o600), (locked, 0o444)):
-        path.write_text("old")
+        path.touch()
         path.chmod(mode)
     (tmp_path / "link.csv").symlink_to(private)
     results = steamrollers.score(RULES_22, csv=tmp_path / "link.csv", report=locked)
     assert ("22" in private.read_text(), stat.S_IMODE(private.stat().st_mode)) == (True, 0o600)
-    assert (locked.read_text(), results.exit_status) == ("old", 1)
+    assert (locked.read_text(), results.exit_status) == ("", 1)
     assert "read-only" in results.write_errors[0]
 
 
@@ -96,7 +153,7 @@ def test_a_pad_named_as_a_picture_is_one_that_can_be_read(tmp_path, name, kind):
     "command", ["score b.json --csv", "score b.json --report", "score . --save", "print -o", "print --layout"]
 )
 def test_an_output_on_a_looping_link(tmp_path, command):
-    write_sheet(tmp_path / "b.json")
+    write_sheet(tmp_path / "b.json", deliveries=1)
     (tmp_path / "loop").symlink_to("loop")
     done = run(*command.split(), "loop", cwd=tmp_path)
     assert done.returncode == 1
@@ -115,7 +172,7 @@ def test_standard_output_on_a_full_disk(arguments):
 
 @posix_only
 def test_a_folder_whose_path_is_too_long_fails_by_name(tmp_path, monkeypatch):
-    write_sheet(tmp_path / "a.json")
+    write_sheet(tmp_path / "a.json", deliveries=1)
     monkeypatch.chdir(tmp_path)
     for _ in range(20):
         os.mkdir("x" * 250)  # noqa: PTH102

@@ -176,7 +176,7 @@ def test_a_killed_worker_replaces_no_reading(tmp_path, out, monkeypatch, overwri
     monkeypatch.setattr("steamrollers.api.scoring.executor_for", lambda *_: SerialExecutor())
     monkeypatch.setattr("steamrollers.batch.reading.read_page", killed)
     results = steamrollers.score(night, save=out, overwrite=overwrite)
-    assert ([result.status for result in results], files(out)) == (["failed"] * 2, before)
+    assert (sorted(owner(result.sheet) for result in results), files(out)) == (["ann", "bob", "cy"], before)
     assert ["is kept" in warning for warning in results.warnings] == [True, True]
 
 
@@ -332,10 +332,18 @@ def test_a_copy_of_a_game_waits_for_the_same_photo(night, out, tmp_path):
     assert steamrollers.score(tmp_path / "copy").games[0].provisional
 
 
-def test_a_run_that_ranks_a_saved_sheet_and_its_new_photo_is_provisional(tmp_path):
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_a_new_photo_beside_a_saved_sheet_takes_its_place_in_the_same_run(tmp_path, is_saved):
     night = fill(tmp_path / "night", a=photo("ann"), b=photo("bob"))
-    assert not steamrollers.score(night, save=tmp_path).games[0].provisional
-    assert steamrollers.score(fill(night, later=photo("ann+")), save=tmp_path).games[0].provisional
+    steamrollers.score(night, save=tmp_path)
+    correct(night / "a.json", player="Ann")
+    before = files(fill(night, later=photo("ann+")))
+    (game,) = steamrollers.score(night, save=is_saved and tmp_path).games
+    assert ({(r.player, r.sheet.bonus) for r in game.results}, game.provisional) == (
+        {("Ann", 5), (None, 0)},
+        False,
+    )
+    assert (files(night) != before) == is_saved
 
 
 def test_a_better_photo_beside_the_first_takes_over_its_corrections(night, out):

@@ -121,7 +121,9 @@ def test_a_tournament_keeps_its_titles_absences_and_notes(root):
     assert not game.game.provisional
     (event,) = load_event_records(root)
     stored = json.loads(next(root.glob(".steamrollers/events/*.json")).read_bytes())["notes"]
-    assert [str(note).rstrip(".") for note in event.notes] == [note.rstrip(".") for note in stored]
+    assert [str(note).rstrip(".") for note in event.notes] == [
+        note.rstrip(".").replace("'Spring tournament'", "…") for note in stored
+    ]
     assert all(isinstance(note, Message) for note in event.notes)
     assert event.notes[0].params["games"].code == PrintMsg.EVENT_SUMMARY.code
 

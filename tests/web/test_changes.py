@@ -319,3 +319,44 @@ def test_a_game_of_the_first_release_keeps_its_address_and_takes_its_requests(tm
         *doubts,
     ]
     assert (table.send(undo_that_a_phone_kept).status_code, table.sheets) == (200, before)
+
+
+@pytest.mark.parametrize("failure", ["no sheet", "one of a table's"])
+@pytest.mark.parametrize("last", ["a photo", "the number of players"])
+def test_failures_are_answered_once_every_players_sheet_is_in(tmp_path, failure, last):
+    table = Table(tmp_path, players=3 if last == "a photo" else "")
+    table.edit("no_cards", on=True)
+    table.upload(photo("ann"))
+    table.upload(tablecloth() if failure == "no sheet" else photo("cy", "bob!"))
+    table.upload(photo("cy"))
+    assert table.words.index("Photograph again") < table.words.index("Standings")
+    undo = table.upload(photo("copycat")).json["undo"]
+    undo = undo if last == "a photo" else table.edit("players", count=3)
+    assert (table.game.is_decided, "Photograph again" in table.words) == (True, False)
+    assert not steamrollers.score(tmp_path).games[0].provisional
+    refused = table.upload(photo("ann!"))
+    assert (refused.status_code, refused.json["is_shown"], table.game.is_decided) == (400, False, True)
+    assert (table.send(undo).status_code, "Photograph again" in table.words) == (200, True)
+
+
+def test_a_failure_on_a_page_is_short_and_names_no_command(table):
+    for words in (table.upload(tablecloth()).json["error"], table.words):
+        assert ("no sheet" in words, "--pad" in words) == (True, False)
+
+
+def test_a_full_tie_is_explained(tmp_path):
+    for name in ("Ann", "Bob"):
+        write_sheet(tmp_path / f"{name}.json", player=name, deliveries=5)
+    assert "Ann and Bob tie on 5, with equal engines and equal networks" in Table(tmp_path).words
+
+
+def test_a_search_needs_no_accents(tmp_path):
+    for name in ("Zoë", "Søren"):
+        write_sheet(tmp_path / str(len(name)) / "a.json", player=name)
+    client = Table(tmp_path).client
+    assert [client.get(f"/?q={q}").text.count('id="game-') for q in ("zoe", "soren", "zoa")] == [1, 1, 0]
+
+
+def test_a_number_field_may_hold_a_point(table):
+    assert table.client.get("/pad.json?games=5.0").json["summary"].startswith("5 easy games")
+    assert "whole number" in table.client.get("/pad.json?games=2.5").json["error"]

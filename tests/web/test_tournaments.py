@@ -1,34 +1,17 @@
-import io
-import re
+import json
+import zipfile
 
 import pytest
 
 import steamrollers
 from steamrollers.store.catalogue import Store
-from steamrollers.web.app import create_app
-from tests.helpers import marks
-from tests.papers import MemoizingExecutor, photo, tablecloth
-from tests.tournaments import ELEVEN, by_table, designs_in, photo_of, played, small_event
+from tests.helpers import ROOT, marks
+from tests.papers import photo, tablecloth
+from tests.phones import Site
+from tests.tournaments import SMALL_EVENT_FORM as FORM
+from tests.tournaments import by_table, designs_in, photo_of, played, small_event
 
-FORM = {"roster": "\n".join(ELEVEN[:5]), "rounds": 2, "players": 3, "event": "Cup", "seed": 1}
 BROWSER = "text/html,application/xml;q=0.9,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7"
-
-
-class Site:
-    def __init__(self, root):
-        self.root, self.client = root, create_app(Store(root), MemoizingExecutor()).test_client()
-
-    def upload(self, content, to=""):
-        return self.client.post(
-            f"{to}/photos", data={"photo": (io.BytesIO(content), "a"), "retakes": "replace"}
-        )
-
-    def words(self, url):
-        text = re.sub(r"<[^>]*>", " ", self.client.get(url).text).replace("&#39;", "'")
-        return " ".join(text.split())
-
-    def game_of(self, content):
-        return self.upload(content).json["sheets"][0].partition("/sheets/")[0]
 
 
 @pytest.fixture
@@ -45,16 +28,56 @@ def test_a_pasted_roster_is_printed_once_however_often_it_is_sent(site, event):
     assert site.client.post("/events", data=FORM).location == event
     assert by_table(designs_in(site.client.get(f"{event}/sheets.pdf").data)) == small_event()
     assert "Table 2 " + ", ".join(design.player for design in small_event()[2, 2]) in site.words(event)
-    assert site.words("/").count("Cup") == 1
+    assert site.client.get("/").text.count('id="event-') == 1
     site.client.post(f"{event}/discard")
     assert site.client.get(event).status_code == 404
 
 
-def test_a_changed_roster_takes_the_place_of_the_first(site, event):
-    event_id = event.rpartition("/")[2]
+def test_a_changed_roster_keeps_the_tournament_and_its_printed_sheets(site):
+    event = site.client.post("/events", data=FORM | {"difficulty": "hard"}).location
+    event_id, first = event.rpartition("/")[2], designs_in(site.client.get(f"{event}/sheets.pdf").data)
     assert FORM["roster"] in site.client.get(f"/events/new?replaces={event_id}").text
-    changed = site.client.post("/events", data=FORM | {"roster": "Ann\nBob", "replaces": event_id}).location
-    assert [site.client.get(url).status_code for url in (event, changed)] == [404, 200]
+    changed = {"roster": "Zed\nAnn\nBob\nCy\nYo", "replaces": event_id, "event": "Other", "seed": 2}
+    assert site.client.post("/events", data=FORM | changed).location == event
+    second = designs_in(site.client.get(f"{event}/sheets.pdf").data)
+    assert len({(d.ticket.event_key, d.ticket.round, d.blank) for d in first + second}) == 2
+    for design in (d for d in first if d.player in ("Ann", "Bob", "Cy") and d.ticket.round == 1):
+        site.upload(photo_of(design))
+    seats = {d.player: d.ticket.table for d in second if d.ticket.round == 1}
+    results = steamrollers.score(site.root)
+    assert {r.player: g.table.table for g in results.games for r in g.results}.items() <= seats.items()
+    assert len(results) == 3
+
+
+def test_only_the_names_of_a_roster_are_kept(site):
+    roster = "Name\tE-mail\tPhone\nAnn\ta@example.org\t0113 496 0000\n\tb@example.org\t\nBob\t\t0113 496 0001"
+    event = site.client.post("/events", data=FORM | {"roster": roster}).location
+    stored = "".join(path.read_text() for path in site.root.rglob("*.json"))
+    shown = site.words(event) + site.words(f"/events/new?replaces={event.rpartition('/')[2]}")
+    assert ["Ann" in text and not ("example.org" in text or "496" in text) for text in (stored, shown)] == [
+        True
+    ] * 2
+
+
+def test_a_roster_that_the_second_release_stored_whole_shows_only_its_names(site):
+    with zipfile.ZipFile(ROOT / "tests/stored/second-release.zip") as archive:
+        archive.extractall(site.root, [name for name in archive.namelist() if "/events/" in name])
+    (path,) = site.root.rglob("*.json")
+    stored = json.loads(path.read_bytes())
+    stored["form"]["roster"] += "\t0113 496 0000"
+    stored["notes"].append("Line 9 of the roster, '0113 496 0001 Mum', was not taken for a player.")
+    path.write_text(json.dumps(stored))
+    for url in (f"/events/{path.stem}", f"/events/new?replaces={path.stem}"):
+        assert (stored["seating"][0][0][0] in site.words(url), "496" in site.words(url)) == (True, False)
+
+
+def test_an_unclear_roster_is_shown_as_a_table_and_its_ticks_decide(site):
+    form = FORM | {"roster": "Wer,Woher\nAnn,Leeds\nBob,York\nCy,Hull"}
+    asked = site.client.post("/events", data=form, headers={"Accept": BROWSER})
+    assert (asked.status_code, asked.text.count('name="column"'), asked.text.count('name="row"')) == (400, 2, 4)
+    ticked = form | {"ticked": "yes", "column": [1], "row": [2, 4]}
+    assert "Ann · Cy" in site.client.post("/events/roster", data=ticked).json["html"]
+    assert "2 players (Ann to Cy)" in site.words(site.client.post("/events", data=ticked).location)
 
 
 def test_a_table_learns_whose_sheet_it_lacks_from_a_later_round(site):
@@ -73,10 +96,12 @@ def test_a_second_paper_with_one_ticket_is_asked_about(site):
 
 
 def test_a_refused_roster_is_kept_in_the_form(site):
-    reply = site.client.post("/events", data=FORM | {"roster": "Ann\n<Bob>\nAnn"}, headers={"Accept": BROWSER})
+    reply = site.client.post(
+        "/events", data=FORM | {"roster": "Ann\n<Bob>\nReserves\nCy"}, headers={"Accept": BROWSER}
+    )
     assert reply.status_code == 400
-    assert "is repeated" in reply.text
-    assert "Ann\n&lt;Bob&gt;\nAnn</textarea>" in reply.text
+    assert "unclear which lines" in reply.text
+    assert "Ann\n&lt;Bob&gt;\nReserves\nCy</textarea>" in reply.text
 
 
 def test_sheets_sent_to_one_address_find_their_tables_and_the_standings_follow(site, event):

@@ -25,6 +25,7 @@ function tap(control) {
   const edit = JSON.parse(control.dataset.edit);
   const { label } = control.dataset;
   if (edit.op in SWITCHES) {
+    shield(control); // a double tap would switch it back
     const was = control.getAttribute(SWITCHES[edit.op]) === "true";
     send({ ...edit, was, on: !was }, was ? gettext("{control} off", { control: label }) : gettext("{control} on", { control: label }));
   } else if (edit.op === "count") {

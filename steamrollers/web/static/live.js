@@ -9,11 +9,23 @@ const CLIENT_STATE = ["data-shielded", "open", "style", "checked", "selected"]; 
 const sleeper = new Sleeper();
 let lastHtml = "";
 let isLeaving = false;
+let refreshCount = 0;
 
-// Emits "polled" after each reply, and "rendered" after each update. `problem` is the server's error, if any.
-export const live = Object.assign(new EventTarget(), { problem: "" });
+// Emits "polled" when its state changes, and "rendered" after each update. `problem` is the server's error, if any.
+export const live = Object.assign(new EventTarget(), { problem: "", isStale: false });
+
+// What may be out of date must look so, until a reply to a later request has come.
+function setStale(isStale) {
+  live.isStale = isStale;
+  document.body.classList.toggle("stale", isStale);
+  live.dispatchEvent(new Event("polled"));
+}
+
+export const isTyping = () => "textEdit" in document.activeElement.dataset;
 
 export function refresh() {
+  refreshCount += 1;
+  setStale(true);
   lastHtml = ""; // forces a render, since an optimistic update may have been refused
   sleeper.wake();
 }
@@ -28,17 +40,18 @@ const currentAddress = () => location.origin + location.pathname + location.sear
 
 // False if the reply is out of date already.
 async function poll() {
-  const [address, replyCount] = [currentAddress(), outbox.replyCount];
+  const [address, replyCount, refreshes] = [currentAddress(), outbox.replyCount, refreshCount];
   const reply = await sendRequest("GET", address);
   await pointerReleased();
+  if (!reply) setStale(true);
   if (!reply || isLeaving) return true;
   if (replyCount !== outbox.replyCount || address !== currentAddress()) return false;
   live.problem = reply.isOk ? "" : reply.data.error;
   const hasMoved = new URL(reply.address).pathname !== location.pathname;
-  if (reply.isOk && hasMoved && !document.querySelector("dialog[open]")) navigate(reply.address, true);
+  if (reply.isOk && hasMoved && !document.querySelector("dialog[open]") && !isTyping()) navigate(reply.address, true);
   if (reply.isOk && !hasMoved && reply.text !== lastHtml) render(reply.text);
-  live.dispatchEvent(new Event("polled"));
-  return true;
+  setStale(hasMoved || refreshes !== refreshCount);
+  return refreshes === refreshCount;
 }
 
 // idiomorph is a classic script, which base.html loads before the modules.
@@ -57,7 +70,7 @@ function render(html) {
   document.title = fresh.title;
   withoutLayoutShift(() => {
     insertPlaceholders(fresh);
-    for (const id of ["bar", "live"]) Idiomorph.morph(document.getElementById(id), fresh.getElementById(id), { callbacks: MORPH_CALLBACKS });
+    for (const id of ["bar", "join", "live"].filter((id) => fresh.getElementById(id))) Idiomorph.morph(document.getElementById(id), fresh.getElementById(id), { callbacks: MORPH_CALLBACKS });
     live.dispatchEvent(new Event("rendered"));
   });
 }
@@ -66,11 +79,13 @@ export async function startPolling() {
   document.body.classList.add("ready");
   outbox.addEventListener("reply", refresh);
   addEventListener("storage", refresh);
-  document.addEventListener("visibilitychange", () => sleeper.wake());
-  addEventListener("pageshow", () => {
+  document.addEventListener("visibilitychange", refresh);
+  addEventListener("pagehide", () => setStale(true)); // Back may show the page as it is now
+  addEventListener("pageshow", ({ persisted }) => {
     isLeaving = false;
-    refresh();
+    if (persisted) refresh();
   });
+  if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") setStale(true); // it came from the cache
   for (;;) {
     if (document.hidden || isLeaving || (await poll())) await sleeper.sleep(POLL_MS);
   }

@@ -14,8 +14,9 @@ const autosave = new AutosavedDraft(main.dataset.address, JSON.parse(main.datase
 const pictureAddress = (name) => `${autosave.address}/pictures/${name}.jpg`;
 const barriersOf = (draft) => draft.barriers[tools.level.value][tools.roll.value];
 const isField = (kind) => !(kind in DEFAULT_COUNTS); // one rectangle, for a name or a sum
+const isRemoving = () => tools.action.value === "remove" && !isField(tools.kind.value);
 const photo = new Image();
-let [firstTap, gridTaps, outlines, isBusy] = [null, [], [], false];
+let [firstTap, gridTaps, outlines, isBusy, lastEffect] = [null, [], [], false, ""];
 
 function hint() {
   if (isBusy) return gettext("Working…");
@@ -30,7 +31,8 @@ function hint() {
     if (isField(tools.kind.value)) {
       return firstTap ? gettext("Tap the opposite corner of the space for this number.") : gettext("Tap one corner of the space for this number.");
     }
-    return firstTap ? gettext("Now tap the row’s last box.") : gettext("Tap a row’s first box and then its last, row by row. Tap a numbered box to remove it.");
+    if (isRemoving()) return `${lastEffect} ${gettext("Tap a numbered box to remove it.")}`;
+    return firstTap ? gettext("Now tap the row’s last box.") : `${lastEffect} ${gettext("Tap a row’s first box and then its last, row by row.")}`;
   }
   return {
     region: gettext("Tap hexes to paint them. A region has the number of its city’s die."),
@@ -50,10 +52,11 @@ function draw() {
     photo.src ||= pictureAddress("photo");
     drawGrid(photo, gridTaps, outlines);
   } else {
-    drawDraft(draft, { tool, barriers: barriersOf(draft), kind: tools.kind.value, firstTap }, pictureAddress(draft.picture));
+    drawDraft(draft, { tool, barriers: barriersOf(draft), kind: isRemoving() && tools.kind.value, firstTap }, pictureAddress(draft.picture));
   }
   drawing.querySelector(`[data-cell="${focused.cell}"], [data-edge="${focused.edge}"]`)?.focus({ preventScroll: true });
-  byId("row-length").hidden = isField(tools.kind.value);
+  byId("row-length").hidden = isField(tools.kind.value) || isRemoving();
+  byId("box-action").hidden = isField(tools.kind.value);
   byId("hint").textContent = hint();
   byId("use-grid").disabled = isBusy || !outlines.length;
   byId("untap").disabled = isBusy || !gridTaps.length;
@@ -109,13 +112,26 @@ async function setGridTaps(taps) {
   draw();
 }
 
+function removeBox(kind, index) {
+  lastEffect = gettext("Box {number} was removed, and the later ones moved up.", { number: index + 1 });
+  autosave.change(({ plan }) => plan.boxes[kind].splice(index, 1));
+}
+
+async function addRow(kind, count, taps) {
+  if (!(await requestChange("boxes", { kind, count, taps }))) return;
+  const last = autosave.draft.plan.boxes[kind].length;
+  lastEffect = ngettext("Box {last} was added.", "Boxes {first} to {last} were added.", count, { first: last - count + 1, last });
+  draw();
+}
+
+// Boxes are targets only while they are being removed, since a browser moves a touch to the nearest target.
 function tapBoxes(point, box) {
   const [kind, count, first] = [tools.kind.value, Number(tools.count.value), firstTap];
-  if (box && !first) return autosave.change(({ plan }) => plan.boxes[kind].splice(Number(box), 1));
+  if (isRemoving()) return box && removeBox(kind, Number(box));
   const isLone = count === 1 && !isField(kind);
   firstTap = first || isLone ? null : point;
   if (firstTap) return draw();
-  if (!isField(kind)) return requestChange("boxes", { kind, count, taps: [first ?? point, point] });
+  if (!isField(kind)) return addRow(kind, count, [first ?? point, point]);
   const corner = point.map((value, axis) => Math.min(value, first[axis]));
   autosave.change(({ plan }) => setField(plan, kind, [...corner, ...point.map((value, axis) => Math.abs(value - first[axis]))]));
 }
@@ -145,7 +161,12 @@ const BUTTONS = {
     setGridTaps([]);
   },
 };
-for (const [id, press] of Object.entries(BUTTONS)) byId(id).addEventListener("click", () => isBusy || press(byId(id)));
+for (const [id, press] of Object.entries(BUTTONS)) {
+  byId(id).addEventListener("click", () => {
+    lastEffect = "";
+    if (!isBusy) press(byId(id));
+  });
+}
 
 drawing.addEventListener("click", tap);
 drawing.addEventListener("keydown", (event) => {
@@ -156,7 +177,7 @@ drawing.addEventListener("keydown", (event) => {
 byId("tools").addEventListener("submit", (event) => event.preventDefault());
 byId("tools").addEventListener("input", ({ target }) => {
   if (target === tools.kind) tools.count.value = DEFAULT_COUNTS[target.value] ?? 1;
-  firstTap = null;
+  [firstTap, lastEffect] = [null, ""];
   draw();
 });
 byId("name").addEventListener("input", ({ target }) => autosave.change((draft) => (draft.name = target.value)));

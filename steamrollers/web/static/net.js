@@ -28,7 +28,8 @@ export function sendRequest(method, address, options) {
 // fetch cannot report an upload's progress, so this uses XMLHttpRequest.
 function sendOverNetwork(method, address, { body, key, workMs = 0, onProgress } = {}) {
   const request = new XMLHttpRequest();
-  let lastActivity = performance.now();
+  const start = performance.now();
+  let lastActivity = start;
   // The timeout is recomputed at each check, so that a stalled request is aborted once others are quick again.
   const timer = setInterval(() => performance.now() - lastActivity > timeoutMs() + workMs && request.abort(), CHECK_MS);
   return new Promise((resolve) => {
@@ -41,9 +42,10 @@ function sendOverNetwork(method, address, { body, key, workMs = 0, onProgress } 
         onProgress(event.loaded / event.total);
       };
     }
+    request.onprogress = () => (lastActivity = performance.now()); // a slow reply is no lost one
     request.onloadend = () => {
       clearInterval(timer);
-      if (!workMs) lastReplyMs = performance.now() - lastActivity;
+      if (!workMs) lastReplyMs = performance.now() - start;
       setOffline(!request.status);
       resolve(request.status ? parseReply(request) : null);
     };

@@ -42,10 +42,10 @@ export function enqueueTyping(item) {
   enqueue({ ...item, edits, notBefore: Date.now() + TYPING_PAUSE_MS });
 }
 
-// A notice replaces an earlier one with the same id.
-export function notify(id, text) {
+// A notice replaces an earlier one with the same id. `undoIn` is the game whose Undo was refused.
+export function notify(id, text, undoIn) {
   notices.remove(id);
-  notices.add({ id, text }, MAX_NOTICES);
+  notices.add({ id, text, undoIn }, MAX_NOTICES);
   emitChange();
 }
 
@@ -102,7 +102,7 @@ function finish(item, reply) {
   if (!needsNotice) return;
   const params = { change: item.label, error: reply.data.error };
   const text = item.undoes ? gettext("Not undone: {change}. {error}", params) : gettext("Not saved: {change}. {error}", params);
-  notify(count ?? JSON.stringify([item.game, item.edits ?? item.id]), text);
+  notify(count ?? JSON.stringify([item.game, item.edits ?? item.id]), text, item.undoes && item.game);
 }
 
 function recordUndo({ id, game, visit }, { did, undo }) {

@@ -1,5 +1,6 @@
 // Shows the first page of the pad as its options change.
 
+import { rememberForm } from "./form_memory.js";
 import { gettext } from "./i18n.js";
 import { OFFLINE_ERROR, sendRequest } from "./net.js";
 import "./tray.js";
@@ -40,5 +41,5 @@ async function update() {
 preview.addEventListener("load", () => preview.classList.remove("outdated"));
 preview.addEventListener("error", () => tryAgainSoon(gettext("The preview did not arrive.")));
 form.addEventListener("input", update);
-// After Back, the browser restores the form's values without an "input" event.
-addEventListener("pageshow", () => setTimeout(update));
+rememberForm(form);
+update();

@@ -8,6 +8,8 @@ let isAwaited = false;
 
 function requestRoutes() {
   isAwaited = true;
+  document.querySelector("#routes ol").replaceChildren(); // they are another cube's
+  document.getElementById("routes-found").textContent = "";
   history.replaceState(null, "", `?${new URLSearchParams(new FormData(form()))}`);
   refresh();
 }

@@ -11,7 +11,7 @@ const UNDONE_MS = 30_000;
 const game = document.querySelector("main").dataset.game;
 const [tray, list, state, undoable, undo] = ["tray", "notices", "state", "undoable", "undo"].map((id) => document.getElementById(id));
 const undone = new StoredList("undone"); // an undo may lead to another page, which must still report it
-let offered;
+let offered, awaitedDownload;
 
 function currentState(count) {
   if (connection.isOffline) {
@@ -22,7 +22,8 @@ function currentState(count) {
   if (count && error) return ["offline", ngettext("{count} change not saved yet. {error}", "{count} changes not saved yet. {error}", count, { error })];
   if (count) return ["waiting", ngettext("Saving {count} change…", "Saving {count} changes…", count)];
   if (live.problem) return ["offline", live.problem];
-  return notices.read().length ? ["offline", gettext("See the message above")] : ["saved", savedText()];
+  if (notices.read().length) return ["offline", gettext("See the message above")];
+  return live.isStale ? ["stale", gettext("Updating…")] : ["saved", savedText()];
 }
 
 function savedText() {
@@ -50,17 +51,19 @@ function showNotices() {
 function showUndo(items) {
   const last = undos.read().findLast((entry) => entry.game === game);
   const isBusy = items.some((item) => item.game === game && item.edits);
+  // After a refusal, a second tap is meant as a retry, but would take back an older change.
+  const isRefused = notices.read().some((notice) => notice.undoIn === game);
   if (last?.id !== offered?.id) shield(undo);
   offered = last;
-  undo.disabled = !last || isBusy;
-  setText(undoable, isBusy ? items.findLast((item) => item.edits).label : last ? gettext("Undo takes back: {change}", { change: last.did }) : "");
+  undo.disabled = !last || isBusy || isRefused;
+  setText(undoable, isBusy ? items.findLast((item) => item.edits).label : last && !isRefused ? gettext("Undo takes back: {change}", { change: last.did }) : "");
 }
 
 function show() {
   const items = pending.read();
   const [kind, text] = currentState(items.length);
   tray.dataset.state = kind;
-  tray.hidden = !undo && kind === "saved";
+  tray.hidden = !undo && ["saved", "stale"].includes(kind);
   setText(state, text);
   showNotices();
   if (undo) showUndo(items);
@@ -73,6 +76,20 @@ list.addEventListener("click", ({ target }) => {
   notices.remove(target.parentNode.dataset.id);
   shield(document.querySelector("main")); // a second tap would land on what the notice covered
   withoutLayoutShift(show);
+});
+
+// A download holds what is saved, so it waits for the changes that are on their way.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("[data-after-saving]") && event.target.closest("a");
+  if (!link || !pending.read().length) return;
+  event.preventDefault();
+  awaitedDownload = link.href;
+  link.classList.add("waiting");
+});
+outbox.addEventListener("change", () => {
+  if (!awaitedDownload || pending.read().length) return;
+  location.assign(awaitedDownload);
+  awaitedDownload = null;
 });
 
 outbox.addEventListener("reply", ({ detail: { item, reply } }) => {

@@ -3,7 +3,7 @@
 import { game } from "./edits.js";
 import { gettext } from "./i18n.js";
 import { withoutLayoutShift } from "./layout_shift.js";
-import { navigate } from "./live.js";
+import { isTyping, navigate } from "./live.js";
 import { connection, newKey } from "./net.js";
 import { enqueue, notify, outbox, pending } from "./outbox.js";
 import { photos } from "./storage.js";
@@ -72,7 +72,7 @@ outbox.addEventListener("reply", (event) => {
   const text = reply.isOk ? summary : gettext("{file} was not added. {error}", { file: item.label, error });
   finished.set(item.id, { text, isOk: reply.isOk });
   const { sheet } = document.querySelector("main").dataset;
-  if (did && sheet && item.purpose.replaces === sheet && reply.data.sheets.length === 1) {
+  if (did && sheet && item.purpose.replaces === sheet && reply.data.sheets.length === 1 && !isTyping()) {
     navigate(reply.data.sheets[0], true);
   }
   if (reply.data.is_shown && !sheet) event.preventDefault(); // the game's page has a card for it

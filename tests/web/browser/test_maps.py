@@ -75,6 +75,33 @@ def test_a_pad_is_learnt_a_wrong_guess_corrected_and_a_photo_of_it_scored(server
     assert result.sheet.tracks == drawn.tracks
 
 
+def test_a_touch_on_a_box_removes_it_only_when_that_is_chosen_and_says_so(server, phone):
+    page = phone(server.start("--lan").url)
+    teach(page, invented("plain", 1).image)
+    pick(page, "tool", "box")
+    page.get_by_label("Kind").select_option(label="Deliveries")
+    boxes = kept(server).plan.boxes.deliveries
+    tap_picture(page, boxes[0].centre)
+    expect(page.locator("#hint")).to_have_text("Now tap the row’s last box.")
+    expect(page.locator(".box.deliveries")).to_have_count(len(boxes))
+    pick(page, "action", "remove")
+    tap_picture(page, boxes[2].centre)
+    expect(page.locator("#hint")).to_contain_text("Box 3 was removed")
+    expect_saved(page)
+    assert len(kept(server).plan.boxes.deliveries) == len(boxes) - 1
+
+
+def test_an_own_map_cannot_pass_for_a_built_in_one(server, phone):
+    page = phone(server.start("--lan").url)
+    page.get_by_role("link", name="Pads and maps").tap()
+    page.get_by_label("Begin with").select_option("lakeside")
+    button(page, "Open the editor").tap()
+    page.get_by_label("Name of the map").fill("Classic")
+    expect_saved(page)
+    page.get_by_role("link", name="Print this map").tap()
+    expect(page.get_by_label("Map").locator("option:checked")).to_have_text("My Classic")
+
+
 def test_a_field_for_a_sum_is_tapped_in_and_cleared(server, phone):
     page = phone(server.start("--lan").url)
     teach(page, invented("plain", 1).image)

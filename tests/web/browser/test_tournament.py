@@ -10,9 +10,9 @@ def test_from_a_pasted_roster_to_standings_that_follow_the_players_photos(server
     organiser = phone(server.start().url)
     organiser.get_by_role("link", name="Run a tournament").tap()
     organiser.get_by_label("Name of the tournament").fill("Cup")
-    organiser.get_by_label("Players: one to a line").fill("Ann\nann")
+    organiser.get_by_label("Players: one to a line").fill("Ann")
     button(organiser, "Seat the players").tap()
-    expect(organiser.get_by_role("alert")).to_contain_text("is repeated")
+    expect(organiser.get_by_role("alert")).to_contain_text("only one name")
     organiser.get_by_label("Players: one to a line").fill("\n".join(ELEVEN[-5:]))
     button(organiser, "Seat the players").tap()
     with organiser.expect_download() as download:

@@ -17,7 +17,7 @@ class Wifi(ThreadingHTTPServer):
         self.target, self.delay_s, self.is_down = server, USUAL_DELAY_S, False
         self.replies_to_drop = 0  # of the next changes, which do arrive
         self.holds_pages = False  # then the phone goes on showing what it has
-        self.posts = 0
+        self.posts, self.bytes_a_second = 0, None
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
 
     def address(self, url):
@@ -44,7 +44,10 @@ class _Relay(BaseHTTPRequestHandler):
             for name, value in reply.getheaders():
                 self.send_header(name, value)
             self.end_headers()
-            self.wfile.write(content)
+            step = wifi.bytes_a_second // 10 if wifi.bytes_a_second else len(content) or 1
+            for start in range(0, len(content), step):
+                time.sleep(0.1 if start else 0)
+                self.wfile.write(content[start : start + step])
 
     do_GET = do_POST = relay
 

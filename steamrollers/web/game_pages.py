@@ -66,7 +66,9 @@ def _home_page(listing: Listing) -> str:
         listing.players,
     )  # a table is in its event
     events = saved_events(store().root, listing)
-    going_on = _going_on(found, events)
+    going_on = [] if query.split() else _going_on(found, events)
+    above = {each.id for each in going_on}
+    found, events = [g for g in found if g.id not in above], [e for e in events if e.id not in above]
     for word in searchable(query).split():
         events = [e for e in events if word in searchable(e.title) or any(word in t.words for t in e.tables)]
         found = [game for game in found if word in game.words]

@@ -48,4 +48,5 @@ form.addEventListener("input", ({ target }) => {
 const restored = new FormData(); // with the ticks, whose table is not there yet
 for (const [name, value] of history.state?.values ?? new FormData(form)) restored.append(name, value);
 const remember = rememberForm(form);
-if (roster.value.trim() && !table.firstElementChild) update(restored);
+if (file.files.length) update(); // chosen before this script loaded
+else if (roster.value.trim() && !table.firstElementChild) update(restored);

@@ -180,7 +180,9 @@ byId("tools").addEventListener("input", ({ target }) => {
   [firstTap, lastEffect] = [null, ""];
   draw();
 });
-byId("name").addEventListener("input", ({ target }) => autosave.change((draft) => (draft.name = target.value)));
+const rename = () => autosave.change((draft) => (draft.name = byId("name").value));
+byId("name").addEventListener("input", rename);
+if (byId("name").value !== byId("name").defaultValue) rename(); // typed before this script loaded
 autosave.addEventListener("draft", draw);
 autosave.addEventListener("status", showStatus);
 setInterval(() => document.hidden || isBusy || autosave.refresh(), POLL_MS);

@@ -19,7 +19,7 @@ def game(server, phone):
     write_sheet(server.folder / "night/b.json", player="Bob", deliveries=total - 1)
     page = phone(server.start().url)
     page.locator('[id^="game-"]').tap()
-    expect(page.locator("#winner")).to_have_text("★ Ann wins")
+    expect(page.locator("body.ready #winner")).to_have_text("★ Ann wins")
     return page
 
 

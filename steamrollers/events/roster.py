@@ -137,7 +137,7 @@ class Selection:
 
 def select(rows: Sequence[Row], headings: Sequence[str] = ()) -> Selection:
     """`headings` are those of the names' columns, or their numbers, if the organiser has said."""
-    if len(rows) == 1:  # all on one line
+    if len(rows) == 1 and not _header(rows, headings):  # all on one line
         rows = [Row(number, (cell,)) for number, cell in enumerate(rows[0].cells, 1) if cell]
     header = _header(rows, headings) or _unknown_header(rows)
     body = [row for row in rows if not header or (row.line > header.line and row.cells != header.cells)]

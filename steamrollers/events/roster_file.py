@@ -20,7 +20,7 @@ MAX_ROWS, MAX_COLUMNS, MAX_CELL_CHARACTERS = 2000, 200, 300
 MAX_UNPACKED_BYTES = 30_000_000
 # A few names give little to go by, and these would be mistaken for the common ones.
 _RARE_ENCODINGS = ["utf-7", "mac-latin2", "mac-iceland", "mac-turkish", "cp437", "cp857", "iso8859-16"]
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
 class Row(NamedTuple):

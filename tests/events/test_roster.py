@@ -53,6 +53,7 @@ def load(tmp_path):
         "Autumn gathering,3 May\nName,Club\n{0},A\n{1},A\n{2},A",
         "Autumn gathering\nThe old mill\nName\n{0}\n{1}\n{2}",
         "At the Red Lion,\n\n{0},1\n{1},2\n{2},3\nTotal paid,10\nUpdated 3 Oct",
+        "\x1b[32m{0}\x1b[0m\n{1}\n{2}",
         "姓名\n{0}\n{1}\n{2}",
         "{0} ann@example.org 0113 496 0000\n{1} (+44 113 496 0001)\n{2} - tel. 0113/4960002",
         "Vorname;Familienname\nAnn;Lee\nZoë;Müller\nJosé;O'Neil",
@@ -124,10 +125,11 @@ def test_what_is_not_taken_for_a_player_is_said(load):
         ('Name,Notes\nAnn,"late\nBob,', "quotation mark"),
         ("Name\nAnn", "only one name"),
         ("", "no names"),
+        ("Name,Club,Town", "no names"),
         ("\n".join(f"Player {n}" for n in range(501)), "over the limit of 500"),
         (b"PK\x03\x04" + bytes(40), "save it as .xlsx or CSV"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_an_unclear_roster_is_refused(load, content, said):
     with pytest.raises(SteamrollersError, match=said) as raised:

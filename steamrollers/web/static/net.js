@@ -34,7 +34,8 @@ function sendOverNetwork(method, address, { body, key, workMs = 0, onProgress } 
   const timer = setInterval(() => performance.now() - lastActivity > timeoutMs() + workMs && request.abort(), CHECK_MS);
   return new Promise((resolve) => {
     request.open(method, address);
-    if (method === "GET") request.setRequestHeader("Cache-Control", "max-age=0"); // or after Back, the cache alone answers
+    // While a page loads after Back, the cache alone would answer. A condition of our own reaches the server.
+    if (method === "GET" && document.readyState !== "complete") request.setRequestHeader("If-None-Match", '""');
     if (key) request.setRequestHeader("Idempotency-Key", key);
     if (typeof body === "string") request.setRequestHeader("Content-Type", "application/json");
     if (onProgress) {

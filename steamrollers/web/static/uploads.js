@@ -69,13 +69,14 @@ outbox.addEventListener("reply", (event) => {
   if (item.edits || item.game !== game) return;
   const { did, notes = [], error } = reply.data;
   const summary = `${notes.length ? "" : "✓ "}${item.label}: ${[did, ...notes].filter(Boolean).join(". ")}`;
-  const text = reply.isOk ? summary : gettext("{file} was not added. {error}", { file: item.label, error });
-  finished.set(item.id, { text, isOk: reply.isOk });
   const { sheet } = document.querySelector("main").dataset;
+  const hasCard = reply.data.is_shown && !sheet; // on the game's page
+  const text = reply.isOk ? summary : gettext("{file} was not added. {error}", { file: item.label, error: hasCard ? "" : error });
+  finished.set(item.id, { text, isOk: reply.isOk });
   if (did && sheet && item.purpose.replaces === sheet && reply.data.sheets.length === 1 && !isTyping()) {
     navigate(reply.data.sheets[0], true);
   }
-  if (reply.data.is_shown && !sheet) event.preventDefault(); // the game's page has a card for it
+  if (hasCard) event.preventDefault();
 });
 outbox.addEventListener("change", () => withoutLayoutShift(show));
 document.addEventListener("change", ({ target }) => uploadChosen(target));

@@ -14,7 +14,7 @@ from steamrollers.templates.board import DIE_FACES, MAX_COUNT
 from steamrollers.templates.hexes import Edge, Hex, Piece
 from steamrollers.templates.text_file import Problems, as_int, valid_unicode
 
-MAX_DOUBTS = 500  # on one sheet; each costs a search for its best network
+MAX_PLACES = 1000  # named by one sheet's doubts, counting repeats; each may cost a search for its best network
 DOUBT_KEYS = ("where", "why", "kind", "box", "also", "could_be", "id", "message")
 
 
@@ -118,8 +118,10 @@ class Doubt:
 def parse_doubts(value: object, problems: Problems) -> tuple[Doubt, ...]:
     doubts, ids = [], set[str]()
     entries = problems.items("doubts", value)
-    if len(entries) > MAX_DOUBTS:
-        problems.add("doubts", FormatMsg.TOO_MANY_BOXES(count=len(entries), limit=MAX_DOUBTS))
+    further = (keys.get(key) for keys in entries if isinstance(keys, dict) for key in ("also", "could_be"))
+    places = len(entries) + sum(len(listed) for listed in further if isinstance(listed, list | dict))
+    if places > MAX_PLACES:
+        problems.add("doubts", FormatMsg.TOO_MANY_DOUBTS(count=places, limit=MAX_PLACES))
         return ()
     for entry in entries:
         keys = problems.table("doubts", entry, DOUBT_KEYS)

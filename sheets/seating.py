@@ -36,7 +36,7 @@ def seating_pages(event: str, rounds: Sequence[Sequence[Names]], area: Rect) -> 
 
 def _columns(rounds: Sequence[Sequence[Names]], height: float) -> Iterator[_Column]:
     for number, tables in enumerate(rounds, 1):
-        fitting = int(height // (TABLE_HEIGHT + NAME_HEIGHT * max(map(len, tables))))
+        fitting = int(height // (TABLE_HEIGHT + NAME_HEIGHT * max(map(len, tables), default=0)))
         for start in range(0, len(tables), fitting):
             yield number, list(zip(count(start + 1), tables[start : start + fitting]))
 

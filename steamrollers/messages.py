@@ -281,6 +281,7 @@ class FormatMsg:
     TOML_TOO_DEEP = _("Its brackets nest far too deep for a map file. Check that it is one.")
     TOO_LARGE = _("The file is over the limit of 1 MB for a sheet or map file. Check that it is one.")
     TOO_MANY_BOXES = ngettext("there is {count}, over the limit of {limit}", "there are {count}, over the limit of {limit}")
+    TOO_MANY_DOUBTS = ngettext("they name {count} place, over the limit of {limit}; remove some", "they name {count} places, over the limit of {limit}; remove some")
     TOO_MANY_SEATS = _("a table has at most {limit} seats")
     TRACK_IN_CITY = _("{at} is a city, and cities take no track")
     UNKNOWN_KEY = _("unknown key {key}; the keys are {keys:list}")
@@ -374,6 +375,7 @@ class RosterMsg:
     NOT_TEXT = _("It is neither plain text nor an .xlsx workbook. In a spreadsheet, save it as .xlsx or CSV.")
     NO_COLUMN = _("No column is ticked.")
     NO_NAMES = _("It has no names. List at least two players, one to a line.")
+    NO_SUCH_COLUMN = _("The headings {names:and} are not all there. Its columns are {columns:list}.")
     ONE_NAME = _("It has only one name, {name}. List at least two players, one to a line.")
     PASTED = _("The roster: {cause}")
     SEVERAL_SHEETS = ngettext("It has {count} sheet that may list the players. Save that one by itself.", "It has {count} sheets that may list the players. Save the right one by itself.")
@@ -530,6 +532,7 @@ class GameMsg:
     MORE_SHEETS_THAN_PLAYERS = ngettext("It has {sheets}, but {count} player.", "It has {sheets}, but {count} players.")
     NAMELESS_SPARE = _("{name} has no ticket. Type the name of its player.")
     NAME_TWICE = ngettext("{count} sheet has the name {name}. Rename one, or remove it if it is there twice.", "{count} sheets have the name {name}. Rename one, or remove it if it is there twice.")
+    NO_SEAT = _("{name} has no seat in {tables}. Say on that table's page whether the sheet counts.")
     ONE_TICKET_TWO_SHEETS = _("{one} and {other} are different sheets with one ticket. Only the first counts. Remove the one that was not played in this game.")
     ON_PAGE = _("{source}, page {page}")
     OTHER_GAMES = _("Players over the other games")
@@ -545,6 +548,7 @@ class GameMsg:
     SHEET_MISSING = _("{player}'s sheet is missing (seat {seat}).")
     SHEET_NUMBER = _("{source}, sheet {number}")
     SIMILAR_NAMES = _("{one} and {other} differ by a letter, and count as two players. If they are one, correct the name.")
+    TABLE = _("round {round} at table {table}")
     TABLES_MISSING = ngettext("In round {round}, all the sheets of table {tables:and} are missing.", "In round {round}, all the sheets of tables {tables:and} are missing.")
     TABLE_REMOVED = _("In round {round}, table {table} was removed. Restore it on the tournament's page.")
     TABLE_TITLE = _("{event}, round {round}, table {table}")
@@ -554,7 +558,7 @@ class GameMsg:
     TIE_UNBROKEN = _("{one} and {other} tie on {total}, but a bare total cannot break a tie. Tap in the engine, and if those are equal, the rest.")
     TOO_MANY_SHEETS = ngettext("It has {count} sheet, but a game has at most five players. Keep each game apart.", "It has {count} sheets, but a game has at most five players. Keep each game apart.")
     UNUSED_SHEET = _("{name}'s sheet is unused, so {name} counts as absent. If it was played later, add that photo.")
-    WHICH_TABLE = _("{name}'s sheet was added at table {other}, but the seat is at table {table}. Say where it was played.")
+    WHICH_TABLE = _("{name}'s sheet may have been played in {tables:or}. Say where, on the page of either.")
     WINNER_IS_SURE = _("None of the doubts can change the winner.")
 
 
@@ -566,6 +570,7 @@ class EditMsg:
     ADDED_BLANK = _("{sheet} added, to enter by tapping")
     ALL_AWAITED = _("The table's sheets awaited again")
     ALREADY_HERE = _("{sheet} was here already")
+    ALREADY_PLAYING = _("{name} is playing already. For another player of that name, add an initial.")
     AT_TABLE = _("{change} in {game}")
     AWAITED = _("{name} awaited again")
     BAD_TOTAL = _("Type the total as a whole number, up to {limit}.")
@@ -590,7 +595,7 @@ class EditMsg:
     ONE_REMOVED_SINCE = _("Someone has removed one of the two since.")
     ONE_REPLACED_SINCE = _("Someone has removed or replaced one of the two since.")
     ONE_UNREADABLE = _("One of the two could not be read. Remove that one.")
-    OTHER_ROUND = _("{sheet}'s sheet is printed for round {round}. Choose a table of that round.")
+    OTHER_EVENT = _("{sheet}'s sheet is printed for another tournament.")
     PLAYED_AT = _("{sheet} counts at round {round}, table {table}")
     PLAYERS_SET = ngettext("Set to {count} player", "Set to {count} players")
     PLAYERS_UNKNOWN = _("Some players' names are not known yet. Hand in their sheets of round 1, or say at their table that they did not play.")
@@ -639,9 +644,8 @@ class SaveMsg:
     KEPT_UNREADABLE = _("{source} could not be read this time, so what was saved of it before is kept.")
     NEW_GAME = _("{game} shares no unchanged photo or file with {saved}, so it is saved as a new game, in {folder}.")
     NOT_OPENED = _("{folder} could not be opened, so any corrections that it holds are missing.")
-    RETAKE = _("{source} is a new photo of {path}, and takes over its corrections.")
-    SHARES_PHOTOS = _("{game} is saved as a new game, but some of its photos count in {folder} too. Remove them from one.")
-    STAYS_DELETED = _("{path} was deleted, and stays so. Add its photo in `serve`, if you want it.")
+    RETAKE = _("{source} shows the same paper as {path}, and takes its place with its corrections.")
+    STAYS_DELETED = _("{path} was deleted, and stays so. If you want it, and did not move it to another game, add its photo in `serve`.")
     STAYS_REMOVED = _("{path} was removed, and stays so. Restore it in `serve`, if you want it.")
 
 
@@ -737,7 +741,7 @@ class WebMsg:
     OUT_OF_MEMORY = _("There is too little memory to open it. Send a smaller picture.")
     PICTURE_GONE = _("This picture is not here any more. Reload the page.")
     READER_STOPPED = _("The reader stopped, perhaps for lack of memory. Send the photo again.")
-    ROSTER_IS_IN_USE = _("Sheets of this tournament have come in. Add or withdraw players on its page.")
+    ROSTER_IS_IN_USE = _("This tournament has sheets, or was seated anew. Add or withdraw players on its page.")
     SHEET_GONE = _("This sheet's file has been deleted or renamed.")
 
 

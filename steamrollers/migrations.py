@@ -121,7 +121,12 @@ def upgrade_event(event: Data) -> Data:
     texts = ({"text": note} for note in (summary.removesuffix("."), *unquoted))
     notes = [_with_message(note, "text", "print", "roster", "count") for note in texts]
     form = {name: value for name, value in dict(event.get("form", {})).items() if name != "roster"}
-    return {**event, "notes": notes, "form": form, "reseated": [], "moves": {}, "withdrawn": []}
+    return {
+        **event,
+        "notes": notes,
+        "form": form,
+        **{key: {} for key in ("reseated", "moves", "joined", "withdrawn")},
+    }
 
 
 def date_in_folder_name(name: str) -> str:

@@ -1,5 +1,6 @@
 """A run's results. Where a game is saved, or is being saved, they show what the saved game holds."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -25,6 +26,7 @@ class RunResults:
         self._run, self._overwrite = run, overwrite
         self._of_inputs: dict[RunSheet, Result] = {}
         self._others: list[Result] = []  # of saved sheets that no input stands for
+        self._saved: list[tuple[Result, Change, SavedSheet]] = []  # those that count in a saved game
         self._notes: list[Message] = [*(run.locator.notes if run.locator else ())]
         self._skipped: list[Skipped] = []
 
@@ -33,15 +35,32 @@ class RunResults:
         drop_failures_of_deleted_files(run.saved_games, {paper.read.input.home for paper in run.papers})
         facts = {title: self._score(title, game) for title, game in run.games.items()}
         counted = [[p for p in game.papers if p in shown and shown[p].is_player] for game in run.games.values()]
-        for first, second in in_two_games(counted):
-            for here, there in ((shown[first], shown[second]), (shown[second], shown[first])):
-                warning = GameMsg.IN_TWO_GAMES(one=here.origin.label, other=there.origin.label)
-                facts[here.game_title] = facts[here.game_title].with_warning(warning(game=there.game_title))
+        pairs = [(shown[first], shown[second]) for first, second in in_two_games(counted)]
+        elsewhere = [
+            (here, (there.origin.label, there.game_title))
+            for pair in pairs
+            for here, there in (pair, pair[::-1])
+        ]
+        for here, (other, game) in {
+            id(r): (r, there) for r, there in (*self._saved_twice(), *elsewhere)
+        }.values():
+            warning = GameMsg.IN_TWO_GAMES(one=here.origin.label, other=other, game=game)
+            facts[here.game_title] = facts[here.game_title].with_warning(warning)
         results = Results.ranked(
             [*(shown[paper] for paper in run.papers if paper in shown), *self._others], facts
         )
         results.notes, results.skipped, results.plans = [*dict.fromkeys(self._notes)], self._skipped, run.plans
         return results
+
+    def _saved_twice(self) -> Iterator[tuple[Result, tuple[Text, Text]]]:
+        """Each result whose very photo counts in another saved game too, with that sheet's file and folder."""
+        holders = defaultdict(list)
+        for game in self._run.saved_games:
+            for sheet in (s for s in game.counted if s.jpeg and s.record.photo and not s.record.failed):
+                holders[sheet.view].append((game, sheet))
+        for result, game, sheet in self._saved:
+            for other, twin in (pair for pair in holders.get(sheet.view, ()) if pair[0] is not game):
+                yield result, (twin.name, other.folder.name)
 
     def _score(self, title: Text, game: RunGame) -> GameFacts:
         comparison = compare_papers(paper for paper in game.papers if not self._run.is_filed(paper))
@@ -102,10 +121,13 @@ class RunResults:
             else:
                 result = replace(result, reading=sheet.reading)
             self._of_inputs[paper] = result
-            origins.setdefault(sheet.name, paper.origin)
+            if sheet.name not in origins:
+                origins[sheet.name] = paper.origin
+                self._saved.append((result, game, sheet))
         for sheet in (sheet for sheet in game.counted if sheet.name not in origins):
             origins[sheet.name] = origin = Origin(str(game.path_of(sheet)))
             self._others.append(Result(origin.source, title, sheet.reading))
+            self._saved.append((self._others[-1], game, sheet))
         return origins
 
 

@@ -29,6 +29,13 @@ MAX_SHEETS = 5000
 MAX_NAMED = 3
 
 
+class Reprint(NamedTuple):
+    """An event that has its id and its seats already."""
+
+    key: EventKey
+    rounds: Sequence[Sequence[Sequence[str]]]  # the names at each table
+
+
 @dataclass(frozen=True)
 class Event:
     key: EventKey
@@ -38,13 +45,17 @@ class Event:
 
     @classmethod
     def planned(
-        cls, name: str | EventKey, players: Sequence[str], table_size: int, rounds: int, seed: object
+        cls, name: str | Reprint, players: Sequence[str], table_size: int, rounds: int, seed: object
     ) -> "Event":
         """Plans the seating. The same seed and options give the same event; another roster gives another id."""
         recipe = secrets.token_hex() if seed is None else ascii((seed, name, players, table_size, rounds))
         rng = Random(hashlib.sha256(recipe.encode()).digest())
-        if isinstance(name, EventKey):
-            return cls(name, tuple(players), seat(len(players), table_size, rounds, rng), True)
+        if isinstance(name, Reprint):
+            numbers = {name_key(player): n for n, player in enumerate(players)}
+            seating = (
+                tuple(tuple(numbers[name_key(p)] for p in table) for table in own) for own in name.rounds
+            )
+            return cls(name.key, tuple(players), tuple(seating), True)
         key = EventKey(" ".join(name.split()) or UNNAMED, new_event_id(rng))
         return cls(key, tuple(players), seat(len(players), table_size, rounds, rng))
 
@@ -98,7 +109,7 @@ def distinct_names(names: Sequence[str], max_bytes: int) -> tuple[str, ...]:
 
 class EventOptions(NamedTuple):
     roster: Roster
-    name: str | EventKey
+    name: str | Reprint
     rounds: int
     table_size: int
 
@@ -113,7 +124,7 @@ class EventOptions(NamedTuple):
         games: int,
     ) -> Self:
         check("rounds", rounds, range(1, MAX_ROUNDS + 1))
-        if not isinstance(name, str | EventKey | None):
+        if not isinstance(name, str | Reprint | None):
             raise OptionError(OptionMsg.BAD_EVENT(value=quoted(name)))
         if games != 1:
             raise OptionError(OptionMsg.GAMES_WITH_ROSTER)
@@ -162,7 +173,7 @@ def _with_names_fitted(event: Event, rounds: Sequence[PlannedGame], paper: str, 
 
 def _max_qr_modules(event: Event, rounds: Sequence[PlannedGame]) -> int:
     """The size of the event's largest QR code. ASCII names take a fifth less room for each byte."""
-    ticket, _ = next(event.tickets(1))
+    ticket = max((ticket for ticket, _ in event.tickets(1)), key=lambda ticket: len(ticket.seated))
     fullest = replace(ticket, seated=(len(event.players),) * len(ticket.seated))
     kinds = ([name for name in event.players if name.isascii() == is_ascii] for is_ascii in (True, False))
     longest = [max(names, key=lambda name: len(name.encode())) for names in kinds if names]
@@ -195,7 +206,7 @@ def _notes(event: Event, uncut: Event, table_size: int) -> Iterator[Message]:
         yield PrintMsg.NAMES_SHORTENED(names=_some(cut), count=len(cut))
     if lacking := [name for name in event.players if missing_characters(name)]:
         yield PrintMsg.NAMES_UNPRINTABLE(names=_some(lacking), count=len(lacking))
-    if (largest := len(event.seating[0][0])) > table_size:
+    if (largest := max(map(len, event.seating[0]))) > table_size:
         yield PrintMsg.LARGER_TABLE(count=largest)
     if len(event.seating[0]) > 1 and (repeats := repeated_meetings(event.seating)):
         yield PrintMsg.REPEATED_MEETINGS(count=repeats)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, count, pairwise
+from itertools import chain, count, pairwise, takewhile
 from typing import NamedTuple
 
 from steamrollers.events.roster_file import Row, read_file
@@ -18,6 +18,7 @@ from steamrollers.scorer.standings import name_key
 from steamrollers.templates.text_file import read_small, valid_unicode
 
 MAX_ROWS_ABOVE_THE_HEADER = 10
+MAX_NOTE_ROWS = 2
 MAX_ENTRANTS = 500
 MAX_LISTED = 12
 
@@ -27,23 +28,31 @@ def _any_of(words: str) -> re.Pattern[str]:
 
 
 # A language that has a word for NAME here must have those for FIRST and LAST too, or surnames would be dropped.
-_WHO = "(player participant entrant attendee competitor member spieler(in)? teilnehmer joueur jugador speler)s?"
-WHOLE = _any_of(f"{_WHO}_names? full_name .*your_(full_)?name 姓名 氏名 選手 选手 玩家")
+_WHO = (
+    "(player participant entrant attendee competitor member spieler(in)? teilnehmer joueur jugador speler "
+    "giocatore)s?"
+)
+WHOLE = _any_of(f"{_WHO}_names? full_name .*your_(full_)?name ad_soyad фио 이름 姓名 氏名 選手 选手 玩家")
 NAME = _any_of("names? nom nombre nome naam navn namn имя 名字 名前")
 PLAYER = _any_of(_WHO.replace(" member", ""))
-FIRST = _any_of(f"({_WHO}_)?(first given)_name first forename vorname pr[eé]nom voornaam f[oö]rna[vm]n 名")
+FIRST = _any_of(f"({_WHO}_)?(first given)_name first forename vorname pr[eé]nom voornaam f[oö]rna[vm]n imię 名")
 LAST = _any_of(
     f"({_WHO}_)?(last family sur)_name last nachname familienname nom_de_famille apellidos? sobrenome apelido "
-    "cognome achternaam e[ft]terna[vm]n фамилия 姓"
+    "cognome achternaam e[ft]terna[vm]n nazwisko фамилия 姓"
+)
+_PART_OF_A_NAME = re.compile(
+    r"(?!.*(team|club|event|ticket|user|nick|file)).*(name|naam|apellid|voegsel|initial).*"
 )
 _PLACE = _any_of("club team town city country verein ville équipe")  # tells namesakes apart
-_MAIL = r"[^\s<(,;]+@[^\s>),;]+\.\w+"
-_PHONE = r"(\b(tel|phone|mobile)\W*)?\+?\(?(\d[\s()./-]{0,3}){7,}"
-_CONTACT = re.compile(rf"[<(]?({_MAIL}|https?://\S+|{_PHONE})[>)]?", re.IGNORECASE)
+_MAIL = r"[^\s<(,;@]+@[^\s>),;]+"
+_PHONE = r"\b(tel|phone|mobile)\W*\d[\d\W]*|\+?\(?(\d[\s()./–-]{0,3}){7,}"
+_STREET = r",\s*\d+\w?\s.*"
+_CONTACT = re.compile(rf"[<(]?({_MAIL}|https?://\S+|{_PHONE}|{_STREET})[>)]?", re.IGNORECASE)
 _BULLET = re.compile(r"^(\d+\s*[.):-]|\d+\s|[-*•–✅✔✓☑]\ufe0f?)\s*")
-_NO_NAME = re.compile(r"[\W\d_]*|yes|no|y|n|x|true|false|(un)?paid|ja|nein|```.*|sep=.*")
+_NO_NAME = re.compile(r"[\W\d_]*|yes|no|y|n|x|true|false|(un)?paid|ja|nein|```.*|sep=.*|#(n/a|\w+[!?])")
 _REMARK = re.compile(
-    r"#+\s.*|.*:|(total|updated|printed)\b.*|(wait(ing)? ?list|reserves?)|\d+ (players|people)"
+    r"#+\s.*|.*:|(total|summe|updated|printed)\b.*|wait(ing)? ?list|warteliste|liste d.attente|reserves?"
+    r"|\d+ (players|people)|(table|tisch|round|group) \w{1,2}"
 )
 _TITLE_WORD = re.compile(
     r"\b(roster|players|participants|tournament|championship|league|list|sign.?ups?|cup|open|night|evening"
@@ -80,10 +89,12 @@ def load_roster(roster: object, name_column: str | Sequence[str] = ()) -> Roster
 
 
 def table_of_players(tables: Sequence[list[Row]], headings: Sequence[str] = ()) -> list[Row]:
-    """A workbook's only sheet, or the only one with a heading for names."""
+    """A workbook's only sheet with a heading for names, unless one before it may be a bare list of them."""
     filled = [rows for rows in tables if rows]
     headed = [rows for rows in filled if _header(rows, headings)]
-    if len(found := headed or filled) > 1:
+    earlier = takewhile(lambda rows: rows not in headed, filled)
+    found = [rows for rows in earlier if len(rows) > MAX_NOTE_ROWS or not headed] + headed
+    if len(found) > 1:
         raise MalformedError(RosterMsg.SEVERAL_SHEETS(count=len(found)))
     return found[0] if found else []
 
@@ -112,7 +123,7 @@ class Selection:
         notes = [
             RosterMsg.LINE_SKIPPED(line=row.line, text=quoted(" ".join(row.cells).strip()))
             for row in others
-            if any(map(str.isalpha, "".join(row.cells)))
+            if any(map(str.isalpha, "".join(row.cells))) or _joined(row, self.columns).isdecimal()
         ]
         more = len(notes) - MAX_LISTED
         return notes[:MAX_LISTED] + [RosterMsg.MORE_SKIPPED(count=more)] * (more > 0)
@@ -145,7 +156,10 @@ def select(rows: Sequence[Row], headings: Sequence[str] = ()) -> Selection:
     if not columns:
         widest = max(rows[:MAX_ROWS_ABOVE_THE_HEADER], key=lambda row: len(row.cells), default=Row(0, ()))
         listed = [f"{number}: {quoted(cell)}" for number, cell in enumerate((header or widest).cells, 1)]
-        question = RosterMsg.WHICH_COLUMNS(columns=truncated(listed, MAX_LISTED)) if body else None
+        unclear = (
+            RosterMsg.NO_SUCH_COLUMN(names=[*map(quoted, headings)]) if headings else RosterMsg.WHICH_COLUMNS
+        )
+        question = unclear(columns=truncated(listed, MAX_LISTED)) if body else None
         return Selection(rows, header, (), {row.line for row in body}, question)
     named = [
         row for row in body if _may_be_a_name(_joined(row, columns)) or (headings and row.cell(columns[0]))
@@ -173,12 +187,17 @@ def _columns_headed(heading: re.Pattern[str], header: Row | None) -> list[int]:
 
 
 def _header(rows: Sequence[Row], headings: Sequence[str]) -> Row | None:
-    """The widest, since "Players" may be a title above it. "Name:" only labels the cell beside it."""
+    """The widest, since "Players" may be a title above it."""
     top, wanted = rows[:MAX_ROWS_ABOVE_THE_HEADER], {name_key(h) for h in headings if not h.isdecimal()}
     said = [row for row in top if wanted and wanted <= set(map(name_key, row.cells))]
-    known = [row for row in top if any(map(_is_name_heading, row.cells))]
-    known = [row for row in known if len(row.cells) == 1 or not row.cells[0].endswith(":")]
-    return max(said or known, key=lambda row: len(row.cells), default=None)
+    return max(said or filter(_is_a_header, top), key=lambda row: len(row.cells), default=None)
+
+
+def _is_a_header(row: Row) -> bool:
+    """In "Name:,Spring cup" the first cell only labels the second, and "Gary,Player" is a person."""
+    first, *others = row.cells
+    is_a_person = len(others) == 1 and not _is_name_heading(first) and _plain(others[0]) in ("player", "last")
+    return any(map(_is_name_heading, row.cells)) and not (is_a_person or (others and first.endswith(":")))
 
 
 def _unknown_header(rows: Sequence[Row]) -> Row | None:
@@ -211,10 +230,14 @@ def _plain_columns(header: Row | None, body: Sequence[Row]) -> list[int]:
         [n for n in _columns_headed(heading, header) if n in worded]
         for heading in (WHOLE, NAME, PLAYER, FIRST, LAST)
     )
-    if whole or not (first or last):
-        return found if len(found := whole or name + player) == 1 else []
-    first, last = first or name, last or name  # beside "Vorname", "Name" is the surname
-    return first + last if len(first) == len(last) == 1 else []
+    if whole:
+        return whole if len(whole) == 1 else []
+    parts = (
+        [first or name, last or name] if first or last else [name + player]
+    )  # beside "Vorname", "Name" is last
+    chosen = [columns[0] for columns in parts if len(columns) == 1]
+    left_out = set(_columns_headed(_PART_OF_A_NAME, header)).intersection(worded).difference(chosen)
+    return chosen if len(chosen) == len(parts) and not left_out else []
 
 
 def _players_among(
@@ -235,21 +258,28 @@ def _players_among(
 
 def _odd_rows(texts: dict[Row, str], header: Row | None) -> Iterator[Row]:
     """Remarks; and rows that are unlike the others, if they open a block of lines as a title would."""
+    lines = {row.line for row in texts}
 
-    def traits(row: Row) -> list[bool]:
+    def signs(row: Row) -> list[bool]:
+        """The first two tell by themselves. The others need a blank line beside them, and rows below."""
         text = _without_contacts(texts[row]) or texts[row]
-        is_prose = text.split()[-1][0].islower() and text[0].isupper()
+        words, is_a_title = text.split(), bool(_TITLE_WORD.search(text.casefold()))
+        is_prose = words[-1][0].islower() and text[0].isupper()
+        is_short = len(words) == 1 and row.line > min(lines)
         return [
-            bool(_TITLE_WORD.search(text.casefold())),
-            is_prose,
+            is_a_title or (is_prose and len(words) > 2),
             not _BULLET.match(text),
+            is_prose,
             len(row.cells) == 1,
+            is_short,
         ]
 
-    usual = [_most(answers) for answers in zip(*map(traits, texts), strict=True)]
+    usual = [_most(answers) for answers in zip(*map(signs, texts), strict=True)]
     last_player = header.line if header else -1
     for row, text in texts.items():
-        is_unlike = any(has and not is_usual for has, is_usual in zip(traits(row), usual, strict=True))
+        unusual = [has and not is_usual for has, is_usual in zip(signs(row), usual, strict=True)]
+        is_set_apart = row.line < max(lines) and (row.line > min(lines) or row.line + 1 not in lines)
+        is_unlike = any(unusual if is_set_apart else unusual[:2])
         if _REMARK.fullmatch(text.casefold()) or (is_unlike and row.line > last_player + 1):
             yield row
         else:

@@ -20,7 +20,9 @@ MAX_ROWS, MAX_COLUMNS, MAX_CELL_CHARACTERS = 2000, 200, 300
 MAX_UNPACKED_BYTES = 30_000_000
 # A few names give little to go by, and these would be mistaken for the common ones.
 _RARE_ENCODINGS = ["utf-7", "mac-latin2", "mac-iceland", "mac-turkish", "cp437", "cp857", "iso8859-16"]
-_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
+)
 
 
 class Row(NamedTuple):
@@ -59,9 +61,10 @@ def read_text(text: str) -> list[Row]:
     counts = {separator: sum(separator in line for line in lines) for separator in SEPARATORS}
     likeliest = max(counts, key=lambda separator: counts[separator])
     is_in_headings = lines and re.match(rf"[^\W\d][\w -]*{re.escape(likeliest)}[^\W\d]", lines[0])
-    separator = likeliest if 2 * counts[likeliest] > len(lines) or is_in_headings else SEPARATORS[0]
+    if not (2 * counts[likeliest] > len(lines) or is_in_headings):  # quotation marks may be a nickname's
+        return _rows([_unquoted(line)] for line in text.splitlines())
     reader = csv.reader(
-        io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=True
+        io.StringIO(text, newline=None), delimiter=likeliest, skipinitialspace=True, strict=True
     )
     try:
         return _rows(reader)
@@ -76,6 +79,11 @@ def as_text(rows: Sequence[Row]) -> str:
     padded = ([*cells.get(line, ()), *[""] * width][:width] for line in range(1, max(cells, default=0) + 1))
     csv.writer(text, delimiter=SEPARATORS[0], lineterminator="\n").writerows(padded)
     return text.getvalue()
+
+
+def _unquoted(line: str) -> str:
+    in_quotes = re.fullmatch(r'"((?:[^"]|"")*)"', line.strip())
+    return in_quotes[1].replace('""', '"') if in_quotes else line
 
 
 def _workbook(content: bytes) -> list[list[Row]]:

@@ -53,7 +53,10 @@ def other_json(path: Path) -> Message | None:
     except (SteamrollersError, ValueError, RecursionError):
         return None
     tables = (table for table in (data if isinstance(data, list) else [data]) if isinstance(table, dict))
-    is_a_sheet = any(key.strip().lower() in (*KEYS, FAILED_KEY) for table in tables for key in table)
+    keys = {key.strip().lower(): value for table in tables for key, value in table.items()}
+    if not str(keys.get("format", 1)).isdecimal():  # a picture's, such as "jpeg"
+        del keys["format"]
+    is_a_sheet = not keys.keys().isdisjoint((*KEYS, FAILED_KEY))
     return None if is_a_sheet else SkipMsg.OTHER_JSON
 
 

@@ -23,16 +23,32 @@ SITS_OUT = 0  # in place of a table's number
 class Plan:
     """What the organiser has said. Without it, the tickets alone tell the seating."""
 
-    seating: Seating = field(default_factory=dict)  # for whole rounds
-    reseated: frozenset[int] = frozenset()  # rounds whose seating has nothing to do with their tickets
+    seating: Seating = field(default_factory=dict)  # as printed, where that was kept
+    reseated: Mapping[int, Sequence[Sequence[str]]] = field(default_factory=dict)  # whole rounds' new tables
     moves: Mapping[int, Mapping[str, int]] = field(default_factory=dict)  # by round, single players' new tables
-    withdrawn: tuple[str, ...] = ()
+    joined: Mapping[str, int] = field(default_factory=dict)  # each latecomer's first round
+    withdrawn: Mapping[str, int] = field(default_factory=dict)  # the first round that each has left out
 
     @cached_property
     def names(self) -> dict[str, str]:
         """By their keys."""
-        listed = (*self.seating.values(), *self.moves.values(), self.withdrawn)
+        reseated = (table for tables in self.reseated.values() for table in tables)
+        listed = (*self.seating.values(), *reseated, *self.moves.values(), self.joined, self.withdrawn)
         return {name_key(name): name for names in listed for name in names}
+
+    def tables_of(self, round_number: int) -> Sequence[Sequence[str]] | None:
+        """Before any single player was moved. None if only the tickets tell."""
+        if round_number in self.reseated:
+            return self.reseated[round_number]
+        return self.printed.get(round_number)
+
+    @cached_property
+    def printed(self) -> dict[int, list[Sequence[str]]]:
+        """`seating`, round by round."""
+        rounds: dict[int, list[Sequence[str]]] = {}
+        for (round_number, _), names in sorted(self.seating.items()):
+            rounds.setdefault(round_number, []).append(names)
+        return rounds
 
     def moved_to(self, round_number: int, name: str | None) -> int | None:
         moves = self.moves.get(round_number, {})
@@ -41,11 +57,8 @@ class Plan:
     def table_of(self, round_number: int, name: str | None) -> int | None:
         if (moved := self.moved_to(round_number, name)) is not None:
             return moved
-        key = name_key(name or "")
-        tables = (
-            at for at, names in self.seating.items() if at[0] == round_number and key in map(name_key, names)
-        )
-        return next((number for _, number in tables), None)
+        tables = enumerate(self.tables_of(round_number) or (), 1)
+        return next((number for number, names in tables if name_key(name or "") in map(name_key, names)), None)
 
 
 def table_of(game: Game) -> Table:
@@ -64,13 +77,17 @@ class Attendance:
         self._seats_seen: dict[int, int] = defaultdict(int)  # a table has as many seats in every round
         self._named: dict[tuple[int, str], list[Result]] = defaultdict(list)  # by round and name
         self._seated: dict[tuple[Table, int], list[Result]] = defaultdict(list)  # by the seat on the ticket
-        self._unplaced: dict[int, list[str]] = {}  # a cache
+        self._aliases: dict[str, str] = {}  # the key of a name that was typed over a planned one: that one's
+        self._seats_known: dict[int, dict[str, int]] = {}  # a cache
         for (round_number, _), game in self.games.items():
             for result in (result for result in game.results if result.sheet and not result.duplicate_of):
                 self._enter(round_number, result)
         tickets = [ticket for own in self._tickets.values() for ticket in own]
-        known = [*self.games, *plan.seating, *((n, 0) for n in (*plan.moves, *plan.reseated))]
-        self.rounds = max([0, *(max(t.round, t.rounds) for t in tickets), *(number for number, _ in known)])
+        self.printed_rounds = max(
+            [0, *(max(t.round, t.rounds) for t in tickets), *(n for n, _ in plan.seating)]
+        )
+        played = (number for (number, _), game in self.games.items() if game.results)
+        self.rounds = max([self.printed_rounds, *played, *plan.reseated])
         self._printed_tables = max([0, *(max(t.table, t.tables) for t in tickets)])
 
     def _enter(self, round_number: int, result: Result) -> None:
@@ -89,17 +106,40 @@ class Attendance:
         is_planned = printed in self.plan.seating and key in self.plan.names
         if not (is_planned or round_number in self.plan.reseated):
             self._seated[printed, ticket.seat].append(result)
+        planned = self.plan.seating.get(printed, ())[ticket.seat - 1 : ticket.seat]
+        if planned and result.player and key not in self.plan.names:
+            self._aliases[key] = name_key(planned[0])
 
-    @property
-    def players(self) -> list[str]:
-        """Those who are known by name, and have not withdrawn."""
-        withdrawn = set(map(name_key, self.plan.withdrawn))
-        return [name for key, name in self._names.items() if key not in withdrawn]
+    def players_in(self, round_number: int) -> list[str]:
+        """Those who are known by name, have come by then, and have not left."""
+        away = [name for name, first in self.plan.joined.items() if first > round_number]
+        away += [name for name, first in self.plan.withdrawn.items() if first <= round_number]
+        others = {*map(name_key, away), *self._aliases}
+        return [name for key, name in self._names.items() if key not in others]
+
+    def key_on_roster(self, name: str) -> str:
+        return self._aliases.get(name_key(name), name_key(name))
+
+    def seat_of(self, round_number: int, name: str | None) -> int | None:
+        """The number of the table where they are expected."""
+        return self._seats_by_name(round_number).get(name_key(name or ""))
+
+    def _seats_by_name(self, round_number: int) -> dict[str, int]:
+        if round_number not in self._seats_known:
+            seats = ((seat.player, table) for table in self.tables(round_number) for seat in self.seats(table))
+            self._seats_known[round_number] = {name_key(name): table[1] for name, table in seats if name}
+        return self._seats_known[round_number]
+
+    def changes(self, round_number: int) -> dict[str, int]:
+        """Single players' new tables, without those who have left or have not come."""
+        present = set(map(name_key, self.players_in(round_number)))
+        return {
+            name: to for name, to in self.plan.moves.get(round_number, {}).items() if name_key(name) in present
+        }
 
     def tables(self, round_number: int) -> list[Table]:
-        planned = {number for at, number in self.plan.seating if at == round_number}
-        is_planned = planned or round_number in self.plan.reseated
-        numbers = {*(planned if is_planned else range(1, self._printed_tables + 1))}
+        planned = self.plan.tables_of(round_number)
+        numbers = {*range(1, (self._printed_tables if planned is None else len(planned)) + 1)}
         numbers |= {*self.plan.moves.get(round_number, {}).values()} - {SITS_OUT}
         numbers |= {
             number for (at, number), game in self.games.items() if at == round_number and game.standings
@@ -119,7 +159,8 @@ class Attendance:
     def first_seats(self, table: Table) -> list[Seat]:
         """Before any single player was moved."""
         if not self._is_told_by_tickets(table):
-            return [Seat(n, name) for n, name in enumerate(self.plan.seating.get(table, ()), 1)]
+            planned = (self.plan.tables_of(table[0]) or ())[table[1] - 1 : table[1]]
+            return [Seat(n, name) for names in planned for n, name in enumerate(names, 1)]
         ticket = max(self._tickets.get(table, ()), key=lambda ticket: len(ticket.seated), default=None)
         known = self._facts(table).seated
         count = (len(ticket.seated) if ticket else 0) or len(known) or self._seats_seen[table[1]]
@@ -133,8 +174,7 @@ class Attendance:
         return [Seat(n, name_at(n)) for n in range(1, max(1, count) + 1)]
 
     def _is_told_by_tickets(self, table: Table) -> bool:
-        is_planned = (table[0], 1) in self.plan.seating or table[0] in self.plan.reseated
-        return not is_planned and table[1] <= self._printed_tables
+        return self.plan.tables_of(table[0]) is None and table[1] <= self._printed_tables
 
     def _facts(self, table: Table) -> GameFacts:
         return self.games[table].facts if table in self.games else GameFacts()
@@ -152,11 +192,27 @@ class Attendance:
         return next((self.table_keys[result.game_title].table for result in sheets if result.is_player), None)
 
     def strays(self, table: Table) -> list[Stray]:
-        """The sheets of its round that may or may not have been played there."""
-        in_round = (
-            stray for at, game in self.games.items() if at[0] == table[0] for stray in game.facts.strays
-        )
-        return [stray for stray in in_round if table[1] in (stray.table, stray.added_at)]
+        """The sheets that may or may not have been played there."""
+        return [stray for stray in self._strays if table in (stray.table, stray.other)]
+
+    @cached_property
+    def _strays(self) -> list[Stray]:
+        """Those that were handed in elsewhere, and any that lie where their ticket says but the plan does not."""
+        found = [stray for game in self.games.values() for stray in game.facts.strays]
+        asked = {(stray.table, stray.origin) for stray in found}
+        for table, game in self.games.items():
+            for result in (r for r in game.standings if r.ticket and r.ticket.table_key == game.table):
+                if result.origin in game.facts.placed or (table, result.origin) in asked:
+                    continue
+                seats = (
+                    seat for seat in self.seats(table) if any(r is result for r in self.sheets_of(table, seat))
+                )
+                if not next(seats, None) and (
+                    self.plan.tables_of(table[0]) is not None or self.plan.moves.get(table[0])
+                ):
+                    seat = self.seat_of(table[0], result.player)
+                    found.append(Stray(result.origin, result.label, table, (table[0], seat) if seat else None))
+        return found
 
     def absent(self, table: Table) -> list[Seat]:
         """Those of whom someone has said that they did not play, unless a played sheet says otherwise."""
@@ -198,18 +254,11 @@ class Attendance:
 
     def unplaced(self, round_number: int) -> list[str]:
         """The players who have no sheet in a round, and whose seat in it is unknown."""
-        if round_number not in self._unplaced:
-            seats = (seat for table in self.tables(round_number) for seat in self.seats(table))
-            placed = {
-                name_key(name or "")
-                for name in (*(s.player for s in seats), *self.plan.moves.get(round_number, {}))
-            }
-            self._unplaced[round_number] = [
-                name
-                for key, name in self._names.items()
-                if key not in placed and (round_number, key) not in self._named
-            ]
-        return self._unplaced[round_number]
+        placed = {*self._seats_by_name(round_number), *map(name_key, self.plan.moves.get(round_number, {}))}
+        lacking = (
+            name for name in self.players_in(round_number) if (round_number, name_key(name)) not in self._named
+        )
+        return [name for name in lacking if name_key(name) not in placed]
 
     def has_begun(self, round_number: int) -> bool:
         return any(map(self.has_played, self.tables(round_number)))

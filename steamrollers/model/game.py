@@ -24,12 +24,12 @@ class Seat(NamedTuple):
 
 
 class Stray(NamedTuple):
-    """A sheet that was added at another table than its player's. Someone must say where it was played."""
+    """A tournament's sheet of which someone must say where it was played. A table is a round and a number."""
 
-    source: str
+    origin: Origin
     name: str
-    table: int  # where it counts meanwhile
-    added_at: int
+    table: tuple[int, int]  # where it counts meanwhile
+    other: tuple[int, int] | None  # where it was handed in, or its player's seat is; None if there is no seat
 
 
 class GameFacts(NamedTuple):
@@ -46,6 +46,7 @@ class GameFacts(NamedTuple):
     is_unplayed: bool = False
     is_removed: bool = False
     strays: tuple[Stray, ...] = ()
+    placed: frozenset[Origin] = frozenset()  # the sheets of which someone has said that they were played here
     missing: tuple[Seat, ...] = ()  # which its league works out
 
     def waiting_for(self, *causes: Message) -> "GameFacts":

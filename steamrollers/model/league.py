@@ -58,14 +58,16 @@ def _checked(game: Game, attendance: Attendance) -> Game:
         waits_for.append(question(name=rivals[0][1].name))
     spares = (result for result in game.standings if result.sheet and not (result.ticket or result.player))
     waits_for += [GameMsg.NAMELESS_SPARE(name=result.name) for result in spares]
-    strays = attendance.strays(table)
-    waits_for += [GameMsg.WHICH_TABLE(name=s.name, table=s.table, other=s.added_at) for s in strays]
+    for stray in attendance.strays(table):
+        at = [GameMsg.TABLE(round=n, table=number) for n, number in filter(None, (stray.table, stray.other))]
+        waits_for.append((GameMsg.WHICH_TABLE if stray.other else GameMsg.NO_SEAT)(name=stray.name, tables=at))
     for result in (
         result for result in game.results if result.unused and result.ticket and not result.duplicate_of
     ):
         if not any(other.is_player for other in attendance.sheets_of(table, Seat(0, result.player))):
             warnings.append(GameMsg.UNUSED_SHEET(name=result.name))
-    if len(game.standings) == 1 and not missing and len(attendance.tables(round_number)) > 1:
+    has_other_seats = len(attendance.tables(round_number)) > 1 or round_number in attendance.plan.reseated
+    if len(game.standings) == 1 and not missing and has_other_seats:
         warnings.append(GameMsg.ALONE(name=game.standings[0].name))
     facts = game.facts.waiting_for(*waits_for)._replace(
         warnings=(*game.facts.warnings, *(warnings if attendance.has_begun(round_number) else ())),
@@ -157,7 +159,8 @@ class League:
 
     @cached_property
     def _awaited(self) -> set[str]:
-        return {name_key(name) for fixtures in self._incomplete.values() for name in self._lacking(fixtures)}
+        lacking = (self._lacking(fixtures) for fixtures in self._incomplete.values())
+        return {name_key(name) for names in (*lacking, *self._renamed) for name in names}
 
     @cached_property
     def gaps(self) -> list[Message]:
@@ -179,37 +182,42 @@ class League:
 
     @property
     def provisional(self) -> bool:
-        return bool(self.gaps) or any(game.provisional for game in self.games)
+        return bool(self.gaps or self._renamed) or any(game.provisional for game in self.games)
 
     @cached_property
     def warnings(self) -> list[Message]:
         """Warnings about the whole league; each game has its own."""
-        return [*self.gaps, *self._name_warnings()]
+        renamed = (GameMsg.RENAMED(names=truncated(names, MAX_LISTED)) for names in self._renamed)
+        return [*self.gaps, *renamed, *self._similar_names()]
 
-    def _name_warnings(self) -> Iterator[Message]:
+    @cached_property
+    def _entrants(self) -> dict[int, dict[str, str]]:
+        """The names on the tickets of each place on the roster, by their keys."""
+        holders: dict[int, dict[str, str]] = defaultdict(dict)
+        for result in (result for game in self.games for result in game.standings):
+            if result.player and result.ticket and (entrant := result.ticket.entrant_at(result.ticket.seat)):
+                holders[entrant].setdefault(name_key(result.player), result.player)
+        return holders
+
+    @cached_property
+    def _renamed(self) -> list[list[str]]:
+        """Names that share one player's tickets, unless the organiser has listed them as several players."""
+        plan = self.attendance.plan
+        shared = (names for names in self._entrants.values() if not names.keys() <= plan.names.keys())
+        return [
+            sorted(names.values()) for names in shared if len(names.keys() - map(name_key, plan.joined)) > 1
+        ]
+
+    def _similar_names(self) -> Iterator[Message]:
         """Warns of names that may be one player's. Not if both played at once, or both are on the roster."""
         occasions: dict[str, set[object]] = defaultdict(set)
-        entrants: dict[str, set[int]] = defaultdict(set)
         for game in self.games:
-            for sheet in (result.sheet for result in game.standings if result.sheet):
-                key, ticket = name_key(sheet.player or ""), sheet.ticket
-                occasions[key].add(game.table.round if game.table else game.title)
-                if ticket and (entrant := ticket.entrant_at(ticket.seat)):
-                    entrants[key].add(entrant)
-        holders: dict[int, list[str]] = defaultdict(list)
-        for row in self.players:
-            for entrant in entrants[name_key(row.player)]:
-                holders[entrant].append(row.player)
-        listed = self.attendance.plan.names.keys()
-        added = {name_key(name) for moves in self.attendance.plan.moves.values() for name in moves}
-        for names in holders.values():
-            keys = set(map(name_key, names))
-            if len(keys - added) > 1 and not keys <= listed:
-                yield GameMsg.RENAMED(names=truncated(names, MAX_LISTED))
+            for result in game.standings:
+                occasions[name_key(result.player or "")].add(game.table.round if game.table else game.title)
+        entered = {*self.attendance.plan.names, *(key for names in self._entrants.values() for key in names)}
         for pair in similar_names(row.player for row in self.players):
             one, other = map(name_key, pair)
-            are_entered = all(entrants[key] or key in listed for key in (one, other))
-            if occasions[one].isdisjoint(occasions[other]) and not are_entered:
+            if occasions[one].isdisjoint(occasions[other]) and not {one, other} <= entered:
                 yield GameMsg.SIMILAR_NAMES(one=pair[0], other=pair[1])
 
 

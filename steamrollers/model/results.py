@@ -117,7 +117,7 @@ class Results(Sequence[Result]):
 
     @property
     def exit_status(self) -> int:
-        statuses = {result.status for result in self.results}
+        statuses = {result.status for result in self.results if result.sheet or not result.duplicate_of}
         if self.write_errors or "failed" in statuses:
             return ExitStatus.FAILED.value
         return (ExitStatus.REVIEW if "review" in statuses else ExitStatus.OK).value

@@ -82,13 +82,14 @@ def link_text(link: Link) -> Message:
 def result_lines(result: Result, style: Style = lambda text, _: text) -> Iterator[str]:
     title = str(result.origin.label) + (f" ({result.player})" if result.player else "")
     yield f"{style(escape_controls(title), 'strong')}: {style(str(term(result.status)), result.status)}"
-    if result.sheet is None or result.score is None:
-        yield from (f"  {escape_controls(line)}" for line in str(result.error).split("\n"))
-        return
     if result.duplicate_of:
         yield f"  {escape_controls(ScoreMsg.DUPLICATE(other=result.duplicate_of.label))}"
     elif result.unused:
         yield f"  {ScoreMsg.UNUSED}"
+    elif result.error:
+        yield from (f"  {escape_controls(line)}" for line in result.error.split("\n"))
+    if result.sheet is None or result.score is None:
+        return
     for part in parts(result.sheet):
         yield f"  {part.name!s:<11}{part.points:>4}  {part.detail}".rstrip()
         yield from (f"{'':19}+{link.points}  {link_text(link)}" for link in part.links)

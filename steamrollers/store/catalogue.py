@@ -49,6 +49,7 @@ class Summary(NamedTuple):
     points: int
     is_decided: bool
     is_removed: bool
+    is_started_here: bool  # on the pages, and not by `score --save` or by hand
     players: list[PlayerStanding]
     words: str  # that a search looks in
     table: Game | None  # if it is a tournament's
@@ -68,6 +69,7 @@ class Summary(NamedTuple):
             leaders[0].score.total if leaders and leaders[0].score else 0,
             game.is_decided,
             game.notes.is_removed,
+            bool(game.notes.salt and not game.contents.origin),
             players,
             searchable(" ".join(words)),
             game.game if game.game.table else None,

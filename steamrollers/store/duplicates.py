@@ -15,6 +15,7 @@ from steamrollers.model.duplicates import (
 from steamrollers.scorer.edits import carry_over_corrections, is_improved, with_name_and_cards
 from steamrollers.scorer.marks import differences
 from steamrollers.scorer.sheet import Sheet
+from steamrollers.scorer.written import TOTAL, with_bare_total_held, without_met_sums
 from steamrollers.store.records import SavedSheet
 from steamrollers.store.transaction import Change
 
@@ -39,7 +40,7 @@ def add_or_replace(
     others = [*removed[-MAX_COMPARED:], *change.counted[-MAX_COMPARED:]]
     verdicts = {other.name: likeness(other, new) for other in others}
     same = [other for other in others if verdicts[other.name] is Likeness.SAME]
-    replaceable = [sheet for sheet in same if not sheet.is_removed and may_replace(sheet)]
+    replaceable = [sheet for sheet in same if not (sheet.is_removed or sheet.is_broken) and may_replace(sheet)]
     if retakes not in replaceable and any(sheet.sheet for sheet in replaceable):
         retakes = None  # the photo shows another player's sheet than the one named
     if retakes and _have_other_tickets(retakes, new):
@@ -98,15 +99,17 @@ def _with_verdict(sheet: SavedSheet, other: SavedSheet, verdict: Likeness) -> Sa
 
 
 def with_corrections_of(old: SavedSheet, new: SavedSheet, is_same_paper: bool = True) -> SavedSheet:
-    if not (old.sheet and new.sheet):
+    if not ((before := old.sheet) and (now := new.sheet)):
         return new
+    if before.bare_total is not None and now.bare_total is None:  # the new marks must still add up to it
+        held = replace(now, written={**(now.written or {}), TOTAL: before.bare_total})
+        now = without_met_sums(with_bare_total_held(before, held))
     is_typed = old.record.failed or not old.jpeg
-    if is_typed and (is_same_paper or len(old.sheet.tracks) <= FEW_PIECES):  # every typed mark is a correction
-        blank = Sheet(old.sheet.map, old.sheet.barriers)
-        return new.with_sheet(carry_over_corrections(blank, old.sheet, new.sheet))
+    if is_typed and (is_same_paper or len(before.tracks) <= FEW_PIECES):  # every typed mark is a correction
+        return new.with_sheet(carry_over_corrections(Sheet(before.map, before.barriers), before, now))
     if is_same_paper:
-        return new.with_sheet(carry_over_corrections(old.first_read, old.sheet, new.sheet))
-    return new.with_sheet(with_name_and_cards(old.sheet, new.sheet))
+        return new.with_sheet(carry_over_corrections(old.first_read, before, now))
+    return new.with_sheet(with_name_and_cards(before, now))
 
 
 def _is_better(new: SavedSheet, old: SavedSheet, is_seen: bool) -> bool:

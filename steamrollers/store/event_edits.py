@@ -17,12 +17,8 @@ from steamrollers.templates.ticket import TableKey
 
 def save_plan(games: Transaction, event: SavedEvent, plan: Plan) -> None:
     """Absences are forgotten in a round that is seated anew, since its seats are other people's now."""
-    old = event.record.plan
     for game in event.open_in(games):
-        number = game.notes.round
-        if number in plan.reseated and any(
-            at[0] == number for at, _ in plan.seating.items() ^ old.seating.items()
-        ):
+        if plan.tables_of(game.notes.round) != event.record.plan.tables_of(game.notes.round):
             game.note(absent=(), absent_players=(), is_unplayed=False, seated=())
     save_event_record(games, replace(event.record, plan=plan))
 

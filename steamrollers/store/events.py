@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any
 
 from steamrollers.exceptions import NotFoundError
 from steamrollers.files.names import HIDDEN_FOLDER, download_name
@@ -45,15 +46,16 @@ def event_file(root: Path, key: EventKey, suffix: str = ".json") -> Path:
 
 @using_translations(ENGLISH)
 def save_event_record(store: Transaction, record: EventRecord) -> None:
-    plan, rounds = record.plan, range(1, max([0, *(number for number, _ in record.plan.seating)]) + 1)
+    plan = record.plan
     data = {
         "format": HIDDEN_FILES_FORMAT,
         "event": record.key.name,
         "id": record.key.id,
         "printed": record.printed and record.printed.isoformat(timespec="seconds"),
-        "seating": [[names for (at, _), names in sorted(plan.seating.items()) if at == n] for n in rounds],
-        "reseated": sorted(plan.reseated),
+        "seating": [*plan.printed.values()],
+        "reseated": plan.reseated,
         "moves": plan.moves,
+        "joined": plan.joined,
         "withdrawn": plan.withdrawn,
         "notes": [text_to_data(note, "text") for note in record.notes],
         "form": record.form,
@@ -80,14 +82,19 @@ def _parsed(content: bytes) -> EventRecord:
         for round_number, tables in enumerate(data["seating"], 1)
         for table, names in enumerate(tables, 1)
     }
-    moves = {int(n): {str(name): int(table) for name, table in own.items()} for n, own in data["moves"].items()}
+    reseated = {int(n): tuple(tuple(map(str, names)) for names in own) for n, own in data["reseated"].items()}
+    moves = {int(n): _numbers_by_name(own) for n, own in data["moves"].items()}
     return EventRecord(
         EventKey(str(data["event"]), str(data["id"])),
-        Plan(seating, frozenset(map(int, data["reseated"])), moves, tuple(map(str, data["withdrawn"]))),
+        Plan(seating, reseated, moves, _numbers_by_name(data["joined"]), _numbers_by_name(data["withdrawn"])),
         data["printed"] and datetime.fromisoformat(data["printed"]).replace(tzinfo=None),
         tuple(text_from_data(note, "text") for note in data["notes"]),
         {str(name): str(value) for name, value in dict(data["form"]).items()},
     )
+
+
+def _numbers_by_name(data: dict[str, Any]) -> dict[str, int]:
+    return {name: int(number) for name, number in data.items()}
 
 
 def plan_for(event: EventKey, folders: Iterable[Path], store: Transaction | None) -> Plan:
@@ -108,10 +115,13 @@ def table_for(paper: Paper, tables: Iterable[tuple[TableKey, Contents]], plan: P
     """Where a ticket's sheet counts: where it was played, if that is known, or else where its player sits."""
     assert paper.sheet and paper.sheet.ticket
     printed = paper.sheet.ticket.table_key
-    in_its_round = (
-        (table, saved) for table, game in tables if table[:2] == printed[:2] for saved in game.sheets.values()
+    known = (
+        (table, saved)
+        for table, game in tables
+        if table.event == printed.event
+        for saved in game.sheets.values()
     )
-    for table, saved in sorted(in_its_round, key=lambda pair: pair[1].is_removed):
+    for table, saved in sorted(known, key=lambda pair: pair[1].is_removed):
         is_played = not (saved.is_removed or saved.reading.is_unused)
         if have_one_ticket(saved, paper) and (is_played or saved.view == paper.view):
             return table

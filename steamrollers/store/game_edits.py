@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
+from typing import Any
 
 from steamrollers.exceptions import ConflictError, NotFoundError, OptionError, SteamrollersError
 from steamrollers.i18n import Message
@@ -23,6 +24,11 @@ from steamrollers.templates.map_file import BUILT_IN_MAPS, TABLES, built_in_map
 from steamrollers.templates.ticket import MAX_ENTRANTS, MAX_SEATS, Ticket
 
 UNFINISHED = Doubt("sheet", DoubtMsg.UNFINISHED, DoubtKind.UNFINISHED)
+_PLACED: dict[str, Any] = {
+    "added_in": 0,
+    "added_at": 0,
+    "is_placed": True,
+}  # in the record of a sheet whose table is settled
 
 
 @dataclass
@@ -153,12 +159,14 @@ def _move(change: Change, edit: Edit, done: EditResult) -> None:
     if not (saved and saved.sheet):
         raise ConflictError(EditMsg.SHEET_IS_REPLACED)
     moved = move_sheet(source, saved, target)
-    if asked := rules.field(edit, "asks", int) if "asks" in edit else 0:
-        target.put(moved, added_at=asked)
+    if "as_before" in edit:  # by Undo
+        before = rules.field(edit, "as_before", dict)
+        target.put(moved, **{key: rules.field(before, key, type(value)) for key, value in _PLACED.items()})
     back = {
         key: table_name(game.table) for key, game in (("from", target), ("to", source)) if game is not change
     }
-    undo = {"op": "move", "sheet": moved.id, **back, "asks": saved.record.added_at, "undoes": True}
+    before = {key: getattr(saved.record, key) for key in _PLACED}
+    undo = {"op": "move", "sheet": moved.id, **back, "as_before": before, "undoes": True}
     where = target.table and EditMsg.PLAYED_AT(
         sheet=saved.label, round=target.table.round, table=target.table.table
     )
@@ -168,16 +176,16 @@ def _move(change: Change, edit: Edit, done: EditResult) -> None:
 def move_sheet(source: Change, saved: SavedSheet, target: Change) -> SavedSheet:
     """Its old game keeps a record of it, so that saving its photo again does not bring it back."""
     if target is source:
-        return source.put(saved, added_at=0)
+        return source.put(saved, **_PLACED)
     if target.notes.is_removed:
         raise ConflictError(EditMsg.GAME_IS_REMOVED)
     ticket = saved.sheet and saved.sheet.ticket
-    if ticket and target.table and target.table[:2] != ticket.table_key[:2]:
-        raise ConflictError(EditMsg.OTHER_ROUND(sheet=saved.label, round=ticket.round))
+    if ticket and target.table and target.table.event != ticket.event_key:
+        raise ConflictError(EditMsg.OTHER_EVENT(sheet=saved.label))
     source.delete(saved)
     source.fileless[saved.name] = replace(saved.record, digest="", read={}, papers=saved.papers, is_moved=True)
     name = target.free_name(None if saved.stem.startswith("Sheet ") else saved.stem)
-    moved = target.put(replace(saved, name=name), saved_as="", **Record().relations)
+    moved = target.put(replace(saved, name=name), saved_as="", **Record().relations | _PLACED)
     recheck_duplicates(target, moved)
     return moved
 

@@ -34,13 +34,18 @@ class Record:
     papers: tuple[str, ...] = ()  # sheets that share one of these are the same piece of paper
     maybe: tuple[str, ...] = ()  # papers that it may be too
     apart: tuple[str, ...] = ()  # papers that it looks like, and is not
-    added_at: int = 0  # another table of its round, where it was handed in and may have been played
+    added_in: int = 0  # the round and the number of another table, where it may have been played
+    added_at: int = 0
+    is_placed: bool = False  # someone has said that it was played at this table
     is_moved: bool = False  # to another game
 
     @property
     def relations(self) -> dict[str, Any]:
         """What is known of its paper, and so passes to a new reading of it."""
-        return {name: getattr(self, name) for name in ("papers", "maybe", "apart", "added_at")}
+        return {
+            name: getattr(self, name)
+            for name in ("papers", "maybe", "apart", "added_in", "added_at", "is_placed")
+        }
 
     @property
     def place(self) -> tuple[int, int]:
@@ -216,6 +221,11 @@ class SavedSheet:
     @property
     def is_typed_over(self) -> bool:
         return self.record.failed and bool(self.sheet)
+
+    @property
+    def is_broken(self) -> bool:
+        """Someone has edited it, and made a mistake. It still holds their corrections."""
+        return not self.sheet and self.is_edited and self.record.digest != ""
 
     @property
     def is_failed_photo(self) -> bool:

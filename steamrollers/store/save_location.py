@@ -33,10 +33,11 @@ class SaveLocator:
         }
         self._taken: set[Path] = set()
         # The games of folders that are known to be still there are not another folder's.
-        self._elsewhere = set(map(origin_key, origins))
-        for parent in {origin.parent for origin in origins} if self._earlier else ():
+        near = {*origins, *(origin.parent for origin in origins)} if self._earlier else set()
+        self._elsewhere = set(map(origin_key, near))
+        for folder in near:
             with suppress(OSError):
-                self._elsewhere |= set(map(origin_key, parent.iterdir()))
+                self._elsewhere |= set(map(origin_key, folder.iterdir()))
         self.notes: list[Message] = []
 
     def game_for(self, name: str, sheets: Sequence[SavedSheet], salt: str = "") -> Change:
@@ -67,7 +68,6 @@ class SaveLocator:
         key, photos = origin_key(origin), {record.photo for record in read}
         has_its_name = re.compile(re.escape(str(self._mirror(origin))) + r"(-\d+)?").fullmatch
         untaken = (pair for folder, pair in self._earlier.items() if folder not in self._taken)
-        remarks = []
         for game, saved in sorted(untaken, key=lambda pair: pair[0].origin != key):
             shared, may_be_it = photos & saved, game.origin == key or game.origin not in self._elsewhere
             is_named_so = game.origin == key or has_its_name(str(game.folder))
@@ -80,8 +80,6 @@ class SaveLocator:
             if may_be_it and shared and 2 * len(shared) >= min(len(saved), len(photos)):
                 self.notes.append(SaveMsg.CONTINUED(game=name, folder=game.folder))
                 return game
-            remarks += [SaveMsg.SHARES_PHOTOS(game=name, folder=game.folder)] if shared else []
-        self.notes += remarks[:1]
         return None
 
     def _new(self, name: str) -> Change:

@@ -113,8 +113,12 @@ class SavedGame:
 def facts_of(contents: Contents, origins: Mapping[str, Origin] | None = None) -> GameFacts:
     """`origins` are its sheets' results' by file name, if those are not just the file names."""
     sheets, notes = [sheet for sheet in contents.counted if not sheet.reading.is_unused], contents.notes
+
+    def origin(sheet: SavedSheet) -> Origin:
+        return origins[sheet.name] if origins else Origin(sheet.name)
+
     compared = frozenset(
-        frozenset(origins[s.name] if origins else Origin(s.name) for s in (newer, older))
+        frozenset((origin(newer), origin(older)))
         for newer in sheets
         if (known := {*newer.record.maybe, *newer.record.apart})
         for older in sheets
@@ -133,8 +137,11 @@ def facts_of(contents: Contents, origins: Mapping[str, Origin] | None = None) ->
         is_unplayed=notes.is_unplayed,
         is_removed=notes.is_removed,
         strays=tuple(
-            Stray(s.name, s.label, table.table, s.record.added_at) for s in sheets if s.record.added_at
+            Stray(origin(sheet), sheet.label, table[1:], (sheet.record.added_in, sheet.record.added_at))
+            for sheet in sheets
+            if sheet.record.added_at
         ),
+        placed=frozenset(origin(sheet) for sheet in sheets if sheet.record.is_placed),
     )
 
 

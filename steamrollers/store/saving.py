@@ -61,7 +61,7 @@ class Saver:
                 )
             return SkipMsg.STAYS_REMOVED if old else SkipMsg.STAYS_DELETED
         self._handed.add(counted.name)
-        return counted
+        return SkipMsg.ALREADY_SAVED if counted.is_broken else counted  # whose error must name the saved file
 
     def note_repeat(self, new: SavedSheet, best: SavedSheet | Message) -> SavedSheet | Message:
         """For a photo that the run has a better one of."""
@@ -132,10 +132,11 @@ def drop_failures_of_deleted_files(games: Iterable[Change], folders: Collection[
 
 
 def copy_game(source: Contents, copy: Change) -> None:
-    """A new copy gets all that the game holds. An earlier one loses what the game has removed since."""
+    """A new copy gets all that the game holds. An earlier one loses what the game has lost since."""
     if copy.is_game:
-        removed = {(sheet.name, sheet.content) for sheet in source.removed}
-        for sheet in (sheet for sheet in copy.counted if (sheet.name, sheet.content) in removed):
+        removed = {(sheet.name, sheet.record.photo) for sheet in source.removed}
+        removed |= {(name, record.photo) for name, record in source.fileless.items()}
+        for sheet in (sheet for sheet in copy.counted if (sheet.name, sheet.record.photo) in removed):
             copy.set_removed(sheet, True)
         return
     copy.notes = replace(source.notes, played=source.played.isoformat(timespec="seconds"), request="")

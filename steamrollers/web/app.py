@@ -83,5 +83,6 @@ def _error_response(error: Exception) -> ResponseReturnValue:
     elif isinstance(error, OSError):
         message, status = WebMsg.DISK_ERROR(detail=error.strerror), 500
     if accepts_html():
-        return page("problem.html", message=message, status=status), status
+        event_id = status != 404 and (request.view_args or {}).get("event_id")
+        return page("problem.html", message=message, status=status, event_id=event_id), status
     return {"error": str(message)} | ({"retry": True} if isinstance(error, DiskError | OSError) else {}), status

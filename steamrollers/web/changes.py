@@ -17,7 +17,6 @@ from steamrollers.store.events import event_now
 from steamrollers.store.game_edits import EditResult, answer_failures, apply_edits
 from steamrollers.store.records import SavedSheet
 from steamrollers.store.transaction import Change, Transaction, stored_reply
-from steamrollers.templates.ticket import TableKey
 from steamrollers.web import uploads
 from steamrollers.web.game_pages import PLAYER_COUNTS
 from steamrollers.web.responses import custom_maps, on_page, store, whole_number
@@ -48,8 +47,10 @@ def upload(game_id: str) -> ResponseReturnValue:
     options = uploads.Options(form.get("replaces"), form.get("answers"), form.get("retakes") == "replace")
 
     def add(games: Transaction, change: Change) -> Reply:
-        tables = uploads.by_table(store(), games, sheets)
-        own = [saved for saved in sheets if saved in (*tables.get(None, ()), *tables.get(change.table, ()))]
+        elsewhere = [
+            d for d in uploads.deliveries(store(), games, sheets, change.table) if d.table != change.table
+        ]
+        own = [saved for saved in sheets if all(saved is not delivery.saved for delivery in elsewhere)]
         done = uploads.add(change, own, options) if own else EditResult()
         if isinstance(done, Failure):  # the game's page shows it to every phone, unless no sheet is awaited
             is_shown = not _answer_failures(change, EditResult())
@@ -57,8 +58,7 @@ def upload(game_id: str) -> ResponseReturnValue:
         else:
             _answer_failures(change, done)
             reply = _reply(change, done)
-        elsewhere = {table: there for table, there in tables.items() if table != change.table}
-        return _with_delivered(reply, games, elsewhere, change.table)
+        return _with_delivered(reply, games, elsewhere)
 
     reply = _apply_once(game_id, add)
     return reply, 400 if "error" in reply else 200
@@ -69,10 +69,10 @@ def upload_tickets() -> ResponseReturnValue:
     """The one address for a tournament's sheets. Sending one twice changes nothing, so no reply is stored."""
     request.max_content_length = MAX_UPLOAD_BYTES
     sheets = _uploaded()
+    refusals = [str(on_page(error)) for error in uploads.delivery_errors(sheets)]
+    reply: Reply = {"sheets": [], "undo": [], "did": "", "notes": refusals}
     with store().changing() as games:
-        tables = uploads.by_table(store(), games, sheets)
-        refusals = [str(on_page(error)) for error in uploads.delivery_errors(tables.get(None, ()))]
-        reply = _with_delivered({"sheets": [], "undo": [], "did": "", "notes": refusals}, games, tables, None)
+        reply = _with_delivered(reply, games, uploads.deliveries(store(), games, sheets, None))
     if not reply["sheets"]:
         return {"error": " ".join(refusals) or str(WebMsg.NO_TICKET)}, 400
     return _with_full_addresses(reply)
@@ -82,16 +82,13 @@ def _uploaded() -> list[SavedSheet]:
     return uploads.read(request.files["photo"].stream, current_app.config["EXECUTOR"], custom_maps().pads())
 
 
-def _with_delivered(
-    reply: Reply, games: Transaction, tables: dict[TableKey | None, list[SavedSheet]], here: TableKey | None
-) -> Reply:
+def _with_delivered(reply: Reply, games: Transaction, deliveries: Sequence[uploads.Delivery]) -> Reply:
     """Sheets sent to other games go into `notes`, since `did` labels Undo, which cannot reach them."""
     replies = []
-    for table, sheets in tables.items():
-        if table:
-            change, done = uploads.send_to_table(games, table, sheets, here)
-            _answer_failures(change, EditResult())
-            replies.append(_reply(change, done))
+    for delivery in deliveries:
+        change, done = uploads.deliver(games, delivery)
+        _answer_failures(change, EditResult())
+        replies.append(_reply(change, done))
     did = [other["did"] for other in replies if other["did"]]
     if "error" in reply:
         return reply | {"error": " ".join([reply["error"], *(f"{words}." for words in did)])}

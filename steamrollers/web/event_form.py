@@ -1,29 +1,43 @@
 """The form that starts a tournament, or changes its roster: the roster's table, and printing its sheets."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from typing import TYPE_CHECKING, cast
 
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from steamrollers.events.reseating import with_roster
 from steamrollers.events.roster import Roster, Selection, in_reading_order, select, table_of_players
 from steamrollers.events.roster_file import as_text, read_file, read_text
 from steamrollers.exceptions import MalformedError, OptionError
 from steamrollers.i18n import Text
 from steamrollers.messages import OptionMsg, RosterMsg, WebMsg
-from steamrollers.model.attendance import Plan
+from steamrollers.model.attendance import Attendance, Plan
 from steamrollers.scorer.standings import name_key
-from steamrollers.store.events import EventRecord, SavedEvent, event_file, save_event_record, saved_event
+from steamrollers.store.events import (
+    EventRecord,
+    SavedEvent,
+    event_file,
+    save_event_record,
+    saved_event,
+    saved_events,
+)
 from steamrollers.store.records import event_token
 from steamrollers.templates.text_file import MAX_TEXT_BYTES
 from steamrollers.web.pad_pages import printed_from
 from steamrollers.web.responses import accepts_html, page, store, whole_number
 
+if TYPE_CHECKING:  # the other pages do without reportlab
+    from steamrollers.api.printing import PrintedEvent
+    from steamrollers.events.event import Reprint
+
 MAX_ROUNDS = 10
 MAX_FORM_BYTES = 2 * MAX_TEXT_BYTES
-_FIXED = ("seed", "map", "difficulty", "fresh")  # these make the barriers, which printed sheets already have
-_OPTIONS = (*_FIXED, "event", "rounds", "players", "paper", "per_page", "ink", "sixth", "duplex")
+_FIXED = ("seed", "map", "difficulty", "fresh", "event", "rounds", "players")  # printed sheets depend on these
+_OPTIONS = (*_FIXED, "paper", "per_page", "ink", "sixth", "duplex")
 
 event_form = Blueprint("event_form", __name__)
 
@@ -34,7 +48,7 @@ def form() -> str:
     if not (replaced := request.args.get("replaces")):
         return _form_page({"seed": _new_seed()})
     event = _unplayed(replaced)
-    names = sorted(event.league.attendance.players, key=name_key)
+    names = sorted(event.league.attendance.players_in(1), key=name_key)
     return _form_page(event.record.form | {"roster": "\n".join(names), "replaces": replaced})
 
 
@@ -93,34 +107,66 @@ def _table_html(selection: Selection) -> str:
 
 
 def _print(roster: Roster) -> str:
-    """Gives the event's id. A changed roster keeps that and the barriers, so earlier sheets stay good."""
-    from steamrollers.api.printing import PrintedEvent  # the other pages do without reportlab
-
+    """Gives the event's id."""
     options = {name: value for name, value in request.form.items() if name in _OPTIONS}
     options["seed"] = options.get("seed") or _new_seed()
-    if old := request.form.get("replaces") and _unplayed(request.form["replaces"]):
+    if old := _replaced(options):
         options = {name: value for name, value in options.items() if name not in _FIXED}
-        options |= {name: value for name, value in old.record.form.items() if name in (*_FIXED, "event")}
-    rounds = whole_number(options, "rounds", OptionMsg.THE_ROUNDS, 1, range(1, MAX_ROUNDS + 1))
-    printed = printed_from(
-        options, roster=roster.names, rounds=rounds, event=old.key if old else options.get("event", "")
-    )
-    assert isinstance(printed, PrintedEvent)
-    event, (summary, *warnings) = printed.event, printed.messages
-    kept = set(map(name_key, event.players))
-    withdrawn = tuple(name for key, name in old.record.plan.names.items() if key not in kept) if old else ()
-    plan, notes = Plan(event.named_seating, withdrawn=withdrawn), (summary, *roster.notes, *warnings)
+        options |= {name: value for name, value in old.record.form.items() if name in _FIXED}
+        plan, printed = _reprinted(old, roster.names, options)
+        if printed.event.players != roster.names:  # some were shortened, and the plan must have them so
+            plan, printed = _reprinted(old, printed.event.players, options)
+    else:
+        printed = _printed(roster.names, options.get("event", ""), options)
+        plan = Plan(printed.event.named_seating)
+    key, (summary, *warnings) = printed.event.key, printed.messages
     with store().changing() as games:
-        if old or not event_file(games.root, event.key).exists():
-            for table in old.open_in(games) if old else ():
-                table.note(absent=(), absent_players=(), is_unplayed=False, seated=())
-            save_event_record(games, EventRecord(event.key, plan, datetime.now(), notes, options))
-            games.files.writes[event_file(games.root, event.key, ".pdf")] = printed.pdf
-    return event_token(event.key)
+        if old or not event_file(games.root, key).exists():
+            save_event_record(
+                games, EventRecord(key, plan, datetime.now(), (summary, *roster.notes, *warnings), options)
+            )
+            games.files.writes[event_file(games.root, key, ".pdf")] = printed.pdf
+    return event_token(key)
+
+
+def _replaced(options: dict[str, str]) -> SavedEvent | None:
+    """A browser that sends the same form again with other names, after Back, changes the roster too."""
+    if replaced := request.form.get("replaces"):
+        return _unplayed(replaced)
+    events = saved_events(store().root, store().listing()) if accepts_html() else ()
+    unplayed = (event for event in events if not event.sheets and not event.record.plan.reseated)
+    return next(
+        (e for e in unplayed if all(e.record.form.get(name) == options.get(name) for name in _FIXED)), None
+    )
+
+
+def _reprinted(old: SavedEvent, names: Sequence[str], options: dict[str, str]) -> "tuple[Plan, PrintedEvent]":
+    """The event keeps its id, its barriers and its seats, so that earlier sheets stay good."""
+    from steamrollers.events.event import Reprint
+
+    plan = with_roster(old.record.plan, names, whole_number(options, "players", OptionMsg.THE_PLAYERS, 4))
+    now, listed = Attendance((), plan), set(map(name_key, names))
+    rounds = [
+        [
+            [seat.player for seat in now.seats(table) if seat.player and name_key(seat.player) in listed]
+            for table in now.tables(number)
+        ]
+        for number in range(1, now.printed_rounds + 1)
+    ]
+    return plan, _printed(names, Reprint(old.key, rounds), options)
+
+
+def _printed(names: Sequence[str], event: "str | Reprint", options: dict[str, str]) -> "PrintedEvent":
+    rounds = whole_number(options, "rounds", OptionMsg.THE_ROUNDS, 1, range(1, MAX_ROUNDS + 1))
+    return cast("PrintedEvent", printed_from(options, roster=names, rounds=rounds, event=event))
 
 
 def _unplayed(event_id: str) -> SavedEvent:
-    if (event := saved_event(store(), event_id)).sheets or not event.record.printed:
+    if (
+        (event := saved_event(store(), event_id)).sheets
+        or event.record.plan.reseated
+        or not event.record.printed
+    ):
         raise OptionError(WebMsg.ROSTER_IS_IN_USE)
     return event
 

@@ -64,7 +64,6 @@ def _address(event_id: str) -> str | None:
 
 @events.post("/events/<event_id>/plan")
 def change_plan(event_id: str) -> ResponseReturnValue:
-    """Each change names what is wanted, so sending it twice does no harm."""
     asked = request.form
     check("op", op := asked.get("op"), ("add", "withdraw", "seat", "reseat"))
     with store().changing() as games:
@@ -84,7 +83,9 @@ def change_plan(event_id: str) -> ResponseReturnValue:
             plan = with_seat(attendance.plan, number, name, table)
             follow_player(games, stored, TableKey(stored.key, number, table), name)
         else:
-            name = next((known for known in attendance.players if name_key(known) == name_key(name)), name)
+            name = next(
+                (known for known in attendance.players_in(number) if name_key(known) == name_key(name)), name
+            )
             plan = (with_player if op == "add" else without_player)(attendance, name, number, size)
         save_plan(games, stored, plan)
     return redirect(

@@ -19,7 +19,7 @@ from steamrollers.scorer.sheet import Sheet
 from steamrollers.scorer.standings import MAX_PLAYERS
 from steamrollers.store.catalogue import Listing, Summary, searchable
 from steamrollers.store.events import SavedEvent, in_its_event, load_event_records, saved_events
-from steamrollers.store.saved_game import Entry, SavedGame
+from steamrollers.store.saved_game import SavedGame
 from steamrollers.templates.hexes import PIECES
 from steamrollers.templates.ticket import TableKey
 from steamrollers.web.guard import LOOPBACK
@@ -95,7 +95,7 @@ def _home_page(listing: Listing) -> str:
 def _going_on(games: list[Summary], events: list[SavedEvent]) -> list[Summary | SavedEvent]:
     """What a further phone has most likely come to join: the latest game and tournament, while open."""
     since = datetime.now() - AN_EVENING
-    game = next((game for game in games if not game.is_removed), None)
+    game = next((game for game in games if game.is_started_here and not game.is_removed), None)
     is_open = game and game.played > since and not (game.is_decided and game.sheets > 1)
     open_events = [event for event in events[:1] if event.played > since and event.league.provisional]
     return [*([game] if game and is_open else []), *open_events]
@@ -135,13 +135,13 @@ def sheet(game_id: str, sheet_id: str) -> ResponseReturnValue:
     entry, asked = stored.entry(saved), requested_routes(saved.sheet, request.args)
     values = {"stored": stored, "entry": entry, "asked": asked, "PIECES": PIECES}
     return conditional_response(
-        stored.version, lambda: page("sheet.html", **values, tables=_other_tables(entry, stored))
+        stored.version, lambda: page("sheet.html", **values, tables=_other_tables(stored))
     )
 
 
-def _other_tables(entry: Entry, stored: SavedGame) -> list[TableKey]:
+def _other_tables(stored: SavedGame) -> list[TableKey]:
     """Where else a sheet may have been played, in its own tournament or in one of the same evening."""
-    here, ticket = stored.contents.table, entry.result.ticket
+    here = stored.contents.table
     events = saved_events(store().root, store().listing())
     own = [
         event
@@ -149,7 +149,8 @@ def _other_tables(entry: Entry, stored: SavedGame) -> list[TableKey]:
         if (event.key == here.event if here else abs(event.played - stored.contents.played) < 2 * AN_EVENING)
     ]
     tables = (TableKey(event.key, at.round, at.table) for event in own for at in event.league.schedule)
-    return [table for table in tables if table != here and (not ticket or table.round == ticket.round)]
+    others = (table for table in tables if table != here)
+    return sorted(others, key=lambda table: table.round != stored.notes.round)  # its own round comes first
 
 
 @site.get("/games/<game_id>/sheets/<sheet_id>.jpg")

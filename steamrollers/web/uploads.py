@@ -1,6 +1,6 @@
 """Read an uploaded photo into a game. A sheet with a ticket goes to its own table's game."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import IO, NamedTuple
@@ -13,6 +13,7 @@ from steamrollers.files.names import digest, short_hash
 from steamrollers.i18n import Text
 from steamrollers.messages import DoubtMsg, EditMsg, WebMsg
 from steamrollers.migrations import old_view_key
+from steamrollers.model.attendance import Attendance
 from steamrollers.model.duplicates import MAX_COMPARED, Likeness, likeness
 from steamrollers.model.league import game_title
 from steamrollers.scorer.doubts import Doubt, DoubtKind
@@ -135,42 +136,69 @@ def _close_refusals_of(change: Change, new: SavedSheet, done: EditResult) -> Non
             set_refusal(change, {"op": "refusal", "id": refusal.id, "on": False}, done)
 
 
-def by_table(
-    store: Store, games: Transaction, sheets: Sequence[SavedSheet]
-) -> dict[TableKey | None, list[SavedSheet]]:
-    """Where each belongs. Those without a ticket are under None."""
-    keys = {saved.sheet.ticket.event_key for saved in sheets if saved.sheet and saved.sheet.ticket}
-    events, found = {key: event_now(store, key) for key in keys}, defaultdict(list)
-    for saved in sheets:
-        table = None
-        if ticket := saved.sheet and saved.sheet.ticket:
-            event = events[ticket.event_key]
-            tables = [(game.table, game) for game in event.open_in(games, ticket.round) if game.table]
-            table = table_for(saved, tables, event.record.plan)
-        found[table].append(saved)
+class Delivery(NamedTuple):
+    """A sheet with a ticket, on its way."""
+
+    saved: SavedSheet
+    table: TableKey
+    maybe_at: TableKey | None = None  # another table where it may have been played
+
+
+def deliveries(
+    store: Store, games: Transaction, sheets: Sequence[SavedSheet], here: TableKey | None
+) -> list[Delivery]:
+    """`here` is the table at which the photo was added."""
+    ticketed = [(saved, saved.sheet.ticket.event_key) for saved in sheets if saved.sheet and saved.sheet.ticket]
+    found = []
+    for key in dict.fromkeys(key for _, key in ticketed):
+        event = event_now(store, key)
+        tables = [(game.table, game) for game in event.open_in(games) if game.table]
+        own = [
+            Delivery(saved, table_for(saved, tables, event.record.plan))
+            for saved, its in ticketed
+            if its == key
+        ]
+        shown = here if here and here.event == key else _table_in_view(own, event.league.attendance)
+        awaited = {seat.player for seat in event.league.attendance.missing(shown[1:])} if shown else set()
+        for saved, table, _ in own:
+            is_possible = shown and (shown.round == table.round or saved.label in awaited)
+            is_asked = is_possible and shown != table and not saved.reading.is_unused
+            found.append(Delivery(saved, table, shown if is_asked else None))
     return found
 
 
-def send_to_table(
-    games: Transaction, table: TableKey, sheets: Sequence[SavedSheet], here: TableKey | None
-) -> tuple[Change, EditResult]:
-    """If they were added `here`, at another table of their round, someone must say where they were played."""
+def _table_in_view(found: Sequence[Delivery], attendance: Attendance) -> TableKey | None:
+    """The table whose sheets are all in a photo, beside just one other. Any other photo may be of a heap."""
+    played = [delivery for delivery in found if not delivery.saved.reading.is_unused]
+    for table, count in Counter(delivery.table for delivery in played).most_common(1):
+        sheet = next(delivery.saved.sheet for delivery in played if delivery.table == table)
+        is_planned = attendance.plan.tables_of(table.round) is not None
+        seats = (
+            attendance.seats(table[1:]) if is_planned or not (sheet and sheet.ticket) else sheet.ticket.seated
+        )
+        if count == len(played) - 1 and count >= max(2, len(seats) - len(attendance.absent(table[1:]))):
+            return table
+    return None
+
+
+def deliver(games: Transaction, delivery: Delivery) -> tuple[Change, EditResult]:
+    new, table, maybe_at = delivery
     change, where = open_table(games, table), game_title(table.event.label, table)
     if change.notes.is_removed:
         raise NotFoundError(EditMsg.TABLE_IS_REMOVED(game=where))
-    done = add(change, sheets, Options(replaces_any=True))
+    done = add(change, [new], Options(replaces_any=True))
     assert isinstance(done, EditResult)
-    done.did = [EditMsg.AT_TABLE(change=did, game=where) for did in done.did]
-    for saved in done.sheets:
-        if here and here[:2] == table[:2] and not saved.reading.is_unused:
-            change.put(change.sheets[saved.name], added_at=here.table)
-            done.notes.append(EditMsg.SAY_WHICH_TABLE(sheet=saved.label))
-        if saved.sheet and saved.sheet.doubts:
-            done.notes.append(EditMsg.HAS_DOUBTS(sheet=saved.label, count=len(saved.sheet.doubts)))
+    done.did, (saved,) = [EditMsg.AT_TABLE(change=did, game=where) for did in done.did], done.sheets
+    if maybe_at:
+        change.put(change.sheets[saved.name], added_in=maybe_at.round, added_at=maybe_at.table)
+        done.notes.append(EditMsg.SAY_WHICH_TABLE(sheet=saved.label))
+    if saved.sheet and saved.sheet.doubts:
+        done.notes.append(EditMsg.HAS_DOUBTS(sheet=saved.label, count=len(saved.sheet.doubts)))
     return change, done
 
 
-def delivery_errors(unticketed: Sequence[SavedSheet]) -> list[Text]:
-    outcomes = (sheet.outcome for sheet in unticketed if not sheet.reading.is_unused)
+def delivery_errors(sheets: Sequence[SavedSheet]) -> list[Text]:
+    unticketed = (saved for saved in sheets if not (saved.sheet and saved.sheet.ticket))
+    outcomes = (saved.outcome for saved in unticketed if not saved.reading.is_unused)
     errors = (outcome.message if isinstance(outcome, Failure) else WebMsg.NO_TICKET for outcome in outcomes)
     return list(dict.fromkeys(errors))

@@ -54,6 +54,8 @@ def load(tmp_path):
         "Autumn gathering\nThe old mill\nName\n{0}\n{1}\n{2}",
         "At the Red Lion,\n\n{0},1\n{1},2\n{2},3\nTotal paid,10\nUpdated 3 Oct",
         "\x1b[32m{0}\x1b[0m\n{1}\n{2}",
+        "{0} 0171–234–5678\n{1} zoe@gmail\n{2}, 12 High Street, Leeds\n#N/A",
+        "{0}\n{1},z@example.org\n{2},j@example.org",
         "姓名\n{0}\n{1}\n{2}",
         "{0} ann@example.org 0113 496 0000\n{1} (+44 113 496 0001)\n{2} - tel. 0113/4960002",
         "Vorname;Familienname\nAnn;Lee\nZoë;Müller\nJosé;O'Neil",
@@ -94,6 +96,9 @@ def test_any_encoding_and_a_guess_is_said(load, encoding, names):
         ("Ann Lee, Jr.", "Bob", "Cy"),
         ("Ann;=1+1", "Bob", "Cy"),
         ("Player 1", "Player 2", "Player 3"),
+        ('"Big" Jim Lee', "Bob", "Cy"),
+        ("Ann smith", "Bob Ray", "Cy Wu"),
+        ("Cher", "Bob Ray", "Cy Wu"),
         ("50 Cent", "Bob", "Cy"),
     ],
 )
@@ -115,6 +120,11 @@ def test_what_is_not_taken_for_a_player_is_said(load):
     [
         ("Name,E-mail\nAnn,a@example.org\nBob,\nann,A@example.org", "same e-mail address, on lines 2 and 4"),
         ("Ann,Leeds\nBob,York", "They are 1: 'Ann', 2: 'Leeds'. Give --name-column"),
+        ("Ann,Lee\nBob,Ray\nGary,Player\nDi,Fox", "They are 1: 'Ann', 2: 'Lee'"),
+        ("Nombre,Apellido 1,Apellido 2\nAna,Ruiz,Gil\nLuis,Paz,Mora", "unclear which columns"),
+        ("Voornaam;Tussenvoegsel;Achternaam\nJan;van;Berg\nEls;;Smit", "unclear which columns"),
+        ("Table 1\nAnn\nBob\nTable 2\nCy\nDi", "Line 4, 'Table 2'"),
+        ("Ann Lee\nBob Ray\n\nJuniors\nCy Wu", "Line 4, 'Juniors'"),
         ("Name,Name\nAnn,Lee\nBob,Wu", "unclear which columns"),
         ("Name\nLee, Ann\nWu, Bob\nRay, Cy", "unclear which columns"),
         ("First name,Soyadı\nAnn,Lee\nBob,Wu", "1: 'First name', 2: 'Soyadı'"),
@@ -129,7 +139,7 @@ def test_what_is_not_taken_for_a_player_is_said(load):
         ("\n".join(f"Player {n}" for n in range(501)), "over the limit of 500"),
         (b"PK\x03\x04" + bytes(40), "save it as .xlsx or CSV"),
     ],
-    ids=range(15),
+    ids=range(20),
 )
 def test_an_unclear_roster_is_refused(load, content, said):
     with pytest.raises(SteamrollersError, match=said) as raised:
@@ -159,7 +169,7 @@ def test_any_text_gives_names_or_a_message(pieces):
 )
 def test_the_organiser_names_the_columns(load, content, headings):
     assert load(content, *headings).names == ("Ann Lee", "Bob Wu")
-    with pytest.raises(SteamrollersError, match="unclear which columns"):
+    with pytest.raises(SteamrollersError, match="'Nobody' are not all there"):
         load(content, "Nobody")
 
 
@@ -193,3 +203,5 @@ def test_a_workbook_gives_the_sheet_that_has_names(load):
     assert load(workbook(notes=[["Ask at the bar"]], players=players)).names == NAMES
     with pytest.raises(SteamrollersError, match="2 sheets that may list the players"):
         load(workbook(spring=players, autumn=players))
+    with pytest.raises(SteamrollersError, match="2 sheets"):
+        load(workbook(players=[["Ann"], ["Bob"], ["Cy"]], committee=players))

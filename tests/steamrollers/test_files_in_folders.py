@@ -64,7 +64,7 @@ def test_our_own_results_and_layouts_in_a_folder_are_no_players(tmp_path):
 
 def test_json_without_a_key_of_a_sheet_file_is_skipped_unless_it_is_named(tmp_path):
     others = {
-        "a.jpg.json": '{"title": "a.jpg", "geoData": {}}',
+        "a.jpg.json": '{"title": "a.jpg", "format": "jpeg", "geoData": {}}',
         "exif.json": '[{"ISO": 64}]',
         "metadata.json": "{}",
     }
@@ -82,10 +82,11 @@ def test_json_without_a_key_of_a_sheet_file_is_skipped_unless_it_is_named(tmp_pa
     assert [steamrollers.score(tmp_path / name)[0].status for name in others] == ["failed", "failed", "ok"]
 
 
-def test_a_sheet_file_with_too_many_doubts_is_refused():
-    doubts = [{"where": "A1", "why": f"Smudge {n}."} for n in range(501)]
+@pytest.mark.parametrize(("count", "also"), [(1100, []), (100, ["A2"] * 10)])
+def test_a_sheet_file_with_too_many_doubts_is_refused(count, also):
+    doubts = [{"where": "A1", "why": f"Smudge {n}.", "also": also} for n in range(count)]
     (result,) = steamrollers.score(json.dumps({"doubts": doubts}).encode())
-    assert "501, over the limit of 500" in result.error
+    assert "1100 places, over the limit of 1000" in result.error
 
 
 def test_a_name_that_is_twice_in_an_archive_gives_two_results():

@@ -88,7 +88,47 @@ def test_a_photo_that_strays_into_another_folder_merges_no_games(tmp_path):
     results = steamrollers.score(
         fill(tmp_path / "friday", a=photo("ann"), c=photo("cy")), save=tmp_path / "saved"
     )
-    assert ("some of its photos count in" in results.warnings[0], len(results)) == (True, 2)
+    assert ("counts in game monday too" in results.warnings[0], len(results)) == (True, 2)
+
+
+@pytest.mark.parametrize("how", ["moved to another folder", "scored as a game of its own"])
+def test_a_photo_that_counts_in_two_saved_games_gets_a_warning_from_then_on(tmp_path, how):
+    one, saved = fill(tmp_path / "in/1", a=photo("ann"), b=photo("bob")), tmp_path / "saved"
+    steamrollers.score(fill(tmp_path / "in/2", c=photo("cy")).parent, save=saved)
+    if "moved" in how:
+        (one / "b.jpg").rename(tmp_path / "in/2/b.jpg")
+    again = steamrollers.score(tmp_path / "in", save=saved, game_per="folder" if "moved" in how else "photo")
+    for results in (again, steamrollers.score(saved)):
+        assert sum("same piece of paper" in warning for warning in results.warnings) >= 2
+    assert "moved" in how or len(again) == 3
+
+
+def test_a_correction_with_a_typo_outlasts_a_retake_and_is_named(tmp_path):
+    night, saved = fill(tmp_path / "night", a=photo("ann"), b=photo("bob")), tmp_path / "saved/night/a.json"
+    steamrollers.score(night, save=tmp_path / "saved")
+    saved.write_text(typo := saved.read_text().replace('"bonus": 0', '"bonus": 9,'))
+    for take in (1, 2):
+        results = steamrollers.score(fill(night, a=photo("ann", take=take)), save=tmp_path / "saved")
+        assert [result.source for result in results if result.error] == [str(saved)]
+    saved.write_text(typo.replace("9,", "9"))
+    assert "may be one piece of paper" in steamrollers.score(tmp_path / "saved").warnings[0]
+
+
+def test_a_total_that_was_typed_for_a_failed_photo_is_not_dropped_for_its_retake(tmp_path):
+    night = fill(tmp_path / "night", a=photo("ann"), b=photo("bob!"))
+    steamrollers.score(night, save=tmp_path / "saved")
+    write_sheet(tmp_path / "saved/night/b.json", player="Bob", written={"total": 50})
+    results = steamrollers.score(fill(night, b=photo("bob")), save=tmp_path / "saved")
+    assert ["own total of 50" in doubt.why for result in results for doubt in result.doubts] == [True]
+
+
+def test_a_failure_whose_paper_is_in_is_no_error_and_a_copy_follows_a_deletion(tmp_path):
+    night = fill(tmp_path / "night", a=photo("ann"), b=photo("bob"), c=photo("bob!"))
+    results = steamrollers.score(night, save=tmp_path / "saved")
+    assert (results.exit_status, "The same piece of paper" in results[2].text()) == (0, True)
+    steamrollers.score(tmp_path / "saved", save=tmp_path / "copy")
+    (tmp_path / "saved/night/a.json").unlink()
+    assert len(steamrollers.score(tmp_path / "saved", save=tmp_path / "copy")) == 1
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections import Counter
 from random import Random
 
@@ -156,9 +157,11 @@ def test_a_latecomer_on_anothers_sheet_gets_a_warning_only_until_they_are_added(
     night.play(2, "Bob")
     game, sheet = night.hand_in(2, "Bob", 50)
     night.site.edit(game, "player", sheet=sheet, name="Zed")
-    assert "one player's tickets" in night.site.words(night.url)
+    assert ("one player's tickets" in night.site.words(night.url), night.standings) == (True, None)
     night.plan("add", 2, name="Zed")
     night.plan("withdraw", 2, name="Bob")
+    again = night.site.client.post(f"{night.url}/plan", data={"op": "add", "round": 1, "name": "ann"})
+    assert "Ann is playing already" in again.json["error"]
     assert (night.event.league.warnings, night.standings["Zed"], night.standings["Bob"]) == (
         [],
         (1, 50),
@@ -176,7 +179,8 @@ def test_adding_and_withdrawing_move_nobody_in_the_round_under_way_and_even_out_
         n: [name for name in names if name not in leavers] for n, names in before.items()
     }
     assert [*map(len, night.seating(2).values())] == [3, 3]
-    for name in ("Xi", "Yo", "Zed", "zed"):
+    assert re.search(r"Round 2 Changed: \w+ sits at table 1\.", night.site.words(night.url))
+    for name in ("Xi", "Yo", "Zed"):
         night.plan("add", 1, name=name)
     assert [sorted(map(len, night.seating(n).values())) for n in (1, 2)] == [[4, 5], [3, 3, 3]]
 
@@ -245,6 +249,66 @@ def test_what_was_moved_stays_so_when_the_photos_are_saved_again(tmp_path):
     assert all(result.jpeg.read_bytes() for result in steamrollers.score(site.root))
 
 
+def test_a_sheet_of_someone_with_no_seat_is_a_question_and_a_latecomer_joins_no_final(tmp_path):
+    night = Night(tmp_path)
+    night.play(1)
+    night.plan("reseat", 2, order="final")
+    (finalists,) = night.seating(2).values()
+    night.plan("add", 2, name="Zed")
+    outsider = next(name for name in night.names if name not in finalists)
+    night.play(2, *(name for name in night.names if name not in finalists))
+    before, (game, sheet) = night.standings, night.hand_in(2, outsider, 99)
+    assert (bool(before), night.standings, "sheet count here?" in night.site.words(game)) == (True, None, True)
+    undo = night.site.edit(game, "move", sheet=sheet)
+    assert night.standings[outsider][1] > 99
+    night.site.client.post(f"{game}/edits", json=undo)
+    assert night.standings is None
+    night.site.edit(game, "remove", sheet=sheet)
+    assert night.standings == before
+
+
+def test_a_round_is_reseated_with_those_who_are_there_and_can_go_back_to_print(tmp_path):
+    night = Night(tmp_path, rounds=3)
+    printed = night.seating(2)
+    night.play(1, "Fay")
+    game, sheet = night.hand_in(1, "Fay", 50)
+    night.site.edit(game, "player", sheet=sheet, name="Faye")
+    night.plan("withdraw", 3, name="Ann")
+    night.plan("add", 3, name="Zed")
+    night.plan("reseat", 2, order="standings")
+    assert (night.seating(2)[1][0], sorted(name for names in night.seating(2).values() for name in names)) == (
+        "Fay",
+        night.names,
+    )
+    night.plan("reseat", 2, order="nobody")
+    night.plan("reseat", 2, order="as printed")
+    night.plan("seat", 2, name="Bob", table=0)
+    assert night.seating(2) == {n: [name for name in names if name != "Bob"] for n, names in printed.items()}
+    assert "Bob sits out" in night.site.words(night.url)
+
+
+def test_a_sheet_of_the_wrong_round_is_asked_about_where_its_player_is_awaited(tmp_path):
+    night = Night(tmp_path)
+    night.play(1, "Ann")
+    here = night.table(1, night.printed[1, "Ann"]["ticket"]["table"])
+    _, sheet = night.hand_in(2, "Ann", 50, here)
+    assert "Where did Ann play?" in night.site.words(here)
+    night.site.edit(
+        here,
+        "move",
+        sheet=sheet,
+        **{"from": table_name(night.url, 2, night.printed[2, "Ann"]["ticket"]["table"])},
+    )
+    assert (night.event.league.players[0].rounds, night.event.league.next_round) == ((50, None), 2)
+
+
+def test_a_photo_of_a_whole_table_and_one_more_sheet_asks_where_that_was_played(tmp_path):
+    site, guest = Site(tmp_path), small_event()[1, 1][0]
+    assert site.upload(photo_of(*small_event()[1, 2], guest)).json["notes"] == [
+        f"Say at which table {guest.player} played"
+    ]
+
+
 class Model:
     """Who really played where. The organiser tells the pages of each departure, in any of their ways."""
 
@@ -266,7 +330,9 @@ class Model:
         night = self.night
         if self.happens("leaver", 0.3) and len(self.active) > 4:
             night.plan(
-                "withdraw", number, name=(name := self.rng.choice(night.event.league.attendance.players))
+                "withdraw",
+                number,
+                name=(name := self.rng.choice(night.event.league.attendance.players_in(number))),
             )
             self.active.remove(name)
         if self.happens("latecomer", 0.3):
@@ -330,9 +396,9 @@ class Model:
             questions += [
                 (table, "absent", {"seat": s.number, "name": s.player, "on": True}) for s in at.missing
             ]
-            for stray in at.game.facts.strays if at.game else ():
+            for stray in (stray for stray in league.attendance.strays(table) if stray.table == table):
                 to = table_name(night.url, at.round, self.truth[at.round, stray.name][0])
-                questions.append((table, "move", {"sheet": short_hash(stray.source), "to": to}))
+                questions.append((table, "move", {"sheet": short_hash(stray.origin.source), "to": to}))
             for rivals in league.rivals_at(at.game.table) if at.game else ():
                 where, wrong = max(rivals, key=lambda rival: rival[1].score.total)
                 questions.append((where[1:], "remove", {"sheet": short_hash(wrong.source)}))

@@ -5,11 +5,12 @@ import pytest
 
 import steamrollers
 from steamrollers.store.catalogue import Store
+from steamrollers.store.events import saved_events
 from tests.helpers import ROOT, marks
 from tests.papers import photo, tablecloth
 from tests.phones import Site
+from tests.tournaments import ELEVEN, by_table, designs_in, photo_of, played, small_event
 from tests.tournaments import SMALL_EVENT_FORM as FORM
-from tests.tournaments import by_table, designs_in, photo_of, played, small_event
 
 BROWSER = "text/html,application/xml;q=0.9,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7"
 
@@ -41,12 +42,32 @@ def test_a_changed_roster_keeps_the_tournament_and_its_printed_sheets(site):
     assert site.client.post("/events", data=FORM | changed).location == event
     second = designs_in(site.client.get(f"{event}/sheets.pdf").data)
     assert len({(d.ticket.event_key, d.ticket.round, d.blank) for d in first + second}) == 2
+    seats = [
+        {(d.ticket.round, d.ticket.table, d.player) for d in own if d.player in ("Ann", "Bob", "Cy")}
+        for own in (first, second)
+    ]
+    assert seats[0] == seats[1]
     for design in (d for d in first if d.player in ("Ann", "Bob", "Cy") and d.ticket.round == 1):
         site.upload(photo_of(design))
-    seats = {d.player: d.ticket.table for d in second if d.ticket.round == 1}
     results = steamrollers.score(site.root)
-    assert {r.player: g.table.table for g in results.games for r in g.results}.items() <= seats.items()
-    assert len(results) == 3
+    assert {(1, g.table.table, r.player) for g in results.games for r in g.results} == {
+        s for s in seats[0] if s[0] == 1
+    }
+
+
+@pytest.mark.parametrize("names", [("Ann", "Bob"), ELEVEN, (*ELEVEN[:5], "x" * 120)], ids=len)
+def test_the_same_form_with_other_names_changes_the_roster_and_seats_them_all(site, names):
+    first, second = (
+        site.client.post("/events", data=form, headers={"Accept": BROWSER})
+        for form in (FORM, FORM | {"roster": "\n".join(names)})
+    )
+    assert first.location == second.location
+    tables = by_table(designs_in(site.client.get(f"{first.location}/sheets.pdf").data))
+    assert (sum(map(len, tables.values())), min(map(len, tables.values())) > 1) == (2 * len(names), True)
+    (event,) = saved_events(site.root, site.store.listing())
+    assert all(
+        event.record.plan.table_of(n, d.player) == table for (n, table), own in tables.items() for d in own
+    )
 
 
 def test_only_the_names_of_a_roster_are_kept(site):

@@ -132,7 +132,7 @@ def test_a_latecomer_a_leaver_spares_and_a_final(page):
         "Ann"
     )
     button(page, "Withdraw the player").tap()
-    expect(page.locator("#withdrawn")).to_contain_text("Ann")
+    expect(page.locator("#withdrawn")).to_contain_text("Ann has withdrawn from round 2")
     expect(page.locator('[id^="table-2-"]', has_text="Ann")).to_have_count(0)
 
     spares = night.download(night.unfold("Spares and seating for round 2").get_by_role("button", name="Print"))

@@ -17,6 +17,7 @@ from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.hexes import PIECES, SIDES, Edge, Hex, Piece, Side
 
 MAX_STEPS = 60_000  # search limit for the best network; past it, a looser upper bound is used
+MAX_SHARED_STEPS = 3 * MAX_STEPS  # for a sheet's doubts one by one, so that many take no longer than a few
 _ANY_PIECE = ("", *map(str, PIECES))
 
 
@@ -39,14 +40,15 @@ def total_range(sheet: Sheet, doubts: Iterable[Doubt] | None = None) -> Range:
     """Over all its doubts, or only over those given."""
     worst, best, pieces = _extremes(sheet, sheet.doubts if doubts is None else doubts)
     points = score(best)
-    return Range(score(worst).total, points.total - points.network + _best_network(best, pieces))
+    steps = MAX_STEPS if doubts is None else min(MAX_STEPS, MAX_SHARED_STEPS // max(1, len(sheet.doubts)))
+    return Range(score(worst).total, points.total - points.network + _best_network(best, pieces, steps))
 
 
 def points_at_stake(sheet: Sheet) -> list[int]:
     """How many points each doubt can change, alone or with the others. Zero only if it can change none."""
     _, best, pieces = _extremes(sheet, sheet.doubts)
     try:
-        linkable = _LinkSearch(_without(best, pieces), pieces).hexes_on_links()
+        linkable = _LinkSearch(_without(best, pieces), pieces, MAX_STEPS).hexes_on_links()
     except _SearchLimitError:
         linkable = set(pieces)
     on_links = {*linkable, *sheet.map.cities, *(at for link in find_links(best) for at in link.hexes)}
@@ -116,12 +118,12 @@ class _SearchLimitError(Exception):
     pass
 
 
-def _best_network(sheet: Sheet, pieces: dict[Hex, list[Piece]]) -> int:
+def _best_network(sheet: Sheet, pieces: dict[Hex, list[Piece]], max_steps: int) -> int:
     settled = _without(sheet, pieces)
     sure = find_links(settled)
     points = sum(link.points for link in sure)
     try:
-        return points + _LinkSearch(settled, pieces).best()
+        return points + _LinkSearch(settled, pieces, max_steps).best()
     except _SearchLimitError:
         towns = sheet.map.towns.keys() & {*settled.tracks, *pieces} - {at for link in sure for at in link.towns}
         exits = sum(len(sheet.map.neighbours[city]) for city in sheet.map.cities) - 2 * len(sure)
@@ -131,10 +133,10 @@ def _best_network(sheet: Sheet, pieces: dict[Hex, list[Piece]]) -> int:
 class _LinkSearch:
     """Finds the most points that links through the doubted hexes can score. Sets of hexes are bit masks."""
 
-    def __init__(self, sheet: Sheet, pieces: dict[Hex, list[Piece]]) -> None:
+    def __init__(self, sheet: Sheet, pieces: dict[Hex, list[Piece]], max_steps: int) -> None:
         self._sheet, self._pieces = sheet, pieces
         self._bits = {at: 1 << n for n, at in enumerate(pieces)}
-        self._steps = 0
+        self._steps_left = max_steps
 
     def hexes_on_links(self) -> set[Hex]:
         used = reduce(or_, self._points_by_hexes(), 0)
@@ -182,6 +184,6 @@ class _LinkSearch:
                 yield from self._links(start, there, onward, used | bit, points + (there in board.towns))
 
     def _count_steps(self, steps: int) -> None:
-        self._steps += steps
-        if self._steps > MAX_STEPS:
+        self._steps_left -= steps
+        if self._steps_left < 0:
             raise _SearchLimitError

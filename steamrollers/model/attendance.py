@@ -197,7 +197,7 @@ class Attendance:
 
     @cached_property
     def _strays(self) -> list[Stray]:
-        """Those that were handed in elsewhere, and any that lie where their ticket says but the plan does not."""
+        """Those handed in elsewhere, and any that lie where their ticket says but the plan does not."""
         found = [stray for game in self.games.values() for stray in game.facts.strays]
         asked = {(stray.table, stray.origin) for stray in found}
         for table, game in self.games.items():

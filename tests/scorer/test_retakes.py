@@ -1,8 +1,9 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
-from steamrollers.model.duplicates import may_be_earlier
+from steamrollers.model.duplicates import Likeness, likeness
 from steamrollers.scorer.doubts import Doubt
 from steamrollers.scorer.edits import carry_over_corrections, is_improved
 from steamrollers.scorer.sheet import load_sheet
@@ -53,4 +54,9 @@ def test_new_marks_count_though_they_are_in_doubt():
 def test_a_sheet_that_is_just_begun_may_be_a_fuller_one():
     begun = replace(READ, tracks=dict([*READ.tracks.items()][:2]))
     blank = replace(READ, tracks={})
-    assert [may_be_earlier(sheet, READ) for sheet in (begun, blank, READ)] == [True, False, False]
+    new = SimpleNamespace(sheet=READ, first_read=READ, jpeg=b"a photo", view=("new", 1, 1), is_typed_over=False)
+    typed = (
+        SimpleNamespace(sheet=sheet, first_read=None, jpeg=None, view=("", 1, 1), is_typed_over=False)
+        for sheet in (begun, blank)
+    )
+    assert [likeness(old, new) for old in typed] == [Likeness.MAYBE, Likeness.OTHER]

@@ -28,6 +28,10 @@ class App:
         row = self.page.locator("#uploads li:not(:has(progress))", has_text=name)
         return row.inner_text()
 
+    def expect_refused(self, content, name, cause):
+        assert "was not added" in self.add(content, name)
+        expect(self.page.locator("main").get_by_text(cause).first).to_be_visible()
+
     def download(self, control):
         with self.tab.expect_download() as download:
             control.tap()

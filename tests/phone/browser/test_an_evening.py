@@ -16,7 +16,7 @@ from steamrollers.scorer.sheet import load_sheet
 from steamrollers.templates.learnt_pad import load_pad, pad_data, parse_pad
 from tests import papers
 from tests.helpers import PHOTO_22, ROOT, RULES_22
-from tests.tournaments import ELEVEN, by_table, designs_in, photo_of, played
+from tests.tournaments import ELEVEN, by_table, designs_in, photo_of, played, workbook
 from tests.web.browser.screen import button, choose, expect_saved, pick, tap_hex, totals
 
 
@@ -106,13 +106,13 @@ def test_the_browser_decodes_what_it_can_and_the_rest_gets_advice(phone):
     assert "here already" in app.add(encoded(small, "PDF"), "scan.pdf")
 
     whole = PHOTO_22.read_bytes()
-    assert "damaged or cut off" in app.add(whole[: len(whole) * 9 // 10], "cut.jpg")
-    assert "Most Compatible" in app.add(b"\0\0\0\x18ftypheic" + bytes(200), "iphone.heic")
-    assert "Save it as a PDF or a JPEG" in app.add(encoded(small, "TIFF"), "scan.tif")
+    app.expect_refused(whole[: len(whole) * 9 // 10], "cut.jpg", "damaged or cut off")
+    app.expect_refused(b"\0\0\0\x18ftypheic" + bytes(200), "iphone.heic", "Most Compatible")
+    app.expect_refused(encoded(small, "TIFF"), "scan.tif", "Save it as a PDF or a JPEG")
 
     table = Image.new("RGB", (4032, 3024), "brown")
     table.paste("blue", (0, 0, 1000, 3024))  # which the camera had at the top
-    assert "no sheet" in app.add(encoded(table, "JPEG", exif=exif), "table.jpg")
+    app.expect_refused(encoded(table, "JPEG", exif=exif), "table.jpg", "no sheet")
     snapshot = app.page.locator(".refusal img").last
     shown = np.asarray(Image.open(io.BytesIO(snapshot.screenshot())).convert("RGB"))
     top, bottom = shown[len(shown) // 6, shown.shape[1] // 2], shown[-len(shown) // 6, shown.shape[1] // 2]
@@ -144,6 +144,37 @@ def test_pads_carry_the_sites_address_and_a_table_in_one_photo_finds_its_tournam
     for seat in seats:
         total = rows.filter(has_text=seat.player).locator(".sum").last
         expect(total).to_have_text(str(score(played(seat)).total))
+
+
+def test_a_roster_comes_from_a_workbook_offline_and_the_plan_changes(host, phone):
+    app = phone()
+    expect(app.page.locator("#offline")).to_contain_text("works offline now")
+    host.is_reachable = False
+    app.follow("Run a tournament")
+    app.page.get_by_label("Rounds").fill("2")
+    rows = [["Nr", "Wer"], *enumerate(["Ann", "Bob", "Cy", "Dee", "Ayşe", "Zoë"], 1)]
+    choose(app.page.get_by_label("Or choose an .xlsx or CSV file"), workbook(players=rows), "players.xlsx")
+    app.page.get_by_label("Wer").tap()
+    expect(app.page.locator("#names")).to_contain_text("Ann · Bob · Cy · Dee · Ayşe · Zoë")
+    app.tap("Seat the players")
+    designs = designs_in(app.download_link("Download the PDF").path().read_bytes(), site=host.url)
+    mover = by_table(designs)[1, 1][0]
+
+    app.page.locator("#table-1-2 button").tap()
+    expect(app.page.locator("body.ready h1")).to_contain_text("table 2")
+    app.add(photo_of(mover), "moved.jpg")
+    app.tap("Here, at table 2")
+    expect(totals(app.page)).to_have_text([str(score(played(mover)).total)])
+    app.page.locator("a[href*='/events/']").first.tap()
+    app.page.get_by_text("Someone comes late, or leaves").tap()
+    app.page.get_by_label("Latecomer").fill("Zed")
+    app.tap("Add the player")
+    expect(app.page.locator('[id^="table-2-"]', has_text="Zed")).to_have_count(1)
+    app.reload()
+    expect(app.page.locator("#game-1-2")).to_contain_text(mover.player)
+    app.page.get_by_text("Spares and seating for round 2").tap()
+    spares = app.download(app.page.locator("details[open]").get_by_role("button", name="Print", exact=True))
+    assert len(pypdfium2.PdfDocument(spares.path().read_bytes())) >= 1
 
 
 def test_a_pad_is_learnt_and_corrected_and_its_sheet_read(phone):

@@ -135,7 +135,9 @@ def test_a_latecomer_a_leaver_spares_and_a_final(page):
     expect(page.locator("#withdrawn")).to_contain_text("Ann has withdrawn from round 2")
     expect(page.locator('[id^="table-2-"]', has_text="Ann")).to_have_count(0)
 
-    spares = night.download(night.unfold("Spares and seating for round 2").get_by_role("button", name="Print"))
+    spares = night.download(
+        night.unfold("Spares and seating for round 2").get_by_role("button", name="Print", exact=True)
+    )
     barriers = next(d.blank.barriers for d in night.designs if d.ticket.round == 2)
     assert [result.sheet.barriers for result in steamrollers.score(spares)] == [barriers] * 2
     assert fits_the_phone(page)

@@ -14,7 +14,8 @@ def test_from_upload_through_a_correction_to_the_standings_and_a_restart(server,
     Image.new("RGB", (300, 200), "tan").save(tmp_path / "table.jpg")
     page.get_by_label("Choose photos").set_input_files([PHOTO_22, tmp_path / "table.jpg"])
     expect(totals(page)).to_have_text(["22"])
-    expect(page.locator("#uploads .error")).to_contain_text("no sheet")
+    expect(page.locator("#uploads .error")).to_contain_text("table.jpg was not added")
+    expect(page.locator("#failures")).to_contain_text("no sheet")
     assert fits_the_phone(page)
 
     page.get_by_role("link", name="Correct this sheet").tap()

@@ -265,7 +265,7 @@ def _odd_rows(texts: dict[Row, str], header: Row | None) -> Iterator[Row]:
         text = _without_contacts(texts[row]) or texts[row]
         words, is_a_title = text.split(), bool(_TITLE_WORD.search(text.casefold()))
         is_prose = words[-1][0].islower() and text[0].isupper()
-        is_short = len(words) == 1 and row.line > min(lines)
+        is_short = len(words) == len(row.cells) == 1 and row.line > min(lines)
         return [
             is_a_title or (is_prose and len(words) > 2),
             not _BULLET.match(text),

@@ -205,3 +205,10 @@ def test_a_workbook_gives_the_sheet_that_has_names(load):
         load(workbook(spring=players, autumn=players))
     with pytest.raises(SteamrollersError, match="2 sheets"):
         load(workbook(players=[["Ann"], ["Bob"], ["Cy"]], committee=players))
+
+
+def test_a_blank_line_in_a_table_does_not_make_a_title_of_a_one_word_name(tmp_path):
+    (tmp_path / "r.csv").write_text(
+        "No.,Name\n1,Zoë Weiß\n\n2,王小明\n3,Ann Lee\n4,Bob Ray\n", encoding="utf-8"
+    )
+    assert load_roster(tmp_path / "r.csv").names == ("Zoë Weiß", "王小明", "Ann Lee", "Bob Ray")

@@ -41,6 +41,7 @@ def test_a_failed_photo_is_on_the_first_screen_until_every_sheet_is_in_and_a_sec
         expect(totals(page)).to_have_count(count)
     choose(page.get_by_label("Take a photo"), tablecloth())
     expect(button(page, "Dismiss")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#failures")).not_to_contain_text("--")
     expect(second.get_by_role("link", name="Join")).to_be_in_viewport(ratio=1)
     second.get_by_role("link", name="Join").tap()
     choose(second.get_by_label("Take a photo"), photo("cy"))
@@ -137,10 +138,21 @@ def test_a_download_straight_after_typing_has_the_name(game):
     assert "Roberta" in download.value.path().read_text("utf-8")
 
 
-def test_the_print_form_outlasts_a_reload(server, phone):
+def test_the_print_form_takes_a_number_with_a_point_and_outlasts_a_reload(server, phone):
     page = phone(server.start().url + "pad")
     expect(page.locator("#advice")).to_contain_text("1 easy game")
     pick(page, "difficulty", "hard")
-    page.get_by_label("Games").fill("3")
+    page.get_by_label("Games").fill("3.0")
     page.reload()
     expect(page.locator("#advice")).to_contain_text("3 hard games")
+
+
+def test_a_game_is_found_without_accents_and_its_full_tie_explained(server, phone):
+    for game, name in (("one", "Zoë"), ("one", "Bob"), ("two", "Cy")):
+        write_sheet(server.folder / game / f"{name[0]}.json", player=name, deliveries=5)
+    page = phone(server.start().url)
+    page.get_by_label("Search the games").fill("zoe")
+    page.keyboard.press("Enter")
+    expect(page.locator('#live [id^="game-"]')).to_have_count(1)
+    page.locator('#live [id^="game-"]').tap()
+    expect(page.locator("main")).to_contain_text("tie on 5, with equal engines and equal networks")

@@ -35,15 +35,11 @@ class RunResults:
         drop_failures_of_deleted_files(run.saved_games, {paper.read.input.home for paper in run.papers})
         facts = {title: self._score(title, game) for title, game in run.games.items()}
         counted = [[p for p in game.papers if p in shown and shown[p].is_player] for game in run.games.values()]
-        pairs = [(shown[first], shown[second]) for first, second in in_two_games(counted)]
-        elsewhere = [
-            (here, (there.origin.label, there.game_title))
-            for pair in pairs
-            for here, there in (pair, pair[::-1])
-        ]
-        for here, (other, game) in {
-            id(r): (r, there) for r, there in (*self._saved_twice(), *elsewhere)
-        }.values():
+        twins = {id(here): (here, there) for here, there in self._saved_twice()}  # one warning for each
+        for first, second in in_two_games(counted):
+            for here, twin in ((shown[first], shown[second]), (shown[second], shown[first])):
+                twins[id(here)] = here, (twin.origin.label, twin.game_title)
+        for here, (other, game) in twins.values():
             warning = GameMsg.IN_TWO_GAMES(one=here.origin.label, other=other, game=game)
             facts[here.game_title] = facts[here.game_title].with_warning(warning)
         results = Results.ranked(

@@ -88,9 +88,7 @@ class RunSheet:
 @dataclass
 class Comparison:
     repeats: dict[RunSheet, RunSheet] = field(default_factory=dict)  # a duplicate: the reading that counts
-    verdicts: dict[tuple[RunSheet, RunSheet], Likeness] = field(
-        default_factory=dict
-    )  # on those that look alike
+    verdicts: dict[tuple[RunSheet, RunSheet], Likeness] = field(default_factory=dict)  # on look-alikes
     rivals: dict[RunSheet, RunSheet] = field(default_factory=dict)  # another paper with a better one's ticket
 
 

@@ -46,8 +46,9 @@ def without_player(attendance: Attendance, name: str, first_round: int, max_size
 def with_roster(plan: Plan, names: Sequence[str], max_size: int) -> Plan:
     """For a tournament that has not begun. Newcomers take the seats of those who have gone, if any have."""
     now, wanted = Attendance((), plan), set(_keys(names))
-    gone = [name for name in now.players_in(1) if name_key(name) not in wanted]
-    new = [name for name in names if name_key(name) not in _keys(now.players_in(1))]
+    listed = {name_key(name): name for name in now.players_in(1)}
+    gone = [name for key, name in listed.items() if key not in wanted]
+    new = [name for name in names if name_key(name) not in listed]
     for old, name in zip(gone, new, strict=False):
         for round_number in range(1, now.rounds + 1):
             plan = with_seat(plan, round_number, name, now.seat_of(round_number, old) or SITS_OUT)
@@ -105,12 +106,13 @@ def _as_printed(attendance: Attendance, round_number: int) -> Plan:
     for name in (*plan.withdrawn, *plan.joined):
         if name_key(name) not in present:
             plan = with_seat(plan, round_number, name, SITS_OUT)
-    newcomers = (
-        plan.names.values() if plan.seating else plan.joined
-    )  # tickets alone may not tell the others' seats
-    for name in (name for name in newcomers if name_key(name) in present):
-        plan = _with_latecomer(Attendance(attendance.games.values(), plan), plan, round_number, name)
-    return plan
+    # Tickets alone may not tell the others' seats.
+    newcomers = plan.names.values() if plan.seating else plan.joined
+    now = Attendance(attendance.games.values(), plan)
+    for name in newcomers:
+        if name_key(name) in present and not now.seat_of(round_number, name):
+            now = Attendance(now.games.values(), _with_latecomer(now, now.plan, round_number, name))
+    return now.plan
 
 
 def _with_latecomer(attendance: Attendance, plan: Plan, round_number: int, name: str) -> Plan:

@@ -232,9 +232,8 @@ def _plain_columns(header: Row | None, body: Sequence[Row]) -> list[int]:
     )
     if whole:
         return whole if len(whole) == 1 else []
-    parts = (
-        [first or name, last or name] if first or last else [name + player]
-    )  # beside "Vorname", "Name" is last
+    # Beside "Vorname", "Name" is the last name.
+    parts = [first or name, last or name] if first or last else [name + player]
     chosen = [columns[0] for columns in parts if len(columns) == 1]
     left_out = set(_columns_headed(_PART_OF_A_NAME, header)).intersection(worded).difference(chosen)
     return chosen if len(chosen) == len(parts) and not left_out else []

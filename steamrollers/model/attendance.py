@@ -51,14 +51,14 @@ class Plan:
         return rounds
 
     def moved_to(self, round_number: int, name: str | None) -> int | None:
-        moves = self.moves.get(round_number, {})
-        return next((table for moved, table in moves.items() if name_key(moved) == name_key(name or "")), None)
+        moves, key = self.moves.get(round_number, {}), name_key(name or "")
+        return next((table for moved, table in moves.items() if name_key(moved) == key), None)
 
     def table_of(self, round_number: int, name: str | None) -> int | None:
         if (moved := self.moved_to(round_number, name)) is not None:
             return moved
-        tables = enumerate(self.tables_of(round_number) or (), 1)
-        return next((number for number, names in tables if name_key(name or "") in map(name_key, names)), None)
+        tables, key = enumerate(self.tables_of(round_number) or (), 1), name_key(name or "")
+        return next((number for number, names in tables if key in map(name_key, names)), None)
 
 
 def table_of(game: Game) -> Table:
@@ -216,7 +216,8 @@ class Attendance:
 
     def absent(self, table: Table) -> list[Seat]:
         """Those of whom someone has said that they did not play, unless a played sheet says otherwise."""
-        facts, names = self._facts(table), set(map(name_key, self._facts(table).absent_players))
+        facts = self._facts(table)
+        names = set(map(name_key, facts.absent_players))
         is_unplayed = facts.is_unplayed and not self.has_played(table)
         return [
             seat

@@ -197,9 +197,8 @@ class SavedEvent:
 def saved_events(root: Path, listing: Listing) -> list[SavedEvent]:
     """The latest first."""
     tables: dict[EventKey, list[Summary]] = defaultdict(list)
-    for summary in sorted(
-        listing.games, key=lambda game: not game.is_removed
-    ):  # of two copies, the last counts
+    # Of two copies, the last counts.
+    for summary in sorted(listing.games, key=lambda game: not game.is_removed):
         if summary.table and summary.table.table:
             tables[summary.table.table.event].append(summary)
     records = {event.key: event for event in load_event_records(root)}

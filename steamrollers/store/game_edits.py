@@ -24,11 +24,8 @@ from steamrollers.templates.map_file import BUILT_IN_MAPS, TABLES, built_in_map
 from steamrollers.templates.ticket import MAX_ENTRANTS, MAX_SEATS, Ticket
 
 UNFINISHED = Doubt("sheet", DoubtMsg.UNFINISHED, DoubtKind.UNFINISHED)
-_PLACED: dict[str, Any] = {
-    "added_in": 0,
-    "added_at": 0,
-    "is_placed": True,
-}  # in the record of a sheet whose table is settled
+# In the record of a sheet whose table is settled.
+_PLACED: dict[str, Any] = {"added_in": 0, "added_at": 0, "is_placed": True}
 
 
 @dataclass

@@ -27,7 +27,7 @@ from steamrollers.store.events import (
 )
 from steamrollers.store.records import event_token
 from steamrollers.templates.text_file import MAX_TEXT_BYTES
-from steamrollers.web.pad_pages import printed_from
+from steamrollers.web.pad_pages import printed_from, table_size
 from steamrollers.web.responses import accepts_html, page, store, whole_number
 
 if TYPE_CHECKING:  # the other pages do without reportlab
@@ -144,7 +144,7 @@ def _reprinted(old: SavedEvent, names: Sequence[str], options: dict[str, str]) -
     """The event keeps its id, its barriers and its seats, so that earlier sheets stay good."""
     from steamrollers.events.event import Reprint
 
-    plan = with_roster(old.record.plan, names, whole_number(options, "players", OptionMsg.THE_PLAYERS, 4))
+    plan = with_roster(old.record.plan, names, table_size(options))
     now, listed = Attendance((), plan), set(map(name_key, names))
     rounds = [
         [

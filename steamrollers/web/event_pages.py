@@ -21,7 +21,7 @@ from steamrollers.store.game_edits import apply_edits
 from steamrollers.templates.board import Blank
 from steamrollers.templates.map_file import BUILT_IN_MAPS
 from steamrollers.templates.ticket import MAX_ROUNDS, TableKey
-from steamrollers.web.pad_pages import spares_from
+from steamrollers.web.pad_pages import USUAL_TABLE_SIZE, spares_from, table_size
 from steamrollers.web.responses import (
     conditional_response,
     custom_maps,
@@ -35,7 +35,6 @@ from steamrollers.web.responses import (
 
 MAX_EVENTS_LINKED = 5
 MAX_SPARES = 50
-USUAL_TABLE_SIZE = 4
 
 events = Blueprint("events", __name__)
 
@@ -96,10 +95,7 @@ def change_plan(event_id: str) -> ResponseReturnValue:
 def _table_size(stored: SavedEvent) -> int:
     attendance = stored.league.attendance
     seen = max((len(attendance.first_seats(table)) for table in attendance.tables(1)), default=0)
-    size = whole_number(
-        stored.record.form, "players", OptionMsg.THE_PLAYERS, seen if seen > 1 else USUAL_TABLE_SIZE
-    )
-    return min(size, MAX_PLAYERS)
+    return min(table_size(stored.record.form, seen if seen > 1 else USUAL_TABLE_SIZE), MAX_PLAYERS)
 
 
 @events.post("/events/<event_id>/tables")

@@ -61,10 +61,8 @@ def home() -> Response:
 
 def _home_page(listing: Listing) -> str:
     query, number = request.args.get("q", ""), max(1, request.args.get("page", 1, int))
-    found, players = (
-        [game for game in listing.games if not game.table],
-        listing.players,
-    )  # a table is in its event
+    found = [game for game in listing.games if not game.table]  # a table is in its event
+    players = listing.players
     events = saved_events(store().root, listing)
     going_on = [] if query.split() else _going_on(found, events)
     above = {each.id for each in going_on}

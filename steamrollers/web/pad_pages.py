@@ -18,6 +18,7 @@ from steamrollers.web.responses import custom_maps, page, whole_number
 if TYPE_CHECKING:
     from steamrollers.api.printing import Printed
 
+USUAL_TABLE_SIZE = 4
 MAX_GAMES = 50
 PREVIEW_PX = 1200
 
@@ -56,6 +57,10 @@ def _pad() -> "Printed":
     return printed_from(request.args, games=games)
 
 
+def table_size(asked: Mapping[str, str], default: int = USUAL_TABLE_SIZE) -> int:
+    return whole_number(asked, "players", OptionMsg.THE_PLAYERS, default)
+
+
 def printed_from(asked: Mapping[str, str], **more: Any) -> "Printed":
     """Prints with the options that the pad form and the tournament form share."""
     from steamrollers.api.printing import print_pad  # the other pages do without reportlab
@@ -71,7 +76,7 @@ def printed_from(asked: Mapping[str, str], **more: Any) -> "Printed":
         with _printing_lock:
             return print_pad(
                 difficulty=difficulty,
-                players=whole_number(asked, "players", OptionMsg.THE_PLAYERS, 4),
+                players=table_size(asked),
                 map=board,
                 paper=asked.get("paper", "a4"),
                 per_page=whole_number(asked, "per_page", OptionMsg.THE_SHEETS, 2),

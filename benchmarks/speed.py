@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from steamrollers.events.event import Event
+from steamrollers.model.season import player_id
 from steamrollers.templates.ticket import ticket_to_data
 
 PHOTOS, FEW, MANY, ROUNDS, GAMES = 10, 20, 200, 7, 600
@@ -115,6 +116,9 @@ def measure(folder: Path) -> None:
     home = measure_home_page(PRODUCT, SHEET_FILE, folder)
     ratio(f"home page of {MANY_GAMES} games, against {FEW_GAMES}", home.many, home.few, "≤ 10×")
     ratio("a poll that finds no change there, against the same", home.idle_poll, home.few, "≤ 1×")
+    ratio(f"a player's page of {MANY_GAMES} games, against {FEW_GAMES}", *home.player, "≤ 10×")
+    ratio("the same, just after a game has changed", *home.player_after_a_change, "≤ 10×")
+    ratio("the page of all players, likewise", *home.everyone, "≤ 10×")
     row("until it serves a file that was edited by hand", f"{home.hand_edit:.1f} s", "≤ 3 s")
 
 
@@ -125,6 +129,9 @@ class HomePage(NamedTuple):
     many: float
     idle_poll: float  # with many
     hand_edit: float  # until the server shows it, at worst
+    player: tuple[float, float]  # with many, and with few
+    player_after_a_change: tuple[float, float]
+    everyone: tuple[float, float]
 
 
 def measure_home_page(product: Sequence[str], sheet_file: Path, folder: Path) -> HomePage:
@@ -138,10 +145,29 @@ def measure_home_page(product: Sequence[str], sheet_file: Path, folder: Path) ->
         for _ in range(REQUESTS):
             rounds.append((_get(few)[0], _get(many)[0], _get(many, tag)[0]))
             time.sleep(PAUSE_S)
+        own = f"/players/{player_id(PLAYERS[0])}"
+        others = [_means((many, few), *pair) for pair in ((own, False), (own, True), ("/players", False))]
         edited = folder / str(MANY_GAMES) / "game 0" / "Ann.json"
         delays = [_until_shown(many, edited, f"Edited {n}") for n in range(HAND_EDITS)]
     few_s, many_s, poll_s = map(mean, zip(*rounds, strict=True))
-    return HomePage(few_s, many_s, poll_s, max(delays))
+    return HomePage(few_s, many_s, poll_s, max(delays), *others)
+
+
+def _means(servers: Sequence[HTTPConnection], path: str, after_a_change: bool) -> tuple[float, float]:
+    """A change makes the server work all the players' figures out again."""
+
+    def timed(server: HTTPConnection, number: int) -> float:
+        if after_a_change:
+            game = re.findall(rb'href="(/games/\w+)"', _get(server)[2])[0].decode()
+            edit = json.dumps([{"op": "title", "name": f"Game {number}"}])
+            server.request("POST", f"{game}/edits", edit, {"Content-Type": "application/json"})
+            server.getresponse().read()
+        time.sleep(PAUSE_S)
+        return _get(server, path=path)[0]
+
+    rounds = [[timed(server, number) for server in servers] for number in range(REQUESTS)]
+    many, few = map(mean, zip(*rounds, strict=True))
+    return many, few
 
 
 def _games(root: Path, count: int, sheet_file: Path) -> Path:
@@ -165,20 +191,20 @@ def _server(product: Sequence[str], root: Path) -> Iterator[HTTPConnection]:
             process.terminate()
 
 
-def _get(server: HTTPConnection, tag: str = "") -> tuple[float, str, bytes]:
+def _get(server: HTTPConnection, tag: str = "", path: str = "/") -> tuple[float, str, bytes]:
     start = time.perf_counter()
-    server.request("GET", "/", headers={"If-None-Match": tag} if tag else {})
+    server.request("GET", path, headers={"If-None-Match": tag} if tag else {})
     reply = server.getresponse()
     content = reply.read()
     if reply.status != (304 if tag else 200):
-        raise SystemExit(f"The home page answered {reply.status}.")
+        raise SystemExit(f"The page {path} answered {reply.status}.")
     return time.perf_counter() - start, reply.headers["ETag"], content
 
 
 def _until_shown(server: HTTPConnection, file: Path, player: str) -> float:
     start = time.perf_counter()
     file.write_text(f'{{"player": "{player}"}}')
-    while player.encode() not in _get(server)[2]:
+    while player.encode() not in _get(server, path="/?q=edited")[2]:
         time.sleep(PAUSE_S)
     return time.perf_counter() - start
 

@@ -5,13 +5,17 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
-from steamrollers.scorer.score import score
+from steamrollers.scorer.score import Score, score
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.ticket import EventKey
 
 MAX_PLAYERS = 5
+PLACE_POINTS = (5, 3, 2, 1, 0)
+RANK_BY = ("wins", "place-points", "total")  # the first is the default
+PLACE_POINT_DIGITS = 9  # thirds must add up to whole numbers, or equal players would be placed apart
 MIN_LETTERS, MAX_LETTERS = 3, 100  # shorter names are initials; longer ones are cut
 MAX_ALIKE = 5  # more names that differ in one letter, such as "Team A" to "Team Z", are a series
 
@@ -24,6 +28,19 @@ class RankKey(NamedTuple):
     network: int
 
 
+class Play(NamedTuple):
+    """One named sheet's part in the standings."""
+
+    player: str
+    score: Score
+    rank: int
+    place_points: float
+    source: str
+    has_parts: bool  # a bare total has none
+    provisional: bool
+    is_awaited: bool = False  # their tournament lacks another sheet of theirs
+
+
 @dataclass(frozen=True)
 class PlayerStanding:
     player: str
@@ -34,6 +51,12 @@ class PlayerStanding:
     place: int = 1  # shared as 1, 1, 3
     rounds: tuple[int | None, ...] = ()  # an event's totals; None where there is no sheet
     event: EventKey | None = None
+    place_points: float = 0
+    best: int = 0
+
+    @property
+    def mean(self) -> float:
+        return self.total / self.games
 
 
 def rank_key(sheet: Sheet) -> RankKey:
@@ -48,25 +71,38 @@ def ranks(sheets: Sequence[Sheet]) -> list[int]:
     return [1 + len(keys) - bisect_right(worst_first, key) for key in keys]  # one more than the better sheets
 
 
+def place_points(rank: int, sharing: int) -> float:
+    """Those who share a place split the points of all the places that they cover."""
+    return sum(PLACE_POINTS[rank - 1 : rank - 1 + sharing]) / sharing
+
+
+@lru_cache(maxsize=4096)
 def name_key(player: str) -> str:
     """Letter case and spacing do not tell names apart."""
     return " ".join(unicodedata.normalize("NFC", player).casefold().split())
 
 
-def player_standings(rows: Iterable[PlayerStanding]) -> list[PlayerStanding]:
-    """Each player's rows added up, under the first spelling of their name; placed by wins, then by points."""
-    by_player: dict[str, list[PlayerStanding]] = defaultdict(list)
-    for row in rows:
-        by_player[name_key(row.player)].append(row)
-    totals = [_added_up(own) for own in by_player.values()]
-    totals.sort(key=lambda row: (-row.wins, -row.total, name_key(row.player)))
-    places: dict[tuple[int, int], int] = {}
-    return [replace(row, place=places.setdefault((row.wins, row.total), n)) for n, row in enumerate(totals, 1)]
+def player_standings(plays: Iterable[Play], rank_by: str = RANK_BY[0]) -> list[PlayerStanding]:
+    """Each player's plays added up, under their name's first spelling; placed by that figure, then by total."""
+    by_player: dict[str, list[Play]] = defaultdict(list)
+    for play in plays:
+        by_player[name_key(play.player)].append(play)
+
+    def merit(row: PlayerStanding) -> tuple[float, int]:
+        return -getattr(row, rank_by.replace("-", "_")), -row.total
+
+    rows = sorted(map(_added_up, by_player.values()), key=lambda row: (merit(row), name_key(row.player)))
+    places: dict[tuple[float, int], int] = {}
+    return [replace(row, place=places.setdefault(merit(row), n)) for n, row in enumerate(rows, 1)]
 
 
-def _added_up(rows: Sequence[PlayerStanding]) -> PlayerStanding:
-    games, wins, total = sum(r.games for r in rows), sum(r.wins for r in rows), sum(r.total for r in rows)
-    return PlayerStanding(rows[0].player, games, wins, total, any(row.provisional for row in rows))
+def _added_up(plays: Sequence[Play]) -> PlayerStanding:
+    totals, wins = [play.score.total for play in plays], sum(play.rank == 1 for play in plays)
+    provisional = any(play.provisional or play.is_awaited for play in plays)
+    points = round(sum(play.place_points for play in plays), PLACE_POINT_DIGITS)
+    return PlayerStanding(
+        plays[0].player, len(plays), wins, sum(totals), provisional, place_points=points, best=max(totals)
+    )
 
 
 def similar_names(names: Iterable[str]) -> Iterator[tuple[str, str]]:

@@ -48,6 +48,8 @@ class LocaleMsg:
     # Translators: day, month and year, as in "26 Dec 2026".
     DATE = _("{day:02} {month} {year}")
     DATE_AND_TIME = _("{date}, {time}")
+    # Translators: a half, with your decimal separator.
+    DECIMAL = _("0.5")
     EVENT_NAME = _("Tournament")
     # Translators: a game with no title. The date is 2026-12-26.
     GAME_NAME = _("{date} game {number}")
@@ -682,6 +684,21 @@ class GameMsg:
     WINNER_IS_SURE = _("None of the doubts can change the winner.")
 
 
+class SeasonMsg:
+    """Players over many games."""
+
+    BAD_DATE = _("{value} is no date from the year 2000 to today. Give it as year-month-day.")
+    BAD_SPAN = _("{value} is no date. Give it as year-month-day.")
+    BEST = _("Best")
+    MEAN = _("Mean")
+    PLACE_POINTS = _("Place points")
+    PLAYER_GONE = _("No saved game has this player any more.")
+    PROVISIONAL = _("This result is provisional.")
+    SAT_TOGETHER = _("{one} and {other} both played in {game}, so they are two players. If a name is wrong there, correct it first.")
+    SPAN_IS_REVERSED = _("The first day is after the last. Swap them.")
+    TITLE = _("Season")
+
+
 class EditMsg:
     """What a change to a saved game did, or why it was refused."""
 
@@ -697,6 +714,7 @@ class EditMsg:
     CHANGED_SINCE = _("Someone has changed {subject} since, to {now:mark}.")
     CONFIRMED = _("{sheet}: {place} confirmed")
     CORRECTED_SINCE = _("Someone has corrected {sheet} since.")
+    DATED = _("Date set to {date}")
     DOUBTED = _("{sheet}: {place} in doubt again")
     GAME_IS_REMOVED = _("This game has been removed. Restore it first.")
     GAME_NAMED = _("Game named “{name}”")
@@ -738,6 +756,7 @@ class EditMsg:
     SHEET_IS_REMOVED = _("This sheet has been removed.")
     SHEET_IS_REPLACED = _("This sheet has been removed, or photographed again.")
     TABLE_IS_REMOVED = _("{game} has been removed. Tap Restore on the tournament's page, and add the photo again.")
+    THE_DATE = _("the date")
     THE_NAME = _("the name")
     THE_NO_CARDS = _("“no card points”")
     THE_PLAYERS = _("the number of players")

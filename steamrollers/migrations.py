@@ -131,11 +131,6 @@ def upgrade_event(event: Data) -> Data:
     }
 
 
-def date_in_folder_name(name: str) -> str:
-    """The first release stored no date, but named a game's folder after its day. Empty for any other name."""
-    return named[1] if (named := re.fullmatch(r"(\d{4}-\d\d-\d\d) game \d+", name)) else ""
-
-
 def old_view_key(photo: str, page: int, number: int) -> str:
     """What the second release hashed for a refusal's id. Only the photo's digest can lead back to it."""
     return photo + (f", page {page}" if page else "") + (f", sheet {number}" if number else "")

@@ -1,9 +1,9 @@
 // Hands a download to the user. The browser would fetch it from the host, which has no such file.
 // A phone's share sheet comes first, since an installed iPhone app may drop a download without a word.
 
+import { download as downloadFile, hasShareSheet } from "./assets/files.js";
 import { gettext } from "./assets/i18n.js";
 
-const LINK_LIFE_MS = 60_000;
 const [panel, shareButton, saveButton, closeButton] = ["file", "share", "save", "close-file"].map((id) => document.getElementById(id));
 let offered;
 
@@ -11,8 +11,11 @@ export function save(bytes, headers) {
   const disposition = headers.get("Content-Disposition");
   const [, encoded] = disposition.match(/filename\*=UTF-8''([^;]+)/) ?? [];
   const name = encoded ? decodeURIComponent(encoded) : disposition.match(/filename="?([^"]+)/)[1];
-  const file = new File([bytes], name, { type: headers.get("Content-Type").split(";")[0] });
-  if (matchMedia("(pointer: coarse)").matches && navigator.canShare?.({ files: [file] })) share(file);
+  handOver(new File([bytes], name, { type: headers.get("Content-Type").split(";")[0] }));
+}
+
+export function handOver(file) {
+  if (hasShareSheet(file)) share(file);
   else download(file);
 }
 
@@ -30,9 +33,7 @@ async function share(file) {
 }
 
 function download(file) {
-  const link = Object.assign(document.createElement("a"), { download: file.name, href: URL.createObjectURL(file) });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), LINK_LIFE_MS);
+  downloadFile(file);
   offer(null);
 }
 

@@ -10,7 +10,7 @@ import { takeFirstPhotos } from "./first_photos.js";
 import { notePosted, PAGES, showPages } from "./frame.js";
 import { offline } from "./offline.js";
 import { cancelRequest, handle, sendRequest } from "./requests.js";
-import { save } from "./save.js";
+import { handOver, save } from "./save.js";
 import { activity, pages, storageTrouble, warmUpReader } from "./workers.js";
 
 const BUSY_AFTER_MS = 400;
@@ -70,7 +70,7 @@ function setLanguage(tag) {
 }
 
 export async function start(fail) {
-  window.site = { sendRequest, cancelRequest, offline, photos, unstoredLists, setLanguage };
+  window.site = { sendRequest, cancelRequest, offline, photos, unstoredLists, setLanguage, handOver };
   restart.textContent = gettext("Restart the app");
   closeError.textContent = gettext("OK");
   restart.addEventListener("click", () => location.reload());

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 
 from steamrollers.batch.games import GameNames, RunSheet
 from steamrollers.batch.inputs import Gathered, Input
 from steamrollers.batch.reading import is_photo
 from steamrollers.files.atomic import real_path
-from steamrollers.files.names import file_digest, safe_stem
+from steamrollers.files.names import day_in_name, file_digest, safe_stem
 from steamrollers.i18n import Text
 from steamrollers.model.attendance import Plan
 from steamrollers.model.league import event_titles, game_title
@@ -165,11 +165,20 @@ class RunGames:
         return game
 
 
-def _played(papers: Sequence[RunSheet]) -> datetime:
-    """When its first photo was taken."""
+def known_date(papers: Sequence[RunSheet]) -> date | None:
+    """When its first photo was taken, or else the day that its folder is named after."""
     if taken := [paper.read.taken for paper in papers if paper.read.taken]:
         return min(taken)
+    homes = (paper.read.input.home for paper in papers)
+    return min(filter(None, (day_in_name(home.name) for home in homes if home)), default=None)
+
+
+def _played(papers: Sequence[RunSheet]) -> datetime:
+    """What is not known is guessed from its oldest file."""
+    if isinstance(known := known_date(papers), datetime):
+        return known
+    oldest = datetime.now()
     with suppress(OSError, ValueError, OverflowError):
         files = filter(None, (paper.read.input.file for paper in papers))
-        return datetime.fromtimestamp(min(file.stat().st_mtime for file in files))
-    return datetime.now()
+        oldest = datetime.fromtimestamp(min(file.stat().st_mtime for file in files))
+    return datetime.combine(known, oldest.time()) if known else oldest

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from steamrollers.api.run_games import RunGame, RunGames
+from steamrollers.api.run_games import RunGame, RunGames, known_date
 from steamrollers.batch.games import Comparison, RunSheet, compare_papers, in_two_games
 from steamrollers.files.atomic import real_path
 from steamrollers.i18n import Message, Text
@@ -66,7 +66,8 @@ class RunResults:
             self._of_inputs[paper] = replace(_result(paper, title), duplicate_of=best.origin if best else None)
         if not game.saved:
             compared = frozenset(frozenset(paper.origin for paper in pair) for pair in comparison.verdicts)
-            return GameFacts(tuple(_open_questions(comparison)), compared, table=game.table)
+            date = known.isoformat() if (known := known_date(game.papers)) else None
+            return GameFacts(tuple(_open_questions(comparison)), compared, date=date, table=game.table)
         facts = GameFacts()
         for saved in reversed(game.saved):
             sheets = self._hand_in(saved, [p for p in game.papers if targets[p] is saved], comparison.repeats)

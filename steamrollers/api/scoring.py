@@ -4,6 +4,7 @@ import logging
 import os.path
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any, Protocol, TypeAlias
@@ -40,6 +41,7 @@ from steamrollers.render.progress import progress_bar
 from steamrollers.scorer import routes as rules
 from steamrollers.scorer.routes import Route
 from steamrollers.scorer.sheet import Failure, Sheet
+from steamrollers.scorer.standings import RANK_BY
 from steamrollers.store.transaction import transaction
 
 
@@ -73,6 +75,7 @@ def score(
     csv_separator: str = "comma",
     pad: PadFiles = (),
     force: bool = False,
+    rank_by: str | None = None,
     lang: str | None = None,
 ) -> Results:
     """A result for each sheet, and for each input that gave none.
@@ -80,10 +83,12 @@ def score(
     Bad files fail alone, and raise nothing; a wrong value raises `SteamrollersError`. Without `pictures`,
     reading is quicker, and `Result.picture` draws on a blank sheet. `pad` is one pad file or several.
     With `save`, the results are those of the saved games, whole and with their corrections.
+    `rank_by` places the players by "wins", "place-points" or "total", whatever a saved event has chosen.
     `lang` is the language of the report and of the results' words: "en", "fr", "de" or "zh-Hant".
     """
     check("game_per", game_per, ("folder", "photo"))
     check("csv_separator", csv_separator, ("comma", "semicolon"))
+    check("rank_by", RANK_BY[0] if rank_by is None else rank_by, RANK_BY)
     processes = process_count(jobs)
     csv, report = optional_path("csv", csv), optional_path("report", report)
     save, debug = optional_path("save", save), optional_path("debug", debug)
@@ -118,7 +123,8 @@ def score(
             if save and write_errors and os.path.isdir(save):
                 unknown = SaveMsg.NOT_OPENED(folder=save)
                 results.facts = {title: facts.waiting_for(unknown) for title, facts in results.facts.items()}
-    results.write_errors, results.skipped = write_errors, [*found.skipped, *results.skipped, *blank_pages]
+    skipped = [*found.skipped, *results.skipped, *blank_pages]
+    results = replace(results, write_errors=write_errors, skipped=skipped, rank_by=rank_by)
 
     if csv:
         from steamrollers.render.spreadsheet import csv_text
@@ -131,7 +137,7 @@ def score(
         if not results.players:
             results.notes.append(CliMsg.NO_NAMED_PLAYERS(path=players_csv))
         with _collecting_errors(write_errors):
-            write_file(players_csv, players_csv_text(results, csv_separator))
+            write_file(players_csv, players_csv_text(results.players, csv_separator))
     if report:
         from steamrollers.render.templating import report_html
 

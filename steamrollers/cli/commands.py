@@ -153,6 +153,11 @@ def print_command(output: Path, **options: Any) -> None:
 )
 @click.option("--overwrite", is_flag=True, help="Let --save replace files that were edited.")
 @click.option("--game-per", type=Choice("folder", "photo"), default="folder", help="Which sheets make a game.")
+@click.option(
+    "--rank-by",
+    type=Choice("wins", "place-points", "total"),
+    help="What places the players over several games.  [default: wins, or a saved tournament's own choice]",
+)
 @click.option("--debug", type=FOLDER, help="Write each step's picture here, to report a misread photo.")
 @force_option
 @jobs_option

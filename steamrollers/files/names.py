@@ -4,6 +4,8 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
 from itertools import count
 from pathlib import Path
 
@@ -23,6 +25,14 @@ def short_hash(name: str) -> str:
 def natural_order(name: str) -> str:
     """A sort key that puts Sheet 2 before Sheet 10."""
     return re.sub(r"\d+", lambda number: number[0].zfill(12), name)
+
+
+def day_in_name(name: str) -> date | None:
+    """People name folders after their day, and so did the first release, which stored no date."""
+    named = re.search(r"(?<!\d)20\d\d-\d\d-\d\d(?!\d)", name)
+    with suppress(ValueError):
+        return date.fromisoformat(named[0]) if named else None
+    return None
 
 
 def numbered(name: str) -> Iterator[str]:

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from steamrollers.model.game import Game, GameFacts, Seat, Stray
 from steamrollers.model.result import Result
-from steamrollers.scorer.standings import name_key
+from steamrollers.scorer.standings import RANK_BY, name_key
 from steamrollers.templates.ticket import Ticket
 
 Table = tuple[int, int]  # a round, and a table's number in it
@@ -28,6 +28,7 @@ class Plan:
     moves: Mapping[int, Mapping[str, int]] = field(default_factory=dict)  # by round, single players' new tables
     joined: Mapping[str, int] = field(default_factory=dict)  # each latecomer's first round
     withdrawn: Mapping[str, int] = field(default_factory=dict)  # the first round that each has left out
+    rank_by: str = RANK_BY[0]
 
     @cached_property
     def names(self) -> dict[str, str]:

@@ -14,7 +14,7 @@ from steamrollers.model.duplicates import MAX_COMPARED, have_same_marks
 from steamrollers.model.result import Origin, Result
 from steamrollers.scorer.places import Engine
 from steamrollers.scorer.sheet import Sheet
-from steamrollers.scorer.standings import MAX_PLAYERS, PlayerStanding, RankKey, name_key, rank_key
+from steamrollers.scorer.standings import MAX_PLAYERS, Play, RankKey, name_key, place_points, rank_key
 from steamrollers.scorer.written import accounts_for_cards
 from steamrollers.templates.ticket import TableKey
 
@@ -39,6 +39,8 @@ class GameFacts(NamedTuple):
     waits_for: tuple[Message, ...] = ()  # why it has no winner yet
     compared: frozenset[frozenset[Origin]] = frozenset()  # pairs of sheets whose ink has been compared
     warnings: tuple[Message, ...] = ()  # that keep nobody from winning
+    date: str | None = None  # ISO 8601, beginning with the day
+    aliases: tuple[tuple[str, str], ...] = ()  # a spelling, and the name that it was merged into
     # For a tournament's table:
     table: TableKey | None = None
     seated: tuple[str, ...] = ()  # the names that were printed for its seats; empty where unknown
@@ -74,6 +76,10 @@ class Game:
     @property
     def language(self) -> NullTranslations | None:
         return self.results[0].language if self.results else None
+
+    @property
+    def date(self) -> str | None:
+        return self.facts.date
 
     @property
     def table(self) -> TableKey | None:
@@ -196,13 +202,21 @@ class Game:
         return self.tie_breaks + self.full_ties + [str(GameMsg.WINNER_IS_SURE)] * is_reassuring
 
     @property
-    def players(self) -> list[PlayerStanding]:
-        """A row for each named sheet, to be added up over games."""
-        provisional = self.provisional
+    def plays(self) -> list[Play]:
+        """One for each named sheet, to be added up over games."""
+        provisional, sharing = self.provisional, Counter(result.rank for result in self.standings)
         return [
-            PlayerStanding(result.player, 1, int(result.rank == 1), result.score.total, provisional)
-            for result in self.results
-            if result.player and result.score and result.is_player
+            Play(
+                r.player,
+                r.score,
+                r.rank,
+                place_points(r.rank, sharing[r.rank]),
+                r.source,
+                r.sheet.bare_total is None,
+                provisional,
+            )
+            for r in self.results
+            if r.is_player and r.player and r.sheet and r.score and r.rank
         ]
 
     def to_data(self) -> dict[str, Any]:

@@ -11,7 +11,15 @@ from steamrollers.messages import GameMsg
 from steamrollers.model.attendance import Attendance, Plan, table_of
 from steamrollers.model.game import Game, Seat, Stray
 from steamrollers.model.result import Result
-from steamrollers.scorer.standings import PlayerStanding, name_key, player_standings, similar_names
+from steamrollers.model.season import Aliases
+from steamrollers.scorer.standings import (
+    RANK_BY,
+    Play,
+    PlayerStanding,
+    name_key,
+    player_standings,
+    similar_names,
+)
 from steamrollers.templates.ticket import EventKey, TableKey
 
 MAX_LISTED = 12  # names or numbers in one warning
@@ -82,12 +90,17 @@ class League:
     title: Text
     all_games: tuple[Game, ...]  # with the tables that have no sheet, but of which something is known
     attendance: Attendance = field(default_factory=lambda: Attendance((), Plan()))
+    rank_by: str = RANK_BY[0]
+    aliases: Aliases = field(default_factory=Aliases)  # a tournament keeps the names on its tickets
 
     @classmethod
-    def of_event(cls, event: EventKey, title: str, games: Iterable[Game], plan: Plan) -> "League":
+    def of_event(
+        cls, event: EventKey, title: str, games: Iterable[Game], plan: Plan, rank_by: str | None
+    ) -> "League":
         in_order = sorted(games, key=table_of)
         attendance = Attendance(in_order, plan)
-        return cls(event, title, tuple(_checked(game, attendance) for game in in_order), attendance)
+        checked = tuple(_checked(game, attendance) for game in in_order)
+        return cls(event, title, checked, attendance, rank_by or plan.rank_by)
 
     @cached_property
     def games(self) -> tuple[Game, ...]:
@@ -112,28 +125,40 @@ class League:
         return any(self._incomplete.values())
 
     @cached_property
-    def players(self) -> list[PlayerStanding]:
-        """By wins, then by total points. In a round of an event, only a player's best sheet counts."""
+    def plays(self) -> list[list[Play]]:
+        """Those that count, for each of its games. In a round of an event, only a player's best sheet does."""
+        each = [game.plays for game in self.games]
         if not self.event:
-            return player_standings(row for game in self.games for row in game.players)
-        best: dict[tuple[str, int], PlayerStanding] = {}
-        for game in self.games:
-            for row in game.players:
-                key = name_key(row.player), table_of(game)[0]
-                best[key] = max(best.get(key, row), row, key=lambda row: row.total)
-
-        def totals(name: str) -> tuple[int | None, ...]:
-            rows = (best.get((name_key(name), n)) for n in range(1, self.attendance.rounds + 1))
-            return tuple(row.total if row else None for row in rows)
-
+            return each
+        best: dict[tuple[str, int], Play] = {}
+        for game, plays in zip(self.games, each, strict=True):
+            for play in plays:
+                key = name_key(play.player), table_of(game)[0]
+                best[key] = max(best.get(key, play), play, key=lambda play: play.score.total)
+        counted = set(map(id, best.values()))
         return [
-            replace(
-                row,
-                provisional=row.provisional or name_key(row.player) in self._awaited,
-                rounds=totals(row.player),
-                event=self.event,
-            )
-            for row in player_standings(best.values())
+            [
+                play._replace(is_awaited=name_key(play.player) in self._awaited)
+                for play in plays
+                if id(play) in counted
+            ]
+            for plays in each
+        ]
+
+    @cached_property
+    def players(self) -> list[PlayerStanding]:
+        rows = player_standings(
+            (play for plays in self.plays for play in self.aliases.merged(plays)), self.rank_by
+        )
+        if not self.event:
+            return rows
+        games, rounds = zip(self.games, self.plays, strict=True), range(1, self.attendance.rounds + 1)
+        totals = {
+            (name_key(p.player), table_of(game)[0]): p.score.total for game, plays in games for p in plays
+        }
+        return [
+            replace(row, rounds=tuple(totals.get((name_key(row.player), n)) for n in rounds), event=self.event)
+            for row in rows
         ]
 
     @cached_property
@@ -213,7 +238,9 @@ class League:
         occasions: dict[str, set[object]] = defaultdict(set)
         for game in self.games:
             for result in game.standings:
-                occasions[name_key(result.player or "")].add(game.table.round if game.table else game.title)
+                occasions[self.aliases.key_of(result.player or "")].add(
+                    game.table.round if game.table else game.title
+                )
         entered = {*self.attendance.plan.names, *(key for names in self._entrants.values() for key in names)}
         for pair in similar_names(row.player for row in self.players):
             one, other = map(name_key, pair)
@@ -221,14 +248,20 @@ class League:
                 yield GameMsg.SIMILAR_NAMES(one=pair[0], other=pair[1])
 
 
-def leagues_of(games: Iterable[Game], plans: Mapping[EventKey, Plan]) -> tuple[League, ...]:
-    """One league of the games without a ticket, and then one for each event."""
+def leagues_of(
+    games: Iterable[Game], plans: Mapping[EventKey, Plan], aliases: Aliases, rank_by: str | None
+) -> tuple[League, ...]:
+    """One league of the games without a ticket, and then one for each event. `rank_by` overrides the plans'."""
     others, events = list[Game](), defaultdict[EventKey, list[Game]](list)
     for game in games:
         (events[game.table.event] if game.table else others).append(game)
     titles = event_titles(sorted({*events, *plans}))
     others_title = GameMsg.OTHER_GAMES if events else GameMsg.ALL_GAMES
+    unticketed = League(None, others_title, tuple(others), rank_by=rank_by or RANK_BY[0], aliases=aliases)
     return (
-        *([League(None, others_title, tuple(others))] if others else []),
-        *(League.of_event(key, title, events[key], plans.get(key, Plan())) for key, title in titles.items()),
+        *([unticketed] if others else []),
+        *(
+            League.of_event(key, title, events[key], plans.get(key, Plan()), rank_by)
+            for key, title in titles.items()
+        ),
     )

@@ -14,8 +14,9 @@ from steamrollers.model.attendance import Attendance, Plan
 from steamrollers.model.game import Game, GameFacts
 from steamrollers.model.league import League, leagues_of
 from steamrollers.model.result import Origin, Result
+from steamrollers.model.season import Aliases
 from steamrollers.scorer.sheet import Sheet
-from steamrollers.scorer.standings import PlayerStanding, ranks
+from steamrollers.scorer.standings import RANK_BY, PlayerStanding, player_standings, ranks
 from steamrollers.templates.ticket import EventKey
 
 
@@ -46,6 +47,7 @@ class Results(Sequence[Result]):
     skipped: list[Skipped] = field(default_factory=list)
     plans: Mapping[EventKey, Plan] = field(default_factory=dict)
     language: NullTranslations | None = None  # of its words, if one was asked for
+    rank_by: str | None = None  # if not given, each event's own choice
 
     @classmethod
     def ranked(cls, unranked: Sequence[Result], facts: Mapping[Text, GameFacts] | None = None) -> "Results":
@@ -91,7 +93,11 @@ class Results(Sequence[Result]):
             members[result.game_title].append(result)
         titles = {**members, **{title: None for title, facts in self.facts.items() if facts.table}}
         games = (Game(title, tuple(members[title]), self.facts.get(title, GameFacts())) for title in titles)
-        return leagues_of(games, self.plans)
+        return leagues_of(games, self.plans, self._aliases, self.rank_by)
+
+    @cached_property
+    def _aliases(self) -> Aliases:
+        return Aliases(pair for facts in self.facts.values() for pair in facts.aliases)
 
     @classmethod
     def of_game(cls, game: Game) -> "Results":
@@ -113,6 +119,21 @@ class Results(Sequence[Result]):
     def players(self) -> list[PlayerStanding]:
         """Those who are named. Each event's are placed among themselves."""
         return [row for league in self.events_first for row in league.players]
+
+    @cached_property
+    def season(self) -> list[PlayerStanding]:
+        """Those who are named, over every game, with the events'."""
+        games = (self._aliases.merged(plays) for league in self.leagues for plays in league.plays)
+        return player_standings((play for plays in games for play in plays), self.season_rank_by)
+
+    @property
+    def season_rank_by(self) -> str:
+        return self.rank_by or RANK_BY[0]
+
+    @property
+    def has_a_season(self) -> bool:
+        """Whether it says more than any one league's standings."""
+        return sum(bool(league.players) for league in self.leagues) > 1
 
     @property
     @in_own_language

@@ -30,8 +30,12 @@ def blank_svg(design: Design) -> str:
 
 @lru_cache(maxsize=8)
 def _svg(design: Design, _language: NullTranslations) -> str:
+    return shapes_svg(blank_art(design))
+
+
+def shapes_svg(art: Iterable[Shape]) -> str:
     """A sheet has over a thousand shapes, so neighbours that look alike share their attributes."""
-    lines = (fitted(shape, estimate) if isinstance(shape, Label) else [shape] for shape in blank_art(design))
+    lines = (fitted(shape, estimate) if isinstance(shape, Label) else [shape] for shape in art)
     runs = groupby(chain.from_iterable(lines), _attributes)
     return "".join(f"<g {attributes}>{''.join(_elements(list(shapes)))}</g>" for attributes, shapes in runs)
 

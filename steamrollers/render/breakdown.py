@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from steamrollers.i18n import ListMsg, Message, Text, term, truncated
-from steamrollers.messages import CountMsg, FormatMsg, ScoreMsg
+from steamrollers.messages import CountMsg, FormatMsg, LocaleMsg, ScoreMsg
 from steamrollers.model.result import Result
+from steamrollers.model.season import SCORE_PARTS
 from steamrollers.render.plain_text import escape_controls, padded
 from steamrollers.scorer.doubts import Doubt, DoubtKind
 from steamrollers.scorer.marks import place_name
@@ -19,6 +20,9 @@ Style = Callable[[str, str], str]  # gives a text the look of its role: "strong"
 MAX_NAMED = 8  # places in one heading
 NAME_COLUMNS = 11
 RETAKE_FROM_PLACES = 6
+PART_NAMES = dict(
+    zip(SCORE_PARTS, (ScoreMsg.DELIVERIES, ScoreMsg.NETWORK, ScoreMsg.ENGINE, ScoreMsg.CARDS), strict=True)
+)
 _FIXED_BY_A_RETAKE = (DoubtKind.HIDDEN, DoubtKind.UNCLEAR)
 
 
@@ -72,6 +76,11 @@ def own_sum(sheet: Sheet) -> OwnSum:
         return OwnSum(ScoreMsg.SUM_UNREAD)
     has_own_count = legible(sheet).keys() - {"deliveries", "cards"}  # those may be the count's only source
     return OwnSum(ScoreMsg.MATCHES_PARTS, True) if has_own_count else OwnSum()
+
+
+def decimal(number: float) -> str:
+    """To one place, if it needs one, with the language's own separator."""
+    return f"{round(number, 1) or 0:.1f}".removesuffix(".0").replace(".", str(LocaleMsg.DECIMAL)[1])
 
 
 def link_text(link: Link) -> Message:

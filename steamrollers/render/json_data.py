@@ -13,6 +13,8 @@ from steamrollers.scorer.sheet import Sheet, sheet_to_data
 from steamrollers.scorer.standings import PlayerStanding
 from steamrollers.sheets.pad import Pad, PlannedGame, Slot, landscape
 
+SEASON_KEYS = ("player", "games", "wins", "total", "best", "mean", "place_points", "place", "provisional")
+
 
 def result_data(result: Result) -> dict[str, Any]:
     return {
@@ -37,6 +39,7 @@ def result_data(result: Result) -> dict[str, Any]:
 def game_data(game: Game) -> dict[str, Any]:
     return {
         "game": game.name,
+        "date": game.date,
         "provisional": game.provisional,
         "warnings": list(game.warnings),
         "winner_is_sure": game.winner_is_sure,
@@ -46,7 +49,7 @@ def game_data(game: Game) -> dict[str, Any]:
 
 def _player_data(row: PlayerStanding) -> dict[str, Any]:
     event, event_id = row.event or (None, None)
-    return asdict(row) | {"rounds": list(row.rounds), "event": event, "event_id": event_id}
+    return asdict(row) | {"rounds": list(row.rounds), "event": event, "event_id": event_id, "mean": row.mean}
 
 
 def _event_data(league: League) -> dict[str, Any]:
@@ -55,6 +58,7 @@ def _event_data(league: League) -> dict[str, Any]:
         "event": event,
         "event_id": event_id,
         "rounds": league.attendance.rounds,
+        "rank_by": league.rank_by,
         "provisional": league.provisional,
         "warnings": list(map(str, league.warnings)),
     }
@@ -66,6 +70,7 @@ def results_data(results: Results) -> dict[str, Any]:
         "results": [result_data(result) for result in results],
         "games": [game_data(game) for game in results.games],
         "players": [_player_data(row) for row in results.players],
+        "season": [{key: getattr(row, key) for key in SEASON_KEYS} for row in results.season],
         "skipped": [{"source": file.source, "why": file.why, "page": file.page} for file in results.skipped],
         "events": [_event_data(league) for league in results.leagues if league.event],
         "warnings": results.warnings,

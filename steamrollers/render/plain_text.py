@@ -1,12 +1,12 @@
-"""Users' text, made safe to show in a terminal."""
+"""Users' text, made safe to show in a terminal or an SVG file."""
 
 import re
 
 from steamrollers.i18n import Text
 from steamrollers.templates.text_layout import is_wide
 
-# Control codes, line and direction overrides, and the undecodable bytes of a file name.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Control codes, line and direction overrides, the undecodable bytes of a file name, and non-characters.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def escape_controls(text: Text) -> str:

@@ -10,13 +10,26 @@ from steamrollers.messages import FormatMsg
 from steamrollers.model.results import Results
 from steamrollers.render.breakdown import describe_doubts
 from steamrollers.scorer.score import Score
+from steamrollers.scorer.standings import PlayerStanding
 
 SEPARATORS = {"comma": ",", "semicolon": ";"}
 _PARTS = [part.name for part in fields(Score)]
 _HEADER = ["game", "source", "player", "status", "rank", *_PARTS]
 _HEADER += ["power", "bonus", "penalty", "provisional", "page", "number", "doubts", "error"]
-_HEADER += ["lowest_total", "highest_total", "duplicate_of", "unused", "event", "round", "table", "seat"]
+_HEADER += [
+    "lowest_total",
+    "highest_total",
+    "duplicate_of",
+    "unused",
+    "event",
+    "round",
+    "table",
+    "seat",
+    "date",
+]
 _PLAYERS_HEADER = ["place", "player", "wins", "total", "games", "provisional", "event", "event_id"]
+_FIGURES_HEADER = ["place_points", "best", "mean"]
+DECIMALS = 2
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel garbles accents
 _FORMULA = r'[\s"]*[=+\-@]'
 
@@ -29,20 +42,23 @@ def csv_text(results: Results, separator: str = "comma") -> str:
     return _written([_HEADER, *_result_rows(results)], separator)
 
 
-def players_csv_text(results: Results, separator: str = "comma") -> str:
-    """The rounds come last, so that the other columns keep their places."""
-    players = results.players
+def players_csv_text(players: Sequence[PlayerStanding], separator: str = "comma") -> str:
     rounds = max((len(row.rounds) for row in players), default=0)
-    rows: list[Sequence[object]] = [[*_PLAYERS_HEADER, *(f"round_{n}" for n in range(1, rounds + 1))]]
+    rows: list[Sequence[object]] = [
+        [*_PLAYERS_HEADER, *(f"round_{n}" for n in range(1, rounds + 1)), *_FIGURES_HEADER]
+    ]
     for row in players:
         record = row.place, row.player, row.wins, row.total, row.games, _yes_or_no(row.provisional)
-        rows.append([*record, *(row.event or (None, None)), *row.rounds, *[None] * (rounds - len(row.rounds))])
+        totals = *row.rounds, *[None] * (rounds - len(row.rounds))
+        rows.append(
+            [*record, *(row.event or (None, None)), *totals, float(row.place_points), row.best, row.mean]
+        )
     return _written(rows, separator)
 
 
 def _result_rows(results: Results) -> Iterator[list[object]]:
     provisional = {game.title: _yes_or_no(game.provisional) for game in results.games}
-    tables = {game.title: game.table for game in results.games}
+    games = {game.title: game for game in results.games}
     for result in results:
         sheet, ticket = result.sheet, result.ticket
         points = astuple(result.score) if result.score else [None] * len(_PARTS)
@@ -55,9 +71,9 @@ def _result_rows(results: Results) -> Iterator[list[object]]:
         row += [doubts, _OwnText(result.error or "")]
         row += result.total_range or [None, None]
         row += [result.duplicate_of and str(result.duplicate_of.label), _yes_or_no(result.unused)]
-        table = tables[result.game_title]
+        table = (game := games[result.game_title]).table
         seat = ticket.seat if ticket and ticket.table_key == table else None
-        yield row + ([table.event.name, table.round, table.table, seat] if table else [None] * 4)
+        yield row + ([table.event.name, table.round, table.table, seat] if table else [None] * 4) + [game.date]
 
 
 def _yes_or_no(answer: bool) -> str:
@@ -72,6 +88,8 @@ def _written(rows: Iterable[Sequence[object]], separator: str) -> str:
 
 def _as_text(cell: object, delimiter: str) -> object:
     """A spreadsheet runs a cell that starts like a formula, and may start one at any separator."""
+    if isinstance(cell, float):  # where semicolons part the columns, Excel takes 28.5 for text or a date
+        return f"{round(cell, DECIMALS):g}".replace(".", "," if delimiter == ";" else ".")
     if not isinstance(cell, str):
         return cell
     breaks = ",;\t".replace(delimiter, "") + ("" if isinstance(cell, _OwnText) else "\r\n")

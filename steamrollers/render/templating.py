@@ -13,7 +13,7 @@ from markupsafe import Markup
 from steamrollers.files.names import shown_name
 from steamrollers.i18n import Message, Text, current_translations, term
 from steamrollers.languages import tag_of
-from steamrollers.messages import LocaleMsg
+from steamrollers.messages import CliMsg, LocaleMsg, ScoreMsg, SeasonMsg
 from steamrollers.model.game import Game
 from steamrollers.model.result import Result
 from steamrollers.model.results import Results
@@ -23,6 +23,7 @@ from steamrollers.render.breakdown import describe_doubts, doubt_summary
 from steamrollers.render.overlay import Stroke, overlay_of
 from steamrollers.scanner.core.reading import Jpeg, Reading
 from steamrollers.scorer.places import parse_place, place_key
+from steamrollers.scorer.standings import RANK_BY
 from steamrollers.scorer.written import field_of, players_count
 from steamrollers.templates.board import Map
 from steamrollers.templates.geometry import Rect
@@ -30,6 +31,7 @@ from steamrollers.templates.geometry import Rect
 HTML = Path(__file__).with_name("html")
 # In one report. A photo takes a quarter of a megabyte, and a drawn blank some thousand shapes in the browser.
 MAX_PHOTOS, MAX_DRAWN = 60, 200
+RANKINGS = dict(zip(RANK_BY, (CliMsg.WINS, SeasonMsg.PLACE_POINTS, ScoreMsg.TOTAL), strict=True))
 
 
 def _path(strokes: Iterable[Stroke]) -> str:
@@ -71,8 +73,11 @@ def environment(*more_folders: Path) -> Environment:
     engine.globals.update(overlay_of=overlay_of, parts=breakdown.parts, link_text=breakdown.link_text)
     engine.globals.update(blank_svg=blank_svg, describe_doubts=describe_doubts, doubt_summary=doubt_summary)
     engine.globals.update(own_sum=breakdown.own_sum, field_of=field_of, players_count=players_count)
+    engine.globals.update(PART_NAMES=breakdown.PART_NAMES, RANKINGS=RANKINGS)
     engine.filters.update(place_key=place_key, pairs=pairs, path=_path, view=_view, place=parse_place)
-    engine.filters.update(listed=_listed, term=term, date=date_text, named=shown_name)
+    engine.filters.update(
+        listed=_listed, term=term, date=date_text, named=shown_name, decimal=breakdown.decimal
+    )
     engine.globals.update(language_tag=lambda: tag_of(current_translations()))
     return engine
 

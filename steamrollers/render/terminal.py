@@ -1,20 +1,21 @@
 """Results, routes and playtests as text for the terminal."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import click
 
 from steamrollers.i18n import ListMsg, Text, term
-from steamrollers.messages import CliMsg, FormatMsg, PlaytestMsg, ScoreMsg
+from steamrollers.messages import CliMsg, FormatMsg, PlaytestMsg, ScoreMsg, SeasonMsg
 from steamrollers.model.game import Game
 from steamrollers.model.league import League
 from steamrollers.model.result import Result
 from steamrollers.model.results import Results
-from steamrollers.render.breakdown import NAME_COLUMNS, doubt_lines, result_lines
+from steamrollers.render.breakdown import NAME_COLUMNS, decimal, doubt_lines, result_lines
 from steamrollers.render.plain_text import columns_of, escape_controls, padded
 from steamrollers.scorer.routes import routes, why_no_route
 from steamrollers.scorer.sheet import Sheet
+from steamrollers.scorer.standings import PlayerStanding
 from steamrollers.templates.board import CITY_COLOURS
 
 if TYPE_CHECKING:
@@ -54,6 +55,7 @@ def _several_games(results: Results, details: bool) -> Iterator[Iterable[str]]:
         if league.event:
             yield _section(CliMsg.GAMES_OF(event=league.title), _tables(league))
     yield from (_players(league) for league in results.leagues)
+    yield _season(results) if results.has_a_season else ()
 
 
 def _bold(text: Text) -> str:
@@ -120,19 +122,43 @@ def _skipped(results: Results) -> list[str]:
 
 
 def _players(league: League) -> list[str]:
+    rows, has_points = league.players, league.rank_by == "place-points"
+    columns = _figures(rows, has_points)
+    for n in range(league.attendance.rounds if league.event else 0):
+        columns[CliMsg.ROUND_COLUMN(round=n + 1)] = [
+            "-" if row.rounds[n] is None else row.rounds[n] for row in rows
+        ]
+    if not league.event:
+        return _table(league.title, rows, columns | {CliMsg.GAMES: [row.games for row in rows]})
+    title = CliMsg.EVENT_STANDINGS(event=league.title, count=len(rows))
+    return _table(_marked(title, league.provisional), rows, columns)
+
+
+def _season(results: Results) -> list[str]:
+    rows = results.season
+    columns = _figures(rows, has_points=True)
+    columns |= {
+        CliMsg.GAMES: [row.games for row in rows],
+        SeasonMsg.BEST: [row.best for row in rows],
+        SeasonMsg.MEAN: [decimal(row.mean) for row in rows],
+    }
+    return _table(SeasonMsg.TITLE, rows, columns)
+
+
+def _figures(rows: Sequence[PlayerStanding], has_points: bool) -> dict[Text, Sequence[object]]:
+    columns: dict[Text, Sequence[object]] = {CliMsg.PLACE: [f"{row.place}." for row in rows]}
+    columns[CliMsg.WINS] = [row.wins for row in rows]
+    if has_points:
+        columns[SeasonMsg.PLACE_POINTS] = [decimal(row.place_points) for row in rows]
+    return columns | {ScoreMsg.TOTAL: [row.total for row in rows]}
+
+
+def _table(title: Text, rows: Sequence[PlayerStanding], columns: Mapping[Text, Sequence[object]]) -> list[str]:
     """Names come last in a row, since their width on screen cannot be known."""
-    if not league.players:
-        return []
-    rounds = [CliMsg.ROUND_COLUMN(round=number) for number in range(1, league.attendance.rounds + 1)]
-    headings = [CliMsg.PLACE, CliMsg.WINS, ScoreMsg.TOTAL, *(rounds if league.event else [CliMsg.GAMES])]
-    widths = [max(MIN_COLUMNS, columns_of(heading)) for heading in headings]
-    lines = [_row(headings, widths, CliMsg.PLAYER)]
-    for row in league.players:
-        played = ["-" if total is None else total for total in row.rounds] if league.event else [row.games]
-        name = _marked(row.player, row.provisional)
-        lines.append(_row([f"{row.place}.", row.wins, row.total, *played], widths, name))
-    title = CliMsg.EVENT_STANDINGS(event=league.title, count=len(league.players))
-    return _section(_marked(title, league.provisional) if league.event else league.title, lines)
+    widths = [max(MIN_COLUMNS, columns_of(heading)) for heading in columns]
+    each = zip(rows, *columns.values(), strict=True)
+    lines = [_row(cells, widths, _marked(row.player, row.provisional)) for row, *cells in each]
+    return _section(title, [_row(columns, widths, CliMsg.PLAYER), *lines]) if rows else []
 
 
 def _row(cells: Iterable[object], widths: Iterable[int], name: Text) -> str:

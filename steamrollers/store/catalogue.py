@@ -6,7 +6,7 @@ import time
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, lru_cache
 from itertools import count
@@ -21,7 +21,7 @@ from steamrollers.i18n import Text
 from steamrollers.messages import FileMsg, WebMsg
 from steamrollers.model.game import Game
 from steamrollers.scorer.edits import as_name
-from steamrollers.scorer.standings import PlayerStanding, player_standings
+from steamrollers.scorer.standings import MAX_PLAYERS, Play
 from steamrollers.store.contents import Contents
 from steamrollers.store.records import load_notes
 from steamrollers.store.saved_game import SavedGame
@@ -47,18 +47,21 @@ class Summary(NamedTuple):
     sheets: int
     leaders: tuple[Text, ...]
     points: int
+    others: tuple[tuple[Text, int], ...]  # the rest of the standings, with their totals
     is_decided: bool
     is_removed: bool
     is_started_here: bool  # on the pages, and not by `score --save` or by hand
-    players: list[PlayerStanding]
+    follows: str
+    plays: list[Play]
+    aliases: tuple[tuple[str, str], ...]
     words: str  # that a search looks in
     table: Game | None  # if it is a tournament's
 
     @classmethod
     def of(cls, game: SavedGame) -> "Summary":
         played, leaders = game.contents.played, game.leaders
-        players = [replace(row, provisional=not game.is_decided) for row in game.game.players]
-        words = [str(game.title), game.name, f"{played:%Y-%m-%d %d %b %B %Y}", *(row.player for row in players)]
+        plays = [play._replace(provisional=not game.is_decided) for play in game.game.plays]
+        words = [str(game.title), game.name, f"{played:%Y-%m-%d %d %b %B %Y}", *(play.player for play in plays)]
         return cls(
             game.id,
             game.contents.folder,
@@ -67,10 +70,13 @@ class Summary(NamedTuple):
             len(game.entries),
             tuple(result.name for result in leaders),
             leaders[0].score.total if leaders and leaders[0].score else 0,
+            tuple((r.name, r.score.total) for r in game.game.standings[len(leaders) : MAX_PLAYERS] if r.score),
             game.is_decided,
             game.notes.is_removed,
             bool(game.notes.salt and not game.contents.origin),
-            players,
+            game.notes.follows,
+            plays,
+            game.game.facts.aliases,
             searchable(" ".join(words)),
             game.game if game.game.table else None,
         )
@@ -85,11 +91,6 @@ class Listing:
     def games(self) -> list[Summary]:
         """The latest first."""
         return sorted(self.by_id.values(), key=lambda g: (g.played, natural_order(g.folder.name)), reverse=True)
-
-    @cached_property
-    def players(self) -> list[PlayerStanding]:
-        """Totals over the games that belong to no tournament."""
-        return player_standings(row for game in self.games if not game.table for row in game.players)
 
 
 class Store:
@@ -132,7 +133,7 @@ class Store:
             self._update({path: (stamp, Summary.of(game) if game else None)})
         return game
 
-    def start(self, title: str, players: int | None = None, request: str = "") -> SavedGame:
+    def start(self, title: str, players: int | None = None, request: str = "", follows: str = "") -> SavedGame:
         """`players` is 0 to ask later. A request that is repeated gets the game that it started before."""
         now = datetime.now()
         with transaction(self.root) as games:
@@ -143,7 +144,7 @@ class Store:
                         "players": players or 0,
                         "asks_players": players is not None,
                     }
-                    games.open(folder).begin(now, request=request, **notes)
+                    games.open(folder).begin(now, request=request, follows=follows, **notes)
                     break
                 if request and load_notes(folder).request == request:
                     break

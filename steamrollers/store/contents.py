@@ -4,15 +4,21 @@ import os
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 
 from steamrollers.exceptions import NotFoundError
 from steamrollers.files.folders import files_in, picture_of, saved_content
 from steamrollers.files.journal import is_unsettled, settle
-from steamrollers.files.names import HIDDEN_FOLDER, LEDGER_FILE, NOTES_FILE, REMOVED_FOLDER, natural_order
+from steamrollers.files.names import (
+    HIDDEN_FOLDER,
+    LEDGER_FILE,
+    NOTES_FILE,
+    REMOVED_FOLDER,
+    day_in_name,
+    natural_order,
+)
 from steamrollers.messages import WebMsg
-from steamrollers.migrations import date_in_folder_name
 from steamrollers.model.duplicates import resemble
 from steamrollers.scanner.decode.file_types import FileType
 from steamrollers.store.records import Ledger, Notes, Record, Refusal, SavedSheet, load_ledger, load_notes
@@ -93,19 +99,23 @@ class Contents:
         return [refusal for refusal in self.notes.refusals if refusal.is_open]
 
     @property
-    def played(self) -> datetime:
-        """The first release kept no date, so for its games the oldest file and the folder's name tell."""
+    def known_date(self) -> date | None:
+        """With its time, if that was stored."""
         with suppress(ValueError):
             return datetime.fromisoformat(self.notes.played).replace(tzinfo=None)
+        return day_in_name(self.folder.name)
+
+    @property
+    def played(self) -> datetime:
+        """What is not known is guessed from its oldest file."""
+        if isinstance(known := self.known_date, datetime):
+            return known
         hidden = (self.folder / HIDDEN_FOLDER / name for name in self.hidden_names)
         oldest = datetime.now()
         for path in (self.folder, *hidden, *(self.folder / name for name in self.sheets)):
             with suppress(OSError, ValueError, OverflowError):
                 oldest = min(oldest, datetime.fromtimestamp(path.stat().st_mtime))
-        with suppress(ValueError):
-            day = datetime.fromisoformat(date_in_folder_name(self.folder.name))
-            return datetime.combine(day, oldest.time())
-        return oldest
+        return datetime.combine(known, oldest.time()) if known else oldest
 
     def path_of(self, sheet: SavedSheet) -> Path:
         return (self.folder / HIDDEN_FOLDER / REMOVED_FOLDER if sheet.is_removed else self.folder) / sheet.name

@@ -20,6 +20,7 @@ from steamrollers.model.duplicates import Paper, have_one_ticket
 from steamrollers.model.game import GameFacts
 from steamrollers.model.league import League, event_titles, game_title
 from steamrollers.model.results import Results
+from steamrollers.scorer.standings import RANK_BY
 from steamrollers.store.catalogue import Listing, Store, Summary
 from steamrollers.store.contents import Contents
 from steamrollers.store.records import event_token
@@ -28,6 +29,8 @@ from steamrollers.store.transaction import Change, Transaction
 from steamrollers.templates.ticket import EventKey, TableKey
 
 MAX_CACHED_EVENTS = 256
+
+_scored: dict[Path, dict[EventKey, "SavedEvent"]] = {}  # by store, as they last were
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,7 @@ def save_event_record(store: Transaction, record: EventRecord) -> None:
         "moves": plan.moves,
         "joined": plan.joined,
         "withdrawn": plan.withdrawn,
+        "rank_by": plan.rank_by,
         "notes": [text_to_data(note, "text") for note in record.notes],
         "form": record.form,
     }
@@ -84,9 +88,17 @@ def _parsed(content: bytes) -> EventRecord:
     }
     reseated = {int(n): tuple(tuple(map(str, names)) for names in own) for n, own in data["reseated"].items()}
     moves = {int(n): _numbers_by_name(own) for n, own in data["moves"].items()}
+    rank_by = data["rank_by"] if data.get("rank_by") in RANK_BY else RANK_BY[0]
     return EventRecord(
         EventKey(str(data["event"]), str(data["id"])),
-        Plan(seating, reseated, moves, _numbers_by_name(data["joined"]), _numbers_by_name(data["withdrawn"])),
+        Plan(
+            seating,
+            reseated,
+            moves,
+            _numbers_by_name(data["joined"]),
+            _numbers_by_name(data["withdrawn"]),
+            rank_by,
+        ),
         data["printed"] and datetime.fromisoformat(data["printed"]).replace(tzinfo=None),
         tuple(text_from_data(note, "text") for note in data["notes"]),
         {str(name): str(value) for name, value in dict(data["form"]).items()},
@@ -206,7 +218,10 @@ def saved_events(root: Path, listing: Listing) -> list[SavedEvent]:
     events = (
         SavedEvent(title, tables[key], records.get(key) or EventRecord(key)) for key, title in titles.items()
     )
-    return sorted(events, key=lambda event: event.played, reverse=True)
+    # One that has not changed keeps its standings, which a season needs of every tournament at each request.
+    before = _scored.get(root, {})
+    _scored[root] = now = {e.key: before[e.key] if before.get(e.key) == e else e for e in events}
+    return sorted(now.values(), key=lambda event: event.played, reverse=True)
 
 
 def in_its_event(store: Store, stored: SavedGame) -> tuple[SavedGame, SavedEvent | None]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date, datetime, timedelta
 from random import Random
 from typing import Any
 
-from steamrollers.exceptions import ConflictError, NotFoundError, OptionError, SteamrollersError
-from steamrollers.files.names import shown_name
+from steamrollers.exceptions import ConflictError, NotFoundError, OptionError, SteamrollersError, quoted
+from steamrollers.files.names import day_in_name, shown_name
 from steamrollers.i18n import Message
-from steamrollers.messages import DoubtMsg, EditMsg, OptionMsg
+from steamrollers.messages import DoubtMsg, EditMsg, OptionMsg, SeasonMsg
 from steamrollers.options import BarrierPicker, check
 from steamrollers.scanner.core.reading import Reading
 from steamrollers.scorer import edits as rules
@@ -268,6 +269,18 @@ def _set_title(change: Change, edit: Edit, done: EditResult) -> None:
     _set_note(change, edit, done, "title", title, did)
 
 
+def _set_date(change: Change, edit: Edit, done: EditResult) -> None:
+    """For a game that was entered later. Its time of day stays, which orders the games of an evening."""
+    text, played = rules.field(edit, "day", str), change.played
+    day = day_in_name(text)
+    if not day or day > date.today() + timedelta(days=1):  # a phone may be a time zone ahead
+        raise OptionError(SeasonMsg.BAD_DATE(value=quoted(text)))
+    now, wanted = played.date().isoformat(), day.isoformat()
+    if not is_already_applied(edit, EditMsg.THE_DATE, now, wanted) and now != wanted:
+        change.note(played=datetime.combine(day, played.time()).isoformat(timespec="seconds"))
+        done.add(EditMsg.DATED(date=wanted), undo_edit(edit, wanted, day=now))
+
+
 def _set_players(change: Change, edit: Edit, done: EditResult) -> None:
     check(OptionMsg.THE_PLAYERS, players := rules.field(edit, "count", int), range(MAX_PLAYERS + 1))
     _set_note(change, edit, done, "players", players, EditMsg.PLAYERS_SET(count=players))
@@ -310,6 +323,7 @@ _OPS = {
     "merge": _merge,
     "apart": _set_apart,
     "title": _set_title,
+    "date": _set_date,
     "players": _set_players,
     "no_cards": _set_no_cards,
     "refusal": set_refusal,

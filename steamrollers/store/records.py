@@ -90,6 +90,8 @@ class Notes:
     players: int = 0  # 0 if nobody has said
     asks_players: bool = False  # then nobody wins until it is told
     no_cards: bool = False
+    follows: str = ""  # the id of the game whose players began this one with "Play again"
+    aliases: dict[str, str] = field(default_factory=dict)  # for a spelling, the name that it was merged into
     is_removed: bool = False
     removed_with: tuple[str, ...] = ()  # the sheets that come back with it
     refusals: tuple[Refusal, ...] = ()

@@ -120,16 +120,21 @@ def facts_of(contents: Contents, origins: Mapping[str, Origin] | None = None) ->
     compared = frozenset(
         frozenset((origin(newer), origin(older)))
         for newer in sheets
-        if (known := {*newer.record.maybe, *newer.record.apart})
+        if (suspects := {*newer.record.maybe, *newer.record.apart})
         for older in sheets
-        if not known.isdisjoint(older.papers)
+        if not suspects.isdisjoint(older.papers)
     )
-    waits_for = tuple(_open_questions(contents, len(sheets)))
-    if not (table := contents.table):
-        return GameFacts(waits_for, compared)
-    return GameFacts(
-        waits_for,
+    facts = GameFacts(
+        tuple(_open_questions(contents, len(sheets))),
         compared,
+        date=known.isoformat() if (known := contents.known_date) else None,
+        aliases=tuple(
+            (spelling, name) for spelling, name in notes.aliases.items() if name and isinstance(name, str)
+        ),
+    )
+    if not (table := contents.table):
+        return facts
+    return facts._replace(
         table=table,
         seated=notes.seated,
         absent=frozenset(notes.absent),

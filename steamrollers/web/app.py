@@ -23,6 +23,7 @@ from steamrollers.web.game_pages import site
 from steamrollers.web.language import in_each_phones_language, language
 from steamrollers.web.map_pages import maps
 from steamrollers.web.pad_pages import pad
+from steamrollers.web.player_pages import players
 from steamrollers.web.responses import accepts_html, on_page, page
 
 GZIP_LEVEL = 4  # higher ones take longer than they save
@@ -30,6 +31,7 @@ _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; form-action 'self'",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
+    "X-DNS-Prefetch-Control": "off",  # a link to another site must cause no request until it is tapped
 }
 _STATUSES: dict[type, int] = {NotFoundError: 404, ConflictError: 409, DiskError: 500}
 
@@ -52,7 +54,7 @@ def create_app(store: Store, executor: Executor, addresses: Sequence[str] = ()) 
         ON_PHONE=False,
         SITE=None,  # the address to print on pads
     )
-    for routes in (site, language, changes, pad, event_form, events, maps):
+    for routes in (site, language, changes, pad, event_form, events, maps, players):
         app.register_blueprint(routes)
     for kind in (SteamrollersError, HTTPException, OSError):
         app.register_error_handler(kind, _error_response)

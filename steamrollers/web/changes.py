@@ -19,6 +19,7 @@ from steamrollers.store.records import SavedSheet
 from steamrollers.store.transaction import Change, Transaction, stored_reply
 from steamrollers.web import uploads
 from steamrollers.web.game_pages import PLAYER_COUNTS
+from steamrollers.web.play_again import start_again
 from steamrollers.web.responses import custom_maps, on_page, store, whole_number
 
 MAX_UPLOAD_BYTES = MAX_FILE_BYTES + 10_000  # the form's own few lines
@@ -41,6 +42,11 @@ def start_game() -> ResponseReturnValue:
         check(OptionMsg.THE_PLAYERS, players, PLAYER_COUNTS)
     started = store().start(request.form.get("title", ""), players, _idempotency_key())
     return redirect(url_for("site.game", game_id=started.id), 303)
+
+
+@changes.post("/games/<game_id>/again")
+def play_again(game_id: str) -> ResponseReturnValue:
+    return redirect(url_for("site.game", game_id=start_again(store(), store().game(game_id))), 303)
 
 
 @changes.post("/games/<game_id>/photos")

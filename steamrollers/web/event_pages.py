@@ -1,6 +1,7 @@
 """A tournament's page: its standings, its downloads, and the organiser's changes to its plan."""
 
 import io
+from dataclasses import replace
 from random import Random
 
 from flask import Blueprint, Response, current_app, redirect, request, send_file, url_for
@@ -14,7 +15,7 @@ from steamrollers.options import BarrierPicker, check
 from steamrollers.render.spreadsheet import csv_text, players_csv_text
 from steamrollers.render.templating import report_html
 from steamrollers.scorer.edits import as_name
-from steamrollers.scorer.standings import MAX_PLAYERS, name_key
+from steamrollers.scorer.standings import MAX_PLAYERS, RANK_BY, name_key
 from steamrollers.store.event_edits import follow_player, save_plan, table_named
 from steamrollers.store.events import SavedEvent, event_file, saved_event, saved_events
 from steamrollers.store.game_edits import apply_edits
@@ -92,6 +93,15 @@ def change_plan(event_id: str) -> ResponseReturnValue:
     )
 
 
+@events.post("/events/<event_id>/ranking")
+def change_ranking(event_id: str) -> ResponseReturnValue:
+    check("rank_by", rank_by := request.form.get("rank_by", ""), RANK_BY)
+    with store().changing() as games:
+        stored = saved_event(store(), event_id)
+        save_plan(games, stored, replace(stored.record.plan, rank_by=rank_by))
+    return redirect(url_for(".event", event_id=event_id, _anchor="standings"), 303)
+
+
 def _table_size(stored: SavedEvent) -> int:
     attendance = stored.league.attendance
     seen = max((len(attendance.first_seats(table)) for table in attendance.tables(1)), default=0)
@@ -162,7 +172,7 @@ def report(event_id: str) -> Response:
 @events.get("/events/<event_id>/standings.csv")
 def standings(event_id: str) -> Response:
     stored = saved_event(store(), event_id)
-    text = players_csv_text(stored.results, requested_separator())
+    text = players_csv_text(stored.results.players, requested_separator())
     return download(text, "text/csv", stored.title, " standings.csv")
 
 

@@ -1,6 +1,9 @@
 """The routes that show games, and change nothing."""
 
-from datetime import datetime, timedelta
+from collections.abc import Iterator
+from datetime import datetime
+from heapq import merge
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,20 +12,23 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
 from steamrollers.exceptions import NotFoundError
-from steamrollers.files.names import short_hash, shown_name
+from steamrollers.files.names import download_name, short_hash, shown_name
 from steamrollers.i18n import Text
 from steamrollers.messages import WebMsg
+from steamrollers.render.sharing import Shared, bg_stats_address, result_svg
 from steamrollers.render.spreadsheet import csv_text
 from steamrollers.render.templating import HTML, date_text, report_html
 from steamrollers.scorer.routes import Route, routes, why_no_route
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.scorer.standings import MAX_PLAYERS
-from steamrollers.store.catalogue import Listing, Summary, searchable
-from steamrollers.store.events import SavedEvent, in_its_event, load_event_records, saved_events
+from steamrollers.store.catalogue import Summary, searchable
+from steamrollers.store.events import SavedEvent, in_its_event, saved_events
+from steamrollers.store.players import SavedSeason, saved_season
 from steamrollers.store.saved_game import SavedGame
 from steamrollers.templates.hexes import PIECES
 from steamrollers.templates.ticket import TableKey
 from steamrollers.web.guard import LOOPBACK
+from steamrollers.web.play_again import AN_EVENING, earlier_game, expected_names, next_pad, offered_names
 from steamrollers.web.responses import (
     conditional_response,
     custom_maps,
@@ -34,10 +40,9 @@ from steamrollers.web.responses import (
     store,
 )
 
-AN_EVENING = timedelta(hours=6)
 ASSET_CACHING = f"private, max-age={24 * 3600}, immutable"
 GAMES_A_PAGE = 30
-MAX_PLAYERS_LISTED = 30
+LAST_RESULTS, MAX_PLAYERS_LISTED = 3, 8
 PLAYER_COUNTS = range(1, MAX_PLAYERS + 1)
 
 site = Blueprint("site", __name__)
@@ -53,19 +58,17 @@ def asset(run: str, name: str) -> Response:
 
 @site.get("/")
 def home() -> Response:
-    listing = store().listing()
-    # A printed tournament may have no game yet, and then the listing's version does not cover it.
-    printed = short_hash(ascii([*load_event_records(store().root)]))
-    return conditional_response(f"{listing.version}-{printed}", lambda: _home_page(listing))
+    saved = saved_season(store())
+    return conditional_response(saved.version, lambda: _home_page(saved))
 
 
-def _home_page(listing: Listing) -> str:
+def _home_page(saved: SavedSeason) -> str:
     query, number = request.args.get("q", ""), max(1, request.args.get("page", 1, int))
-    found = [game for game in listing.games if not game.table]  # a table is in its event
-    players = listing.players
-    events = saved_events(store().root, listing)
-    going_on = [] if query.split() else _going_on(found, events)
-    above = {each.id for each in going_on}
+    found = [game for game in saved.listing.games if not game.table]  # a table is in its event
+    players, events = saved.season.standings(), list(saved.events)
+    going_on = _going_on(found, events)
+    last = _last_results(found, events, going_on)
+    above = set() if query.split() else {each.id for each in (*going_on, *last)}
     found, events = [g for g in found if g.id not in above], [e for e in events if e.id not in above]
     for word in searchable(query).split():
         events = [e for e in events if word in searchable(e.title) or any(word in t.words for t in e.tables)]
@@ -75,20 +78,33 @@ def _home_page(listing: Listing) -> str:
     shown = slice((number - 1) * GAMES_A_PAGE, number * GAMES_A_PAGE)
     return page(
         "home.html",
-        going_on=going_on,
-        is_empty=not listing.games,
+        going_on=going_on if above else [],
+        last=last if above else [],
+        is_empty=not saved.listing.games,
         query=query,
         number=number,
         has_older=max(len(kept), len(removed), len(events)) > shown.stop,
         events=events[shown],
         games=kept[shown],
         removed=removed[shown],
-        players=players[:MAX_PLAYERS_LISTED] if len(listing.games) > 1 else [],
+        players=players[:MAX_PLAYERS_LISTED],
         players_left_out=max(0, len(players) - MAX_PLAYERS_LISTED),
         addresses=current_app.config["ADDRESSES"],
         is_the_computer=request.remote_addr == LOOPBACK,
         PLAYER_COUNTS=PLAYER_COUNTS,
     )
+
+
+def _last_results(
+    games: list[Summary], events: list[SavedEvent], going_on: list[Summary | SavedEvent]
+) -> list[Summary | SavedEvent]:
+    scored: Iterator[Summary | SavedEvent] = merge(
+        (game for game in games if game.leaders),
+        (event for event in events if event.league.players),
+        key=lambda each: each.played,
+        reverse=True,
+    )
+    return [*islice((each for each in scored if all(each is not other for other in going_on)), LAST_RESULTS)]
 
 
 def _words_in_this_language(game: Summary) -> str:
@@ -112,16 +128,44 @@ def code() -> Response:
 @site.get("/games/<game_id>")
 def game(game_id: str) -> Response:
     stored, event = in_its_event(store(), store().game(game_id))
-    unfinished = custom_maps().unfinished_pads()
-    around = [
-        map_choices(),
-        [own.version for own in unfinished],
-        event and (event.record, store().listing().version),
-    ]
-    values = {"stored": stored, "event": event, "unfinished": unfinished, "PLAYER_COUNTS": PLAYER_COUNTS}
-    return conditional_response(
-        f"{stored.version}-{short_hash(ascii(around))}", lambda: page("game.html", **values)
+    unfinished, saved, earlier = (
+        custom_maps().unfinished_pads(),
+        saved_season(store()),
+        earlier_game(store(), stored),
     )
+
+    def render() -> str:
+        expected = expected_names(stored, earlier, saved.season)
+        is_unplayed = not stored.entries
+        return page(
+            "game.html",
+            stored=stored,
+            event=event,
+            unfinished=unfinished,
+            season=saved.season,
+            expected=expected,
+            offered=offered_names(stored, expected, saved.season),
+            next_pad=next_pad(earlier, stored.notes.players, custom_maps())
+            if earlier and is_unplayed
+            else None,
+            bg_stats=bg_stats_address(_shared(stored), saved.season.aliases),
+            file_name=download_name(str(shown_name(stored.title))),
+            PLAYER_COUNTS=PLAYER_COUNTS,
+        )
+
+    maps = short_hash(ascii([map_choices(), [own.version for own in unfinished]]))
+    return conditional_response(f"{stored.version}-{saved.version}-{maps}", render)
+
+
+def _shared(stored: SavedGame) -> Shared:
+    return Shared(stored.id, stored.game, stored.contents.played, stored.is_decided)
+
+
+@site.get("/games/<game_id>/result.svg")
+def result_picture(game_id: str) -> Response:
+    stored, _ = in_its_event(store(), store().game(game_id))
+    bests = [best.play.source for best in saved_season(store()).season.personal_bests(game_id)]
+    return Response(result_svg(_shared(stored), bests).encode(errors="replace"), mimetype="image/svg+xml")
 
 
 @site.get("/games/<game_id>/sheets/<sheet_id>")
@@ -136,9 +180,12 @@ def sheet(game_id: str, sheet_id: str) -> ResponseReturnValue:
     if saved.id != sheet_id:
         return redirect(url_for(".sheet", game_id=game_id, sheet_id=saved.id), 303)
     entry, asked = stored.entry(saved), requested_routes(saved.sheet, request.args)
-    values = {"stored": stored, "entry": entry, "asked": asked, "PIECES": PIECES}
+    season, checked = saved_season(store()).season, in_its_event(store(), stored)[0]
+    offered = offered_names(checked, expected_names(checked, earlier_game(store(), stored), season), season)
+    values = {"stored": stored, "entry": entry, "asked": asked, "PIECES": PIECES, "offered": offered}
     return conditional_response(
-        stored.version, lambda: page("sheet.html", **values, tables=_other_tables(stored))
+        f"{stored.version}-{short_hash(ascii(offered))}",
+        lambda: page("sheet.html", **values, season=season, tables=_other_tables(stored)),
     )
 
 

@@ -16,10 +16,12 @@ from steamrollers.files.names import download_name, short_hash, shown_name
 from steamrollers.i18n import Message, Text, bound, current_translations, term
 from steamrollers.languages import tag_of, tags, translations_for
 from steamrollers.messages import FormatMsg, LocaleMsg, OptionMsg, PhotoMsg, WebMsg
+from steamrollers.model.season import player_id
 from steamrollers.options import check
 from steamrollers.render.spreadsheet import SEPARATORS
 from steamrollers.render.templating import environment
 from steamrollers.scorer.marks import mark_at
+from steamrollers.scorer.standings import name_key
 from steamrollers.store.catalogue import Store
 from steamrollers.store.custom_maps import CustomMaps
 from steamrollers.store.records import table_name
@@ -47,6 +49,7 @@ def page_engine() -> Environment:
         url=url_for, asset=_asset, map_choices=map_choices, short_hash=short_hash, mark_at=mark_at
     )
     engine.globals.update(table_name=table_name, TableKey=TableKey, language_names=_language_names)
+    engine.globals.update(player_id=player_id, name_key=name_key)
     engine.filters.update(on_page=on_page)
     return engine
 
@@ -74,7 +77,7 @@ def map_choices() -> list[tuple[str, Text]]:
     return [(name, term(name)) for name in BUILT_IN_MAPS] + custom
 
 
-def page(name: str, **values: object) -> str:
+def page(name: str, /, **values: object) -> str:
     html = page_engine().get_template(name).render(on_phone=current_app.config["ON_PHONE"], **values)
     return html.encode(errors="replace").decode()  # a file name may hold bytes that are not text
 

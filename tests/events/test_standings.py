@@ -171,6 +171,9 @@ def test_the_standings_as_csv_hold_no_formula_however_they_are_split(tmp_path, s
         "event": "Cup",
         "event_id": "k3x9",
         "round_1": "9",
+        "place_points": "5",
+        "best": "9",
+        "mean": "9",
     }
     for path in (players, sheets):
         cells = [cell for delimiter in ",;" for row in table_of(path, delimiter) for cell in row]

@@ -299,8 +299,9 @@ def test_the_home_page_is_paged_and_searched(tmp_path):
     for n in range(40):
         write_sheet(tmp_path / f"game #{n}/a.json", player="Zoë" if n == 7 else "Bob")
     client = Table(tmp_path).client
+    assert client.get("/").text.count('id="last-') == 1 + 3  # the last results, which the list leaves out
     pages = ("/", "/?page=2", "/?page=9", "/?q=ZOË", "/?q=bob+game+%2339", "/?q=<b>")
-    assert [client.get(page).text.count('class="card game"') for page in pages] == [30, 10, 0, 1, 1, 0]
+    assert [client.get(page).text.count('class="card game"') for page in pages] == [30, 7, 0, 1, 1, 0]
 
 
 def test_a_game_of_the_first_release_keeps_its_address_and_takes_its_requests(tmp_path):

@@ -49,7 +49,7 @@ function sendTyping(input) {
 function controlsFor(edit) {
   return all("[data-edit]").filter((control) => {
     const own = JSON.parse(control.dataset.edit);
-    const keys = edit.op === "count" ? [...IDENTITY, "name"] : IDENTITY;
+    const keys = ["count", "player"].includes(edit.op) ? [...IDENTITY, "name"] : IDENTITY;
     return keys.every((key) => own[key] === edit[key]);
   });
 }

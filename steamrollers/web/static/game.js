@@ -1,4 +1,5 @@
 import { startPolling } from "./live.js";
+import "./share.js";
 import "./tray.js";
 import "./uploads.js";
 

@@ -6,7 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from steamrollers import languages
+from steamrollers.model.season import player_id
 from tests.papers import photo, tablecloth
+from tests.seasons import save_a_year, save_game
 from tests.web.browser.screen import bonus, button, choose, expect_saved, fits_the_phone, pick, totals
 
 LOCALES = {"fr-BE": "fr", "de-CH": "de", "zh-TW": "zh-Hant"}
@@ -85,7 +87,10 @@ def test_a_game_goes_from_photo_to_winner_with_no_english_and_nothing_clipped(se
     winner = page.locator("#winner span")
     expect(winner).not_to_have_text(winner.get_attribute("data-provisional"))
     look()
-    for place in ("", "help", "pad", "maps", "events/new", "hand-in"):
+    save_a_year(server.folder, seed=1, games=3)
+    save_game(server.folder, "x", "2025-06-01T20:00:00", Anne=99)
+    english -= {"evening", "club", "night", "round", "table"}  # in the names of that year's games
+    for place in ("players", f"players/{player_id('Ann')}", "", "help", "pad", "maps", "events/new", "hand-in"):
         page.goto(page.wifi.address(server.url) + place)
         look()
     assert sorted(set(faults)) == []

@@ -1,0 +1,4 @@
+import { startPolling } from "./live.js";
+import "./tray.js";
+
+startPolling();

@@ -694,8 +694,7 @@ class SeasonMsg:
     PLACE_POINTS = _("Place points")
     PLAYER_GONE = _("No saved game has this player any more.")
     PROVISIONAL = _("This result is provisional.")
-    SAT_TOGETHER = _("{one} and {other} both played in {game}, so they are two players. If a name is wrong there, correct it first.")
-    SPAN_IS_REVERSED = _("The first day is after the last. Swap them.")
+    SAT_TOGETHER = _("{one} and {other} played in the same game or tournament ({game}), so they are two players. If a name is wrong there, correct it first.")
     TITLE = _("Season")
 
 

@@ -15,6 +15,7 @@ from steamrollers.messages import LocaleMsg
 HIDDEN_FOLDER = ".steamrollers"  # in a game's folder; holds these, and everything else but the sheet files
 NOTES_FILE, LEDGER_FILE, REPLIES_FILE, REMOVED_FOLDER = "game", "saved", "requests", "removed"
 MAX_STEM_BYTES = 200
+STARTED_GAME = re.compile(r"(\d{4}-\d\d-\d\d) game (\d+)")  # the folder of one that the pages started
 
 
 def short_hash(name: str) -> str:
@@ -72,6 +73,6 @@ def shown_name(name: Text) -> Text:
     """The file of an unnamed sheet or game has an English name. Each language shows its own."""
     if isinstance(name, str) and (sheet := re.fullmatch(r"Sheet (\d+)", name)):
         return LocaleMsg.SHEET_NAME(number=sheet[1])
-    if isinstance(name, str) and (game := re.fullmatch(r"(\d{4}-\d\d-\d\d) game (\d+)", name)):
+    if isinstance(name, str) and (game := STARTED_GAME.fullmatch(name)):
         return LocaleMsg.GAME_NAME(date=game[1], number=game[2])
     return name

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from gettext import NullTranslations
+from itertools import chain
 from typing import Any, NamedTuple, overload
 
 from steamrollers.exceptions import ExitStatus
@@ -123,8 +124,8 @@ class Results(Sequence[Result]):
     @cached_property
     def season(self) -> list[PlayerStanding]:
         """Those who are named, over every game, with the events'."""
-        games = (self._aliases.merged(plays) for league in self.leagues for plays in league.plays)
-        return player_standings((play for plays in games for play in plays), self.season_rank_by)
+        occasions = chain(*([[*chain(*each.plays)]] if each.event else each.plays for each in self.leagues))
+        return player_standings(chain(*map(self._aliases.merged, occasions)), self.season_rank_by)
 
     @property
     def season_rank_by(self) -> str:

@@ -1,6 +1,6 @@
 """Players over many games: which spellings are one person, and each person's record."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -28,6 +28,8 @@ class Aliases:
     def name_for(self, spelling: str) -> str:
         chain = {name_key(spelling): spelling}
         while merge := self._merges.get(name_key(spelling)):
+            if name_key(merge[1]) == name_key(spelling):  # only its letter case was changed
+                return merge[1]
             if name_key(spelling := merge[1]) in chain:  # two copies of the games were merged opposite ways
                 circle = [*chain][[*chain].index(name_key(spelling)) :]
                 return self._merges[min(circle)][0]
@@ -40,13 +42,14 @@ class Aliases:
     def spellings_of(self, key: str) -> list[str]:
         return [spelling for own, (spelling, _) in self._merges.items() if own != key == self.key_of(spelling)]
 
-    def merged(self, plays: Sequence[Play]) -> Sequence[Play]:
-        """One game's plays. Two spellings that sit at one table are two people there."""
+    def merged(self, plays: Sequence[Play], company: Sequence[Play] = ()) -> Sequence[Play]:
+        """Two spellings that meet in these plays, or in their tournament's `company`, are two people there."""
         if self._merges.keys().isdisjoint(name_key(play.player) for play in plays):
             return plays
-        keys = [self.key_of(play.player) for play in plays]
-        each = zip(plays, keys, strict=True)
-        return [p._replace(player=self.name_for(p.player)) if keys.count(key) == 1 else p for p, key in each]
+        uses = Counter(map(self.key_of, {name_key(play.player) for play in (*plays, *company)}))
+        return [
+            p._replace(player=self.name_for(p.player)) if uses[self.key_of(p.player)] == 1 else p for p in plays
+        ]
 
 
 class PlayedGame(NamedTuple):
@@ -54,6 +57,7 @@ class PlayedGame(NamedTuple):
     title: Text
     played: datetime
     plays: Sequence[Play]
+    occasion: str  # the id of its tournament, or else its own
 
 
 class Outing(NamedTuple):
@@ -101,6 +105,10 @@ class Career:
     @property
     def provisional(self) -> list[Outing]:
         return [outing for outing in self.outings if outing.play.provisional]
+
+    @cached_property
+    def occasions(self) -> set[str]:
+        return {outing.game.occasion for outing in self.outings}
 
     @cached_property
     def best(self) -> Outing:
@@ -153,7 +161,10 @@ class Season:
 
     @classmethod
     def of(cls, games: Iterable[PlayedGame], aliases: Aliases) -> "Season":
-        return cls([game._replace(plays=aliases.merged(game.plays)) for game in games if game.plays], aliases)
+        played, company = [game for game in games if game.plays], defaultdict[str, list[Play]](list)
+        for game in played:
+            company[game.occasion] += game.plays
+        return cls([g._replace(plays=aliases.merged(g.plays, company[g.occasion])) for g in played], aliases)
 
     def between(self, first: date | None, last: date | None) -> "Season":
         """Both days count."""
@@ -187,9 +198,7 @@ class Season:
             and play.score.total > before.play.score.total
         ]
 
-    def game_of_both(self, one: str, other: str) -> PlayedGame | None:
-        """The latest in which the players with those keys sat together."""
-        games = (outing.game for outing in reversed(self.careers[one].outings))
-        return next(
-            (game for game in games if any(name_key(play.player) == other for play in game.plays)), None
-        )
+    def meeting(self, one: str, other: str) -> PlayedGame | None:
+        """Given two players' keys: the first one's latest game of an occasion that both took part in."""
+        theirs = self.careers[other].occasions
+        return next((o.game for o in reversed(self.careers[one].outings) if o.game.occasion in theirs), None)

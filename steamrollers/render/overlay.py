@@ -97,8 +97,12 @@ class Overlay:
         return replace(self.design, blank=Blank(self.sheet.map))
 
     @property
+    def map_alone(self) -> Rect:
+        return bounds(corner for at in self.layout.centres for corner in self.layout.corners(at))
+
+    @property
     def map_view(self) -> Rect:
-        view = bounds(corner for at in self.layout.centres for corner in self.layout.corners(at)).grown(3.4)
+        view = self.map_alone.grown(3.4)
         return view._replace(height=view.height - 2)  # no labels below
 
     def outline(self, place: Place) -> tuple[Point, ...]:

@@ -27,6 +27,7 @@ BG_STATS = "https://app.bgstatsapp.com/createPlay.html?data="
 BGG_ID = 182704
 MAX_ROWS = 12  # more sheets than five are no game, but may still be shown
 BOLD_WIDTH, MIN_SIZE_SHARE = 1.12, 0.6  # against the estimate, in any system's font; of the size that was asked
+_WIDEST_TWICE = {ord(letter): 2 * letter for letter in "MWm@ЖШЩ"}
 
 
 class Shared(NamedTuple):
@@ -57,10 +58,14 @@ def _fitted(text: Text, size: float, room: float) -> tuple[str, float]:
     """Smaller if it is too long, and then cut."""
     whole = words = escape_controls(text)
     label = Label(whole, (0, 0), BOLD_WIDTH, BLACK)
-    while words and MIN_SIZE_SHARE * size * estimate(label, words) > room:
+
+    def width(part: str) -> float:
+        return estimate(label, part.translate(_WIDEST_TWICE))
+
+    while words and MIN_SIZE_SHARE * size * width(words) > room:
         words = words[:-1]
     words = whole if words == whole else f"{words[:-1]}…"
-    return words, round(min(size, room / max(estimate(label, words), 1)), 1)
+    return words, round(min(size, room / max(width(words), 1)), 1)
 
 
 def bg_stats_address(shared: Shared, aliases: Aliases) -> str:

@@ -172,8 +172,9 @@ class SavedEvent:
 
     @property
     def played(self) -> datetime:
-        dates = [*(table.played for table in self.tables), self.record.printed]
-        return max(filter(None, dates), default=datetime.min)
+        played = [table.played for table in self.tables if table.sheets]
+        prepared = [*(table.played for table in self.tables), self.record.printed]
+        return max(played or filter(None, prepared), default=datetime.min)
 
     @property
     def sheets(self) -> int:

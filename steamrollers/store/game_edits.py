@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from random import Random
 from typing import Any
 
@@ -270,15 +270,16 @@ def _set_title(change: Change, edit: Edit, done: EditResult) -> None:
 
 
 def _set_date(change: Change, edit: Edit, done: EditResult) -> None:
-    """For a game that was entered later. Its time of day stays, which orders the games of an evening."""
+    """For a game that was entered later. `with` are its tournament's, which move as far. Times of day stay."""
     text, played = rules.field(edit, "day", str), change.played
     day = day_in_name(text)
     if not day or day > date.today() + timedelta(days=1):  # a phone may be a time zone ahead
         raise OptionError(SeasonMsg.BAD_DATE(value=quoted(text)))
     now, wanted = played.date().isoformat(), day.isoformat()
     if not is_already_applied(edit, EditMsg.THE_DATE, now, wanted) and now != wanted:
-        change.note(played=datetime.combine(day, played.time()).isoformat(timespec="seconds"))
-        done.add(EditMsg.DATED(date=wanted), undo_edit(edit, wanted, day=now))
+        for game in (change, *(other for other in edit.get("with", ()) if other is not change)):
+            game.note(played=(game.played + (day - played.date())).isoformat(timespec="seconds"))
+        done.add(EditMsg.DATED(date=wanted), undo_edit({"op": "date"}, wanted, day=now))
 
 
 def _set_players(change: Change, edit: Edit, done: EditResult) -> None:

@@ -1,6 +1,6 @@
 """The players of all saved games, and merging two spellings. A merge is a note in the games concerned."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -9,9 +9,9 @@ from steamrollers.exceptions import ConflictError, NotFoundError
 from steamrollers.files.names import short_hash, shown_name
 from steamrollers.messages import SeasonMsg
 from steamrollers.model.season import Aliases, PlayedGame, Season, player_id
-from steamrollers.scorer.standings import name_key
 from steamrollers.store.catalogue import Listing, Store
 from steamrollers.store.events import SavedEvent, saved_events
+from steamrollers.store.transaction import Transaction
 
 
 class SavedSeason(NamedTuple):
@@ -40,14 +40,13 @@ def saved_season(store: Store) -> SavedSeason:
 def _games(listing: Listing, events: Sequence[SavedEvent]) -> Iterator[PlayedGame]:
     """A table's plays are as its tournament has checked them."""
     at_tables = {
-        event.game_ids[game.table]: plays
+        event.game_ids[game.table]: (plays, event.id)
         for event in events
         for game, plays in zip(event.league.games, event.league.plays, strict=True)
     }
     for game in reversed(listing.games):
-        yield PlayedGame(
-            game.id, game.title, game.played, at_tables.get(game.id, ()) if game.table else game.plays
-        )
+        plays, occasion = at_tables.get(game.id, ((), "")) if game.table else (game.plays, game.id)
+        yield PlayedGame(game.id, game.title, game.played, plays, occasion)
 
 
 def player_key(season: Season, wanted_id: str) -> str:
@@ -59,28 +58,36 @@ def player_key(season: Season, wanted_id: str) -> str:
     raise NotFoundError(SeasonMsg.PLAYER_GONE)
 
 
-def merge_players(store: Store, spelling_id: str, into_id: str) -> str:
-    """Gives the name that stays."""
+def merge_player(store: Store, gone_id: str, name: str) -> str:
+    """That player now counts under `name`, which may be another player's or a new one. Gives it as kept."""
     with store.changing() as games:
         store.rescan()
         listing, _, season = saved_season(store)
-        gone, kept = (season.careers[player_key(season, each)] for each in (spelling_id, into_id))
-        if gone is kept:
-            return kept.name
-        if shared := season.game_of_both(name_key(gone.name), name_key(kept.name)):
-            raise ConflictError(
-                SeasonMsg.SAT_TOGETHER(one=gone.name, other=kept.name, game=shown_name(shared.title))
-            )
+        key, into = player_key(season, gone_id), season.aliases.key_of(name)
+        gone = season.careers[key]
+        if into != key and into in season.careers:
+            name = season.careers[into].name
+            if shared := season.meeting(key, into):
+                raise ConflictError(
+                    SeasonMsg.SAT_TOGETHER(one=gone.name, other=name, game=shown_name(shared.title))
+                )
+        # A name that is taken up again must not lead back to the one that is given up.
+        merges = {gone.name: name} | ({name: name} if into == key else {})
+        _forget(games, listing, set(map(player_id, merges)))
         for outing in gone.outings:
             game = games.open(listing.by_id[outing.game.id].folder)
-            game.note(aliases=game.notes.aliases | {gone.name: kept.name})
-    return kept.name
+            game.note(aliases=game.notes.aliases | merges)
+    return name
 
 
 def unmerge_player(store: Store, spelling_id: str) -> None:
     with store.changing() as games:
         store.rescan()
-        for summary in store.listing().games:
-            kept = {spelling: name for spelling, name in summary.aliases if player_id(spelling) != spelling_id}
-            if len(kept) < len(summary.aliases):
-                games.open(summary.folder).note(aliases=kept)
+        _forget(games, store.listing(), {spelling_id})
+
+
+def _forget(games: Transaction, listing: Listing, spelling_ids: Collection[str]) -> None:
+    for summary in listing.games:
+        kept = {spelling: name for spelling, name in summary.aliases if player_id(spelling) not in spelling_ids}
+        if len(kept) < len(summary.aliases):
+            games.open(summary.folder).note(aliases=kept)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from steamrollers.files.names import digest, short_hash
+from steamrollers.files.names import STARTED_GAME, digest, short_hash
 from steamrollers.i18n import Message, Text
 from steamrollers.messages import CountMsg, GameMsg
 from steamrollers.model.game import Game, GameFacts, Stray
@@ -51,6 +51,8 @@ class SavedGame:
         notes = self.notes
         if notes.round:
             return GameMsg.TABLE_TITLE(event=notes.event, round=notes.round, table=notes.table_number)
+        if (started := STARTED_GAME.fullmatch(self.name)) and (day := self.contents.known_date):
+            return f"{day.isoformat()[: len(started[1])]} game {started[2]}"  # its date may have been changed
         return self.contents.folder.name if self.name == "." else self.name
 
     @property

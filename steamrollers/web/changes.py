@@ -137,6 +137,9 @@ def _resolved(edit: Reply, games: Transaction, change: Change) -> Reply:
     if edit.get("op") == "add" and "seat" in edit and not edit.get("name") and change.table:
         seats = event_now(store(), change.table.event).league.attendance.seats(change.table[1:])
         return edit | {"name": next((seat.player for seat in seats if seat.number == edit["seat"]), None)}
+    if edit.get("op") == "date":
+        tables = event_now(store(), change.table.event).open_in(games) if change.table else []
+        return edit | {"with": tables}
     if edit.get("op") == "move":
         return edit | {key: table_named(store(), games, edit[key]) for key in ("from", "to") if key in edit}
     return edit

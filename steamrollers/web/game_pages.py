@@ -72,7 +72,10 @@ def _home_page(saved: SavedSeason) -> str:
     found, events = [g for g in found if g.id not in above], [e for e in events if e.id not in above]
     for word in searchable(query).split():
         events = [e for e in events if word in searchable(e.title) or any(word in t.words for t in e.tables)]
-        found = [game for game in found if word in game.words or word in _words_in_this_language(game)]
+        theirs = {
+            o.game.id for c in saved.season.careers.values() if word in searchable(c.name) for o in c.outings
+        }
+        found = [g for g in found if g.id in theirs or word in g.words or word in _words_in_this_language(g)]
         players = [row for row in players if word in searchable(row.player)]
     kept, removed = [g for g in found if not g.is_removed], [g for g in found if g.is_removed]
     shown = slice((number - 1) * GAMES_A_PAGE, number * GAMES_A_PAGE)

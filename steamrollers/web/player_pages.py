@@ -8,19 +8,20 @@ from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from steamrollers.exceptions import NotFoundError, OptionError, quoted
-from steamrollers.messages import SeasonMsg
+from steamrollers.messages import SeasonMsg, WebMsg
 from steamrollers.model.season import Outing, Season, player_id
 from steamrollers.options import check
 from steamrollers.render.charts import score_chart, stacked_bars
 from steamrollers.render.spreadsheet import players_csv_text
+from steamrollers.scorer.edits import as_name
 from steamrollers.scorer.standings import RANK_BY, name_key, similar_names
-from steamrollers.store.players import merge_players, player_key, saved_season, unmerge_player
+from steamrollers.store.players import merge_player, player_key, saved_season, unmerge_player
 from steamrollers.store.saved_game import Entry, SavedGame
 from steamrollers.web.responses import conditional_response, download, page, requested_separator, store
 
 MAX_COMPARED = 5  # the best placed players, in the charts and head to head
 MAX_LISTED = 8  # games, opponents or look-alike names
-RECENT = timedelta(days=30)
+RECENT = timedelta(days=29)  # thirty days, with today
 
 players = Blueprint("players", __name__)
 
@@ -36,9 +37,7 @@ class Span(NamedTuple):
 
 def _requested_span() -> Span:
     first, last = (_day(request.args.get(name, "").strip()) for name in ("from", "to"))
-    if first and last and first > last:
-        raise OptionError(SeasonMsg.SPAN_IS_REVERSED)
-    return Span(first, last)
+    return Span(*sorted((first, last))) if first and last else Span(first, last)
 
 
 def _day(text: str) -> date | None:
@@ -83,7 +82,7 @@ def everyone() -> Response:
             "leaders": [season.careers[name_key(row.player)] for row in rows[:MAX_COMPARED]],
             "provisional": [game for game in season.games if any(play.provisional for play in game.plays)],
             "network": _network(best),
-            "alike": [pair for pair in names if not whole.game_of_both(*map(name_key, pair))][:MAX_LISTED],
+            "alike": [pair for pair in names if not whole.meeting(*map(name_key, pair))][:MAX_LISTED],
         }
 
     return _season_page("players.html", values)
@@ -91,8 +90,10 @@ def everyone() -> Response:
 
 @players.get("/players/standings.csv")
 def spreadsheet() -> Response:
-    rows = saved_season(store()).season.between(*_requested_span()).standings(_requested_ranking())
-    return download(players_csv_text(rows, requested_separator()), "text/csv", SeasonMsg.TITLE, ".csv")
+    span = _requested_span()
+    rows = saved_season(store()).season.between(*span).standings(_requested_ranking())
+    title = f"{SeasonMsg.TITLE} {span.first or ''}–{span.last or ''}" if any(span) else SeasonMsg.TITLE
+    return download(players_csv_text(rows, requested_separator()), "text/csv", title, ".csv")
 
 
 @players.get("/players/<wanted_id>")
@@ -100,7 +101,7 @@ def player(wanted_id: str) -> Response:
     def values(whole: Season, season: Season) -> dict[str, object]:
         key = player_key(whole, wanted_id)
         career, ever = season.careers.get(key), whole.careers[key]
-        strangers = whole.careers.keys() - ever.head_to_head.keys() - {key}
+        strangers = (other for other, own in whole.careers.items() if own.occasions.isdisjoint(ever.occasions))
         return {
             "name": ever.name,
             "career": career,
@@ -132,7 +133,9 @@ def _network(outing: Outing | None) -> Network | None:
 
 @players.post("/players/merge")
 def merge() -> ResponseReturnValue:
-    name = merge_players(store(), request.form["spelling"], request.form["into"])
+    if not (typed := as_name(request.form["into"])):
+        raise OptionError(WebMsg.NEEDS_NAME)
+    name = merge_player(store(), request.form["spelling"], typed)
     return redirect(url_for(".player", wanted_id=player_id(name), _anchor="spellings"), 303)
 
 

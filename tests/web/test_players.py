@@ -33,7 +33,7 @@ def address_of(site, folder):
 
 
 def merge(site, spelling, into):
-    return site.client.post("/players/merge", data={"spelling": player_id(spelling), "into": player_id(into)})
+    return site.client.post("/players/merge", data={"spelling": player_id(spelling), "into": into})
 
 
 def games_played(root):
@@ -51,7 +51,7 @@ def test_a_span_has_the_standings_that_are_counted_apart(year, rank_by):
     query = f"?rank_by={rank_by}&from={first}&to={last}"
     shown = site.words(f"/players{query}")
     for row in counted_by_hand([game for game in games if first <= game[0] <= last], rank_by):
-        figures = " ".join(f"{round(row[key], 1):g}" for key in ("wins", "place_points", "total"))
+        figures = f"{round(row['place_points' if rank_by == 'place-points' else 'wins'], 1):g} {row['total']}"
         assert (
             f"{row['place']} {row['player']}{' *' * row['provisional']} {figures} {row['games']} game" in shown
         )
@@ -77,7 +77,6 @@ def test_a_players_page_has_their_figures_and_marks_those_that_are_provisional(y
     ("query", "words"),
     [
         ("from=2026-02-30", "no date"),
-        ("from=2026-03-02&to=2026-03-01", "Swap"),
         ("rank_by=age", "place-points"),
     ],
 )
@@ -97,6 +96,7 @@ def test_two_spellings_are_merged_without_touching_a_sheet_and_parted_again(tmp_
     save_game(root, "later", "2026-02-01T20:00:00", anne=1)
     assert games_played(root) == games_played(copy_folder(root, tmp_path / "copy")) == {"Ann": 4, "Bob": 3}
     assert not any("differ by a letter" in warning for warning in steamrollers.score(root).warnings)
+    assert site.client.get("/?q=ann").text.count('class="card game"') == 4
     assert "Annie counts as Ann" in site.words(f"/players/{player_id('Anne')}")
 
     site.client.post("/players/unmerge", data={"spelling": player_id("Anne")})
@@ -108,10 +108,46 @@ def test_two_who_sit_at_one_table_are_never_one_player(tmp_path):
     save_game(tmp_path, "1", "2026-01-01T20:00:00", Jon=3, Bob=2)
     save_game(tmp_path, "2", "2026-01-02T20:00:00", John=3)
     site = Site(tmp_path)
-    assert "both played in 1" in merge(site, "Bob", "Jon").json["error"]
+    assert "same game or tournament (1)" in merge(site, "Bob", "Jon").json["error"]
     merge(site, "Jon", "John")
     save_game(tmp_path, "3", "2026-01-03T20:00:00", John=3, Jon=2)
     assert games_played(tmp_path) == {"John": 3, "Jon": 1, "Bob": 1}
+
+
+def test_nor_are_two_entrants_of_one_tournament(tmp_path):
+    save_a_year(tmp_path, seed=3, games=0)
+    for name in ("Maria", "Mario"):
+        ticket = {"event": "Cup", "id": "k3x9", "round": 1, "table": 1 + (name == "Mario"), "seat": 1}
+        save_game(tmp_path, name, "2026-01-01T20:00:00", **{name: {"ticket": ticket}})
+    site = Site(tmp_path)
+    assert "one person?" not in site.words("/players") and merge(site, "Mario", "Maria").status_code == 409
+    assert player_id("Mario") not in site.client.get(f"/players/{player_id('Maria')}").text
+
+
+def test_a_player_is_renamed_and_back(tmp_path):
+    save_game(tmp_path, "1", "2026-01-01T20:00:00", sam=3)
+    site, now = Site(tmp_path), "sam"
+    for name in ("Sam", "Samuel", "SAM", "Sam Lee", "sam"):
+        merge(site, now, now := name)
+        assert games_played(tmp_path) == {name: 1}
+
+
+def test_a_tournament_takes_a_new_date_as_a_whole_and_a_game_its_title_too(tmp_path):
+    save_a_year(tmp_path, seed=3, games=0)
+    site = Site(tmp_path)
+    site.edit(address_of(site, "club 0/round 1 table 1"), "date", day="2025-05-28")
+    assert "4 games count" in site.words("/players?from=2025-05-28&to=2025-05-28")
+    site.edit(game := site.client.post("/games").location, "date", day="2025-12-17")
+    assert "2025-12-17 game 1" in site.words(game) and str(date.today()) not in site.words(game)
+
+
+def test_a_player_whose_sheet_is_awaited_is_provisional_on_their_own_page(tmp_path):
+    for number, names in ((1, "AB"), (2, "A")):
+        ticket = {"event": "Cup", "id": "k3x9", "round": number, "table": 1}
+        sheets = {name: {"ticket": ticket | {"seat": seat}} for seat, name in enumerate(names, 1)}
+        save_game(tmp_path, str(number), "2026-01-01T20:00:00", **sheets)
+    shown = Site(tmp_path).words(f"/players/{player_id('B')}")
+    assert "Games 1 *" in shown and "still awaits a sheet of B" in shown
 
 
 def test_a_merged_name_leaves_its_tournament_as_it_was(tmp_path):

@@ -31,6 +31,7 @@ def test_a_year_is_ranked_merged_played_on_and_shared_offline(host, phone, tmp_p
     app.tap("Show these days")
     rows = counted_by_hand(year)
     expect(app.page.locator(".season td.sum")).to_have_text([str(row["wins"]) for row in rows])
+    app.page.get_by_text("Some names look alike").tap()
     app.tap("Merge as Ann")
     expect(app.page.locator("#spellings")).to_contain_text("Anne counts as Ann")
     expect(app.page.locator("#best-network svg.picture")).to_be_visible()

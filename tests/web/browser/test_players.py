@@ -68,6 +68,7 @@ def test_a_club_ranks_its_year_and_merges_a_spelling(server, phone):
     button(page, "Show these days").tap()
     expect_standings([game for game in year if game[0].month <= 5], "place-points")
 
+    page.get_by_text("Some names look alike").tap()
     button(page, "Merge as Ann").tap()
     expect(page.locator(".figures dd").nth(2)).to_have_text("99")
     assert fits_the_phone(page)

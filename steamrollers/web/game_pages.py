@@ -188,7 +188,7 @@ def sheet(game_id: str, sheet_id: str) -> ResponseReturnValue:
     values = {"stored": stored, "entry": entry, "asked": asked, "PIECES": PIECES, "offered": offered}
     return conditional_response(
         f"{stored.version}-{short_hash(ascii(offered))}",
-        lambda: page("sheet.html", **values, season=season, tables=_other_tables(stored)),
+        lambda: page("sheet.html", **values, tables=_other_tables(stored)),
     )
 
 

@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Without --prefer-binary, pip compiles the newest OpenCV where there is no wheel of it, as on macOS 14.
 INSTALL := pip install -q --prefer-binary
 
-.PHONY: demo test test-pages test-site lowest lint bench accuracy balance pads site train fine-tune train-map
+.PHONY: demo test test-pages test-site lowest lint bench accuracy balance pads site train fine-tune train-pads
 
 demo: .venv/product
 	$(BIN)/steamrollers print --difficulty medium --seed 1 -o pad.pdf
@@ -57,8 +57,8 @@ site: .venv/product
 
 train: TRAINING := training build/training
 fine-tune: TRAINING := training build/training --fine-tune
-train-map: TRAINING := training.map_network
-train fine-tune train-map:
+train-pads: TRAINING := training.pad_networks
+train fine-tune train-pads:
 	$(PYTHON) -m venv build/training/env
 	build/training/env/bin/$(INSTALL) -r training/requirements.txt -e .
 	OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=passive build/training/env/bin/python -m $(TRAINING)

@@ -1,4 +1,7 @@
-"""How often simulated photos of invented pads are read exactly, by how the blank was shown, uncorrected."""
+"""How often simulated photos of invented pads are read exactly, by how the blank was shown, uncorrected.
+
+Six more sheets of each design have another print, which differs in one way. None should pass for the pad.
+"""
 
 import json
 from collections import Counter
@@ -14,11 +17,13 @@ from PIL import Image
 
 import steamrollers
 from benchmarks.accuracy import COLUMNS, verdicts
+from simulator.games import CHANGES, with_one_change
 from simulator.invented_pads import ASSORTED, STYLES, InventedPad, PadPaper, invent, played_on
 from simulator.scenes import snap
+from steamrollers.messages import DoubtMsg
 
 WAYS = ("with its layout", "from a PDF", "from a photo")
-WRONG_MAP_OK = "wrong map, ok"
+WRONG_MAP_OK, OTHER_PAD_OK = "wrong map, ok", "other passed"
 SHEETS, INKED_BARRIERS = 4, 10  # of each design; the last has barriers
 
 
@@ -30,6 +35,12 @@ def trial(style: str, seed: int) -> Counter[tuple[str, str]]:
     with TemporaryDirectory() as name:
         folder = Path(name)
         photos = [snap([paper], folder / f"{n}.jpg", rng) for n, paper in enumerate(papers)]
+        others = [
+            invent(style, seed, blank=with_one_change(pad.design.blank, change, rng)) for change in CHANGES
+        ]
+        strangers = [
+            snap([played_on(other, rng)[0]], folder / f"other {n}.jpg", rng) for n, other in enumerate(others)
+        ]
         for way in WAYS:
             counts[way, "sheets"] += SHEETS
             try:
@@ -42,7 +53,19 @@ def trial(style: str, seed: int) -> Counter[tuple[str, str]]:
                 counts.update((way, verdict) for verdict in verdicts(sheet, result, ""))
                 is_right = result.sheet and result.sheet.map.regions == sheet.map.regions
                 counts[way, WRONG_MAP_OK] += result.status == "ok" and not is_right
+            for change, photo in zip(CHANGES, strangers, strict=True):
+                result = steamrollers.score(photo, pad=pad_file, pictures=False)[0]
+                counts[way, OTHER_PAD_OK] += passes_for_the_pad(result, change)
     return counts
+
+
+def passes_for_the_pad(result: steamrollers.Result, change: str) -> bool:
+    """Whether a sheet with another print is misread, and no doubt says that it differs from the pad."""
+    if not (sheet := result.sheet):
+        return False
+    is_right = change == "barrier" and len(sheet.barriers) == 1  # it was read as an inked one
+    codes = {getattr(doubt.message, "code", "") for doubt in sheet.doubts}
+    return not (is_right or DoubtMsg.DIFFERS_FROM_PAD.code in codes)
 
 
 def learnt(pad: InventedPad, way: str, folder: Path, rng: np.random.Generator) -> Path:
@@ -74,9 +97,10 @@ def main(designs: int, assorted: int, jobs: int | None, seed: int) -> None:
     styles = [style for style, _ in product(STYLES, range(designs))] + [ASSORTED] * assorted
     with ProcessPoolExecutor(jobs) as pool:
         counts = sum(pool.map(trial, styles, range(seed, seed + len(styles))), Counter[tuple[str, str]]())
-    click.echo(f"{'':20}" + "".join(f"{column:>17}" for column in (*COLUMNS, WRONG_MAP_OK)))
+    columns = (*COLUMNS, WRONG_MAP_OK, OTHER_PAD_OK)
+    click.echo(f"{'':20}" + "".join(f"{column:>17}" for column in columns))
     for way in WAYS:
-        click.echo(f"{way:20}" + "".join(f"{counts[way, column]:17}" for column in (*COLUMNS, WRONG_MAP_OK)))
+        click.echo(f"{way:20}" + "".join(f"{counts[way, column]:17}" for column in columns))
 
 
 if __name__ == "__main__":

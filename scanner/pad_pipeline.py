@@ -14,14 +14,13 @@ from steamrollers.scanner.core.prefetch import prefetch
 from steamrollers.scanner.core.reading import JpegInMemory, PlacedReading, Reading
 from steamrollers.scanner.core.saved_picture import with_pad_notes
 from steamrollers.scanner.core.warp import Pyramid, Warp, rectify
-from steamrollers.scanner.learn.differences import differing_hexes
+from steamrollers.scanner.learn.differences import Differences, differences
 from steamrollers.scanner.locate.markerless import LocatedPad, PadDetection, locate_pad
 from steamrollers.scanner.previews import Steps, encode_jpeg, flat_jpeg
-from steamrollers.scanner.read.pad_view import pad_view_of
+from steamrollers.scanner.read.pad_view import pad_view_of, with_pad_doubts
 from steamrollers.scanner.read.separate import separate
 from steamrollers.scanner.read.sheet import read_marks
-from steamrollers.scorer.sheet import Failure
-from steamrollers.templates.hexes import Hex
+from steamrollers.scorer.sheet import Failure, Sheet
 from steamrollers.templates.learnt_pad import LearntPad
 
 INK_QUALITY = 50
@@ -35,11 +34,13 @@ class _Claim(NamedTuple):
     pad: LearntPad
     located: LocatedPad
     flat: Array
-    differing: frozenset[Hex]
+    differing: Differences
 
     @property
     def faults(self) -> tuple[int, int]:
-        return len(self.located.mismatched) + self.located.renumbered, len(self.differing)
+        return len(self.located.mismatched) + self.located.renumbered, len(self.differing.hexes) + len(
+            self.differing.further_barriers
+        )
 
 
 def read_pads(
@@ -55,7 +56,7 @@ def read_pads(
         if any(other.holds(warp.middle) or warp.holds(other.middle) for other in taken):
             continue
         taken.append(warp)
-        unlike = sorted(located.mismatched | claim.differing)
+        unlike = sorted(located.mismatched | claim.differing.hexes)
         log.info("located a pad by %d points; unlike its blank at %s", len(warp.units), unlike)
         steps.aligned(rgb.image, warp)
         if located.matches_pad:
@@ -70,7 +71,7 @@ def _claim(rgb: Pyramid, pad: LearntPad, located: LocatedPad) -> _Claim:
     # Supersample, or a scan's thin lines would alias and not divide out.
     fine = rectify(rgb, located.warp, 2 * PX_PER_UNIT)
     flat = cv2.resize(fine, Canvas(located.warp.area).size, interpolation=cv2.INTER_AREA)
-    return _Claim(pad, located, flat, differing_hexes(flat, pad))
+    return _Claim(pad, located, flat, differences(flat, pad))
 
 
 def _reading(rgb: Pyramid, grey: Pyramid, claim: _Claim, keeps_pictures: bool, steps: Steps) -> Reading:
@@ -78,8 +79,10 @@ def _reading(rgb: Pyramid, grey: Pyramid, claim: _Claim, keeps_pictures: bool, s
     design, warp = pad.design, located.warp
     separated = separate(plain := remove_print(flat, pad), design)
     steps.separated(flat, separated)
-    view = pad_view_of(grey.image, flat, separated, warp, pad, located.mismatched, differing)
+    view = pad_view_of(grey.image, flat, separated, warp, pad, located.mismatched, differing.hexes)
     outcome = read_marks(separated, view)
+    if isinstance(outcome, Sheet):
+        outcome = with_pad_doubts(outcome, pad, located.mismatched, differing.unexplained_by(outcome.barriers))
     if not keeps_pictures:
         return Reading(outcome, design)
     ink = encode_jpeg(cv2.cvtColor(cv2.cvtColor(plain, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB), INK_QUALITY)

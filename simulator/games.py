@@ -11,6 +11,8 @@ from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import Barriers, Blank, Map, Region
 from steamrollers.templates.hexes import PIECES, SIDES, Edge, Hex, Piece
 
+CHANGES = ("town", "city", "border", "outline", "barrier", "numbers")  # by which two pads may differ
+
 
 def random_map(columns: int, rows: int, rng: Generator, name: str = "Own map") -> Map:
     """At least 4 × 4, or six cities cannot keep apart."""
@@ -29,6 +31,38 @@ def random_map(columns: int, rows: int, rng: Generator, name: str = "Own map") -
 
 def random_barriers(board: Map, count: int, rng: Generator) -> Barriers:
     return frozenset(board.edges[n] for n in rng.permutation(len(board.edges))[:count])
+
+
+def with_one_change(blank: Blank, change: str, rng: Generator) -> Blank:
+    """The blank of another pad. `change` is one of `CHANGES`."""
+    board, regions = blank.map, list(blank.map.regions)
+    if change == "barrier":
+        return replace(blank, barriers=blank.barriers ^ random_barriers(board, 1, rng))
+    if change == "numbers":
+        one, other = rng.permutation(len(regions))[:2]
+        regions[one], regions[other] = regions[other], regions[one]
+        return replace(blank, map=replace(board, regions=tuple(regions)))
+
+    def others(at: Hex) -> list[int]:
+        return [
+            board.region_of[there]
+            for there in board.neighbours[at]
+            if board.region_of[there] != board.region_of[at]
+        ]
+
+    plain = [at for at in board.region_of if board.kind(at) == "plain"]
+    on_the_rim = [at for at in plain if len(board.neighbours[at]) < len(SIDES)]
+    at = pick({"border": [*filter(others, plain)], "outline": on_the_rim}.get(change, plain), rng)
+    own = regions[n := board.region_of[at] - 1]
+    if change in ("town", "city"):
+        regions[n] = replace(own, town=at) if change == "town" else replace(own, city=at)
+    else:
+        regions[n] = replace(own, hexes=own.hexes - {at})
+    if change == "border":
+        n = pick(others(at), rng) - 1
+        regions[n] = replace(regions[n], hexes=regions[n].hexes | {at})
+    changed = replace(board, regions=tuple(regions))
+    return Blank(changed, blank.barriers & set(changed.edges))
 
 
 def random_tracks(blank: Blank, wanted: int, rng: Generator) -> dict[Hex, Piece]:

@@ -5,6 +5,7 @@ The numbers here are the ranges and the odds of what a designer might choose. Le
 
 import colorsys
 from collections.abc import Mapping
+from itertools import product
 
 import cv2
 import numpy as np
@@ -20,6 +21,7 @@ from steamrollers.templates.hexes import APOTHEM, SIDES, Hex
 from steamrollers.templates.learnt_pad import HEX_RADIUS
 
 WHITE, BLACK = np.full(3, 255.0), np.full(3, 18.0)
+PLAIN_CONTRAST, OTHER_COLOUR = 25, 110  # levels
 WORDS = ("Ashford", "MILLTON", "Name", "Total", "Iron Gap", "RAILWAY CO.", "Le Puy", "4 / 5 / 6", "Bremen", "N")
 # In degrees: yellow, red, two greys, blue, and purple or green.
 HUES = (((40, 62),), ((-12, 20),), (), (), ((195, 238),), ((262, 315), (85, 160)))
@@ -81,7 +83,10 @@ class MapArt:
     def __init__(
         self, brush: Brush, board: Map, centres: Mapping[Hex, Array], rng: Generator, is_drill: bool = False
     ) -> None:
-        """The hexes are flat-topped. In a drill, cities show numerals, which the tints seldom give away."""
+        """The hexes are flat-topped. In a drill, cities show numerals, which the tints seldom give away.
+
+        The same seed gives the same look to any map, so that two maps differ only where they have to.
+        """
         self.brush, self.board, self.centres, self.rng, self.is_drill = brush, board, centres, rng, is_drill
         self.font, self.up = pick(FONTS, rng), pick([0, np.pi / 2], rng)
         self.paper = np.median(brush.image[::16, ::16], axis=(0, 1))
@@ -92,6 +97,7 @@ class MapArt:
         self.tints = self._tints()
         self.gap = rng.uniform(0.2, 0.8) * (self.scheme in ("cubes", "any") and self._lot(0.15))
         self.border_colour: Array | None = None
+        self.line_width, self._seed = 0.0, int(rng.integers(2**63))
 
     def paint(self, barriers: Barriers, upright: float | None = None) -> None:
         """`upright` is the turn of its lettering, in radians."""
@@ -121,6 +127,9 @@ class MapArt:
 
     def _lot(self, chance: float) -> bool:
         return bool(self.rng.random() < chance)
+
+    def _rng_at(self, at: Hex) -> Generator:
+        return np.random.default_rng((self._seed, *at))
 
     def _tints(self) -> list[Array]:
         rng, strength = self.rng, self.rng.uniform(0.25, 1)
@@ -158,7 +167,7 @@ class MapArt:
         rng = self.rng
         uneven, glow = pick([0, 0, 0, rng.uniform(0, 4)], rng), self._lot(0.15) * rng.uniform(-0.1, 0.35)
         for at, centre in self.centres.items() if self.scheme != "none" else ():
-            tint = self._tint(at) + rng.normal(0, uneven)
+            tint = self._tint(at) + self._rng_at(at).normal(0, uneven)
             for share in np.linspace(0, 1, 5 if glow else 1):
                 outline = polygon(centre, (HEX_RADIUS - self.gap) * (1 - 0.4 * share), 6)
                 self.brush.fill(outline, mixed(tint, WHITE, glow * share))
@@ -179,17 +188,17 @@ class MapArt:
                 dots = np.array([[(x, y)] * 2 for x in steps for y in steps if x * x + y * y < 60])
                 self.brush.lines(centre + dots @ rotation(turns[n]), 0.25 * (1 + n % 3), ink)
             elif kind == "signs":
-                spots = polygon(centre, 4.5, int(rng.integers(1, 6)), rng.uniform(0, 7))
-                signs = [polygon(spot + rng.normal(0, 1, 2), size, 3 + n % 3, self.up) for spot in spots]
+                own = self._rng_at(at)
+                spots = polygon(centre, 4.5, int(own.integers(1, 6)), own.uniform(0, 7))
+                signs = [polygon(spot + own.normal(0, 1, 2), size, 3 + n % 3, self.up) for spot in spots]
                 self.brush.lines(signs, 0.25, ink, n % 2 == 0)
 
     def _river(self) -> None:
         rng, along = self.rng, np.linspace(-110, 110, 70)
         for _ in range(rng.integers(1, 3)):
             bends = rng.uniform(3, 12) * np.sin(along / rng.uniform(6, 18)) + 2 * np.sin(along / 5)
-            line = pick(list(self.centres.values()), rng) + np.stack([along, bends], 1) @ rotation(
-                rng.uniform(0, 7)
-            )
+            through = self.brush.canvas.area.centre + rng.uniform(-45, 45, 2)
+            line = through + np.stack([along, bends], 1) @ rotation(rng.uniform(0, 7))
             colour, width = np.array([130, 180, 210]) + rng.normal(0, 20, 3), rng.uniform(0.6, 2.6)
             self.brush.lines([line], width + 0.5, colour * pick([1, 0.6], rng))
             self.brush.lines([line], width, colour)
@@ -201,7 +210,7 @@ class MapArt:
         rng, region_of = self.rng, self.board.region_of
         is_white = self.scheme != "none" and self._lot(0.45)
         colour = pick([WHITE, WHITE, self.paper], rng) if is_white else self.ink
-        width = pick([0.2, 0.3, rng.uniform(0.2, 1)], rng)
+        width = self.line_width = pick([0.2, 0.3, rng.uniform(0.2, 1)], rng)
         sides = [(at, side, region_of.get(at.neighbour(side))) for at in self.centres for side in SIDES]
         inset = self.gap or rng.uniform(0.3, 0.7) * self._lot(0.05)
         lines = np.array(
@@ -327,24 +336,35 @@ class MapArt:
                 )
 
     def _barriers(self, barriers: Barriers) -> None:
-        """They never look like this pad's borders."""
+        """They never look like this pad's borders. One that would be lost on a tint has an outline."""
         rng, red = self.rng, np.array([190.0, 35, 30])
-        kind, width = pick(["bar", "bar", "cased", "zigzag", "ticks"], rng), rng.uniform(1.1, 2.2)
-        colour = pick([BLACK, self.ink, red, any_colour(rng, 0.2, 0.7)], rng)
+        kind = pick(["bar", "bar", "bar", "cased", "zigzag", "ticks", "peaks"], rng)
+        width = rng.uniform(max(1.1, self.line_width + 0.7), 2.2)
+        pale = pick([WHITE, mixed(any_colour(rng, 0.9), WHITE, 0.4), np.array([170.0, 210, 240])], rng)
+        colour = pick([BLACK, self.ink, red, any_colour(rng, 0.2, 1), pale, pale], rng)
+        other_than_borders = pick([(red, width), (colour, 2.6)], rng)
         if self.border_colour is not None and kind == "bar":
-            colour, width = pick([(red, width), (colour, 2.6)], rng)
-        for edge in sorted(barriers):
+            is_like_them = np.abs(colour - self.border_colour).max() < OTHER_COLOUR
+            colour, width = other_than_borders if is_like_them else (colour, width)
+        is_lost = min(np.abs(colour - tint).max() for tint in self.tints) < PLAIN_CONTRAST
+        inks = [(_against(colour), 0.6)] * bool(self._lot(0.1) or is_lost) + [(colour, 0)]
+        for edge, (ink, wider) in product(sorted(barriers), inks):
             one, other = (self.centres[at] for at in edge)
             across = (other - one) / np.linalg.norm(other - one)
             line = (one + other) / 2 + np.linspace(-4, 4, 7)[:, None] * across[::-1] * (1, -1)
             if kind == "zigzag":
-                self.brush.lines([line + (-1) ** np.arange(7)[:, None] * across * width / 2], 0.7, colour)
+                self.brush.lines([line + (-1) ** np.arange(7)[:, None] * across * width / 2], 0.7 + wider, ink)
             elif kind == "ticks":
-                self.brush.lines([line[[0, -1]], *np.stack([line - across, line + across], 1)], 0.7, colour)
+                self.brush.lines(
+                    [line[[0, -1]], *np.stack([line - across, line + across], 1)], 0.7 + wider, ink
+                )
+            elif kind == "peaks":
+                for spot in line[::2]:
+                    self.brush.fill(polygon(spot, 0.6 + width / 2 + wider, 3, self.up - np.pi / 2), ink)
             else:
-                self.brush.lines([line[[0, -1]]], width + 0.5 * (kind == "cased"), colour)
+                self.brush.lines([line[[0, -1]]], width + wider + 0.5 * (kind == "cased"), ink)
                 if kind == "cased":
-                    self.brush.lines(line[:6].reshape(3, 2, 2), width / 2, WHITE)
+                    self.brush.lines(line[:6].reshape(3, 2, 2), width / 2, _against(colour))
 
 
 def _against(ground: Array) -> Array:

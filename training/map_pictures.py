@@ -13,8 +13,8 @@ from simulator.map_art import BLACK, WHITE, WORDS, MapArt, any_colour, any_paper
 from simulator.strokes import pick, rotation
 from steamrollers.scanner.core.canvas import Array, Canvas
 from steamrollers.scanner.learn import window
-from steamrollers.scanner.learn.lattice import centres_of
-from steamrollers.templates.board import DIE_FACES, Map, Region
+from steamrollers.scanner.learn.lattice import centres_of, middles_of
+from steamrollers.templates.board import DIE_FACES, Blank, Map, Region
 from steamrollers.templates.drawing import PIPS
 from steamrollers.templates.geometry import bounds
 from steamrollers.templates.hexes import SIDES, Hex, connected_components, with_neighbours
@@ -23,7 +23,7 @@ from steamrollers.templates.learnt_pad import HEX_RADIUS
 CELLS = 7  # along each axis of a training window
 MARGIN_UNITS = 32
 UNLABELLED = -1
-WALLED_SHARE, PHOTO_SHARE, SHADOWED_SHARE = 0.25, 0.75, 0.6
+WALLED_SHARE, PHOTO_SHARE, SHADOWED_SHARE = 0.35, 0.75, 0.6
 INNER_HEXES, ANYWHERE_SHARE = 16, 0.2  # most windows lie near the map's middle, where there is most to learn
 MIN_REGION_HEXES = 4
 LIGHT_SHRINK = 4
@@ -64,29 +64,41 @@ def grown_map(rng: Generator) -> Map:
             )
 
 
-def painted(rng: Generator, is_drill: bool = False) -> Painted:
+def any_blank(rng: Generator) -> Blank:
     board = grown_map(rng)
-    hexes = list(board.region_of)
-    centres = centres_of(hexes)
-    canvas = Canvas(bounds(centres.tolist()).grown(MARGIN_UNITS), window.SOURCE_PX_PER_UNIT)
+    return Blank(board, random_barriers(board, int(rng.integers(4, 22)) * (rng.random() < WALLED_SHARE), rng))
+
+
+def printed(blank: Blank, room: Array, rng: Generator, is_drill: bool = False) -> Brush:
+    """`room` are the centres of the hexes that the clutter keeps clear of."""
+    canvas = Canvas(bounds(room.tolist()).grown(MARGIN_UNITS), window.SOURCE_PX_PER_UNIT)
     brush = Brush(np.zeros((*canvas.size[::-1], 3), np.uint8), canvas)
     cv2.rectangle(brush.image, (0, 0), canvas.size, any_paper(rng).tolist(), cv2.FILLED)
-    art = MapArt(brush, board, centre_of := dict(zip(hexes, centres, strict=True)), rng, is_drill)
-    barriers = random_barriers(board, int(rng.integers(4, 22)) * (rng.random() < WALLED_SHARE), rng)
-    _clutter(art, centres, rng)
-    art.paint(barriers)
+    centre_of = dict(zip(blank.map.region_of, centres_of(blank.map.region_of), strict=True))
+    art = MapArt(brush, blank.map, centre_of, rng, is_drill)
+    _clutter(art, room, rng)
+    art.paint(blank.barriers)
     if rng.random() < 0.2:  # a title that runs over the map's edge
-        at = centres[centres[:, 1].argmin()] - (0, rng.uniform(6, 12))
+        at = room[room[:, 1].argmin()] - (0, rng.uniform(6, 12))
         brush.text(pick(WORDS, rng), at, rng.uniform(4, 8), any_colour(rng, 0.1, 0.8), art.font, 0)
+    return brush
+
+
+def painted(rng: Generator, is_drill: bool = False) -> Painted:
+    blank = any_blank(rng)
+    board, barriers, hexes = blank.map, blank.barriers, list(blank.map.region_of)
+    brush = printed(blank, centres := centres_of(hexes), rng, is_drill)
 
     def kind(at: Hex) -> int:
         if at in board.cities:
             return window.FIRST_CITY + board.cities[at] - 1
         return window.TOWN if at in board.towns else window.PLAIN
 
-    sides = np.array([(centre_of[one] + centre_of[other]) / 2 for one, other in board.edges])
+    sides = middles_of(board.edges)
     flags = [(board.region_of[e.one] != board.region_of[e.other], e in barriers) for e in board.edges]
-    return Painted(brush.image, canvas, hexes, centres, np.array([*map(kind, hexes)]), sides, np.array(flags))
+    return Painted(
+        brush.image, brush.canvas, hexes, centres, np.array([*map(kind, hexes)]), sides, np.array(flags)
+    )
 
 
 def _clutter(art: MapArt, centres: Array, rng: Generator) -> None:
@@ -132,24 +144,36 @@ def _clutter(art: MapArt, centres: Array, rng: Generator) -> None:
             brush.disc(at, size, ink)
 
 
+def any_window(hexes: list[Hex], rng: Generator) -> window.Window:
+    centres = centres_of(hexes)
+    inner = [hexes[n] for n in np.linalg.norm(centres - centres.mean(0), axis=1).argsort()[:INNER_HEXES]]
+    middle = pick(sorted(with_neighbours(hexes)) if rng.random() < ANYWHERE_SHARE else inner, rng)
+    return window.Window(middle, 60 * int(rng.integers(6)), CELLS)
+
+
+def blurred(image: Array, is_photo: bool, rng: Generator) -> Array:
+    return cv2.GaussianBlur(image, (0, 0), rng.uniform(0.5, 1.5) if is_photo else rng.uniform(0.3, 0.7))
+
+
+def misplaced_cut(smooth: Array, to_canvas: Array, error_px: float, rng: Generator) -> Array:
+    """The grid is never placed exactly."""
+    size, misplaced = 2 * window.HALF_STEP_PX * CELLS, rng.normal(0, error_px, (2, 3)) * (0.006, 0.006, 1.0)
+    misplaced[:, 2] -= misplaced[:, :2].sum(1) * size / 2
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(
+        smooth, to_canvas + misplaced, (size, size), flags=flags, borderMode=cv2.BORDER_REPLICATE
+    )
+
+
 def example(pad: Painted, rng: Generator) -> tuple[Array, Array, Array]:
     """A window's planes, the kind at each hex's middle, and the flags at each side's."""
-    inner = [
-        pad.hexes[n] for n in np.linalg.norm(pad.centres - pad.centres.mean(0), axis=1).argsort()[:INNER_HEXES]
-    ]
-    middle = pick(sorted(with_neighbours(pad.hexes)) if rng.random() < ANYWHERE_SHARE else inner, rng)
-    view = window.Window(middle, 60 * int(rng.integers(6)), CELLS)
-    is_photo, size = rng.random() < PHOTO_SHARE, 2 * window.HALF_STEP_PX * CELLS
-    # The grid is never placed exactly.
-    misplaced = rng.normal(0, 1, (2, 3)) * (0.006, 0.006, 1.0) * (1 if is_photo else 0.3)
-    misplaced[:, 2] -= misplaced[:, :2].sum(1) * size / 2
-    smooth = cv2.GaussianBlur(pad.image, (0, 0), rng.uniform(0.5, 1.5) if is_photo else rng.uniform(0.3, 0.7))
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    to_canvas = view.to_canvas(pad.canvas) + misplaced
-    cut = cv2.warpAffine(smooth, to_canvas, (size, size), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    view, is_photo = any_window(pad.hexes, rng), rng.random() < PHOTO_SHARE
+    cut = misplaced_cut(
+        blurred(pad.image, is_photo, rng), view.to_canvas(pad.canvas), 1 if is_photo else 0.3, rng
+    )
     usual = window.usual_colour(pad.image, pad.canvas, pad.hexes)
     if is_photo:
-        cut, usual = _photographed(cut, usual, rng)
+        cut, usual = photographed(cut, usual, rng)
 
     kinds = np.full((2 * CELLS,) * 2, UNLABELLED)
     kinds[1::2, 1::2] = window.OFF_MAP
@@ -162,7 +186,7 @@ def example(pad: Painted, rng: Generator) -> tuple[Array, Array, Array]:
     return window.planes(cut, usual * rng.normal(1, 0.03, 3)), kinds, on_sides
 
 
-def _photographed(cut: Array, usual: Array, rng: Generator) -> tuple[Array, Array]:
+def photographed(cut: Array, usual: Array, rng: Generator) -> tuple[Array, Array]:
     shape = (len(cut) // LIGHT_SHRINK,) * 2
     light = room_light(shape, rng)
     for _ in range(rng.integers(1, 3) * (rng.random() < SHADOWED_SHARE)):

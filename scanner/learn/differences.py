@@ -1,129 +1,81 @@
-"""Check a played sheet against its pad's blank, hex by hex. Two pads may share all but one town or border.
+"""Check a played sheet against its pad's blank, hex by hex. Two pads may share all but one town or border."""
 
-Ink only adds dark lines. So missing print, a hex in another tint or a lighter side is not the player's doing.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Collection
 from functools import lru_cache
+from itertools import compress
+from typing import NamedTuple
 
-import cv2
-import numpy as np
-
-from steamrollers.scanner.core.canvas import Array, Canvas
+from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.core.pad_print import blank_image
-from steamrollers.scanner.learn.lattice import LOG_OFFSET
-from steamrollers.templates.hexes import APOTHEM, SIDES, Hex, with_neighbours
-from steamrollers.templates.learnt_pad import LearntPad
-
-BLUR_PX = 1.3  # more than a camera's, so that both pictures are equally sharp
-CLEAR_PRINT = 0.22  # in log intensity, below the ground round it
-MISSING_SHARE = 0.5  # of the depth that print usually has in this photo
-MIN_MISSING_UNITS = 1.5  # an area; the smallest town has some three times as much
-_GROUND, _LIGHT_LINE, _SLACK = (np.ones((side, side), np.uint8) for side in (33, 9, 5))
-ALONG_RADII, BESIDE_RADII = np.linspace(-0.3, 0.3, 9), (0.17, 0.22, 0.27)  # where a side's tints are taken
-_ON_THE_SIDE, _BOTH_SIDES = np.array([(-0.04, 0, 0.04)]), np.multiply.outer((-1, 1), BESIDE_RADII)
-UNINKED_QUANTILE = 0.7
-LIGHTER_SIDE = 0.06  # in log intensity
-OTHER_TINT = (0.04, 0.08)  # in log intensity: the least that counts in even light, and in uneven
-ODD_HEXES, STANDS_OUT = 2, 2.0  # so many may have changed; the next shows how uneven the light is
-TINT_SLACK = 0.25  # of the steps that the blank has there, since no two cameras agree on a tint
-RIDGE = 0.05  # draws the fit towards a camera that changes no colour
+from steamrollers.scanner.learn import window
+from steamrollers.scanner.learn.lattice import centres_of, middles_of
+from steamrollers.scanner.read.networks import config, forward
+from steamrollers.templates.hexes import SIDES, Edge, Hex, with_neighbours
+from steamrollers.templates.learnt_pad import HEX_RADIUS, LearntPad
 
 
-def differing_hexes(flat: Array, pad: LearntPad) -> frozenset[Hex]:
-    """`flat` is the rectified sheet."""
-    grey = _grey(flat)
-    return frozenset([*_lacking_print(grey, pad), *_retinted(flat, pad), *_lighter_sides(grey, pad)])
+class Thresholds(NamedTuple):
+    """In log-odds."""
+
+    other_map: float
+    further_barrier: float
+    beside_a_barrier: float  # the network's answer spills over to the sides that a barrier touches
 
 
-def _lacking_print(grey: Array, pad: LearntPad) -> list[Hex]:
-    rows, columns, printed = _clear_print(pad)
-    if not len(rows):
-        return []
-    shares = cv2.dilate(_depths(grey, grey), _SLACK)[rows, columns] / printed
-    is_missing = shares < MISSING_SHARE * min(1, np.median(shares))
-    canvas, layout = Canvas(pad.design.frame.picture_area), pad.design.layout
-    spots = canvas.to_units(np.column_stack([columns, rows])[is_missing]) @ (1, 1j)
-    areas = {
-        at: (np.abs(spots - complex(*centre)) < layout.radius).sum() for at, centre in layout.centres.items()
-    }
-    return [at for at, area in areas.items() if area > MIN_MISSING_UNITS * canvas.px_per_unit**2]
+class Differences(NamedTuple):
+    hexes: frozenset[Hex]  # where the map is another
+    further_barriers: dict[Edge, float]  # log-odds, of those sides that may have one printed
+
+    def unexplained_by(self, barriers: Collection[Edge]) -> frozenset[Hex]:
+        """A printed barrier that was read as an inked one does no harm."""
+        odds, sure = self.further_barriers, _thresholds().beside_a_barrier
+
+        def is_a_spill(edge: Edge) -> bool:
+            stronger = (other for other in odds if odds[other] > odds[edge])
+            causes = (*stronger, *(barriers if odds[edge] < sure else ()))
+            return any(_share_a_corner(edge, other) for other in causes)
+
+        return self.hexes.union(*(edge for edge in odds if edge not in barriers and not is_a_spill(edge)))
 
 
-@lru_cache(maxsize=4)
-def _clear_print(pad: LearntPad) -> tuple[Array, Array, Array]:
-    """Its rows, columns and depths. A tint between white lines is no print, since ink may cover those."""
-    grey = _grey(blank_image(pad))
-    without_light_lines = cv2.dilate(cv2.erode(grey, _LIGHT_LINE), _LIGHT_LINE)
-    rows, columns = np.nonzero(_depths(grey, without_light_lines) > CLEAR_PRINT)
-    return rows, columns, _depths(grey, grey)[rows, columns]
+def differences(flat: Array, pad: LearntPad) -> Differences:
+    """`flat` is the rectified sheet. The places round the map count too: another pad may have hexes there."""
+    hexes, layout, limits = pad.map.region_of.keys(), pad.design.layout, _thresholds()
+    view, clear = window.Window.around(hexes), pad.design.frame.picture_area.grown(-layout.radius)
+    planes = window.pair_planes(_planes_of_the_blank(pad), _planes(flat, pad))
+    other_map, further_barrier = forward("difference", planes[None]).reshape(-1, 2 * view.cells, 2 * view.cells)
 
-
-def _grey(rgb: Array) -> Array:
-    return cv2.GaussianBlur(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), (0, 0), BLUR_PX)
-
-
-def _depths(grey: Array, ground: Array) -> Array:
-    """How much darker each pixel is than the `ground` round it."""
-    return np.asarray(_logs(cv2.morphologyEx(ground, cv2.MORPH_CLOSE, _GROUND)) - _logs(grey))
-
-
-def _logs(levels: Array) -> Array:
-    return np.asarray(np.log(levels.astype(np.float32) + np.float32(LOG_OFFSET)))
-
-
-def _retinted(flat: Array, pad: LearntPad) -> list[Hex]:
-    """Another tint changes the step at most of a hex's sides, and a shadow's edge at few.
-
-    The places round the map are checked too, since another pad may have a hex there.
-    """
-    layout, board = pad.design.layout, pad.map
-    clear = pad.design.frame.picture_area.grown(-layout.radius)
-    beyond = sorted(at for at in with_neighbours(board.region_of) if at not in board.region_of)
-    hexes = [*board.region_of, *(at for at in beyond if clear.holds(layout.centre(at)))]
-    seen, printed = (_steps(rgb, pad, hexes) for rgb in (flat, blank_image(pad)))
-    given, wanted, prior = printed.reshape(-1, 3), seen.reshape(-1, 3), RIDGE * np.eye(3)
-    camera = np.linalg.solve(given.T @ given + prior, given.T @ wanted + prior)
-    misses = seen - printed @ camera
-    misses -= misses.clip(*(sign * TINT_SLACK * np.abs(printed).max(-1, keepdims=True) for sign in (-1, 1)))
-    changes = np.abs(np.median(misses, axis=1)).max(1)
-    limit = np.clip(STANDS_OUT * np.sort(changes)[-1 - ODD_HEXES], *OTHER_TINT)
-    changed = {at for at, change in zip(hexes, changes, strict=True) if change > limit}
-    # A place beyond the map has no name, so the hexes beside it stand for it.
-    return sorted((changed | with_neighbours(changed - board.region_of.keys())) & board.region_of.keys())
-
-
-def _lighter_sides(grey: Array, pad: LearntPad) -> list[Hex]:
-    """As where another pad has a white barrier. Thin dark lines are closed, since a camera fades them."""
-    hexes = list(pad.map.region_of)
-    seen, printed = (
-        _logs(cv2.morphologyEx(each, cv2.MORPH_CLOSE, _SLACK)) for each in (grey, _grey(blank_image(pad)))
+    cells = [at for at in sorted(with_neighbours(hexes)) if at in hexes or clear.holds(layout.centre(at))]
+    sides = sorted({Edge.between(at, at.neighbour(side)) for at in hexes for side in SIDES})
+    changed = set(compress(cells, other_map[*view.places(centres_of(cells)).T] > limits.other_map))
+    changed_sides = compress(sides, other_map[*view.places(middles_of(sides)).T] > limits.other_map)
+    # A changed hex changes its sides as well.
+    # A place beyond the map has no name, so its neighbours stand for it.
+    near = with_neighbours(changed)
+    by_their_sides = {at for side in changed_sides if not near.issuperset(side) for at in side}
+    odds = zip(pad.map.edges, further_barrier[*view.places(middles_of(pad.map.edges)).T].tolist(), strict=True)
+    return Differences(
+        frozenset((changed | with_neighbours(changed - hexes) | by_their_sides) & hexes),
+        {edge: own for edge, own in odds if own > limits.further_barrier},
     )
 
-    def ridges(levels: Array) -> Array:
-        on_the_side = np.median(_strips(levels, pad, hexes, _ON_THE_SIDE), axis=-1)[..., 0]
-        beside = np.quantile(_strips(levels, pad, hexes, _BOTH_SIDES), UNINKED_QUANTILE, axis=-1).max(-1)
-        return np.asarray(on_the_side - beside)
 
-    # Lighter than the blank is not enough: so is a heavy black border, in any photo.
-    rises = np.minimum(ridges(seen), ridges(seen - printed)).max(1)
-    return [at for at, rise in zip(hexes, rises, strict=True) if rise > LIGHTER_SIDE]
+def _thresholds() -> Thresholds:
+    return Thresholds(**config("difference")["thresholds"])
 
 
-def _steps(rgb: Array, pad: LearntPad, hexes: Sequence[Hex]) -> Array:
-    """(hexes, sides, 3): the tint inside each side less the tint outside it, which the light hardly changes."""
-    strips = _strips(cv2.blur(rgb, (3, 3)), pad, hexes, _BOTH_SIDES)
-    tints = np.quantile(_logs(strips), UNINKED_QUANTILE, axis=-2)
-    return np.asarray(tints[:, :, 0] - tints[:, :, 1])
+def _share_a_corner(one: Edge, other: Edge) -> bool:
+    apart = set(one) ^ set(other)
+    return len(apart) == len(one) and Hex.side_facing(*apart) is not None
 
 
-def _strips(image: Array, pad: LearntPad, hexes: Sequence[Hex], offsets: Array) -> Array:
-    """(hexes, sides, strips, pixels) along each side. A row of `offsets`, in radii outwards, is one strip."""
-    layout = pad.design.layout
-    outward = np.array([complex(*side.direction) for side in SIDES])
-    strips = (APOTHEM + offsets[..., None] + 1j * ALONG_RADII).reshape(len(offsets), -1)
-    centres = np.array([complex(*layout.centre(at)) for at in hexes])
-    spots = np.add.outer(centres, layout.radius * np.multiply.outer(outward, strips))
-    pixels = Canvas(pad.design.frame.picture_area).to_pixels(np.stack([spots.real, spots.imag], -1))
-    x, y = np.moveaxis(pixels.round().astype(int).clip(0, np.array(image.shape[1::-1]) - 1), -1, 0)
-    return np.asarray(image[y, x])
+@lru_cache(maxsize=2)
+def _planes_of_the_blank(pad: LearntPad) -> Array:
+    return _planes(blank_image(pad), pad)
+
+
+def _planes(rgb: Array, pad: LearntPad) -> Array:
+    zoom, hexes, (x, y) = HEX_RADIUS / pad.plan.radius, list(pad.map.region_of), pad.plan.origin
+    on_the_lattice = Canvas(pad.design.frame.picture_area.moved((-x, -y), zoom), PX_PER_UNIT / zoom)
+    cut = window.Window.around(hexes).cut(window.anti_aliased(rgb), on_the_lattice)
+    return window.planes(cut, window.usual_colour(rgb, on_the_lattice, hexes))

@@ -64,7 +64,9 @@ class PrintedBarriers(NamedTuple):
 
 def find_barriers(seen: Survey, hexes: Collection[Hex]) -> PrintedBarriers:
     odds = {edge: own for edge, own in seen.barriers.items() if edge.one in hexes and edge.other in hexes}
-    likely, sure = frozenset(edge for edge in odds if odds[edge] > 0), thresholds().sure_barrier
-    if sum(odds[edge] > sure for edge in likely) < MIN_BARRIERS:
-        return PrintedBarriers(Barriers(), likely)
-    return PrintedBarriers(likely, frozenset(edge for edge in odds if -sure < odds[edge] <= 0))
+    limits = thresholds()
+    has_a_set = sum(own > limits.sure_barrier for own in odds.values()) >= MIN_BARRIERS
+    counted = frozenset(edge for edge in odds if has_a_set and odds[edge] > 0)
+    return PrintedBarriers(
+        counted, frozenset(edge for edge in odds if odds[edge] > limits.possible_barrier) - counted
+    )

@@ -10,7 +10,7 @@ import numpy as np
 from steamrollers.scanner.core.canvas import Array, Canvas
 from steamrollers.scanner.learn import window
 from steamrollers.scanner.learn.blank_picture import Rectifier
-from steamrollers.scanner.learn.lattice import cell_at, centres_of, middles_of
+from steamrollers.scanner.learn.lattice import centres_of, middles_of
 from steamrollers.scanner.read.networks import config, forward, softmax
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import APOTHEM, SIDES, Edge, Hex, with_neighbours
@@ -30,6 +30,7 @@ class Thresholds(NamedTuple):
     sure_region: float  # by how much the best division of the map must beat any other
     contrary_side: float  # a side that speaks this strongly against that division is a doubt too
     sure_barrier: float
+    possible_barrier: float  # below nought, since one of an unfamiliar look is easily underrated
 
 
 @cache
@@ -45,7 +46,7 @@ class Survey(NamedTuple):
 
 def survey(rectifier: Rectifier, known: Collection[Hex], turns: Collection[int] = EVERY_TURN) -> Survey:
     """Of the cells round the `known` ones. The answers at all `turns` are averaged."""
-    middle = cell_at(np.quantile(centres_of(known), (0, 1), axis=0).mean(0))
+    middle = window.Window.around(known).middle
     near = {middle}
     for _ in range(REACH_RINGS):
         near = with_neighbours(near)

@@ -1,8 +1,9 @@
-"""What the map network sees: a parallelogram of the lattice, sheared so that each hex has a square of pixels.
+"""What the map and difference networks see: the lattice, sheared so that each hex has a square of pixels.
 
-It answers at every half step along both axes, which gives the middle of each hex and of each side.
+They answer at every half step along both axes, which gives the middle of each hex and of each side.
 """
 
+from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple
 
@@ -10,21 +11,24 @@ import cv2
 import numpy as np
 
 from steamrollers.scanner.core.canvas import Array, Canvas
-from steamrollers.scanner.learn.lattice import LOG_OFFSET, centres_of, rotation
+from steamrollers.scanner.learn.lattice import LOG_OFFSET, cell_at, centres_of, rotation
 from steamrollers.templates.board import DIE_FACES
 from steamrollers.templates.hexes import Hex
 
 SOURCE_PX_PER_UNIT = 4
 HALF_STEP_PX = 16
 CELLS = 22  # along each axis; the largest map needs 18
-PLANES = 5
-# The network's answers. The kinds are a softmax at a hex's middle; the others are log-odds at a side's.
+COLOURS, PLANES, PAIR_PLANES = 3, 5, 9
+# The map network's answers. The kinds are a softmax at a hex's middle; the others are log-odds at a side's.
 OFF_MAP, PLAIN, TOWN, FIRST_CITY = range(4)
 KINDS = FIRST_CITY + len(DIE_FACES)
 BORDER, BARRIER, OUTPUTS = range(KINDS, KINDS + 3)
+# The difference network's. A further barrier can look like an inked one, so it is told apart from the rest.
+DIFFERENCES = ("other_map", "further_barrier")
 
 ANTI_ALIAS_PX = 0.6
-LUMA_GAIN, CHROMA_GAIN = 1.5, 4.0
+LUMA_GAIN, CHROMA_GAIN, CHANGE_GAIN = 1.5, 4.0, 2.0
+UNCHANGED_COLOURS = 5e-4  # a mean square; it draws the fit towards a camera that changes none
 DETAIL_PX, FAINT_LINE = 7, 0.04  # in log intensity; stronger detail saturates, so that a faint line shows
 _OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3], [1, -1, 0], [0.5, 0.5, -1]], np.float32)
 _HALF_STEPS = centres_of([Hex(1, 0), Hex(0, 1)]) / 2
@@ -34,6 +38,10 @@ class Window(NamedTuple):
     middle: Hex
     degrees: int = 0  # a multiple of 60
     cells: int = CELLS
+
+    @classmethod
+    def around(cls, cells: Collection[Hex]) -> "Window":
+        return cls(cell_at(np.quantile(centres_of(cells), (0, 1), axis=0).mean(0)))
 
     @property
     def _steps(self) -> Array:
@@ -77,6 +85,26 @@ def planes(cut: Array, usual: Array) -> Array:
     detail = luma - cv2.blur(luma, (DETAIL_PX, DETAIL_PX))
     hues = np.arcsinh(CHROMA_GAIN * np.array([red, yellow]))
     return np.stack([LUMA_GAIN * luma, *hues, detail / (np.abs(detail) + FAINT_LINE), _depths(len(cut))])
+
+
+def pair_planes(of_the_blank: Array, of_the_sheet: Array) -> Array:
+    """The blank's `planes` in the colours of the sheet's camera, and how the sheet's depart from them.
+
+    Only the whole map can tell a grey hex from a grey photocopy, so the colours are fitted here.
+    """
+    given, wanted = (_colour_steps(each[:COLOURS]) for each in (of_the_blank, of_the_sheet))
+    prior = UNCHANGED_COLOURS * given.shape[1] * np.eye(COLOURS, dtype=np.float32)
+    camera = np.linalg.solve(given @ given.T + prior, given @ wanted.T + prior).T
+    expected = np.concatenate([np.tensordot(camera, of_the_blank[:COLOURS], 1), of_the_blank[COLOURS:]])
+    return np.concatenate([expected, CHANGE_GAIN * (of_the_sheet[:-1] - expected[:-1])])
+
+
+def _colour_steps(colours: Array) -> Array:
+    """(colours, steps) from each place to another half a hex away, which the light hardly changes."""
+    shrink = 2 / HALF_STEP_PX
+    small = np.array([cv2.resize(c, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA) for c in colours])
+    steps = small[:, 2:] - small[:, :-2], small[:, :, 2:] - small[:, :, :-2]
+    return np.hstack([each.reshape(len(colours), -1) for each in steps])
 
 
 def usual_colour(rgb: Array, canvas: Canvas, cells: list[Hex]) -> Array:

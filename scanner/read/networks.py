@@ -1,4 +1,4 @@
-"""The small networks that say what is in a hex, a box or a field, or on a blank pad. OpenCV runs them."""
+"""The small networks that say what is in a hex, a box or a field, or on a learnt pad. OpenCV runs them."""
 
 import json
 import threading
@@ -14,7 +14,7 @@ from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.patches import Patches, markable_centres, network_input
 from steamrollers.scanner.read.pen import Pen
 
-NetworkName = Literal["hex", "box", "number", "map"]
+NetworkName = Literal["hex", "box", "number", "map", "difference"]
 MODELS = Path(__file__).parents[1] / "models"
 BATCH_SIZE = 64  # patches; more are no quicker, and every layer takes memory for them all
 AUGMENT_BELOW = 0.99  # confidence

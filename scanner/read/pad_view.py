@@ -18,6 +18,10 @@ from steamrollers.scanner.read.ink import BARE_INK
 from steamrollers.scanner.read.patches import markable
 from steamrollers.scanner.read.separate import DARKEST, Separated
 from steamrollers.scanner.read.view import View, view_of
+from steamrollers.scorer.doubts import Doubt, DoubtKind
+from steamrollers.scorer.places import WholeSheet
+from steamrollers.scorer.ranges import sorted_by_impact
+from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import Hex
 from steamrollers.templates.learnt_pad import LearntPad
@@ -59,7 +63,7 @@ def pad_view_of(
 
     in_hexes = visibility(hexes)
     usual = np.sort(in_hexes)[3 * len(in_hexes) // 4]
-    is_mismatched = np.array([at in mismatched for at in layout.centres])
+    is_mismatched = np.array([at in mismatched and at not in differing for at in layout.centres])
     is_bare = np.array([is_inked[canvas.window(box)].mean() < MARKED_SHARE for box in boxes], bool)
     on_the_map = canvas.window(design.frame.map_area)
     return replace(
@@ -67,8 +71,16 @@ def pad_view_of(
         unseen_hexes=view.unseen_hexes | is_mismatched | (in_hexes < VANISHED_FROM_A_HEX * usual),
         unseen_boxes=view.unseen_boxes | is_bare & (visibility(boxes) < VANISHED_FROM_A_BOX * usual),
         is_blurred=sharpness(seen[on_the_map]) < sharpness(_printed_detail(pad, MAX_BLUR_UNITS)[on_the_map]),
-        pad_warnings=tuple(_pad_warnings(pad, mismatched, differing)),
     )
+
+
+def with_pad_doubts(
+    sheet: Sheet, pad: LearntPad, mismatched: Collection[Hex], differing: Collection[Hex]
+) -> Sheet:
+    """Why the pad may not be what is printed on this sheet."""
+    whys = _pad_warnings(pad, mismatched, differing)
+    doubts = (*sheet.doubts, *(Doubt.covering([WholeSheet()], DoubtKind.UNKNOWN, why, {}) for why in whys))
+    return replace(sheet, doubts=sorted_by_impact(replace(sheet, doubts=doubts)))
 
 
 def _pad_warnings(pad: LearntPad, mismatched: Collection[Hex], differing: Collection[Hex]) -> Iterator[Message]:

@@ -62,7 +62,6 @@ def _questions_on_the_whole(sheet: Sheet, view: View, runners_up: Rivals) -> Ite
     if sheet.deliveries and not find_links(sheet) and legible(sheet).get("links") is None:
         rivals = {Count("deliveries"): [sheet.deliveries], **runners_up}
         yield Question(Count("deliveries"), DoubtKind.UNLINKED, DoubtMsg.UNLINKED, rivals)
-    yield from (Question(WholeSheet(), DoubtKind.UNKNOWN, why) for why in view.pad_warnings)
     if view.hex_radius_px < MIN_HEX_RADIUS_PX:
         yield Question(WholeSheet(), DoubtKind.TINY, DoubtMsg.TINY, runners_up)
     elif view.is_blurred:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from steamrollers.i18n import Message
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.core.expected_print import is_blurred
 from steamrollers.scanner.core.warp import Warp
@@ -27,7 +26,6 @@ class View:
     unseen_sums: Array  # in the order of the frame's fields
     hex_radius_px: float
     is_blurred: bool
-    pad_warnings: tuple[Message, ...] = ()  # why a learnt pad may not be what is printed on this sheet
 
 
 def view_of(grey: Array, warp: Warp, design: Design) -> View:

@@ -36,6 +36,7 @@ REGION_COLOURS = ("#b58900", "#d1281e", "#6f7780", "#23282d", "#1668d8", "#8a35b
 CAPTION_LETTER_RADII = 0.115
 BOX_COLOURS = {"engine": "#c93c00", "deliveries": "#00794f", "bonus": "#1668d8", "penalty": "#c2124e"}
 LARGEST_NUMBER_UNITS = 2.4
+BARRIER_FRAME_RADII = 0.2
 VEIL = "#ffffff33"  # over the blank, so that the drawing stands out
 
 
@@ -206,8 +207,14 @@ def _draw_map(ink: Layer, pad: LearntPad) -> None:
         ink.line([(x - reach, below), (x + reach, below)], colour, 0.34 * radius)
         _write(ink, caption, (x, below), 0.27 * radius, WHITE)
     for edge in pad.design.blank.barriers:
-        ink.line(list(layout.edge(edge)), "black", 0.22 * radius)
-        ink.line(list(layout.edge(edge)), "white", 0.06 * radius)  # or it would pass for the print under it
+        # A frame, which leaves the print in view.
+        start, end = (complex(*corner) for corner in layout.edge(edge))
+        aside = BARRIER_FRAME_RADII * 1j * (end - start)
+        frame = [
+            (at.real, at.imag) for at in (start + aside, end + aside, end - aside, start - aside, start + aside)
+        ]
+        ink.line(frame, "white", 0.09 * radius)
+        ink.line(frame, "black", 0.05 * radius)
 
 
 def _write(ink: Layer, text: str, middle: Point, size: float, colour: Colour) -> None:

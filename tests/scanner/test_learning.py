@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from simulator.camera import Shot, photograph
+from simulator.games import random_barriers
 from simulator.invented_pads import ASSORTED, STYLES, PadPaper
 from simulator.paper import PX_PER_UNIT
 from steamrollers.exceptions import SteamrollersError
@@ -27,7 +28,7 @@ from steamrollers.templates.hexes import SIDES, Edge, Hex
 from tests.helpers import SMALL_PHOTO
 from tests.other_pads import blank_png, invented, learnt, photo_of_a_game, walled
 
-ENGRAVED_SEED = 6
+ENGRAVED_SEED = 4
 
 
 def boxes_from_a1(plan):
@@ -69,8 +70,24 @@ def test_printed_barriers_are_read_and_left_for_the_owner_to_confirm():
         assert set(map(Edge.parse, found.params["sides"])) == each.pad.design.blank.barriers
 
 
-def test_the_map_networks_config_names_its_weights():
-    assert config("map")["sha256"] == sha256((MODELS / "map" / "weights.onnx").read_bytes()).hexdigest()
+@pytest.mark.parametrize("colour", [(255, 255, 255), (175, 215, 245)])
+def test_each_pale_barrier_is_read_or_named(colour):
+    pad = invented("atlas", 1)
+    walls, image = random_barriers(pad.design.blank.map, 3, np.random.default_rng(1)), pad.image.copy()
+    for edge in walls:
+        cv2.line(
+            image,
+            *np.round(PX_PER_UNIT * np.array(pad.design.layout.edge(edge))).astype(int).tolist(),
+            colour,
+            12,
+        )
+    draft, _ = learnt_from(BlankJob(Image.fromarray(image), "Pad"))
+    assert {Edge.parse(side) for line in draft.unsure for side in line.params.get("sides", ())} == walls
+
+
+@pytest.mark.parametrize("name", ["map", "difference"])
+def test_a_networks_config_names_its_weights(name):
+    assert config(name)["sha256"] == sha256((MODELS / name / "weights.onnx").read_bytes()).hexdigest()
 
 
 def test_a_played_sheet_is_not_taken_for_a_blank_in_silence(tmp_path):

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
+from simulator import games
 from simulator.invented_pads import STYLES, InventedPad, PadPaper, invent, played_on
 from simulator.paper import PENS, PX_PER_UNIT
 from simulator.scenes import make_photo, play_on_paper, snap
@@ -46,8 +47,8 @@ def test_inked_barriers_are_read(read_file, tmp_path):
 
 def test_five_sheets_of_two_pads_and_of_ours_share_a_photo(read_file, tmp_path):
     rng, styles = np.random.default_rng(1), ["atlas", "atlas", "engraved", "atlas"]
-    games = [played_on(invented(style, 1), rng) for style in styles] + [play_on_paper(Blank(CLASSIC), (), rng)]
-    papers, drawn = zip(*games, strict=True)
+    played = [played_on(invented(style, 1), rng) for style in styles] + [play_on_paper(Blank(CLASSIC), (), rng)]
+    papers, drawn = zip(*played, strict=True)
     read = read_file(snap(papers, tmp_path / "table.jpg", rng), pads=[learnt("engraved"), learnt("atlas")])
     assert [*map(marks, read)] == list(drawn)
 
@@ -106,7 +107,9 @@ def with_one_change(board, change):
     return replace(board, regions=tuple(regions)), changed
 
 
-@pytest.mark.parametrize(("style", "change"), [("wash", "town"), ("wash", "region"), ("plain", "region")])
+@pytest.mark.parametrize(
+    ("style", "change"), [("wash", "town"), ("wash", "region"), ("plain", "region"), ("engraved", "region")]
+)
 def test_a_pad_that_differs_by_one_hex_is_doubted(style, change, read_file, tmp_path):
     board, changed = with_one_change(learnt(style).map, change)
     other, rng = invent(style, 1, blank=Blank(board)), np.random.default_rng(1)
@@ -116,7 +119,32 @@ def test_a_pad_that_differs_by_one_hex_is_doubted(style, change, read_file, tmp_
     paper.write([track], PENS["felt-tip"])
     (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO), pads=[learnt(style)])
     (doubt,) = (doubt for doubt in read.doubts if "differs from the pad" in doubt.why)
-    assert str(changed) in doubt.why
+    assert str(changed) in doubt.why and not any(doubt.kind == "hidden" for doubt in read.doubts)
+
+
+def test_a_pad_with_one_hex_more_in_the_tint_of_its_ground_is_doubted(read_file, tmp_path):
+    rng = np.random.default_rng(1)
+    larger = invented("plain", 1)
+    smaller = invent("plain", 1, blank=games.with_one_change(larger.design.blank, "outline", rng))
+    taught = draft_from_layout(smaller.image, smaller.layout_data, "Invented").pad
+    photo = snap([PadPaper(larger, rng)], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO)
+    assert any("differs from the pad" in doubt.why for doubt in read_file(photo, pads=[taught])[0].doubts)
+
+
+def test_a_barrier_that_is_printed_on_a_heavy_border_and_was_not_learnt_is_read_or_doubted(read_file, tmp_path):
+    board, rng = learnt("plain").map, np.random.default_rng(1)
+    edge = next(edge for edge in board.edges if board.region_of[edge.one] != board.region_of[edge.other])
+    paper = PadPaper(invent("plain", 1, blank=Blank(board, frozenset([edge]))), rng)
+    (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO), pads=[learnt("plain")])
+    whys = [doubt.why for doubt in read.doubts if "differs from the pad" in doubt.why]
+    assert edge in read.barriers or (whys and all(str(at) in whys[0] for at in edge))
+
+
+def test_a_grey_copy_of_a_coloured_pad_does_not_differ_from_it(read_file, tmp_path):
+    rng = np.random.default_rng(1)
+    (paper := PadPaper(invented("wash", 1), rng)).drain_colour()
+    (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO), pads=[learnt("wash")])
+    assert not any("differs from the pad" in doubt.why for doubt in read.doubts)
 
 
 @pytest.mark.parametrize("change", ["a hex beyond the map", "a white barrier", "a faint tint"])
@@ -130,7 +158,7 @@ def test_print_that_is_no_darker_than_the_blanks_is_doubted(change, read_file, t
         place, at = (at, at) if change == "a faint tint" else (Hex.parse("I6"), Hex.parse("I5"))
         corners = np.round(PX_PER_UNIT * np.array(layout.corners(place))).astype(np.int32)
         inside = cv2.fillConvexPoly(np.zeros(image.shape[:2], np.uint8), corners, 1) > 0
-        image[inside] = image[inside] * (1, 1, 0.92)
+        image[inside] = image[inside] * (1, 1, 0.92 if change == "a faint tint" else 0.85)
     paper = PadPaper(InventedPad(pad.design, image), rng)
     (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO), pads=[learnt("atlas")])
     (doubt,) = (doubt for doubt in read.doubts if "differs from the pad" in doubt.why)

@@ -39,7 +39,7 @@ class _Claim(NamedTuple):
     @property
     def faults(self) -> tuple[int, int]:
         return len(self.located.mismatched) + self.located.renumbered, len(self.differing.hexes) + len(
-            self.differing.further_barriers
+            self.differing.sides
         )
 
 
@@ -82,7 +82,8 @@ def _reading(rgb: Pyramid, grey: Pyramid, claim: _Claim, keeps_pictures: bool, s
     view = pad_view_of(grey.image, flat, separated, warp, pad, located.mismatched, differing.hexes)
     outcome = read_marks(separated, view)
     if isinstance(outcome, Sheet):
-        outcome = with_pad_doubts(outcome, pad, located.mismatched, differing.unexplained_by(outcome.barriers))
+        sides = differing.unexplained_by(outcome.barriers - design.blank.barriers)
+        outcome = with_pad_doubts(outcome, pad, located.mismatched, differing.hexes, sides)
     if not keeps_pictures:
         return Reading(outcome, design)
     ink = encode_jpeg(cv2.cvtColor(cv2.cvtColor(plain, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB), INK_QUALITY)

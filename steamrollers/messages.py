@@ -412,7 +412,7 @@ class FormatMsg:
 class PadMsg:
     """Learning a pad and editing a map. Stored."""
 
-    BARRIERS_FOUND = _("Barriers seem to be printed at {sides:list}. They count on every sheet.")
+    BARRIERS_FOUND = _("Barriers seem to be printed at {sides:list}. They count on every sheet. Check the other sides for more.")
     BARRIERS_UNCLEAR = _("A barrier may be printed at {sides:list}. Check every side, and tap in what is missing with the Barriers tool.")
     BOXES_DO_NOT_FIT = ngettext("{count} box does not fit there. Tap a row's first box, and then its last.", "{count} boxes do not fit there. Tap a row's first box, and then its last.")
     BOXES_OVERLAP = _("Some boxes lie on top of others, so their marks would count twice.")

@@ -5,10 +5,13 @@ from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
+import numpy as np
+
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.core.pad_print import blank_image
 from steamrollers.scanner.learn import window
 from steamrollers.scanner.learn.lattice import centres_of, middles_of
+from steamrollers.scanner.learn.side_profiles import unlike_sides
 from steamrollers.scanner.read.networks import config, forward
 from steamrollers.templates.hexes import SIDES, Edge, Hex, with_neighbours
 from steamrollers.templates.learnt_pad import HEX_RADIUS, LearntPad
@@ -19,23 +22,23 @@ class Thresholds(NamedTuple):
 
     other_map: float
     further_barrier: float
-    beside_a_barrier: float  # the network's answer spills over to the sides that a barrier touches
+    beside_ink: float  # the network's answer to an inked barrier spills over to the sides that it touches
 
 
 class Differences(NamedTuple):
     hexes: frozenset[Hex]  # where the map is another
-    further_barriers: dict[Edge, float]  # log-odds, of those sides that may have one printed
+    sides: dict[Edge, float]  # log-odds, of those others whose print may differ
 
-    def unexplained_by(self, barriers: Collection[Edge]) -> frozenset[Hex]:
+    def unexplained_by(self, inked: Collection[Edge]) -> list[Edge]:
         """A printed barrier that was read as an inked one does no harm."""
-        odds, sure = self.further_barriers, _thresholds().beside_a_barrier
+        odds, sure = self.sides, _thresholds().beside_ink
 
         def is_a_spill(edge: Edge) -> bool:
             stronger = (other for other in odds if odds[other] > odds[edge])
-            causes = (*stronger, *(barriers if odds[edge] < sure else ()))
+            causes = (*stronger, *(inked if odds[edge] < sure else ()))
             return any(_share_a_corner(edge, other) for other in causes)
 
-        return self.hexes.union(*(edge for edge in odds if edge not in barriers and not is_a_spill(edge)))
+        return [edge for edge in sorted(odds) if edge not in inked and not is_a_spill(edge)]
 
 
 def differences(flat: Array, pad: LearntPad) -> Differences:
@@ -46,18 +49,22 @@ def differences(flat: Array, pad: LearntPad) -> Differences:
     other_map, further_barrier = forward("difference", planes[None]).reshape(-1, 2 * view.cells, 2 * view.cells)
 
     cells = [at for at in sorted(with_neighbours(hexes)) if at in hexes or clear.holds(layout.centre(at))]
-    sides = sorted({Edge.between(at, at.neighbour(side)) for at in hexes for side in SIDES})
     changed = set(compress(cells, other_map[*view.places(centres_of(cells)).T] > limits.other_map))
-    changed_sides = compress(sides, other_map[*view.places(middles_of(sides)).T] > limits.other_map)
-    # A changed hex changes its sides as well.
+    near = with_neighbours(changed)  # a changed hex changes the sides round it as well
+    edges = sorted({Edge.between(at, at.neighbour(side)) for at in hexes for side in SIDES})
+    places, sides = view.places(middles_of(edges)).T, {}
+    for edge, other, further in zip(edges, other_map[*places], further_barrier[*places], strict=True):
+        is_inner = hexes >= set(edge)
+        if (other > limits.other_map or (is_inner and further > limits.further_barrier)) and not near >= set(
+            edge
+        ):
+            if is_inner:
+                sides[edge] = float(max(other, further))
+            else:
+                changed |= hexes & edge
     # A place beyond the map has no name, so its neighbours stand for it.
-    near = with_neighbours(changed)
-    by_their_sides = {at for side in changed_sides if not near.issuperset(side) for at in side}
-    odds = zip(pad.map.edges, further_barrier[*view.places(middles_of(pad.map.edges)).T].tolist(), strict=True)
-    return Differences(
-        frozenset((changed | with_neighbours(changed - hexes) | by_their_sides) & hexes),
-        {edge: own for edge, own in odds if own > limits.further_barrier},
-    )
+    named = (changed | with_neighbours(changed - hexes)) & hexes
+    return Differences(frozenset(named), sides | dict.fromkeys(unlike_sides(flat, pad), np.inf))
 
 
 def _thresholds() -> Thresholds:

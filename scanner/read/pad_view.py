@@ -1,6 +1,6 @@
 """How well the photo shows a sheet of a learnt pad. Wherever it does, the blank's print shows too."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
 
@@ -8,7 +8,6 @@ import cv2
 import numpy as np
 
 from steamrollers.exceptions import quoted
-from steamrollers.i18n import Message
 from steamrollers.messages import DoubtMsg
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.core.expected_print import MAX_BLUR_UNITS, sharpness
@@ -23,7 +22,7 @@ from steamrollers.scorer.places import WholeSheet
 from steamrollers.scorer.ranges import sorted_by_impact
 from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.geometry import Rect
-from steamrollers.templates.hexes import Hex
+from steamrollers.templates.hexes import Edge, Hex
 from steamrollers.templates.learnt_pad import LearntPad
 from steamrollers.templates.map_file import names
 
@@ -75,21 +74,20 @@ def pad_view_of(
 
 
 def with_pad_doubts(
-    sheet: Sheet, pad: LearntPad, mismatched: Collection[Hex], differing: Collection[Hex]
+    sheet: Sheet,
+    pad: LearntPad,
+    mismatched: Collection[Hex],
+    differing: Collection[Hex],
+    sides: Collection[Edge],
 ) -> Sheet:
     """Why the pad may not be what is printed on this sheet."""
-    whys = _pad_warnings(pad, mismatched, differing)
+    name = quoted(pad.map.name)
+    whys = [DoubtMsg.PAD_UNCHECKED(name=name, question=question) for question in pad.unsure[:1]]
+    is_one_city = len(mismatched) <= 1 and pad.map.cities.keys() >= set(mismatched)  # players often ring one
+    if differing or sides or not is_one_city:
+        whys.append(DoubtMsg.DIFFERS_FROM_PAD(hexes=names({*mismatched, *differing}) + names(sides), name=name))
     doubts = (*sheet.doubts, *(Doubt.covering([WholeSheet()], DoubtKind.UNKNOWN, why, {}) for why in whys))
     return replace(sheet, doubts=sorted_by_impact(replace(sheet, doubts=doubts)))
-
-
-def _pad_warnings(pad: LearntPad, mismatched: Collection[Hex], differing: Collection[Hex]) -> Iterator[Message]:
-    name = quoted(pad.map.name)
-    if pad.unsure:
-        yield DoubtMsg.PAD_UNCHECKED(name=name, question=pad.unsure[0])
-    is_one_city = len(mismatched) <= 1 and pad.map.cities.keys() >= set(mismatched)  # players often ring one
-    if differing or not is_one_city:
-        yield DoubtMsg.DIFFERS_FROM_PAD(hexes=names({*mismatched, *differing}), name=name)
 
 
 @lru_cache(maxsize=8)

@@ -140,6 +140,19 @@ def test_a_barrier_that_is_printed_on_a_heavy_border_and_was_not_learnt_is_read_
     assert edge in read.barriers or (whys and all(str(at) in whys[0] for at in edge))
 
 
+@pytest.mark.parametrize("is_on_the_blank", [True, False])
+def test_one_white_barrier_more_or_fewer_among_white_lines_is_doubted(is_on_the_blank, read_file, tmp_path):
+    pad = invent("wash", 1, STYLES["wash"]._replace(ink="#ffffff", line=0.7, artwork=0))
+    edge, barred, rng = pad.design.blank.map.edges[20], pad.image.copy(), np.random.default_rng(1)
+    ends = np.round(PX_PER_UNIT * np.array(pad.design.layout.edge(edge))).astype(int).tolist()
+    cv2.line(barred, *ends, (255, 255, 255), 2 * PX_PER_UNIT)
+    blank, played = (barred, pad.image) if is_on_the_blank else (pad.image, barred)
+    design = replace(pad.design, blank=Blank(pad.design.blank.map, frozenset([edge] * is_on_the_blank)))
+    taught = draft_from_layout(blank, InventedPad(design, blank).layout_data, "Invented").pad
+    photo = snap([PadPaper(InventedPad(design, played), rng)], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO)
+    assert any(f"At {edge} it differs" in doubt.why for doubt in read_file(photo, pads=[taught])[0].doubts)
+
+
 def test_a_grey_copy_of_a_coloured_pad_does_not_differ_from_it(read_file, tmp_path):
     rng = np.random.default_rng(1)
     (paper := PadPaper(invented("wash", 1), rng)).drain_colour()

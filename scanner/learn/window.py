@@ -80,11 +80,15 @@ def anti_aliased(rgb: Array) -> Array:
 def planes(cut: Array, usual: Array) -> Array:
     """Brightness and two hues against the map's `usual` colour, fine detail, and where the sides lie."""
     levels = cv2.log(cut.astype(np.float32) + np.float32(LOG_OFFSET))
-    mixed = _OPPONENTS @ levels.reshape(-1, 3).T - (_OPPONENTS @ np.log(usual + LOG_OFFSET))[:, None]
-    luma, red, yellow = mixed.astype(np.float32).reshape(3, *cut.shape[:2])
+    levels -= np.log(usual + LOG_OFFSET).astype(np.float32)
+    result = np.empty((PLANES, *cut.shape[:2]), np.float32)  # filled in place, as a whole window is large
+    np.matmul(_OPPONENTS, levels.reshape(-1, COLOURS).T, out=result[:COLOURS].reshape(COLOURS, -1))
+    luma, hues = result[0], result[1:COLOURS]
     detail = luma - cv2.blur(luma, (DETAIL_PX, DETAIL_PX))
-    hues = np.arcsinh(CHROMA_GAIN * np.array([red, yellow]))
-    return np.stack([LUMA_GAIN * luma, *hues, detail / (np.abs(detail) + FAINT_LINE), _depths(len(cut))])
+    luma *= LUMA_GAIN
+    np.arcsinh(CHROMA_GAIN * hues, out=hues)
+    result[COLOURS:] = detail / (np.abs(detail) + FAINT_LINE), _depths(len(cut))
+    return result
 
 
 def pair_planes(of_the_blank: Array, of_the_sheet: Array) -> Array:
@@ -95,8 +99,12 @@ def pair_planes(of_the_blank: Array, of_the_sheet: Array) -> Array:
     given, wanted = (_colour_steps(each[:COLOURS]) for each in (of_the_blank, of_the_sheet))
     prior = UNCHANGED_COLOURS * given.shape[1] * np.eye(COLOURS, dtype=np.float32)
     camera = np.linalg.solve(given @ given.T + prior, given @ wanted.T + prior).T
-    expected = np.concatenate([np.tensordot(camera, of_the_blank[:COLOURS], 1), of_the_blank[COLOURS:]])
-    return np.concatenate([expected, CHANGE_GAIN * (of_the_sheet[:-1] - expected[:-1])])
+    pair = np.concatenate([of_the_blank, of_the_sheet[:-1]])
+    expected, change = pair[:PLANES], pair[PLANES:]
+    expected[:COLOURS] = np.tensordot(camera, of_the_blank[:COLOURS], 1)
+    change -= expected[:-1]
+    change *= CHANGE_GAIN
+    return pair
 
 
 def _colour_steps(colours: Array) -> Array:

@@ -31,6 +31,7 @@ export function enqueue(item) {
   pending.add({ ...item, id });
   queues[queueOf(item)].wake();
   emitChange();
+  if (!item.edits) photos.settled().then(emitChange);
   return id;
 }
 

@@ -124,9 +124,7 @@ class Photos {
   #writing = Promise.resolve(); // one at a time, since each is read into memory
 
   constructor() {
-    addEventListener("beforeunload", (event) => {
-      if (this.#inMemory.size || [...unstoredLists.keys()].some((key) => pending.owns(key))) event.preventDefault();
-    });
+    addEventListener("beforeunload", (event) => isAllStored() || event.preventDefault());
   }
 
   // It can be got at once. The lock tells other tabs that it is still to be stored.
@@ -182,3 +180,8 @@ class Photos {
 }
 
 export const photos = shell?.photos ?? new Photos();
+
+// Whether what waits to be sent would outlast the page.
+export function isAllStored() {
+  return !photos.unstoredCount && ![...unstoredLists.keys()].some((key) => pending.owns(key));
+}

@@ -3,9 +3,9 @@
 import { gettext, ngettext } from "./i18n.js";
 import { shield, withoutLayoutShift } from "./layout_shift.js";
 import { live, navigate } from "./live.js";
-import { connection } from "./net.js";
+import { connection, OFFLINE_ERROR } from "./net.js";
 import { enqueue, notices, outbox, undos } from "./outbox.js";
-import { pending, StoredList } from "./storage.js";
+import { isAllStored, pending, StoredList } from "./storage.js";
 
 const UNDONE_MS = 30_000;
 const game = document.querySelector("main").dataset.game;
@@ -14,11 +14,11 @@ const undone = new StoredList("undone"); // an undo may lead to another page, wh
 let offered, awaitedDownload;
 
 function currentState(count) {
-  if (connection.isOffline) {
-    if (!count) return ["offline", gettext("Offline: this page may be out of date")];
+  if (connection.isOffline && !count) return ["offline", gettext("Offline: this page may be out of date")];
+  if (connection.isOffline && isAllStored()) {
     return ["offline", ngettext("Offline: {count} change kept on this phone, to send", "Offline: {count} changes kept on this phone, to send", count)];
   }
-  const error = outbox.error;
+  const error = connection.isOffline ? OFFLINE_ERROR : outbox.error;
   if (count && error) return ["offline", ngettext("{count} change not saved yet. {error}", "{count} changes not saved yet. {error}", count, { error })];
   if (count) return ["waiting", ngettext("Saving {count} change…", "Saving {count} changes…", count)];
   if (live.problem) return ["offline", live.problem];

@@ -211,6 +211,19 @@ def test_what_waits_outlasts_back_and_reload_and_says_so(both, table, ann):
     assert table.sheets == [replace(drawn("ann"), bonus=2, player="Ann Lee")]
 
 
+def test_a_photo_is_not_said_to_be_kept_until_the_phone_has_stored_it(both):
+    one, _ = both()
+    one.evaluate("""() => {
+        const read = Blob.prototype.arrayBuffer, slow = new Promise((resolve) => (window.store = resolve));
+        Blob.prototype.arrayBuffer = function () { return slow.then(() => read.call(this)) };
+    }""")
+    one.wifi.is_down = True
+    choose(one.get_by_label("Choose photos"), photo("ann"))
+    expect(one.locator("#state")).to_contain_text("1 change not saved yet. The computer cannot be reached")
+    one.evaluate("store()")
+    expect(one.locator("#state")).to_have_text("Offline: 1 change kept on this phone, to send")
+
+
 def test_a_name_is_undone_a_visit_at_a_time(both, ann):
     one, two = both()
     for name in ("Ann", "Annabel"):

@@ -81,4 +81,4 @@ def fit(
 
 def _shipped_weights(name: str) -> dict[str, torch.Tensor]:
     saved = onnx.load(SHIPPED / name / "weights.onnx").graph.initializer
-    return {part.name.removeprefix("model."): torch.tensor(onnx.numpy_helper.to_array(part)) for part in saved}
+    return {part.name: torch.tensor(onnx.numpy_helper.to_array(part)) for part in saved}

@@ -148,7 +148,7 @@ def any_window(hexes: list[Hex], rng: Generator) -> window.Window:
     centres = centres_of(hexes)
     inner = [hexes[n] for n in np.linalg.norm(centres - centres.mean(0), axis=1).argsort()[:INNER_HEXES]]
     middle = pick(sorted(with_neighbours(hexes)) if rng.random() < ANYWHERE_SHARE else inner, rng)
-    return window.Window(middle, 60 * int(rng.integers(6)), CELLS)
+    return window.Window(middle, 60 * int(rng.integers(6)), (CELLS, CELLS))
 
 
 def blurred(image: Array, is_photo: bool, rng: Generator) -> Array:

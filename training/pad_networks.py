@@ -129,9 +129,8 @@ def make_difference_network() -> None:
 
 def publish(name: str, model: nn.Sequential) -> None:
     """The thresholds in its config are kept."""
-    size, planes = 2 * window.HALF_STEP_PX * window.CELLS, model[0][0].in_channels
-    flat = nn.Sequential(model, nn.Flatten()).to(memory_format=torch.contiguous_format)
-    weights = export(flat, (planes, size, size), SHIPPED / name)
+    size, planes = 2 * window.HALF_STEP_PX * map_pictures.CELLS, model[0][0].in_channels
+    weights = export(model, (planes, size, size), SHIPPED / name, is_any_size=True)
     versions = {name: version(name) for name in ("torch", "onnx", "numpy", "opencv-python-headless", "pillow")}
     training = {"stages": [stage._asdict() for stage in STAGES[name]], "versions": versions}
     config = json.loads(weights.with_name("config.json").read_bytes())

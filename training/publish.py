@@ -27,17 +27,6 @@ REFERENCE_PATCHES = 12
 _MEASURED = re.compile(r"(?<=<!-- measured -->\n).*(?=<!-- end -->)", re.DOTALL)
 
 
-class _FromStackedPlanes(nn.Module):  # type: ignore[misc]
-    """Takes each patch's planes as one tall image, since OpenCV.js makes no blob of eight channels."""
-
-    def __init__(self, model: nn.Module, shape: Sequence[int]) -> None:
-        super().__init__()
-        self.model, self.shape = model, shape
-
-    def forward(self, stacked: torch.Tensor) -> torch.Tensor:
-        return self.model(stacked.reshape(-1, *self.shape))
-
-
 def publish_patch_network(
     model: nn.Module, recipe: Recipe, plan: Plan, examples: Examples, folder: Path
 ) -> None:
@@ -70,16 +59,15 @@ def publish_number_network(model: nn.Module, plan: Plan, held_out: NumberExample
     np.savez_compressed(folder / "reference" / "number", patches=some, logits=logits)
 
 
-def export(model: nn.Module, shape: Sequence[int], folder: Path) -> Path:
+def export(model: nn.Module, shape: Sequence[int], folder: Path, is_any_size: bool = False) -> Path:
     """Layers are not folded together, so that a fine-tune can start from the file."""
-    planes, height, width = shape
     folder.mkdir(parents=True, exist_ok=True)
     torch.onnx.export(
-        _FromStackedPlanes(model, shape).eval(),
-        torch.zeros(2, 1, planes * height, width),
+        model.to(memory_format=torch.contiguous_format).eval(),
+        torch.zeros(2, *shape),
         folder / "weights.onnx",
         input_names=["patches"],
-        dynamic_axes={"patches": {0: "n"}},
+        dynamic_axes={"patches": {0: "n", 2: "height", 3: "width"} if is_any_size else {0: "n"}},
         opset_version=13,
         do_constant_folding=False,
         dynamo=False,

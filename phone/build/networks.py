@@ -49,16 +49,16 @@ def graph_model(content: bytes) -> bytes:
     model, graph = onnx.shape_inference.infer_shapes(content, data_prop=True).graph, _Graph()
     axes = {part.name: part.type.tensor_type.shape.dim for part in model.value_info}
     values = {part.name: onnx.numpy_helper.to_array(part) for part in model.initializer}
-    names = {model.input[0].name: graph.add("patches", "Placeholder")}
+    planes = graph.add("patches", "Placeholder")
+    names = {model.input[0].name: graph.add("pixels", "Transpose", planes, np.array(CHANNELS_LAST, np.int32))}
     for n, node in enumerate(model.node):
         settings = {setting.name: onnx.helper.get_attribute_value(setting) for setting in node.attribute}
         if node.op_type == "Flatten":
             settings["features"] = np.prod([axis.dim_value for axis in axes[node.input[0]][1:]])
-        if node.op_type == "Constant":
-            values[node.output[0]] = onnx.numpy_helper.to_array(settings["value"])
-        else:
-            inputs = [names.get(name) or values[name] for name in node.input]
-            names[node.output[0]] = _convert(graph, f"step{n}", node.op_type, inputs, settings)
+        inputs = [names.get(name) or values[name] for name in node.input]
+        names[node.output[0]] = _convert(graph, f"step{n}", node.op_type, inputs, settings)
+    if model.node[-1].op_type == "Conv":  # its answer is a picture
+        graph.add("planes", "Transpose", names[model.output[0].name], np.array(CHANNELS_FIRST, np.int32))
     specs, parts = zip(*(_stored(name, part) for name, part in graph.weights.items()), strict=True)
     topology = {"node": list(graph.nodes.values()), "versions": GRAPH_VERSION}
     header = json.dumps({"modelTopology": topology, "weightSpecs": specs}).encode()
@@ -95,9 +95,6 @@ def _convert(graph: _Graph, name: str, op: str, inputs: list[Any], settings: dic
         graph.add_layer(name, "_FusedMatMul", source, others[0].T, others[1])
     elif op == "Add":
         graph.add(name, "AddV2", *inputs)
-    elif op == "Reshape":
-        planes = graph.add(f"{name}/planes", "Reshape", source, others[0].astype(np.int32))
-        graph.add(name, "Transpose", planes, np.array(CHANNELS_LAST, np.int32))
     elif op == "Flatten":
         planes = graph.add(f"{name}/planes", "Transpose", source, np.array(CHANNELS_FIRST, np.int32))
         graph.add(name, "Reshape", planes, np.array([-1, settings["features"]], np.int32))

@@ -44,9 +44,9 @@ class Differences(NamedTuple):
 def differences(flat: Array, pad: LearntPad) -> Differences:
     """`flat` is the rectified sheet. The places round the map count too: another pad may have hexes there."""
     hexes, layout, limits = pad.map.region_of.keys(), pad.design.layout, _thresholds()
-    view, clear = window.Window.around(hexes), pad.design.frame.picture_area.grown(-layout.radius)
+    view, clear = _window(pad), pad.design.frame.picture_area.grown(-layout.radius)
     planes = window.pair_planes(_planes_of_the_blank(pad), _planes(flat, pad))
-    other_map, further_barrier = forward("difference", planes[None]).reshape(-1, 2 * view.cells, 2 * view.cells)
+    other_map, further_barrier = forward("difference", planes[None]).reshape(-1, *view.shape)
 
     cells = [at for at in sorted(with_neighbours(hexes)) if at in hexes or clear.holds(layout.centre(at))]
     changed = set(compress(cells, other_map[*view.places(centres_of(cells)).T] > limits.other_map))
@@ -77,6 +77,11 @@ def _share_a_corner(one: Edge, other: Edge) -> bool:
 
 
 @lru_cache(maxsize=2)
+def _window(pad: LearntPad) -> window.Window:
+    return window.Window.fitted_to(with_neighbours(pad.map.region_of))
+
+
+@lru_cache(maxsize=2)
 def _planes_of_the_blank(pad: LearntPad) -> Array:
     return _planes(blank_image(pad), pad)
 
@@ -84,5 +89,5 @@ def _planes_of_the_blank(pad: LearntPad) -> Array:
 def _planes(rgb: Array, pad: LearntPad) -> Array:
     zoom, hexes, (x, y) = HEX_RADIUS / pad.plan.radius, list(pad.map.region_of), pad.plan.origin
     on_the_lattice = Canvas(pad.design.frame.picture_area.moved((-x, -y), zoom), PX_PER_UNIT / zoom)
-    cut = window.Window.around(hexes).cut(window.anti_aliased(rgb), on_the_lattice)
+    cut = _window(pad).cut(window.anti_aliased(rgb), on_the_lattice)
     return window.planes(cut, window.usual_colour(rgb, on_the_lattice, hexes))

@@ -63,7 +63,7 @@ def survey(rectifier: Rectifier, known: Collection[Hex], turns: Collection[int] 
 
     def seen(view: window.Window) -> Array:
         answers = forward("map", window.planes(view.cut(smooth, canvas), usual)[None])
-        return np.asarray(answers.reshape(window.OUTPUTS, 2 * view.cells, -1)[:, *view.places(points).T].T)
+        return np.asarray(answers.reshape(window.OUTPUTS, *view.shape)[:, *view.places(points).T].T)
 
     answers = np.mean([seen(window.Window(middle, degrees)) for degrees in turns], axis=0)
     kinds = np.log(softmax(answers[: len(cells), : window.KINDS]).clip(MIN_CHANCE))

@@ -17,7 +17,8 @@ from steamrollers.templates.hexes import Hex
 
 SOURCE_PX_PER_UNIT = 4
 HALF_STEP_PX = 16
-CELLS = 22  # along each axis; the largest map needs 18
+CELLS = 22  # along each axis, while the map is unknown; the largest needs 18
+SPARE_HALF_STEPS = 4  # round a known map: about as far as the networks see
 COLOURS, PLANES, PAIR_PLANES = 3, 5, 9
 # The map network's answers. The kinds are a softmax at a hex's middle; the others are log-odds at a side's.
 OFF_MAP, PLAIN, TOWN, FIRST_CITY = range(4)
@@ -37,11 +38,24 @@ _HALF_STEPS = centres_of([Hex(1, 0), Hex(0, 1)]) / 2
 class Window(NamedTuple):
     middle: Hex
     degrees: int = 0  # a multiple of 60
-    cells: int = CELLS
+    cells: tuple[int, int] = (CELLS, CELLS)  # across and down
 
     @classmethod
     def around(cls, cells: Collection[Hex]) -> "Window":
         return cls(cell_at(np.quantile(centres_of(cells), (0, 1), axis=0).mean(0)))
+
+    @classmethod
+    def fitted_to(cls, cells: Collection[Hex]) -> "Window":
+        """No larger than they need, since the time and the memory go by its area."""
+        around = cls.around(cells)
+        reach = np.abs(around.places(centres_of(cells)) - around.places(centres_of([around.middle]))).max(0)
+        down, across = (reach + SPARE_HALF_STEPS).tolist()
+        return around._replace(cells=(across, down))
+
+    @property
+    def shape(self) -> Array:
+        """The rows and columns of its answers."""
+        return 2 * np.array(self.cells[::-1])
 
     @property
     def _steps(self) -> Array:
@@ -49,7 +63,7 @@ class Window(NamedTuple):
 
     @property
     def _corner(self) -> Array:
-        return np.asarray(centres_of([self.middle])[0] - (self.cells | 1) * self._steps.sum(0))
+        return np.asarray(centres_of([self.middle])[0] - np.bitwise_or(self.cells, 1) @ self._steps)
 
     def places(self, units: Array) -> Array:
         """The row and column of the answer nearest to each point."""
@@ -57,7 +71,7 @@ class Window(NamedTuple):
 
     def holds(self, units: Array) -> Array:
         places = self.places(units)
-        return np.asarray(((places >= 0) & (places < 2 * self.cells)).all(-1))
+        return np.asarray(((places >= 0) & (places < self.shape)).all(-1))
 
     def to_canvas(self, canvas: Canvas) -> Array:
         """The affine map from its pixels to the canvas's."""
@@ -67,7 +81,7 @@ class Window(NamedTuple):
 
     def cut(self, smooth: Array, canvas: Canvas) -> Array:
         """From a picture that is `anti_aliased`."""
-        size, flags = (2 * HALF_STEP_PX * self.cells,) * 2, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        size, flags = (HALF_STEP_PX * self.shape[::-1]).tolist(), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(
             smooth, self.to_canvas(canvas), size, flags=flags, borderMode=cv2.BORDER_REPLICATE
         )
@@ -87,7 +101,7 @@ def planes(cut: Array, usual: Array) -> Array:
     detail = luma - cv2.blur(luma, (DETAIL_PX, DETAIL_PX))
     luma *= LUMA_GAIN
     np.arcsinh(CHROMA_GAIN * hues, out=hues)
-    result[COLOURS:] = detail / (np.abs(detail) + FAINT_LINE), _depths(len(cut))
+    result[COLOURS:] = detail / (np.abs(detail) + FAINT_LINE), _depths(*cut.shape[:2])
     return result
 
 
@@ -121,10 +135,10 @@ def usual_colour(rgb: Array, canvas: Canvas, cells: list[Hex]) -> Array:
 
 
 @cache
-def _depths(size: int) -> Array:
+def _depths(height: int, width: int) -> Array:
     """From -1 at a hex's middle to 1 on its sides."""
     halves = (np.mgrid[: 2 * HALF_STEP_PX, : 2 * HALF_STEP_PX].T - 0.5) / HALF_STEP_PX
     middles = np.mgrid[-1:4:2, -1:4:2].T.reshape(-1, 2)
     squares = np.sort((((halves[:, :, None] - middles) @ _HALF_STEPS) ** 2).sum(-1), -1)
     tile = 1 - (squares[..., 1] - squares[..., 0]) / (2 * (_HALF_STEPS[0] ** 2).sum())
-    return np.tile(tile.astype(np.float32), (size // len(tile),) * 2)
+    return np.tile(tile.astype(np.float32), (height // len(tile), width // len(tile)))

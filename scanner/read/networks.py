@@ -67,7 +67,7 @@ def _with_flips(name: NetworkName, patches: Array, pen: Pen, scores: Array, conf
 def forward(name: NetworkName, batch: Array) -> Array:
     with _network_lock:
         network = _network(name)
-        network.setInput(batch.reshape(len(batch), 1, -1, batch.shape[-1]))  # the planes as one tall image
+        network.setInput(batch)
         return np.array(network.forward(), np.float64)
 
 

@@ -11,6 +11,7 @@ from steamrollers.batch.games import GameNames, RunSheet
 from steamrollers.batch.inputs import Gathered, Input
 from steamrollers.batch.reading import is_photo
 from steamrollers.files.atomic import real_path
+from steamrollers.files.folders import when_played
 from steamrollers.files.names import day_in_name, file_digest, safe_stem
 from steamrollers.i18n import Text
 from steamrollers.model.attendance import Plan
@@ -174,11 +175,4 @@ def known_date(papers: Sequence[RunSheet]) -> date | None:
 
 
 def _played(papers: Sequence[RunSheet]) -> datetime:
-    """What is not known is guessed from its oldest file."""
-    if isinstance(known := known_date(papers), datetime):
-        return known
-    oldest = datetime.now()
-    with suppress(OSError, ValueError, OverflowError):
-        files = filter(None, (paper.read.input.file for paper in papers))
-        oldest = datetime.fromtimestamp(min(file.stat().st_mtime for file in files))
-    return datetime.combine(known, oldest.time()) if known else oldest
+    return when_played(known_date(papers), filter(None, (paper.read.input.file for paper in papers)))

@@ -4,8 +4,9 @@ import errno
 import json
 import os
 import os.path
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -105,3 +106,14 @@ def saved_content(path: Path) -> bytes:
         return read_small(path)
     except SteamrollersError as error:
         return outcome_bytes(Failure(error.message))
+
+
+def when_played(known: date | None, files: Iterable[Path]) -> datetime:
+    """What is not `known`, the time or the day too, is guessed from the game's oldest file."""
+    if isinstance(known, datetime):
+        return known
+    oldest = datetime.now()
+    for path in files:
+        with suppress(OSError, ValueError, OverflowError):
+            oldest = min(oldest, datetime.fromtimestamp(path.stat().st_mtime))
+    return datetime.combine(known, oldest.time()) if known else oldest

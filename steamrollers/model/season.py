@@ -136,9 +136,8 @@ class Career:
         found: dict[str, HeadToHead] = {}
         for _, game, own in self.outings:
             for other in game.plays:
-                record = found.get(key := name_key(other.player)) or found.setdefault(
-                    key, HeadToHead(other.player)
-                )
+                if not (record := found.get(key := name_key(other.player))):
+                    record = found[key] = HeadToHead(other.player)
                 record.ahead += own.rank < other.rank
                 record.level += own.rank == other.rank
                 record.behind += own.rank > other.rank

@@ -16,17 +16,8 @@ SEPARATORS = {"comma": ",", "semicolon": ";"}
 _PARTS = [part.name for part in fields(Score)]
 _HEADER = ["game", "source", "player", "status", "rank", *_PARTS]
 _HEADER += ["power", "bonus", "penalty", "provisional", "page", "number", "doubts", "error"]
-_HEADER += [
-    "lowest_total",
-    "highest_total",
-    "duplicate_of",
-    "unused",
-    "event",
-    "round",
-    "table",
-    "seat",
-    "date",
-]
+_HEADER += ["lowest_total", "highest_total", "duplicate_of", "unused"]
+_HEADER += ["event", "round", "table", "seat", "date"]
 _PLAYERS_HEADER = ["place", "player", "wins", "total", "games", "provisional", "event", "event_id"]
 _FIGURES_HEADER = ["place_points", "best", "mean"]
 DECIMALS = 2

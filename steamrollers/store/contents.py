@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
+from itertools import chain
 from pathlib import Path
 
 from steamrollers.exceptions import NotFoundError
-from steamrollers.files.folders import files_in, picture_of, saved_content
+from steamrollers.files.folders import files_in, picture_of, saved_content, when_played
 from steamrollers.files.journal import is_unsettled, settle
 from steamrollers.files.names import (
     HIDDEN_FOLDER,
@@ -107,15 +108,9 @@ class Contents:
 
     @property
     def played(self) -> datetime:
-        """What is not known is guessed from its oldest file."""
-        if isinstance(known := self.known_date, datetime):
-            return known
         hidden = (self.folder / HIDDEN_FOLDER / name for name in self.hidden_names)
-        oldest = datetime.now()
-        for path in (self.folder, *hidden, *(self.folder / name for name in self.sheets)):
-            with suppress(OSError, ValueError, OverflowError):
-                oldest = min(oldest, datetime.fromtimestamp(path.stat().st_mtime))
-        return datetime.combine(known, oldest.time()) if known else oldest
+        sheets = (self.folder / name for name in self.sheets)
+        return when_played(self.known_date, chain([self.folder], hidden, sheets))
 
     def path_of(self, sheet: SavedSheet) -> Path:
         return (self.folder / HIDDEN_FOLDER / REMOVED_FOLDER if sheet.is_removed else self.folder) / sheet.name

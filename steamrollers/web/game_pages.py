@@ -131,15 +131,12 @@ def code() -> Response:
 @site.get("/games/<game_id>")
 def game(game_id: str) -> Response:
     stored, event = in_its_event(store(), store().game(game_id))
-    unfinished, saved, earlier = (
-        custom_maps().unfinished_pads(),
-        saved_season(store()),
-        earlier_game(store(), stored),
-    )
+    unfinished, saved = custom_maps().unfinished_pads(), saved_season(store())
 
     def render() -> str:
+        earlier = earlier_game(store(), stored)
         expected = expected_names(stored, earlier, saved.season)
-        is_unplayed = not stored.entries
+        pad = next_pad(earlier, stored.notes.players, custom_maps()) if earlier and not stored.entries else None
         return page(
             "game.html",
             stored=stored,
@@ -148,9 +145,7 @@ def game(game_id: str) -> Response:
             season=saved.season,
             expected=expected,
             offered=offered_names(stored, expected, saved.season),
-            next_pad=next_pad(earlier, stored.notes.players, custom_maps())
-            if earlier and is_unplayed
-            else None,
+            next_pad=pad,
             bg_stats=bg_stats_address(_shared(stored), saved.season.aliases),
             file_name=download_name(str(shown_name(stored.title))),
             PLAYER_COUNTS=PLAYER_COUNTS,

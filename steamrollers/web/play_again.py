@@ -48,12 +48,12 @@ def next_pad(earlier: SavedGame, players: int, maps: CustomMaps) -> dict[str, ob
     sheets = (result.sheet for result in earlier.game.standings)
     if not (sheet := next((sheet for sheet in sheets if sheet and sheet.bare_total is None), None)):
         return {"players": players}
-    own = {each.id: each.draft.map for each in maps.usable() if each.draft.map.regions == sheet.map.regions}
-    name, board = (
-        (sheet.map.name, sheet.map)
-        if sheet.map.built_in
-        else next(iter(own.items()), (BUILT_IN_MAPS[0], sheet.map))
-    )
+    name, board = sheet.map.name, sheet.map
+    if not board.built_in:
+        own = ((each.id, each.draft.map) for each in maps.usable())
+        name, board = next(
+            (pair for pair in own if pair[1].regions == sheet.map.regions), (BUILT_IN_MAPS[0], board)
+        )
     sets = {"easy": [frozenset()], **board.tables}
     level = min(sets, key=lambda level: min(abs(len(walls) - len(sheet.barriers)) for walls in sets[level]))
     is_fresh = level != "easy" and sheet.barriers not in sets[level]

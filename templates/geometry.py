@@ -42,6 +42,9 @@ class Rect(NamedTuple):
         x, y = point
         return bool(self.x <= x <= self.x + self.width and self.y <= y <= self.y + self.height)
 
+    def overlaps(self, other: "Rect") -> bool:
+        return min(self.within(other)[2:]) > 0
+
     def within(self, other: "Rect") -> "Rect":
         """The part that lies in the other."""
         left, top = max(self.x, other.x), max(self.y, other.y)

@@ -12,6 +12,7 @@ from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.context import Evidence, evidence, relations
 from steamrollers.scanner.read.patches import Patches, box_groups, box_patches, hex_patches
+from training.labels import without_ghostly_pieces
 from training.number_pages import pages_of_a_blank
 from training.sheets import sheets_of_a_blank
 
@@ -120,7 +121,8 @@ def read_games(folder: Path, seed: int) -> None:
         for blank in range(BLANKS_PER_SHARD):
             each = []
             for sheet, drawn in pickle.load(file):
-                labels = drawn.hexes[:, : columns.HEX_LOOK.start], drawn.boxes[:, : columns.BOX_LOOK.start]
+                hexes = without_ghostly_pieces(drawn.hexes)
+                labels = hexes[:, : columns.HEX_LOOK.start], drawn.boxes[:, : columns.BOX_LOOK.start]
                 each.append((*evidence(sheet), *labels))
             parts = [*(np.stack(part, 1) for part in zip(*each, strict=True)), relations(sheet.design)]
             arrays |= {f"{blank} {n}": part.astype(np.float16) for n, part in enumerate(parts)}

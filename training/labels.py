@@ -16,6 +16,7 @@ from steamrollers.templates.design import Design
 UNKNOWN = np.nan  # masked out of the loss
 MIN_LENGTH, PLAIN_LENGTH = 0.5, 3.5  # in units, of the strokes in a place; between them, either answer will do
 DARK_PRINT = 130  # nothing shows on it
+DARKEST_PENCIL, GREY, GHOSTLY = 0.5, 0.2, 0.55  # as looks: a darkness, a colour, and a loss of darkness
 THINNEST_MM = 0.25  # as the simulator draws it
 
 
@@ -77,6 +78,18 @@ def label_the_ink(paper: Paper, hexes: Array, boxes: Array) -> None:
         boxes[:, column] = _flag(is_seen @ steps.lengths[own])
     is_overwritten = total(steps.roles == "writing")[len(hexes) :] > PLAIN_LENGTH
     boxes[is_overwritten, columns.CONTENT] = boxes[real:, columns.BOX_LOOK.start :] = UNKNOWN
+
+
+def without_ghostly_pieces(hexes: Array) -> Array:
+    """Nobody could say whether a pencilled piece counts, if it is far paler than the player's others."""
+    _, darkness, _, colour = hexes[:, columns.HEX_LOOK].T
+    counts = (hexes[:, columns.EMPTY] == 0) & (hexes[:, columns.SKETCHED] == 0) & ~np.isnan(darkness)
+    labels = hexes.copy()
+    if counts.any():
+        usual = np.median(darkness[counts])
+        is_pencil = usual < DARKEST_PENCIL and np.median(colour[counts]) < GREY
+        labels[counts & is_pencil & (darkness < usual - GHOSTLY), columns.SKETCHED] = UNKNOWN
+    return labels
 
 
 def _flag(lengths: Array) -> Array:

@@ -11,21 +11,25 @@ from simulator.glyphs import GLYPHS
 from simulator.hand import Hand
 from simulator.handwriting import Handwriting
 from simulator.paper import PX_PER_UNIT as PAPER_PX_PER_UNIT
-from simulator.paper import Paper
+from simulator.paper import Paper, smooth_noise
 from simulator.strokes import doodle, fit_to_rect, glyph, jitter, mark, pick, resample, ring, rotation
+from steamrollers.i18n import using_translations
+from steamrollers.languages import tags, translations_for
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.core.expected_print import expected_with_labels
 from steamrollers.scanner.read.ink import bare_paper, darkest_colour, darkness
-from steamrollers.scanner.read.numbers import OTHER_INK, STRUCK, SYMBOLS, number_patches
+from steamrollers.scanner.read.numbers import OTHER_INK, STRUCK, SYMBOLS, number_patches, places_beside
 from steamrollers.templates.board import COUNTS
 from steamrollers.templates.geometry import Rect
+from steamrollers.templates.hexes import Point
 from training.drawing import spoil_the_print
 from training.mnist import real_digits
 from training.player import any_pen, is_faint
 from training.sheets import SCANNED_SHARE, any_blank, photographed, scanned
 
 PAGES_PER_BLANK, BANDS, BAND_UNITS, PENS_PER_PAGE, BOXES_PER_BAND = 8, 12, 16, 3, 6
-BOX_BAND_SHARE, PAD_SHARE, REAL_SHARE = 0.22, 0.16, 0.45
+_BANDS = ["fields"] * 12 + ["boxes"] * 4 + ["above", "below"]
+PAD_SHARE, REAL_SHARE, MINUS_LAST_SHARE, CUT_SHARE = 0.16, 0.45, 0.05, 0.3
 MAX_SYMBOLS = 5
 WIDEST_PENS_MM = (0.5, 0.7, 0.9, 1.2)  # most are narrow, since a blot teaches nothing
 HIDDEN_SHARE, CLEAR_SHARE = 0.45, 0.02  # of a place; between them, nobody knows what shows
@@ -37,9 +41,10 @@ _IN_A_FIELD += ["struck", "too long"]
 
 def pages_of_a_blank(rng: Generator, is_held_out: bool) -> Iterator[tuple[Array, Array]]:
     """Patches, and their symbols' numbers, padded with blanks. Held-out pages have only real digits."""
-    new_paper = any_blank(rng)
+    new_paper, translations = any_blank(rng), translations_for(pick(tags(), rng))
     for _ in range(PAGES_PER_BLANK):
-        page = _Page(new_paper(), rng, is_held_out)
+        with using_translations(translations):
+            page = _Page(new_paper(), rng, is_held_out)
         page.write()
         yield page.examples()
 
@@ -66,15 +71,21 @@ class _Page:
         boxes = [box for name in COUNTS for box in frame.boxes[name]]
         strokes: list[list[Array]] = [[] for _ in self._pens]
         for band in range(BANDS):
-            has_boxes = rng.random() < BOX_BAND_SHARE
-            row = pick(boxes, rng) if has_boxes else frame.notes
+            kind = pick(_BANDS, rng)
+            step = {"above": -1, "below": 1}.get(kind, 0) * frame.notes.height
+            row = pick(boxes, rng) if kind == "boxes" else frame.notes.moved((0, step))
             source = round(row.centre[1] - BAND_UNITS / 2)
             self._copy_band(originals, source, band * BAND_UNITS)
             shift, own = (0, band * BAND_UNITS - source), strokes[band % PENS_PER_PAGE]
-            if has_boxes:
+            if kind == "boxes":
                 own += self._fill_boxes([box.moved(shift) for box in boxes if box.y == row.y])
-            else:
+            elif kind == "fields":
                 own += [s for field in frame.sums.values() for s in self._fill_field(field.moved(shift))]
+            elif kind == "below" and rng.random() < CUT_SHARE:
+                self._cut_off(frame.height + shift[1] + rng.uniform(-1, 4), (band + 1) * BAND_UNITS)
+                own += self._fill_beside(row, shift, written_share=0)
+            else:
+                own += self._fill_beside(row, shift, written_share=0.5)
             if rng.random() < 0.4:  # the marks of the row above, which stray into the patch
                 above = [box.moved(shift) for box in boxes if 0 < row.y - box.y < BAND_UNITS / 2]
                 own += self._hand.boxes(pick(_MARKS, rng), above[: rng.integers(20)])
@@ -115,6 +126,26 @@ class _Page:
             rows = original[old : old + BAND_UNITS * scale]
             image[new : new + len(rows)] = rows
 
+    def _cut_off(self, top: float, bottom: float) -> None:
+        """The table shows beyond the paper's edge."""
+        rng, rows = self._rng, slice(*self._paper.pixels([(0, top), (0, bottom)])[:, 1])
+        table = self._paper.image[rows]
+        grain = rng.uniform(0, 30) * smooth_noise(table.shape, rng.uniform(2, 12), rng) if len(table) else 0
+        table[:] = (rng.uniform(20, 230, 3) + np.atleast_3d(grain)).clip(0, 255)
+
+    def _fill_beside(self, row: Rect, shift: Point, written_share: float) -> list[Array]:
+        """The places above or below the fields. A field's own number may reach into them."""
+        rng, strokes = self._rng, list[Array]()
+        for field in self._frame.sums.values():
+            for place in filter(row.grown(-1).overlaps, places_beside(field, self._frame)):
+                self._texts[place.moved(shift)] = ""
+                if rng.random() < written_share:
+                    strokes += self._fill_field(place.moved(shift))
+            if rng.random() < 0.3:
+                room = self._hand.room_for("total")._replace(x=field.x).moved(shift)
+                strokes += Handwriting(rng, self._glyph).write(self._number(), room)
+        return strokes
+
     def _glyph(self, sign: str, rng: Generator) -> list[Array]:
         if sign not in digits or rng.random() >= self._real_share:
             return glyph(sign, rng)
@@ -151,6 +182,7 @@ class _Page:
             strokes, text = writing.write(self._number(2), room, share), STRUCK
             strokes += writing.strike_out(strokes)
         elif kind == "number":
+            text = text.lstrip("+-")[:2] + "-" if rng.random() < MINUS_LAST_SHARE else text
             strokes = self._adorned(writing.write("=" * (rng.random() < 0.03) + text, room, share))
         elif kind == "dash":
             reach, rise = rng.uniform(0.08, 0.45) * room.width, pick([0, 0, 0, 0.2], rng) + rng.normal(0, 0.06)

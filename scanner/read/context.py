@@ -1,6 +1,6 @@
 """The sheet network: it weighs each hex and box against the player's other marks, and gives the final chances.
 
-It sees no pixels, only what the hex and box networks say of each place and of how its ink looks. So it is what
+It sees no pixels, only what the hex and box networks say of each place, and how dark its ink is. So it is what
 tells a failing pen from a plan, a mark taken back from a heavy hand, and a hair from a slash.
 """
 
@@ -13,7 +13,7 @@ import numpy as np
 from steamrollers.scanner.core.cache_limits import MAX_DESIGNS
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.likeness import unlikeness
+from steamrollers.scanner.read.likeness import ink_levels, unlikeness
 from steamrollers.scanner.read.network_columns import EMPTY, HEX_LOOK, INKED_SIDES, PIECE, PIECE_CHOICES
 from steamrollers.scanner.read.networks import MODELS, box_scores, config, hex_scores, sigmoid, softmax
 from steamrollers.scanner.read.patches import Patches, box_groups, box_places, pen_planes, print_shown
@@ -23,6 +23,8 @@ from steamrollers.templates.hexes import SIDES, Edge
 
 MAX_LOG_ODDS = 12  # so that the sheet can overrule any one place
 ROUNDS, RELATIONS, POOLS = 3, 6, 8
+USUAL_PALENESS = 0.5  # a logarithm: by so much one stroke of a hand may be paler than its others
+PALENESS_GAIN, SKETCH_LEEWAY = 5, 2  # the last in log-odds, since a doubt in the hex network is sign enough
 TOUCHING_UNITS = 10.0  # between the centres of boxes and tiles
 
 _CITY, _RIM, _BARRIER = -1, -2, -3  # what lies beyond a side, if no hex that takes track does
@@ -91,7 +93,6 @@ def chances(sheet: Patches) -> Chances:
     of_one_sheet = Evidence(*(part[:, None] for part in evidence(sheet)))
     hexes, boxes = mean_log_odds(_members(), of_one_sheet, relations(sheet.design))
     shifts = config("sheet")["prior_shifts"]  # training has far more mishaps than games do
-    hexes[..., columns.SKETCHED] += shifts["sketched"]
     boxes[..., columns.TAKEN_BACK] += shifts["taken_back"]
     boxes[..., columns.BOX_HIDDEN] += shifts["box_hidden"]
     if sheet.design.is_learnt:  # without its print, bare paper looks covered; `pad_view` measures what is
@@ -134,8 +135,9 @@ def _by_relation(pools: Tensor) -> Tensor:
 
 
 def evidence(sheet: Patches) -> Evidence:
-    of_hexes, hexes, moves = _hex_evidence(hex_scores(sheet), sheet.design)
-    of_boxes, boxes = _box_evidence(box_scores(sheet), print_shown(sheet.boxes), sheet.design)
+    in_hexes, in_boxes = (ink_levels(patches, sheet.pen) for patches in (sheet.hexes, sheet.boxes))
+    of_hexes, hexes, moves = _hex_evidence(hex_scores(sheet), in_hexes, print_shown(sheet.hexes), sheet.design)
+    of_boxes, boxes = _box_evidence(box_scores(sheet), in_boxes, print_shown(sheet.boxes), sheet.design)
     of_the_sheet = [sheet.design.is_learnt, *pen_planes(sheet.pen[:2])]
     features = np.block(
         [
@@ -146,7 +148,7 @@ def evidence(sheet: Patches) -> Evidence:
     return Evidence(*(part.astype(np.float32) for part in (features, hexes, moves, boxes)))
 
 
-def _hex_evidence(scores: Array, design: Design) -> tuple[Array, Array, Array]:
+def _hex_evidence(scores: Array, ink: Array, shown: Array, design: Design) -> tuple[Array, Array, Array]:
     beyond, board = _beyond(design), design.blank.map
     odds = _bounded(scores[:, : HEX_LOOK.start], PIECE)
     odds[:, INKED_SIDES][beyond == _BARRIER] = -MAX_LOG_ODDS  # the hex network is not trained on those sides
@@ -168,6 +170,9 @@ def _hex_evidence(scores: Array, design: Design) -> tuple[Array, Array, Array]:
     looks = _looks(scores[:, HEX_LOOK])
     as_if_straight = looks.copy()
     as_if_straight[:, 0] += pieces @ _SPANS @ _SHORTER_THAN_A_STRAIGHT
+    # A piece in a corner measures pale too. Games have too few sketches to learn that only both signs count.
+    measured = _measured(ink, shown, best > odds[:, EMPTY])
+    paleness = (-measured[:, 0] - USUAL_PALENESS).clip(0, 1)
     features = [
         _both_ways(np.column_stack([best - odds[:, EMPTY], best - second, inner, outer, odds[:, _HEX_FLAGS]])),
         looks,
@@ -176,11 +181,13 @@ def _hex_evidence(scores: Array, design: Design) -> tuple[Array, Array, Array]:
         meets.sum(1),
         [(at in board.towns, at in board.cities, True) for at in board.region_of],
         _against_the_marks(as_if_straight, best > odds[:, EMPTY]),
+        measured,
+        PALENESS_GAIN * paleness * sigmoid(odds[:, columns.SKETCHED] + SKETCH_LEEWAY),
     ]
     return np.column_stack(features), odds, moves
 
 
-def _box_evidence(scores: Array, shown: Array, design: Design) -> tuple[Array, Array]:
+def _box_evidence(scores: Array, ink: Array, shown: Array, design: Design) -> tuple[Array, Array]:
     groups = box_groups(design)
     is_tile, is_count = groups == "tiles", np.isin(groups, COUNTS)
     scores[is_tile, : columns.WRITING] = scores[is_tile, columns.BOX_LOOK.start :] = 0  # not trained there
@@ -198,6 +205,7 @@ def _box_evidence(scores: Array, shown: Array, design: Design) -> tuple[Array, A
         unlikeness(shown[:, None], is_marked > 0)[:, 0],
         groups[:, None] == list(box_places(design)),
         np.where(is_count[:, None], np.hstack([counts, engine]), np.hstack([engine, counts])),
+        _measured(ink, shown, is_marked > 0),
     ]
     return np.column_stack(features), odds
 
@@ -216,6 +224,12 @@ def _looks(looks: Array) -> Array:
     """Where there is next to no ink, its darkness, width and colour mean nothing."""
     length = looks[:, :1]
     return np.asarray(2 * np.column_stack([length, looks[:, 1:] * (4 * length).clip(0, 1)]))
+
+
+def _measured(ink: Array, shown: Array, is_mark: Array) -> Array:
+    """How pale its stroke is against the marks', and its `ink_levels`. Glare fades the print as much."""
+    faded = np.log(shown / np.median(shown)).clip(max=0) if len(shown) else shown
+    return np.column_stack([unlikeness(ink[:, :1] - faded[:, None], is_mark), faded, ink / 2])
 
 
 def _against_the_marks(looks: Array, is_mark: Array) -> Array:

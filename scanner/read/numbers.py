@@ -27,7 +27,7 @@ SIDE_MARGIN, MAX_SIDE_MARGIN, TOP_MARGIN, MAX_TOP_MARGIN = 0.35, 2.4, 0.22, 1.5
 BEAM, MIN_CHANCE = 24, 1e-5  # the readings that are followed up
 SHIFT_BELOW, SHIFTS_PX = 0.95, ((1, 2), (-1, -2))  # a confidence; down and across
 
-_NUMBER = re.compile(rf"{STRUCK}*([+-]?\d{{1,3}}|-){STRUCK}*")
+_NUMBER = re.compile(rf"{STRUCK}*([+-]?\d{{1,3}}|\d{{0,3}}-){STRUCK}*")
 
 
 class NoNumber(Enum):
@@ -42,7 +42,7 @@ Readings = dict[Value, float]
 def read_numbers(sheet: Separated, places: Sequence[Rect]) -> list[Readings]:
     if not places:
         return []
-    patches = number_patches([sheet.planes[n] for n in NUMBER_PLANES], sheet.design.frame, places)
+    patches = number_patches([sheet.all_ink, sheet.planes[PRINTED]], sheet.design.frame, places)
     return [_with_shifts(patch, own) for patch, own in zip(patches, _read(patches), strict=True)]
 
 
@@ -59,6 +59,13 @@ def _with_shifts(patch: Array, readings: Readings) -> Readings:
     values = dict.fromkeys(value for view in views for value in view)
     means = {value: prod(view.get(value, MIN_CHANCE) for view in views) ** (1 / len(views)) for value in values}
     return {value: mean / sum(means.values()) for value, mean in means.items()}
+
+
+def places_beside(field: Rect, frame: Frame) -> list[Rect]:
+    """Above and below a field of the row of sums, where no box is."""
+    boxes = [box for row in frame.boxes.values() for box in row]
+    places = (field.moved((0, way * field.height)) for way in (-1, 1))
+    return [place for place in places if not any(map(place.overlaps, boxes))]
 
 
 def number_patches(planes: Sequence[Array], frame: Frame, places: Sequence[Rect]) -> Array:
@@ -103,9 +110,9 @@ def decode(scores: Array, temperature: float) -> Readings:
 
 
 def value_of(text: str) -> Value:
-    """What is struck out beside a number does not count. A lone dash is nought."""
+    """What is struck out beside a number does not count. A minus may follow it, and a lone one is nought."""
     if number := _NUMBER.fullmatch(text):
-        return 0 if number[1] == "-" else int(number[1])
+        return -int(number[1][:-1] or 0) if number[1].endswith("-") else int(number[1])
     return NoNumber.UNREADABLE if text else NoNumber.EMPTY
 
 

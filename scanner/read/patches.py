@@ -89,7 +89,7 @@ def _tiles(frame: Frame, is_learnt: bool, site_code: Rect | None) -> tuple[Rect,
         for y in _steps(area.y, area.height, frame.height):
             for x in _steps(area.x, area.width, frame.width):
                 tile = Rect(x, y, TILE_UNITS, TILE_UNITS)
-                is_clear = all(min(tile.within(field)[2:]) <= 0 for field in fields)
+                is_clear = not any(map(tile.overlaps, fields))
                 is_clear &= not any(caption.holds(tile.centre) for caption in captions)
                 if is_clear and is_new[canvas.window(tile)].mean() > MIN_NEW_SHARE:
                     is_new[canvas.window(tile)] = False

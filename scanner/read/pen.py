@@ -17,6 +17,7 @@ LINE_RADII = 0.5  # the least length of a piece within that
 FULL_INK = 0.7  # of the pen's strength
 HUE_HEXES = 5
 WIDE_INK_WEIGHT = 0.3  # in choosing them: a pen's hue counts before that of a highlighter over it
+PAPER_GRAIN = 30  # levels; a hex with no more than this has no ink to measure
 GREY_CHROMA = 6.0  # levels; a pen with no more colour than this has next to no hue
 
 
@@ -26,11 +27,16 @@ class Pen(NamedTuple):
     hue: tuple[float, float, float] = (0, 0, 0)  # a direction in RGB; nought for black and for pencil
 
 
+FAINT_PENCIL = Pen(45, 42)  # assumed if no hex has ink; with the grain for a pen, bare paper looks covered
+
+
 def estimate_pen(ink: Array, darkest: Array, thin: Array, design: Design) -> Pen:
     places, is_bare = _middles(design)
     line_px = round(LINE_RADII * design.layout.radius * PX_PER_UNIT / 2)
     strong, sharp = (_over_the_paper(halved(plane).ravel()[places], is_bare) for plane in (darkest, thin))
     strengths, sharpnesses = (np.partition(levels, -line_px, axis=1)[:, -line_px] for levels in (strong, sharp))
+    if not (rank := min(PEN_RANK, int((strengths > PAPER_GRAIN).sum()))):
+        return FAINT_PENCIL
 
     inked = np.argsort(sharpnesses + WIDE_INK_WEIGHT * strengths)[-HUE_HEXES:]
     strokes = np.argpartition((sharp + WIDE_INK_WEIGHT * strong)[inked], -line_px, axis=1)[:, -line_px:]
@@ -38,7 +44,8 @@ def estimate_pen(ink: Array, darkest: Array, thin: Array, design: Design) -> Pen
     colour = colours.mean((0, 1)) - BARE_INK
     chroma = colour - colour.mean()
     red, green, blue = (chroma / (np.linalg.norm(chroma) + GREY_CHROMA)).tolist()
-    return Pen(_ranked(strengths), _ranked(sharpnesses), (red, green, blue))
+    strength, sharpness = (max(0, int(np.sort(each)[-rank])) for each in (strengths, sharpnesses))
+    return Pen(strength, sharpness, (red, green, blue))
 
 
 def inked_areas(darkest: Array, pen: Pen, design: Design) -> Array:
@@ -54,10 +61,6 @@ def _over_the_paper(levels: Array, is_bare: Array) -> Array:
     middle = levels.shape[1] // 2
     paper = np.partition(levels, middle, axis=1)[:, [middle]]
     return np.asarray((levels.astype(np.float32) - paper) * is_bare)
-
-
-def _ranked(values: Array) -> int:
-    return max(0, int(np.sort(values)[-PEN_RANK:][0]))
 
 
 @lru_cache(maxsize=MAX_DESIGNS)

@@ -25,12 +25,14 @@ class Separated:
     design: Design
     planes: tuple[Array, ...]
     pen: Pen
+    all_ink: Array  # in its darkest colour, with the captions and streaks that the planes leave out
 
 
 def separate(flat: Array, design: Design) -> Separated:
     """`flat` is the RGB canvas."""
     paper = bare_paper(flat)
     ink = darkness(flat, paper)
+    all_ink = darkest_colour(ink)
     _erase_captions(ink, design)
     darkest = darkest_colour(ink)
     thin = thin_lines(darkest)
@@ -46,7 +48,7 @@ def separate(flat: Array, design: Design) -> Separated:
     hue = cv2.transform(ink, np.array([[*(HUE_GAIN * part for part in pen.hue), NO_HUE]], np.float32))
     usual = max(float(np.median(brightness[::16, ::16])), 1)
     light = cv2.convertScaleAbs(brightness, alpha=MEDIAN_LIGHT / usual)
-    return Separated(design, (darkest, grey, hue, thin, light, printed), pen)
+    return Separated(design, (darkest, grey, hue, thin, light, printed), pen, all_ink)
 
 
 def _erase_captions(ink: Array, design: Design) -> None:

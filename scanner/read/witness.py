@@ -29,9 +29,13 @@ BOXES_OF = {"deliveries": (Count("deliveries"),), "cards": (Count("bonus"), Coun
 RULED_OUT = 0.05  # a number's chance by its ink, against that of the one which was read
 
 
+def unmarked_counts(sheet: Sheet) -> list[str]:
+    return [name for name, rows in BOXES_OF.items() if not any(mark_at(sheet, row) for row in rows)]
+
+
 def with_sums(sheet: Sheet, readings: Mapping[str, Readings], runners_up: Rivals) -> Sheet:
     """`runners_up` are the other readings of places that are not in doubt."""
-    unmarked = [name for name, rows in BOXES_OF.items() if not any(mark_at(sheet, row) for row in rows)]
+    unmarked = unmarked_counts(sheet)
     row = read_sums(readings, sums_of(sheet), unmarked)
     sheet = replace(sheet, written=row.written)
     for name in unmarked:

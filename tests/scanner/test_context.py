@@ -1,19 +1,23 @@
 """The sheet network, and what it is shown."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from simulator.hand import Hand
 from simulator.paper import PENS, Paper
-from simulator.scenes import save
+from simulator.scenes import save, snap
 from steamrollers.scanner.read import context
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.patches import TILE_UNITS, box_places
+from steamrollers.scorer.score import find_links
 from steamrollers.scorer.sheet import load_sheet
 from steamrollers.templates.board import Blank
 from steamrollers.templates.formats import PRINTED_FORMAT, READ_FORMATS
 from steamrollers.templates.hexes import Hex, Piece, Side
-from tests.helpers import CLASSIC, RULES_22
+from tests.helpers import CLASSIC, RULES_22, SMALL_PHOTO
+from tests.scanner.judging import doubted_places
 
 HEXES = list(CLASSIC.region_of)
 STRAIGHT = columns.PIECE_CHOICES.index(Piece.parse("N-S"))
@@ -28,6 +32,20 @@ def test_the_same_pale_line_is_track_among_its_like_and_a_plan_among_ink(tmp_pat
     paper.write(hand.fill_in(sheet), pale if counts else PENS[pen])
     (read,) = read_file(save(paper.image, tmp_path / "scan.jpg"))
     assert read.tracks == sheet.tracks | ({at: Piece.parse("N-S")} if counts else {})
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_rubbed_out_link_that_still_shows_is_no_track(tmp_path, read_file, seed):
+    rng, sheet, pencil = np.random.default_rng(seed), load_sheet(RULES_22), PENS["pencil"]
+    paper, hand = Paper(Blank(CLASSIC), rng), Hand(CLASSIC, rng)
+    link = next(link for link in find_links(sheet) if len(link.hexes) > 1)
+    rubbed_out = [stroke for at in link.hexes for stroke in hand.track(at, sheet.tracks[at])]
+    paper.write(rubbed_out, pencil._replace(opacity=0.17 * pencil.opacity))
+    left = replace(sheet, tracks={at: piece for at, piece in sheet.tracks.items() if at not in link.hexes})
+    paper.write(hand.fill_in(left), pencil)
+    (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO))
+    assert read.tracks == left.tracks
+    assert doubted_places(read) <= set(link.hexes)  # it would score, so it may be asked about
 
 
 def test_no_place_is_compared_with_itself_and_a_box_knows_its_row():

@@ -1,6 +1,9 @@
 import numpy as np
+import pytest
 
-from steamrollers.scanner.read.likeness import unlikeness
+from steamrollers.scanner.read.likeness import ink_levels, unlikeness
+from steamrollers.scanner.read.pen import Pen
+from steamrollers.scanner.read.separate import DARKEST, PRINTED
 
 
 def test_marks_that_are_odd_together_are_near_each_other_and_far_from_the_rest():
@@ -19,3 +22,11 @@ def test_a_mark_is_not_its_own_neighbour():
 
 def test_a_lone_mark_has_nothing_to_be_unlike():
     assert not unlikeness(np.array([[4.0]]), np.array([True])).any()
+
+
+def test_a_stroke_is_measured_over_the_paper_and_clear_of_the_print():
+    patches = np.zeros((3, 6, 48, 48), np.uint8)
+    patches[:, DARKEST] = 40
+    patches[:, DARKEST, 24, 10:38] += np.array([[97], [17], [97]], np.uint8)
+    patches[2, PRINTED, 24] = 200
+    assert np.exp(ink_levels(patches, Pen(97, 97))[:, 0]) == pytest.approx([1, 0.2, 0.03])

@@ -77,6 +77,7 @@ def test_pencil_under_a_narrower_streak_is_not_lost_in_silence(tmp_path, read_fi
 @pytest.mark.parametrize("aside_radii", [0.3, 0.35, 0.4, 0.45])
 def test_two_streaks_down_one_column_do_not_pass_for_hidden_track(tmp_path, read_file, aside_radii):
     paper, layout, tracks = played(PENS["pencil"])
+    paper.write(Hand(CLASSIC, paper.rng).boxes("cross", paper.design.frame.boxes["engine"][:2]), PENS["pencil"])
     (x, y), aside = layout.centre(Hex.parse("E1")), aside_radii * layout.radius
     for left, _ in paper.pixels([(x - aside, y), (x + aside, y)]):
         paper.image[:, left : left + 3] //= 2

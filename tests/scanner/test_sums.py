@@ -39,8 +39,8 @@ def asked(sheet):
 
 @pytest.mark.parametrize(
     ("text", "value"),
-    [("+10", 10), ("-2", -2), ("-", 0), ("#22", 22), ("22#", 22), ("", NoNumber.EMPTY)]
-    + [(text, NoNumber.UNREADABLE) for text in ("#", "2#2", "8597", "2-", "+", "?")],
+    [("+10", 10), ("-2", -2), ("2-", -2), ("-", 0), ("#22", 22), ("22#", 22), ("", NoNumber.EMPTY)]
+    + [(text, NoNumber.UNREADABLE) for text in ("#", "2#2", "8597", "-2-", "+", "?")],
 )
 def test_what_a_text_means(text, value):
     assert value_of(text) == value

@@ -42,6 +42,7 @@ def test_a_whole_row_of_sums_is_read(tmp_path, read_file, page_format):
     ("drawn", "fields", "total"),
     [
         (NO_CARDS, {"cards": "-2"}, 22),
+        (NO_CARDS, {"cards": "2-"}, 22),
         (NO_CARDS, {"cards": "+10"}, 34),
         (replace(SHEET, deliveries=0), {"deliveries": "13"}, 22),
         (NO_CARDS, {"cards": "-"}, 24),
@@ -51,6 +52,14 @@ def test_a_count_that_stands_only_in_the_sums(desk, drawn, fields, total):
     sheet = desk.write(drawn, desk.hand.add_up(fields)).read()
     assert (score(sheet).total, sheet.written.keys()) == (total, fields.keys())
     assert bool(sheet.doubts) == (None in sheet.written.values())
+
+
+@pytest.mark.parametrize(("name", "rows_down"), [("cards", 0.8), ("cards", -1.1), ("deliveries", 0.8)])
+def test_a_count_that_is_written_outside_its_field_is_a_doubt(desk, name, rows_down):
+    room = desk.hand.room_for(name).moved((0, rows_down * SUM_FIELDS[name].height))
+    drawn = NO_CARDS if name == "cards" else replace(SHEET, deliveries=0)
+    sheet = desk.write(drawn, desk.hand.writing.write("12", room)).read()
+    assert [doubt.where for doubt in sheet.doubts] == ["bonus" if name == "cards" else name]
 
 
 @pytest.mark.parametrize("points", [4, 0])
@@ -95,8 +104,8 @@ def test_a_field_that_is_marked_on_a_learnt_pad_gives_its_cards(tmp_path, read_f
     layout["pages"][0]["sheets"][0]["sums"] = {"cards": field, "total": field.moved((0, -field.height))}
     taught = parse_pad(pad_data(pad_bytes(draft_from_layout(pad.image, layout, "Invented").pad)))
     paper, drawn = played_on(pad, rng, pen="blue")
-    upright = Handwriting(rng, untidiness=0.3).write("-3", Rect(-8, -2.5, 16, 5))
+    upright = Handwriting(rng, untidiness=0.3).write("-4", Rect(-8, -2.5, 16, 5))
     turn = np.array([[0, 1], [-1, 0]]) if pad.design.plan.is_turned else np.eye(2)
     paper.write([stroke @ turn + field.centre for stroke in upright], PENS["blue"])
     (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO), pads=[taught])
-    assert (marks(read), read.written) == (replace(drawn, penalty=3), {"cards": -3})
+    assert (marks(read), read.written) == (replace(drawn, penalty=4), {"cards": -4})

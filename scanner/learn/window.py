@@ -55,7 +55,7 @@ class Window(NamedTuple):
     @property
     def shape(self) -> Array:
         """The rows and columns of its answers."""
-        return 2 * np.array(self.cells[::-1])
+        return np.array([2 * count for count in self.cells[::-1]])
 
     @property
     def _steps(self) -> Array:

@@ -23,10 +23,9 @@ def ink_levels(patches: Array, pen: Pen) -> Array:
         return np.empty((0, 3))
     is_clear = clear_of_print(patches[:, PRINTED].reshape(-1, size), reach_px=1).reshape(count, -1)
     ink = patches[:, DARKEST].reshape(count, -1)
+    unprinted = ink * is_clear
     is_middle = np.hypot(*(np.mgrid[:size, :size] - (size - 1) / 2)).ravel() < MIDDLE_SHARE * size
-    every, clear, middle = (
-        np.sort(pixels, kind="stable") for pixels in (ink, ink * is_clear, (ink * is_clear)[:, is_middle])
-    )
+    every, clear, middle = (np.sort(each, kind="stable") for each in (ink, unprinted, unprinted[:, is_middle]))
     levels = np.column_stack([middle[:, -STROKE_PX], middle[:, -MUCH_INK_PX], clear[:, -STROKE_PX]])
     over_the_paper = levels - every[:, [int(PAPER_QUANTILE * size**2)]].astype(float)
     return np.asarray(np.log((over_the_paper.clip(0) + NOISE) / (pen.strength + NOISE)))

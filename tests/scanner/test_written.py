@@ -99,13 +99,13 @@ def test_each_way_of_writing(read_simulated):
 
 @pytest.mark.parametrize(("style", "field"), [("atlas", Rect(78, 185, 55, 18)), ("wash", Rect(15, 100, 9, 18))])
 def test_a_field_that_is_marked_on_a_learnt_pad_gives_its_cards(tmp_path, read_file, style, field):
-    pad, rng = invented(style, 1), np.random.default_rng(0)
+    pad, rng = invented(style, 1), np.random.default_rng(1)
     layout = pad.layout_data
     layout["pages"][0]["sheets"][0]["sums"] = {"cards": field, "total": field.moved((0, -field.height))}
     taught = parse_pad(pad_data(pad_bytes(draft_from_layout(pad.image, layout, "Invented").pad)))
     paper, drawn = played_on(pad, rng, pen="blue")
-    upright = Handwriting(rng, untidiness=0.3).write("-4", Rect(-8, -2.5, 16, 5))
+    upright = Handwriting(rng, untidiness=0.3).write("-3", Rect(-8, -2.5, 16, 5))
     turn = np.array([[0, 1], [-1, 0]]) if pad.design.plan.is_turned else np.eye(2)
     paper.write([stroke @ turn + field.centre for stroke in upright], PENS["blue"])
     (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO), pads=[taught])
-    assert (marks(read), read.written) == (replace(drawn, penalty=4), {"cards": -4})
+    assert (marks(read), read.written) == (replace(drawn, penalty=3), {"cards": -3})

@@ -56,7 +56,8 @@ addEventListener("fetch", (event) => {
 
 // The first visit need not wait for any file. An update has them all before it takes over.
 addEventListener("install", (event) => registration.active && event.waitUntil(downloadAll()));
-addEventListener("activate", (event) => event.waitUntil(deleteOtherVersions()));
+// This must not wait. Quitting Firefox starts a waiting update, and one that is cut short leaves no worker at all.
+addEventListener("activate", deleteOtherVersions);
 
 // Pages of earlier releases send these too, so the names and the key `wish` must not change.
 const COMMANDS = {

@@ -54,6 +54,8 @@ def test_it_loads_and_updates_over_a_slow_link_and_scores_a_game_offline(host, t
         host.files = with_service_worker(host.files | {"licences.txt": host.files["licences.txt"] + b"\n"})
         open_the_app(firefox, host)
         firefox.wait_for(f"!{PAGE}.querySelector('#update').hidden")
+        open_the_app(firefox, host)  # which starts the update; quitting would race with it
+        firefox.wait_for(f"{PAGE}.querySelector('#update').hidden")
 
     host.is_reachable = False
     with Firefox(tmp_path) as firefox:

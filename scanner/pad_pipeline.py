@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
 
 from steamrollers.exceptions import quoted
-from steamrollers.messages import PhotoMsg
+from steamrollers.messages import DoubtMsg, PhotoMsg
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.core.pad_print import print_basis, remove_print
 from steamrollers.scanner.core.prefetch import prefetch
@@ -17,11 +18,15 @@ from steamrollers.scanner.core.warp import Pyramid, Warp, rectify
 from steamrollers.scanner.learn.differences import Differences, differences
 from steamrollers.scanner.locate.markerless import LocatedPad, PadDetection, locate_pad
 from steamrollers.scanner.previews import Steps, encode_jpeg, flat_jpeg
-from steamrollers.scanner.read.pad_view import pad_view_of, with_pad_doubts
+from steamrollers.scanner.read.pad_view import pad_view_of
 from steamrollers.scanner.read.separate import separate
 from steamrollers.scanner.read.sheet import read_marks
+from steamrollers.scorer.doubts import Doubt, DoubtKind
+from steamrollers.scorer.places import WholeSheet
+from steamrollers.scorer.ranges import sorted_by_impact
 from steamrollers.scorer.sheet import Failure, Sheet
 from steamrollers.templates.learnt_pad import LearntPad
+from steamrollers.templates.map_file import names
 
 INK_QUALITY = 50
 
@@ -82,10 +87,23 @@ def _reading(rgb: Pyramid, grey: Pyramid, claim: _Claim, keeps_pictures: bool, s
     view = pad_view_of(grey.image, flat, separated, warp, pad, located.mismatched, differing.hexes)
     outcome = read_marks(separated, view)
     if isinstance(outcome, Sheet):
-        sides = differing.unexplained_by(outcome.barriers - design.blank.barriers)
-        outcome = with_pad_doubts(outcome, pad, located.mismatched, differing.hexes, sides)
+        outcome = _with_pad_doubts(outcome, claim)
     if not keeps_pictures:
         return Reading(outcome, design)
     ink = encode_jpeg(cv2.cvtColor(cv2.cvtColor(plain, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB), INK_QUALITY)
     jpeg = with_pad_notes(flat_jpeg(rgb, warp, design.frame), pad.plan, ink)
     return Reading(outcome, design, JpegInMemory(jpeg))
+
+
+def _with_pad_doubts(sheet: Sheet, claim: _Claim) -> Sheet:
+    """Why the pad may not be what is printed on this sheet."""
+    pad, mismatched, differing = claim.pad, claim.located.mismatched, claim.differing
+    name, sides = quoted(pad.map.name), differing.unexplained_by(sheet.barriers - pad.design.blank.barriers)
+    whys = [DoubtMsg.PAD_UNCHECKED(name=name, question=question) for question in pad.unsure[:1]]
+    is_one_city = len(mismatched) <= 1 and pad.map.cities.keys() >= mismatched  # players often ring one
+    if differing.hexes or sides or not is_one_city:
+        whys.append(
+            DoubtMsg.DIFFERS_FROM_PAD(hexes=names(mismatched | differing.hexes) + names(sides), name=name)
+        )
+    doubts = (*sheet.doubts, *(Doubt.covering([WholeSheet()], DoubtKind.UNKNOWN, why, {}) for why in whys))
+    return replace(sheet, doubts=sorted_by_impact(replace(sheet, doubts=doubts)))

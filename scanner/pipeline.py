@@ -142,7 +142,7 @@ class Scanner:
 
         flat = rectify(rgb, warp)
         separated = separate(flat, design)
-        log.info("separated the ink, whose strength is %d", separated.pen.strength)
+        log.info("separated the ink")
         self.steps.separated(flat, separated)
 
         outcome = _with_ticket(read_marks(separated, view_of(grey.image, warp, design)), located)

@@ -11,7 +11,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from simulator.strokes import chaikin, normals, pick, rotation, wandering_line
-from steamrollers.i18n import current_translations
+from steamrollers.i18n import Message, current_translations
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.sheets.pad import PlannedGame, Slot, plan
 from steamrollers.sheets.pdf import render
@@ -72,9 +72,10 @@ def coloured_pen(rng: Generator) -> Pen:
 
 @lru_cache(maxsize=8)
 def _printed(
-    design: PageFormat, per_page: int, look: Look, site: str | None, _language: NullTranslations
+    design: PageFormat, per_page: int, look: Look, site: str | None, caption: str, _language: NullTranslations
 ) -> tuple[Array, Slot]:
-    game = PlannedGame(1, design, "hard" if design.blank.barriers else "easy", None)
+    level = "hard" if design.blank.barriers else "easy"
+    game = PlannedGame(1, design, level, None, Message(caption) if caption else None)
     pad = plan([game], 1, per_page=per_page)
     slot = pad.pages[0][0][0]
     px_per_mm = PX_PER_UNIT / slot.scale
@@ -100,10 +101,11 @@ class Paper:
         look: Look = DEFAULT_LOOK,
         page_format: type[PageFormat] = PRINTED_FORMAT,
         site: str | None = None,
+        caption: str = "",
     ) -> None:
         design = page_format(blank)
         self.design: Design = design
-        printed, slot = _printed(design, per_page, look, site, current_translations())
+        printed, slot = _printed(design, per_page, look, site, caption, current_translations())
         self._lay_out(printed, slot.scale, np.array(slot.point((0, 0))) / slot.scale, rng)
 
     def _lay_out(self, printed: Array, mm_per_unit: float, origin: Array, rng: Generator) -> None:
@@ -175,7 +177,8 @@ class Paper:
         self.image = cv2.cvtColor(copy, cv2.COLOR_GRAY2RGB)
 
     def show_through(self, back: Array, strength: float) -> None:
-        blurred = cv2.GaussianBlur(cv2.flip(back, 1), (0, 0), self.rng.uniform(1.2, 2.8))
+        reach = (round(self.rng.uniform(3, 7)),) * 2
+        blurred = cv2.blur(cv2.blur(cv2.flip(back, 1), reach), reach)  # nearly a Gaussian, and far quicker
         self.multiply(cv2.convertScaleAbs(blurred, alpha=strength, beta=255 * (1 - strength)))
 
     def smear(self, strokes: list[Array], pen: Pen) -> None:
@@ -222,7 +225,8 @@ class Paper:
         arc = radius * np.stack([np.cos(angles), np.sin(angles)], 1)
         colour = pick(DRINKS, rng) + rng.normal(0, 0.04, 3)
         rim = Pen(tuple(colour), rng.uniform(0.5, 1.7), rng.uniform(0.4, 1), 0.05, 0, rng.uniform(0.6, 2))
-        self.write([through + arc - arc[len(arc) // 2]], rim, "debris")
+        arcs = [arc, arc + rng.normal(0, 0.5, 2)][: rng.integers(1, 3)]  # a cup that slid leaves a crescent
+        self.write([through + each - arc[len(arc) // 2] for each in arcs], rim, "debris")
 
     def hair(self, through: ArrayLike) -> None:
         """A hair, or now and then a thread."""
@@ -235,12 +239,13 @@ class Paper:
     def crumbs(self, around: Array) -> None:
         """What an eraser or a biscuit leaves."""
         rng, spread = self.rng, self.rng.uniform(10, 45)
+        tint = pick([np.ones(3), np.array([1, rng.uniform(0.7, 1), rng.uniform(0.55, 1)])], rng)
         for is_first in (True, False):
-            colour = np.array([1, rng.uniform(0.7, 1), rng.uniform(0.55, 1)]) * rng.uniform(0.2, 0.7)
+            colour = tint * rng.uniform(0.2, 0.7)
             pen = Pen(tuple(colour), rng.uniform(0.3, 1), rng.uniform(0.6, 1), 0.1, rng.uniform(0, 0.7))
             spots = around + rng.normal(0, spread, (rng.integers(5, 50), 2))
             spots[0] = around + rng.normal(0, 0.8, 2) if is_first else spots[0]
-            crumbs = (chaikin(rng.normal(0, rng.uniform(0.2, 1.1), (3, 2)).cumsum(0)) for _ in spots)
+            crumbs = (chaikin(rng.normal(0, rng.uniform(0.2, 1.3), (3, 2)).cumsum(0)) for _ in spots)
             self.write(
                 [at + crumb - crumb.mean(0) for at, crumb in zip(spots, crumbs, strict=True)], pen, "debris"
             )

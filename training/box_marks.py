@@ -126,7 +126,7 @@ class BoxMarks:
         while done < len(marked):  # one delivery at a time
             delivery = marked[done : done + rng.integers(1, 7)]
             is_late = done >= late and player.late_pen != player.pen
-            if habit == "mixed" or (is_late and rng.random() < 0.3):
+            if habit == "mixed" or (is_late and not player.has_faded and rng.random() < 0.15):
                 kind = pick(_STROKES, rng) if habit in ("plain", "mixed") else kind
             self._mark(kind, delivery, player.late_pen if is_late else player.pen)
             done += len(delivery)

@@ -11,7 +11,7 @@ import numpy as np
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.context import Evidence, evidence, relations
-from steamrollers.scanner.read.patches import Patches, box_groups, box_patches, hex_patches
+from steamrollers.scanner.read.patches import box_groups
 from training.labels import without_ghostly_pieces
 from training.number_pages import pages_of_a_blank
 from training.sheets import sheets_of_a_blank
@@ -56,14 +56,14 @@ def write_patches(folder: Path, seed: int) -> None:
             of_boxes = _interest(boxes)
             of_boxes[box_groups(sheet.design) == "engine"] = ENGINE_WEIGHT
             for name, patches, labels, weights in (
-                ("hex", hex_patches(sheet), drawn.hexes, _interest(hexes)),
-                ("box", box_patches(sheet), drawn.boxes, of_boxes),
+                ("hex", sheet.hexes, drawn.hexes, _interest(hexes)),
+                ("box", sheet.boxes, drawn.boxes, of_boxes),
             ):
                 count = min(MAX_PATCHES[name], len(labels))
                 kept = rng.choice(len(labels), count, replace=False, p=weights / weights.sum())
                 rows[f"{name} patches"].append(patches[kept])
                 rows[f"{name} labels"].append(labels[kept])
-                rows[f"{name} pens"].append(np.tile(np.array(sheet.pen[:2], np.uint8), (len(kept), 1)))
+                rows[f"{name} pens"].append(np.tile(np.array(sheet.pen, np.uint8), (len(kept), 1)))
     _save(folder, seed, {name: np.concatenate(parts) for name, parts in rows.items()})
 
 
@@ -107,8 +107,7 @@ def draw_games(folder: Path, seed: int) -> None:
         rng = np.random.default_rng(seed)
         with draft.open("wb") as file:
             for _ in range(BLANKS_PER_SHARD):
-                sheets = sheets_of_a_blank(rng, is_crowded=False)
-                pickle.dump([(Patches.of(sheet), labels) for sheet, labels in sheets], file)
+                pickle.dump(list(sheets_of_a_blank(rng, is_crowded=False)), file)
         draft.replace(drawn)
 
 

@@ -89,9 +89,9 @@ def _any_player(paper: Paper, rng: Generator, is_crowded: bool, needs_dark_pen: 
     hand = _hand_for(
         paper, pick(["plain"] * 18 + ["retraced", "ties", "rails"] * 3 + ["retraced", "dashed"], rng)
     )
-    if rng.random() < 0.22:
+    if rng.random() < 0.25:
         haste = rng.random()
-        hand.sloppiness, hand.max_offset = 1.1 + 1.5 * haste, 0.3 + 0.15 * haste
+        hand.sloppiness, hand.max_offset = 1.1 + 1.8 * haste, 0.3 + 0.18 * haste
     if rng.random() < 0.22:
         hand.curve = "elbow"
     if hand.style == "plain" and hand.sloppiness < 1.1 and rng.random() < 0.14:
@@ -124,8 +124,8 @@ def _sketch(player: Player) -> list[Sketch]:
         paper.write([stroke for laid in tracks for stroke in other_hand.track(*laid)], pencil)
         sketches.extend(Sketch(at, piece, pencil.opacity > PLAIN_SKETCH_OPACITY) for at, piece in tracks)
 
-    if rng.random() < (0.4 if is_pencil(pen) else 0.02):
-        opacity, width = pen.opacity * rng.uniform(0.06, 0.21), pen.width_mm * rng.uniform(0.9, 1.5)
+    if rng.random() < (0.5 if is_pencil(pen) else 0.02):
+        opacity, width = pen.opacity * rng.uniform(0.08, 0.25), pen.width_mm * rng.uniform(0.9, 1.5)
         rubbed = pen._replace(opacity=opacity, width_mm=width)
         lay(int(rng.integers(1, 9)), rubbed)
         paper.write(hand.boxes(hand.mark, hand.frame.boxes["deliveries"][rng.integers(40) :][:6]), rubbed)
@@ -163,7 +163,7 @@ def _wear(player: Player) -> None:
 def _line_along(pieces: list[Array], player: Player) -> None:
     """A streak or a crease over a straight piece, or close beside it. Chance would seldom put one there."""
     paper, rng = player.paper, player.rng
-    if pieces and rng.random() < (0.12 if player.is_crowded else 0.02):
+    if pieces and rng.random() < (0.15 if player.is_crowded else 0.04):
         for _ in range(rng.integers(1, 4 if player.is_crowded else 2)):
             start, end = pick(pieces, rng)[[0, -1]] + rng.normal(0, pick([0.1, 0.1, 2], rng), 2)
             way = (end - start) * 300 / np.linalg.norm(end - start)
@@ -176,7 +176,7 @@ def _litter(player: Player, next_boxes: list[Point], is_scanned_harshly: bool) -
     def somewhere() -> Array:
         return np.array(pick(next_boxes, rng)) if next_boxes and rng.random() < 0.35 else _anywhere(player)
 
-    for leave, chance in ((paper.hair, 0.11), (paper.crumbs, 0.1), (paper.cup_rim, 0.08), (paper.spot, 0.05)):
+    for leave, chance in ((paper.hair, 0.11), (paper.crumbs, 0.12), (paper.cup_rim, 0.11), (paper.spot, 0.06)):
         for _ in range(rng.integers(1, 4 if player.is_crowded else 3) * (rng.random() < chance)):
             leave(somewhere())
     for _ in range(rng.integers(1, 5) * (rng.random() < (0.24 if player.is_crowded else 0.12))):

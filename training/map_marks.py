@@ -20,7 +20,7 @@ _MISTAKES = ["doubled", "doubled", "branched", "cornered", "cornered", "scribble
 _MISTAKES += ["buried", "buried", "buried", "buried", "scribbled"]
 _MISTAKES += ["crossed", "crossed", "crossed", "struck", "struck", "struck", "taped", *["small cross"] * 3]
 _STRAYS = ("arrow", "arrow", "arrow", "long arrow", "doodle", "doodle", "doodle", "half", "half")
-CORNER_RADII, CORNER_BLUR_RADII = 0.5, 0.04  # along a side, from its middle
+CORNER_RADII, CORNER_BLUR_RADII = 0.5, 0.055  # along a side, from its middle
 
 
 class Sketch(NamedTuple):

@@ -13,8 +13,6 @@ from simulator.handwriting import Handwriting
 from simulator.paper import PX_PER_UNIT as PAPER_PX_PER_UNIT
 from simulator.paper import Paper, smooth_noise
 from simulator.strokes import doodle, fit_to_rect, glyph, jitter, mark, pick, resample, ring, rotation
-from steamrollers.i18n import using_translations
-from steamrollers.languages import tags, translations_for
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.core.expected_print import expected_with_labels
 from steamrollers.scanner.read.ink import bare_paper, darkest_colour, darkness
@@ -41,10 +39,9 @@ _IN_A_FIELD += ["struck", "too long"]
 
 def pages_of_a_blank(rng: Generator, is_held_out: bool) -> Iterator[tuple[Array, Array]]:
     """Patches, and their symbols' numbers, padded with blanks. Held-out pages have only real digits."""
-    new_paper, translations = any_blank(rng), translations_for(pick(tags(), rng))
+    new_paper = any_blank(rng)
     for _ in range(PAGES_PER_BLANK):
-        with using_translations(translations):
-            page = _Page(new_paper(), rng, is_held_out)
+        page = _Page(new_paper(), rng, is_held_out)
         page.write()
         yield page.examples()
 

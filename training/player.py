@@ -9,6 +9,7 @@ from simulator.strokes import pick
 
 FAINT_INK = 0.19  # darkness times width
 PENCIL_GRAIN = 0.25  # and up
+PENCIL_TINT, INK_TINT = 0.015, 0.04
 WIDE_PEN_MM = 1.7  # too wide for notes and fine corrections
 
 
@@ -21,7 +22,7 @@ class Player:
         if needs_dark_pen:
             return
         if rng.random() < 0.1:
-            self.late_pen = PENS[pick([*EVERYDAY_PENS, "pencil"], rng)]
+            self.late_pen = _tinted(PENS[pick([*EVERYDAY_PENS, "pencil"], rng)], rng)
         elif self.is_fine and not (is_pencil(pen) or is_faint(pen)) and rng.random() < 0.14:  # it runs dry
             self.has_faded = True
             opacity, grain = pen.opacity * rng.uniform(0.25, 0.6), rng.uniform(0.1, 0.5)
@@ -30,10 +31,16 @@ class Player:
 
 def any_pen(rng: Generator) -> Pen:
     names = [*PENS, "pencil", "faint-pencil", "blue", "blue", "black"]
-    pen = coloured_pen(rng) if rng.random() < 0.12 else PENS[pick(names, rng)]
+    pen = coloured_pen(rng) if rng.random() < 0.12 else _tinted(PENS[pick(names, rng)], rng)
     if pen.width_mm < 0.6 and rng.random() < 0.25:  # a fine or a tired one
         pen = pen._replace(width_mm=rng.uniform(0.24, 0.5), opacity=pen.opacity * rng.uniform(0.7, 1.1))
     return pen._replace(bleed_px=rng.uniform(0.5, 1.1) * (rng.random() < 0.3))
+
+
+def _tinted(pen: Pen, rng: Generator) -> Pen:
+    """No two makes are alike."""
+    tint = rng.normal(0, PENCIL_TINT if is_pencil(pen) else INK_TINT, 3)
+    return pen._replace(colour=tuple((pen.colour + tint).clip(0.03, 0.97)))
 
 
 def is_faint(pen: Pen) -> bool:

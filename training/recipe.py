@@ -24,10 +24,10 @@ class Plan(NamedTuple):
 
 WHOLE = Plan(
     range(1000, 1018),
-    range(2000, 2034),
-    range(3000, 3006),
+    range(2000, 2026),
+    range(3000, 3005),
     range(6000, 6011),
-    {"hex": 11_500, "box": 14_000, "number": 4_500, "sheet": 4_000},
+    {"hex": 10_500, "box": 10_000, "number": 4_500, "sheet": 3_000},
     learning_rate=2e-3,
     from_shipped=False,
 )

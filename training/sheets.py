@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from string import ascii_letters, digits
 
 import cv2
 import numpy as np
@@ -14,12 +15,14 @@ from simulator.invented_pads import STYLES, PadPaper, Style, invent
 from simulator.paper import PX_PER_UNIT as PAPER_PX_PER_UNIT
 from simulator.paper import SCANNERS, Paper, smooth_noise
 from simulator.strokes import pick
+from steamrollers.i18n import using_translations
+from steamrollers.languages import tags, translations_for
 from steamrollers.scanner.core.canvas import Array, Canvas
 from steamrollers.scanner.core.pad_print import remove_print
 from steamrollers.scanner.previews import encode_jpeg
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.patches import all_box_places
-from steamrollers.scanner.read.separate import Separated, separate
+from steamrollers.scanner.read.patches import Patches, all_box_places
+from steamrollers.scanner.read.separate import separate
 from steamrollers.templates.board import Blank, Map
 from steamrollers.templates.design import SIXTH_COLOURS, Look
 from steamrollers.templates.format1 import Format1
@@ -40,7 +43,7 @@ HIDDEN_HEX_SHARE, HIDDEN_BOX_SHARE = 0.17, 0.45
 _LIGHT_SHRINK = 8  # lighting is computed at this downsampling
 
 
-def sheets_of_a_blank(rng: Generator, is_crowded: bool) -> Iterator[tuple[Separated, Drawn]]:
+def sheets_of_a_blank(rng: Generator, is_crowded: bool) -> Iterator[tuple[Patches, Drawn]]:
     new_paper, pad = _any_pad(rng) if rng.random() < PAD_SHARE else (any_blank(rng), None)
     for _ in range(SHEETS_PER_BLANK):
         paper, is_scanned = new_paper(), rng.random() < SCANNED_SHARE
@@ -53,7 +56,7 @@ def sheets_of_a_blank(rng: Generator, is_crowded: bool) -> Iterator[tuple[Separa
         _label_what_is_hidden(drawn, hidden, paper)
         if pad and not (is_crowded and rng.random() < UNDIVIDED_SHARE):
             flat = remove_print(flat, pad)
-        yield separate(flat, paper.design), drawn
+        yield Patches.of(separate(flat, paper.design)), drawn
 
 
 def any_blank(rng: Generator) -> Callable[[], Paper]:
@@ -64,7 +67,16 @@ def any_blank(rng: Generator) -> Callable[[], Paper]:
     per_page = pick([1, 2, 2, 2, 4] if page_format(blank).layout.radius > 7.5 else [1, 2], rng)
     look = Look(pick(["colour"] * 6 + ["grey", "grey", "saver"], rng), pick(SIXTH_COLOURS, rng))
     site = f"https://example.org/{rng.integers(10**6)}/" if rng.random() < 0.3 else None
-    return partial(Paper, blank, rng, per_page, look, page_format, site)
+    words = (
+        "".join(rng.choice(list(ascii_letters + digits), rng.integers(2, 9))) for _ in range(rng.integers(6))
+    )
+    caption, translations = " ".join(words), translations_for(pick(tags(), rng))
+
+    def new_paper() -> Paper:
+        with using_translations(translations):
+            return Paper(blank, rng, per_page, look, page_format, site, caption)
+
+    return new_paper
 
 
 def _any_pad(rng: Generator) -> tuple[Callable[[], Paper], LearntPad]:

@@ -46,6 +46,8 @@ def expected_with_labels(design: Design) -> Array:
     for shape in (*_frame_shapes(design.frame), *_map_shapes(design)):
         if isinstance(shape, Label):
             labels[canvas.window(_label_rect(shape))] = _LABEL_DARKNESS
+    for rect in design.frame.varying:
+        labels[canvas.window(rect)] = _LABEL_DARKNESS
     return cv2.max(lines, labels)
 
 
@@ -53,8 +55,7 @@ def expected_with_labels(design: Design) -> Array:
 def bare_mask(design: Design) -> Array:
     """1 where the paper is bare or only tinted, and 0 near any print."""
     bare = clear_of_print(expected_with_labels(design), _PRINT_REACH_PX).view(np.uint8)
-    for rect in (design.frame.code, *design.frame.varying):
-        bare[Canvas(design.frame.picture_area).window(rect.grown(_CODE_REACH_UNITS))] = 0
+    bare[Canvas(design.frame.picture_area).window(design.frame.code.grown(_CODE_REACH_UNITS))] = 0
     return bare
 
 

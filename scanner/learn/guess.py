@@ -28,7 +28,7 @@ from steamrollers.scanner.learn.survey import survey
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.context import thresholds
 from steamrollers.scanner.read.networks import logits, softmax
-from steamrollers.scanner.read.patches import hex_patches
+from steamrollers.scanner.read.patches import Patches
 from steamrollers.scanner.read.separate import separate
 from steamrollers.templates.draft import Draft
 from steamrollers.templates.geometry import Rect, around, bounds
@@ -153,8 +153,8 @@ def _warn_if_played(draft: Draft) -> Draft:
 
 def _track_ends(pad: LearntPad) -> set[tuple[Hex, Side]]:
     """Of the pieces that the hex network is sure of in the picture, print and all."""
-    sheet = separate(blank_image(pad), pad.design)
-    chances = softmax(logits("hex", hex_patches(sheet), sheet.pen)[:, columns.PIECE])
+    sheet = Patches.of(separate(blank_image(pad), pad.design))
+    chances = softmax(logits("hex", sheet.hexes, sheet.pen)[:, columns.PIECE])
     likeliest = np.where(1 - chances.max(1) < thresholds().wrong_piece, chances.argmax(1), columns.EMPTY)
     pieces = zip(pad.map.region_of, (columns.PIECE_CHOICES[choice] for choice in likeliest), strict=True)
     return {(at, side) for at, piece in pieces for side in piece or ()}

@@ -1,8 +1,8 @@
 """Decide the engine's boxes and the three counts, and ask about any writing beside them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from math import hypot
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +23,7 @@ from steamrollers.templates.geometry import Rect
 ALONG_A_ROW = 0.25  # what distance counts for: writing at a row's end belongs to that row
 
 
-@dataclass(frozen=True)
-class BoxReading:
+class BoxReading(NamedTuple):
     engine: frozenset[int]
     counts: dict[str, int]
     questions: tuple[Question, ...]

@@ -1,6 +1,6 @@
 """The sheet network: it weighs each hex and box against the player's other marks, and gives the final chances.
 
-It sees no pixels, only what the hex and box networks say of each place, and how dark its ink is. So it is what
+It sees no pixels, only what the hex and box networks say of each place, and its ink as measured. So it is what
 tells a failing pen from a plan, a mark taken back from a heavy hand, and a hair from a slash.
 """
 
@@ -13,7 +13,7 @@ import numpy as np
 from steamrollers.scanner.core.cache_limits import MAX_DESIGNS
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.likeness import ink_levels, unlikeness
+from steamrollers.scanner.read.measure import Ink, Pen, unlikeness
 from steamrollers.scanner.read.network_columns import EMPTY, HEX_LOOK, INKED_SIDES, PIECE, PIECE_CHOICES
 from steamrollers.scanner.read.networks import MODELS, box_scores, config, hex_scores, sigmoid, softmax
 from steamrollers.scanner.read.patches import Patches, box_groups, box_places, pen_planes, print_shown
@@ -23,20 +23,15 @@ from steamrollers.templates.hexes import SIDES, Edge
 
 MAX_LOG_ODDS = 12  # so that the sheet can overrule any one place
 ROUNDS, RELATIONS, POOLS = 3, 6, 8
-USUAL_PALENESS = 0.5  # a logarithm: by so much one stroke of a hand may be paler than its others
-PALENESS_GAIN, SKETCH_LEEWAY = 5, 2  # the last in log-odds, since a doubt in the hex network is sign enough
+NOISE, MUCH_INK_PX, COLOUR_GAIN = 3, 40, 8  # of the measured ink; the first is in levels
 TOUCHING_UNITS = 10.0  # between the centres of boxes and tiles
 
 _CITY, _RIM, _BARRIER = -1, -2, -3  # what lies beyond a side, if no hex that takes track does
 _HAS_END = np.array([[piece is not None and side in piece for side in SIDES] for piece in PIECE_CHOICES], float)
 _SPANS = np.array([[piece is not None and piece.span == span for span in (1, 2, 3)] for piece in PIECE_CHOICES])
-_SHORTER_THAN_A_STRAIGHT = 2 * (
-    np.log1p(3**0.5) - np.log1p([np.pi / 3, np.pi / 2, 3**0.5])
-)  # as `_looks` has it
-_HEX_FLAGS, _BOX_FLAGS = (
-    slice(PIECE.stop, INKED_SIDES.start),
-    slice(columns.CONTENT.stop, columns.BOX_LOOK.start),
-)
+_LENGTHS = 2 * np.log1p([np.pi / 3, np.pi / 2, 3**0.5])  # of a piece of each span, as `_looks` has them
+_HEX_FLAGS = slice(PIECE.stop, INKED_SIDES.start)
+_BOX_FLAGS = slice(columns.CONTENT.stop, columns.BOX_LOOK.start)
 
 Tensor = Any  # numpy's arrays, or PyTorch's in training
 
@@ -135,20 +130,20 @@ def _by_relation(pools: Tensor) -> Tensor:
 
 
 def evidence(sheet: Patches) -> Evidence:
-    in_hexes, in_boxes = (ink_levels(patches, sheet.pen) for patches in (sheet.hexes, sheet.boxes))
-    of_hexes, hexes, moves = _hex_evidence(hex_scores(sheet), in_hexes, print_shown(sheet.hexes), sheet.design)
-    of_boxes, boxes = _box_evidence(box_scores(sheet), in_boxes, print_shown(sheet.boxes), sheet.design)
-    of_the_sheet = [sheet.design.is_learnt, *pen_planes(sheet.pen[:2])]
-    features = np.block(
-        [
-            [of_hexes, np.zeros((len(hexes), of_boxes.shape[1])), np.tile(of_the_sheet, (len(hexes), 1))],
-            [np.zeros((len(boxes), of_hexes.shape[1])), of_boxes, np.tile(of_the_sheet, (len(boxes), 1))],
-        ]
-    )
+    of_hexes, hexes, moves = _hex_evidence(hex_scores(sheet), sheet.design)
+    of_boxes, boxes = _box_evidence(box_scores(sheet), shown := print_shown(sheet.boxes), sheet.design)
+    has_piece, has_mark = hexes[:, EMPTY] < 0, boxes[:, EMPTY] < 0
+    of_hexes = np.hstack([of_hexes, _measured(sheet.in_hexes, sheet.pen, print_shown(sheet.hexes), has_piece)])
+    of_boxes = np.hstack([of_boxes, _measured(sheet.in_boxes, sheet.pen, shown, has_mark)])
+    colours = COLOUR_GAIN * np.vstack([sheet.in_hexes.colour, sheet.in_boxes.colour])
+    of_the_sheet = np.tile([sheet.design.is_learnt, *pen_planes(sheet.pen)], (len(colours), 1))
+    by_kind = np.pad(of_hexes, ((0, len(boxes)), (0, of_boxes.shape[1])))
+    by_kind[len(hexes) :, of_hexes.shape[1] :] = of_boxes
+    features = np.hstack([by_kind, of_the_sheet, colours, unlikeness(colours, np.append(has_piece, has_mark))])
     return Evidence(*(part.astype(np.float32) for part in (features, hexes, moves, boxes)))
 
 
-def _hex_evidence(scores: Array, ink: Array, shown: Array, design: Design) -> tuple[Array, Array, Array]:
+def _hex_evidence(scores: Array, design: Design) -> tuple[Array, Array, Array]:
     beyond, board = _beyond(design), design.blank.map
     odds = _bounded(scores[:, : HEX_LOOK.start], PIECE)
     odds[:, INKED_SIDES][beyond == _BARRIER] = -MAX_LOG_ODDS  # the hex network is not trained on those sides
@@ -169,10 +164,7 @@ def _hex_evidence(scores: Array, ink: Array, shown: Array, design: Design) -> tu
     moves[:, -leads_to.shape[1] :, PIECE] = leads_to @ _HAS_END.T
     looks = _looks(scores[:, HEX_LOOK])
     as_if_straight = looks.copy()
-    as_if_straight[:, 0] += pieces @ _SPANS @ _SHORTER_THAN_A_STRAIGHT
-    # A piece in a corner measures pale too. Games have too few sketches to learn that only both signs count.
-    measured = _measured(ink, shown, best > odds[:, EMPTY])
-    paleness = (-measured[:, 0] - USUAL_PALENESS).clip(0, 1)
+    as_if_straight[:, 0] += pieces @ _SPANS @ (_LENGTHS[-1] - _LENGTHS)
     features = [
         _both_ways(np.column_stack([best - odds[:, EMPTY], best - second, inner, outer, odds[:, _HEX_FLAGS]])),
         looks,
@@ -181,13 +173,11 @@ def _hex_evidence(scores: Array, ink: Array, shown: Array, design: Design) -> tu
         meets.sum(1),
         [(at in board.towns, at in board.cities, True) for at in board.region_of],
         _against_the_marks(as_if_straight, best > odds[:, EMPTY]),
-        measured,
-        PALENESS_GAIN * paleness * sigmoid(odds[:, columns.SKETCHED] + SKETCH_LEEWAY),
     ]
     return np.column_stack(features), odds, moves
 
 
-def _box_evidence(scores: Array, ink: Array, shown: Array, design: Design) -> tuple[Array, Array]:
+def _box_evidence(scores: Array, shown: Array, design: Design) -> tuple[Array, Array]:
     groups = box_groups(design)
     is_tile, is_count = groups == "tiles", np.isin(groups, COUNTS)
     scores[is_tile, : columns.WRITING] = scores[is_tile, columns.BOX_LOOK.start :] = 0  # not trained there
@@ -205,7 +195,6 @@ def _box_evidence(scores: Array, ink: Array, shown: Array, design: Design) -> tu
         unlikeness(shown[:, None], is_marked > 0)[:, 0],
         groups[:, None] == list(box_places(design)),
         np.where(is_count[:, None], np.hstack([counts, engine]), np.hstack([engine, counts])),
-        _measured(ink, shown, is_marked > 0),
     ]
     return np.column_stack(features), odds
 
@@ -226,10 +215,12 @@ def _looks(looks: Array) -> Array:
     return np.asarray(2 * np.column_stack([length, looks[:, 1:] * (4 * length).clip(0, 1)]))
 
 
-def _measured(ink: Array, shown: Array, is_mark: Array) -> Array:
-    """How pale its stroke is against the marks', and its `ink_levels`. Glare fades the print as much."""
+def _measured(ink: Ink, pen: Pen, shown: Array, is_mark: Array) -> Array:
+    """In logarithms: how pale its ink is against the marks' and the pen. Glare fades the print as much."""
+    levels = np.column_stack([ink.stroke, ink.middle[:, -MUCH_INK_PX], ink.anywhere])
+    darkness = np.log((levels + NOISE) / (pen.strength + NOISE))
     faded = np.log(shown / np.median(shown)).clip(max=0) if len(shown) else shown
-    return np.column_stack([unlikeness(ink[:, :1] - faded[:, None], is_mark), faded, ink / 2])
+    return np.column_stack([unlikeness(darkness[:, :1] - faded[:, None], is_mark), faded, darkness / 2])
 
 
 def _against_the_marks(looks: Array, is_mark: Array) -> Array:

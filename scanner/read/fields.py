@@ -6,25 +6,27 @@ import cv2
 import numpy as np
 
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
+from steamrollers.scanner.core.expected_print import clear_of_print
 from steamrollers.scanner.read.ink import BARE_INK
 from steamrollers.scanner.read.leftover import MIN_PEN_STRENGTH
+from steamrollers.scanner.read.measure import Pen
 from steamrollers.scanner.read.numbers import NoNumber, Readings, Value, likeliest, places_beside, read_numbers
 from steamrollers.scanner.read.separate import DARKEST, PRINTED, Separated
 from steamrollers.templates.geometry import Rect
 
-PEN_SHARE, FAINTEST_PRINT = 0.4, 12  # of the pen's strength, which ink from the back seldom has; levels
+PEN_SHARE = 0.4  # of the pen's strength, which ink from the back seldom has
 SMALL_DIGIT_AREA, MAX_ODDS = 1.2, 10  # in square units; bounded, since sums may be written in a paler pen
 TRAINED_FIELD_UNITS, FIELD_MARGIN_UNITS = (12, 6.5), 0.8
-GRAIN_PX, _NEAR_PRINT = (2, 2), np.ones((5, 5), np.uint8)
+GRAIN_PX = (2, 2)
 
 
-def read_fields(sheet: Separated, unseen: Array, unmarked: Collection[str]) -> dict[str, Readings]:
+def read_fields(sheet: Separated, pen: Pen, unseen: Array, unmarked: Collection[str]) -> dict[str, Readings]:
     """`unseen` marks the fields that lie outside the picture or could not be located.
 
     `unmarked` are the counts with no mark in their boxes.
     """
     fields, is_learnt = sheet.design.frame.sums, sheet.design.is_learnt
-    inks = [_inked_points(sheet, field) for field in fields.values()]
+    inks = [_inked_points(sheet, pen, field) for field in fields.values()]
     places = [_round_the_ink(sheet, *pair) for pair in zip(fields.values(), inks, strict=True)]
     each = zip(fields, read_numbers(sheet, places), inks, unseen, strict=True)
     readings: dict[str, Readings] = {
@@ -43,13 +45,13 @@ def _has_a_number_beside(sheet: Separated, field: Rect) -> bool:
     return any(sum(p for value, p in own.items() if value not in (0, *NoNumber)) > 1 / 2 for own in beside)
 
 
-def _inked_points(sheet: Separated, field: Rect) -> Array:
+def _inked_points(sheet: Separated, pen: Pen, field: Rect) -> Array:
     """In units: the pixels that are clear of the print, and nearly as dark as the player's pen."""
     window = Canvas(sheet.design.frame.picture_area).window(field)
     ink = cv2.blur(sheet.planes[DARKEST][window], GRAIN_PX)
-    is_clear = cv2.dilate(sheet.planes[PRINTED][window], _NEAR_PRINT) < BARE_INK + FAINTEST_PRINT
+    is_clear = clear_of_print(sheet.planes[PRINTED][window], reach_px=2)
     paper = np.median(ink[is_clear]) if is_clear.any() else BARE_INK
-    is_inked = is_clear & (ink > paper + PEN_SHARE * max(sheet.pen.strength, MIN_PEN_STRENGTH))
+    is_inked = is_clear & (ink > paper + PEN_SHARE * max(pen.strength, MIN_PEN_STRENGTH))
     return np.asarray(np.argwhere(is_inked)[:, ::-1] / PX_PER_UNIT + field[:2])
 
 

@@ -1,7 +1,7 @@
 """Decide each hex's piece."""
 
-from dataclasses import dataclass
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,7 @@ from steamrollers.templates.design import Design
 from steamrollers.templates.hexes import Hex, Piece, Point
 
 
-@dataclass(frozen=True)
-class HexReading:
+class HexReading(NamedTuple):
     tracks: dict[Hex, Piece]
     inked: Barriers
     hidden: frozenset[Hex]
@@ -35,7 +34,7 @@ def read_hexes(design: Design, chances: Array, unseen: Array) -> HexReading:
     rows = dict(zip(board.region_of, chances, strict=True))
     hidden = frozenset(compress(rows, unseen | (chances[:, columns.HEX_HIDDEN] > limits.hex_hidden)))
     scribbled = frozenset(compress(rows, chances[:, columns.SCRIBBLED] > limits.scribbled))
-    walls = read_walls(design, rows, hidden, scribbled)
+    inked, on_sides = read_walls(design, rows, hidden, scribbled)
 
     tracks, questions, runners_up, sketches = {}, [], dict[Place, list[Mark]](), {}
     for at, row in rows.items():
@@ -55,7 +54,7 @@ def read_hexes(design: Design, chances: Array, unseen: Array) -> HexReading:
         is_troubled = question is not None and question.kind is not DoubtKind.UNCLEAR
         if line and not (piece or is_troubled) and pieces[1:].max() > limits.possible:
             sketches[at] = line
-    return HexReading(tracks, walls.inked, hidden, (*questions, *walls.questions), runners_up, sketches)
+    return HexReading(tracks, inked, hidden, (*questions, *on_sides), runners_up, sketches)
 
 
 def _hidden(at: Hex, pieces: Array, centre: Point) -> tuple[Piece | None, Question]:

@@ -6,7 +6,6 @@ import numpy as np
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array
 
 WIDEST_INK_UNITS = 10  # anything darker over a greater width is shadow or tint
-WIDEST_THIN_LINE = np.ones((5, 5), np.uint8)  # a pen's line is narrower, and a highlighter's is wider
 PAPER_LEVEL = 220  # leaves room for noise above the paper's own brightness
 BARE_INK = 255 - PAPER_LEVEL
 
@@ -34,9 +33,9 @@ def darkest_colour(ink: Array) -> Array:
     return cv2.max(cv2.max(red, green), blue)
 
 
-def thin_lines(ink: Array) -> Array:
-    """0 on bare paper and within wide marks."""
-    return cv2.morphologyEx(ink, cv2.MORPH_TOPHAT, WIDEST_THIN_LINE)
+def thin_lines(ink: Array, widest_px: int) -> Array:
+    """0 on bare paper and within wider marks."""
+    return cv2.morphologyEx(ink, cv2.MORPH_TOPHAT, np.ones((widest_px, widest_px), np.uint8))
 
 
 def halved(image: Array) -> Array:

@@ -11,8 +11,8 @@ import numpy as np
 
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.measure import Pen
 from steamrollers.scanner.read.patches import Patches, markable_centres, network_input
-from steamrollers.scanner.read.pen import Pen
 
 NetworkName = Literal["hex", "box", "number", "map", "difference"]
 MODELS = Path(__file__).parents[1] / "models"
@@ -50,7 +50,7 @@ def box_scores(sheet: Patches) -> Array:
 
 def logits(name: NetworkName, patches: Array, pen: Pen) -> Array:
     parts = (patches[start : start + BATCH_SIZE] for start in range(0, len(patches), BATCH_SIZE))
-    return np.concatenate([forward(name, network_input(p, (pen.strength, pen.sharpness))) for p in parts])
+    return np.concatenate([forward(name, network_input(part, pen)) for part in parts])
 
 
 def _with_flips(name: NetworkName, patches: Array, pen: Pen, scores: Array, confidence: Array) -> Array:

@@ -13,14 +13,13 @@ import numpy as np
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.read.ink import BARE_INK
 from steamrollers.scanner.read.networks import config, forward, softmax
-from steamrollers.scanner.read.patches import PLANE_GAINS, PLANE_MEANS
 from steamrollers.scanner.read.separate import DARKEST, PRINTED, Separated
 from steamrollers.templates.design import Frame
 from steamrollers.templates.geometry import Rect
 
 STRUCK, OTHER_INK = "#", "?"
 SYMBOLS = ("", *"0123456789+-", STRUCK, OTHER_INK)  # the first is CTC's blank
-NUMBER_PLANES = [DARKEST, PRINTED]
+NUMBER_PLANES, INPUT_MEANS, INPUT_SPREADS = (DARKEST, PRINTED), (BARE_INK, 0), (48, 96)
 NUMBER_WIDTH_PX, NUMBER_HEIGHT_PX = 80, 40
 # Writing overflows its field. Each margin is a share of the field's height, up to so many units.
 SIDE_MARGIN, MAX_SIDE_MARGIN, TOP_MARGIN, MAX_TOP_MARGIN = 0.35, 2.4, 0.22, 1.5
@@ -42,7 +41,7 @@ Readings = dict[Value, float]
 def read_numbers(sheet: Separated, places: Sequence[Rect]) -> list[Readings]:
     if not places:
         return []
-    patches = number_patches([sheet.all_ink, sheet.planes[PRINTED]], sheet.design.frame, places)
+    patches = number_patches([sheet.planes[n] for n in NUMBER_PLANES], sheet.design.frame, places)
     return [_with_shifts(patch, own) for patch, own in zip(patches, _read(patches), strict=True)]
 
 
@@ -89,8 +88,8 @@ def number_patches(planes: Sequence[Array], frame: Frame, places: Sequence[Rect]
 
 
 def number_input(patches: Array) -> Array:
-    means, gains = (each[NUMBER_PLANES, None, None] for each in (PLANE_MEANS, PLANE_GAINS))
-    return np.asarray((patches - means) * gains)
+    means, spreads = np.array([INPUT_MEANS, INPUT_SPREADS], np.float32)[..., None, None]
+    return np.asarray((patches - means) / spreads)
 
 
 def decode(scores: Array, temperature: float) -> Readings:

@@ -7,8 +7,6 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from steamrollers.exceptions import quoted
-from steamrollers.messages import DoubtMsg
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.core.expected_print import MAX_BLUR_UNITS, sharpness
 from steamrollers.scanner.core.pad_print import blank_image
@@ -17,14 +15,9 @@ from steamrollers.scanner.read.ink import BARE_INK
 from steamrollers.scanner.read.patches import markable
 from steamrollers.scanner.read.separate import DARKEST, Separated
 from steamrollers.scanner.read.view import View, view_of
-from steamrollers.scorer.doubts import Doubt, DoubtKind
-from steamrollers.scorer.places import WholeSheet
-from steamrollers.scorer.ranges import sorted_by_impact
-from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.geometry import Rect
-from steamrollers.templates.hexes import Edge, Hex
+from steamrollers.templates.hexes import Hex
 from steamrollers.templates.learnt_pad import LearntPad
-from steamrollers.templates.map_file import names
 
 DETAIL_PX, GRAIN_PX, MAX_DETAIL = 17, 3, 0.15
 # The print counts as hidden below this share of its typical visibility.
@@ -71,23 +64,6 @@ def pad_view_of(
         unseen_boxes=view.unseen_boxes | is_bare & (visibility(boxes) < VANISHED_FROM_A_BOX * usual),
         is_blurred=sharpness(seen[on_the_map]) < sharpness(_printed_detail(pad, MAX_BLUR_UNITS)[on_the_map]),
     )
-
-
-def with_pad_doubts(
-    sheet: Sheet,
-    pad: LearntPad,
-    mismatched: Collection[Hex],
-    differing: Collection[Hex],
-    sides: Collection[Edge],
-) -> Sheet:
-    """Why the pad may not be what is printed on this sheet."""
-    name = quoted(pad.map.name)
-    whys = [DoubtMsg.PAD_UNCHECKED(name=name, question=question) for question in pad.unsure[:1]]
-    is_one_city = len(mismatched) <= 1 and pad.map.cities.keys() >= set(mismatched)  # players often ring one
-    if differing or sides or not is_one_city:
-        whys.append(DoubtMsg.DIFFERS_FROM_PAD(hexes=names({*mismatched, *differing}) + names(sides), name=name))
-    doubts = (*sheet.doubts, *(Doubt.covering([WholeSheet()], DoubtKind.UNKNOWN, why, {}) for why in whys))
-    return replace(sheet, doubts=sorted_by_impact(replace(sheet, doubts=doubts)))
 
 
 @lru_cache(maxsize=8)

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from steamrollers.scanner.core.cache_limits import MAX_DESIGNS
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.read.ink import BARE_INK
-from steamrollers.scanner.read.pen import Pen
-from steamrollers.scanner.read.separate import DARKEST, MEDIAN_LIGHT, NO_HUE, PRINTED, Separated
+from steamrollers.scanner.read.measure import Ink, Pen, estimate_pen, measure_ink
+from steamrollers.scanner.read.separate import DARKEST, MEDIAN_LIGHT, NO_COLOUR, PRINTED, Separated
 from steamrollers.templates.design import Design, Frame, PageFormat
 from steamrollers.templates.geometry import Rect, around
 from steamrollers.templates.hexes import Point
@@ -24,11 +24,12 @@ MIN_BOX_UNITS, TRAINED_BOX_UNITS, MAX_BOX_UNITS = 4.5, 5.0, 5.8  # a box of anot
 SPILL_UNITS = 1.0  # of a mark, over its box
 MIN_NEW_SHARE = 0.15  # of a tile; the rest is in the boxes' own patches
 
-# Input normalisation, as in training: subtract the mean, and multiply by the gain.
-# Two constant planes follow the separated sheet's: the logarithms of the pen's strength and sharpness.
-PLANE_NAMES = ("darkest", "grey", "hue", "thin", "light", "printed", "pen strength", "pen sharpness")
-PLANE_MEANS = np.array([BARE_INK, BARE_INK, NO_HUE, 5, MEDIAN_LIGHT, 0, 4.4, 4.0], np.float32)
-PLANE_GAINS = np.array([1 / 48, 1 / 48, 1 / 32, 1 / 32, 1 / 64, 1 / 96, 1.5, 1.5], np.float32)
+# Input normalisation, as in training: subtract the mean, multiply by the gain, and take the arcsinh, which
+# tells pale inks apart. Two constant planes follow: the logarithms of the pen's strength and sharpness.
+PLANE_NAMES = ("darkest", "grey", "Cr", "Cb", "light", "printed", "pen strength", "pen sharpness")
+PLANE_MEANS = np.array([BARE_INK, BARE_INK, NO_COLOUR, NO_COLOUR, MEDIAN_LIGHT, 0, 4.4, 4.0], np.float32)
+PLANE_GAINS = np.array([1 / 20, 1 / 20, 1 / 12, 1 / 12, 1 / 64, 1 / 64, 1.5, 1.5], np.float32)
+_INPUTS = np.arcsinh((np.arange(256, dtype=np.float32) - PLANE_MEANS[:, None]) * PLANE_GAINS[:, None])
 PEN_FLOOR = 10.0  # keeps the logarithm finite on a sheet with no ink
 
 
@@ -38,11 +39,16 @@ class Patches(NamedTuple):
     design: Design
     hexes: Array
     boxes: Array
+    in_hexes: Ink
+    in_boxes: Ink
     pen: Pen
 
     @classmethod
     def of(cls, sheet: Separated) -> "Patches":
-        return cls(sheet.design, hex_patches(sheet), box_patches(sheet), sheet.pen)
+        board, hexes, boxes = sheet.design.blank.map, _hex_patches(sheet), _box_patches(sheet)
+        in_hexes, in_boxes = measure_ink(hexes), measure_ink(boxes)
+        pen = estimate_pen(in_hexes, np.array([at not in board.cities for at in board.region_of]))
+        return cls(sheet.design, hexes, boxes, in_hexes, in_boxes, pen)
 
 
 def markable(frame: Frame) -> dict[str, tuple[Rect, ...]]:
@@ -103,7 +109,7 @@ def _steps(start: float, length: float, limit: float) -> list[float]:
     return [step for step in steps.tolist() if step > -TILE_UNITS / 2]
 
 
-def hex_patches(sheet: Separated) -> Array:
+def _hex_patches(sheet: Separated) -> Array:
     """(hexes, planes, size, size), in the map's order."""
     layout, area = sheet.design.layout, sheet.design.frame.picture_area
     canvas = Canvas(area, HEX_PX / (HEX_RADII_ACROSS * layout.radius))
@@ -116,7 +122,7 @@ def hex_patches(sheet: Separated) -> Array:
     return _cut(planes, canvas, layout.centres.values(), HEX_PX)
 
 
-def box_patches(sheet: Separated) -> Array:
+def _box_patches(sheet: Separated) -> Array:
     """(places, planes, size, size), in the order of `box_places`."""
     frame, places = sheet.design.frame, all_box_places(sheet.design)
     if not places:
@@ -139,8 +145,8 @@ def network_input(patches: Array, pens: ArrayLike) -> Array:
     """Floats near -1..1. `pens` is a strength and a sharpness: for each patch, or one pair for all."""
     count, pictured, size, _ = patches.shape
     batch = np.empty((count, len(PLANE_NAMES), size, size), np.float32)
-    np.subtract(patches, PLANE_MEANS[:pictured, None, None], out=batch[:, :pictured])
-    batch[:, :pictured] *= PLANE_GAINS[:pictured, None, None]
+    for plane in range(pictured):
+        batch[:, plane] = _INPUTS[plane].take(patches[:, plane])
     batch[:, pictured:] = pen_planes(pens).reshape(-1, 2, 1, 1)
     return batch
 

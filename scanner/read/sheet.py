@@ -30,7 +30,7 @@ MOSTLY_HIDDEN = Failure(PhotoMsg.MOSTLY_HIDDEN)
 
 def read_marks(separated: Separated, view: View) -> Outcome:
     design, blank, patches = separated.design, separated.design.blank, Patches.of(separated)
-    likely = with_leftover_ink(chances(patches), separated, patches)
+    likely = with_leftover_ink(chances(patches), patches)
     hexes = read_hexes(design, likely.hexes, view.unseen_hexes)
     if len(hexes.hidden) > MAX_HIDDEN_SHARE * len(blank.map.region_of):
         return MOSTLY_HIDDEN
@@ -42,7 +42,8 @@ def read_marks(separated: Separated, view: View) -> Outcome:
     questions = [*_questions_on_hexes(sheet, hexes), *boxes.questions]
     sheet = replace(sheet, doubts=tuple(as_doubts(questions, radius)))
     if design.frame.sums:
-        sheet = with_sums(sheet, read_fields(separated, view.unseen_sums, unmarked_counts(sheet)), runners_up)
+        fields = read_fields(separated, patches.pen, view.unseen_sums, unmarked_counts(sheet))
+        sheet = with_sums(sheet, fields, runners_up)
     on_the_whole = as_doubts(list(_questions_on_the_whole(sheet, view, runners_up)), radius)
     return replace(sheet, doubts=sorted_by_impact(replace(sheet, doubts=(*sheet.doubts, *on_the_whole))))
 

@@ -1,7 +1,6 @@
 """Decide which sides the player inked as barriers."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from math import prod
 
 from steamrollers.messages import DoubtMsg
@@ -17,15 +16,9 @@ from steamrollers.templates.hexes import Edge, Hex
 EVEN = 0.5
 
 
-@dataclass(frozen=True)
-class WallReading:
-    inked: Barriers
-    questions: tuple[Question, ...]
-
-
 def read_walls(
     design: Design, rows: Mapping[Hex, Array], hidden: frozenset[Hex], scribbled: frozenset[Hex]
-) -> WallReading:
+) -> tuple[Barriers, list[Question]]:
     blank = design.blank
     open_sides = [edge for edge in blank.map.edges if edge not in blank.barriers]
     chances = {edge: _chance(edge, rows, hidden) for edge in open_sides if not hidden.issuperset(edge)}
@@ -36,14 +29,10 @@ def read_walls(
         inked = frozenset()
     in_the_clear = {edge: likely for edge, likely in chances.items() if edge not in by_a_cover}
     questions = list(_questions(in_the_clear, bool(blank.barriers), scribbled))
-    for edge in by_a_cover:
-        why = DoubtMsg.EDGE_COUNTED if inked else DoubtMsg.EDGE_NOT_COUNTED
-        questions.append(Question(edge, DoubtKind.HIDDEN, why, spots=design.layout.edge(edge)))
-    for edge in open_sides if inked else ():
-        if edge not in chances:
-            why = DoubtMsg.SIDE_HIDDEN
-            questions.append(Question(edge, DoubtKind.HIDDEN, why, spots=design.layout.edge(edge)))
-    return WallReading(inked, tuple(questions))
+    whys = dict.fromkeys(by_a_cover, DoubtMsg.EDGE_COUNTED if inked else DoubtMsg.EDGE_NOT_COUNTED)
+    whys |= {edge: DoubtMsg.SIDE_HIDDEN for edge in open_sides if inked and edge not in chances}
+    questions += [Question(at, DoubtKind.HIDDEN, why, spots=design.layout.edge(at)) for at, why in whys.items()]
+    return inked, questions
 
 
 def _chance(edge: Edge, rows: Mapping[Hex, Array], hidden: frozenset[Hex]) -> float:

@@ -10,9 +10,9 @@ import pytest
 
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read import patches
+from steamrollers.scanner.read.measure import Pen
 from steamrollers.scanner.read.networks import MODELS, forward, logits
 from steamrollers.scanner.read.numbers import NUMBER_HEIGHT_PX, NUMBER_WIDTH_PX, SYMBOLS, number_input
-from steamrollers.scanner.read.pen import Pen
 from tests.helpers import ROOT
 from training.recipe import RECIPES, WHOLE
 

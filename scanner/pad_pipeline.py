@@ -84,7 +84,7 @@ def _reading(rgb: Pyramid, grey: Pyramid, claim: _Claim, keeps_pictures: bool, s
     design, warp = pad.design, located.warp
     separated = separate(plain := remove_print(flat, pad), design)
     steps.separated(flat, separated)
-    view = pad_view_of(grey.image, flat, separated, warp, pad, located.mismatched, differing.hexes)
+    view = pad_view_of(grey.image, flat, separated, warp, pad, located.mismatched - differing.hexes)
     outcome = read_marks(separated, view)
     if isinstance(outcome, Sheet):
         outcome = _with_pad_doubts(outcome, claim)

@@ -213,6 +213,7 @@ class DoubtMsg:
     HEX_HIDDEN = _("This hex is covered, in glare or out of the picture. It was read as {read:mark}.")
     HEX_SCRIBBLED = _("Track here seems to be scribbled out, or covered. It was read as {read:mark}.")
     HEX_UNCLEAR = _("The track here is unclear; it may be {other:mark}. It was read as {read:mark}.")
+    HEXES_UNCLEAR = _("The track in these hexes is not quite clear. Compare each with the photo.")
     HEX_UNCLEAR_ANY = _("The track here is unclear. It was read as {read:mark}.")
     INK_BY_BOX = _("There is ink near box {box} that marks no box. The count was read as {read}.")
     INK_BY_ENGINE = _("There is ink by the engine that marks none of its boxes. Only the boxes were counted.")

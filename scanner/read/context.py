@@ -40,6 +40,7 @@ class Thresholds(NamedTuple):
     """Probabilities above which something is a doubt. Training fits them on held-out sheets."""
 
     wrong_piece: float
+    suspect_piece: float  # lower, for a piece that there is other cause to suspect
     wrong_side: float
     wrong_mark: float
     scribbled: float
@@ -89,7 +90,6 @@ def chances(sheet: Patches) -> Chances:
     hexes, boxes = mean_log_odds(_members(), of_one_sheet, relations(sheet.design))
     shifts = config("sheet")["prior_shifts"]  # training has far more mishaps than games do
     boxes[..., columns.TAKEN_BACK] += shifts["taken_back"]
-    boxes[..., columns.BOX_HIDDEN] += shifts["box_hidden"]
     if sheet.design.is_learnt:  # without its print, bare paper looks covered; `pad_view` measures what is
         hexes[..., columns.HEX_HIDDEN] += shifts["hidden_on_a_pad"]
         boxes[..., columns.BOX_HIDDEN] += shifts["hidden_on_a_pad"]

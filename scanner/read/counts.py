@@ -41,9 +41,7 @@ class BoxRow(NamedTuple):
         hidden = unseen | (chances[:, columns.BOX_HIDDEN] > limits.box_hidden)
         risks = np.minimum(counts, 1 - counts)
         marked = (counts > 1 - counts) & ~(hidden & (risks > limits.possible))
-        taken_back = ~hidden & (
-            (1 - chances[:, columns.EMPTY]) * chances[:, columns.TAKEN_BACK] > limits.taken_back
-        )
+        taken_back = ~hidden & (1 - chances[:, columns.EMPTY] - counts > limits.taken_back)
         centres, shown = np.array([box.centre for box in boxes]), np.flatnonzero(marked & ~hidden)
         marks, numbered = [boxes[n] for n in shown.tolist()], chances[shown, columns.NUMBER]
         return cls(centres, marked, risks * ~hidden, hidden, taken_back, marks, numbered)
@@ -112,10 +110,7 @@ class CountReading:
 
     @cached_property
     def _is_score_track(self) -> bool:
-        if (
-            not (self._is_order_sure and self._last > self._first_empty)
-            or self._boxes.hidden[: self._last].any()
-        ):
+        if not self._is_order_sure or self._last <= self._first_empty or self._boxes.hidden[: self._last].any():
             return False
         has_jumps = (self._steps > 1).mean() >= MIN_SHARE_OF_JUMPS
         return bool(has_jumps and self._may_end_on_a_total and not self._goes_by_blocks)

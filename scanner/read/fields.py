@@ -8,7 +8,7 @@ import numpy as np
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.core.expected_print import clear_of_print
 from steamrollers.scanner.read.ink import BARE_INK
-from steamrollers.scanner.read.leftover import MIN_PEN_STRENGTH
+from steamrollers.scanner.read.ink_check import MIN_PEN_STRENGTH
 from steamrollers.scanner.read.measure import Pen
 from steamrollers.scanner.read.numbers import NoNumber, Readings, Value, likeliest, places_beside, read_numbers
 from steamrollers.scanner.read.separate import DARKEST, PRINTED, Separated

@@ -16,7 +16,7 @@ from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Mark, Place
 from steamrollers.templates.board import Barriers
 from steamrollers.templates.design import Design
-from steamrollers.templates.hexes import Hex, Piece, Point
+from steamrollers.templates.hexes import Hex, Piece
 
 
 class HexReading(NamedTuple):
@@ -28,11 +28,14 @@ class HexReading(NamedTuple):
     sketches: dict[Hex, Piece]  # lines that were not counted, but might be
 
 
-def read_hexes(design: Design, chances: Array, unseen: Array) -> HexReading:
-    """`unseen` marks the hexes that lie outside the picture or could not be located."""
+def read_hexes(design: Design, chances: Array, unseen: Array, odd: Array) -> HexReading:
+    """`unseen` hexes lie outside the picture or could not be located. `odd` ones are unlike the rest."""
     board, limits = design.blank.map, thresholds()
     rows = dict(zip(board.region_of, chances, strict=True))
-    hidden = frozenset(compress(rows, unseen | (chances[:, columns.HEX_HIDDEN] > limits.hex_hidden)))
+    is_hidden = unseen | (chances[:, columns.HEX_HIDDEN] > limits.hex_hidden)
+    # Whatever left one piece unclear may have misled the networks elsewhere, and a review is due anyway.
+    has_unclear = (1 - columns.counting_pieces(chances[~is_hidden]).max(1) > limits.wrong_piece).any()
+    hidden, suspects = (frozenset(compress(rows, each)) for each in (is_hidden, odd | has_unclear))
     scribbled = frozenset(compress(rows, chances[:, columns.SCRIBBLED] > limits.scribbled))
     inked, on_sides = read_walls(design, rows, hidden, scribbled)
 
@@ -41,9 +44,7 @@ def read_hexes(design: Design, chances: Array, unseen: Array) -> HexReading:
         if at in board.cities:
             continue
         pieces = columns.counting_pieces(row)
-        piece, question = (
-            _hidden(at, pieces, design.layout.centre(at)) if at in hidden else _seen(at, pieces, row)
-        )
+        piece, question = _hidden(at, pieces, design) if at in hidden else _seen(at, row, at in suspects)
         if piece:
             tracks[at] = piece
         if question:
@@ -52,18 +53,19 @@ def read_hexes(design: Design, chances: Array, unseen: Array) -> HexReading:
             runners_up[at] = others
         line = PIECE_CHOICES[1 + pieces[1:].argmax()]
         is_troubled = question is not None and question.kind is not DoubtKind.UNCLEAR
-        if line and not (piece or is_troubled) and pieces[1:].max() > limits.possible:
+        if line and not (piece or is_troubled) and pieces[1:].max() > limits.suspect_piece:
             sketches[at] = line
     return HexReading(tracks, inked, hidden, (*questions, *on_sides), runners_up, sketches)
 
 
-def _hidden(at: Hex, pieces: Array, centre: Point) -> tuple[Piece | None, Question]:
+def _hidden(at: Hex, pieces: Array, design: Design) -> tuple[Piece | None, Question]:
     piece = PIECE_CHOICES[pieces.argmax()] if 1 - pieces.max() < thresholds().wrong_piece else None
-    return piece, Question(at, DoubtKind.HIDDEN, DoubtMsg.HEX_HIDDEN(read=piece or ""), spots=[centre])
+    why = DoubtMsg.HEX_HIDDEN(read=piece or "")
+    return piece, Question(at, DoubtKind.HIDDEN, why, spots=[design.layout.centre(at)])
 
 
-def _seen(at: Hex, pieces: Array, row: Array) -> tuple[Piece | None, Question | None]:
-    limits = thresholds()
+def _seen(at: Hex, row: Array, is_suspect: bool) -> tuple[Piece | None, Question | None]:
+    limits, pieces = thresholds(), columns.counting_pieces(row)
     best, second = (PIECE_CHOICES[n] for n in np.argsort(-pieces)[:2])
     scribbled, doubled, stray = row[[columns.SCRIBBLED, columns.DOUBLED, columns.STRAY]]
     if scribbled > max(limits.scribbled, doubled):
@@ -72,9 +74,10 @@ def _seen(at: Hex, pieces: Array, row: Array) -> tuple[Piece | None, Question | 
         return best, Question(at, DoubtKind.DOUBLED, DoubtMsg.TWO_PIECES(read=best or ""))
     if stray > limits.stray or doubled > limits.doubled:
         return best, Question(at, DoubtKind.UNEXPLAINED, DoubtMsg.STRAY_INK(read=best or ""))
-    if 1 - pieces.max() > limits.wrong_piece:
+    if (risk := 1 - pieces.max()) > (limits.suspect_piece if is_suspect else limits.wrong_piece):
         why = DoubtMsg.HEX_UNCLEAR(other=second or "", read=best or "")
-        return best, Question(at, DoubtKind.UNCLEAR, why, {at: _rivals(pieces, best)})
+        together = DoubtMsg.HEXES_UNCLEAR if risk <= limits.wrong_piece else None
+        return best, Question(at, DoubtKind.UNCLEAR, why, {at: _rivals(pieces, best)}, why_together=together)
     return best, None
 
 

@@ -30,15 +30,9 @@ _NEAR_INK = np.ones((7, 7), np.uint8)
 
 
 def pad_view_of(
-    grey: Array,
-    flat: Array,
-    sheet: Separated,
-    warp: Warp,
-    pad: LearntPad,
-    mismatched: Collection[Hex],
-    differing: Collection[Hex],
+    grey: Array, flat: Array, sheet: Separated, warp: Warp, pad: LearntPad, mismatched: Collection[Hex]
 ) -> View:
-    """`mismatched` landmarks may be covered or written on. At `differing` hexes the print itself is unlike."""
+    """`mismatched` landmarks may be covered or written on."""
     design, view = pad.design, view_of(grey, warp, pad.design)
     canvas, layout = Canvas(design.frame.picture_area), design.layout
     is_inked = cv2.dilate((sheet.planes[DARKEST] > BARE_INK + PLAIN_INK).view(np.uint8), _NEAR_INK)
@@ -55,7 +49,7 @@ def pad_view_of(
 
     in_hexes = visibility(hexes)
     usual = np.sort(in_hexes)[3 * len(in_hexes) // 4]
-    is_mismatched = np.array([at in mismatched and at not in differing for at in layout.centres])
+    is_mismatched = np.array([at in mismatched for at in layout.centres])
     is_bare = np.array([is_inked[canvas.window(box)].mean() < MARKED_SHARE for box in boxes], bool)
     on_the_map = canvas.window(design.frame.map_area)
     return replace(

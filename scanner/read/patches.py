@@ -13,7 +13,7 @@ from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.read.ink import BARE_INK
 from steamrollers.scanner.read.measure import Ink, Pen, estimate_pen, measure_ink
 from steamrollers.scanner.read.separate import DARKEST, MEDIAN_LIGHT, NO_COLOUR, PRINTED, Separated
-from steamrollers.templates.design import Design, Frame, PageFormat
+from steamrollers.templates.design import Design, Frame
 from steamrollers.templates.geometry import Rect, around
 from steamrollers.templates.hexes import Point
 
@@ -61,8 +61,7 @@ def markable_centres(frame: Frame) -> list[Point]:
 
 def box_places(design: Design) -> dict[str, tuple[Rect, ...]]:
     """All that the box network looks at, in the order of its patches."""
-    site_code = design.SITE_CODE if isinstance(design, PageFormat) else None
-    return {**markable(design.frame), "tiles": _tiles(design.frame, design.is_learnt, site_code)}
+    return {**markable(design.frame), "tiles": _tiles(design.frame, design.is_learnt)}
 
 
 def all_box_places(design: Design) -> list[Rect]:
@@ -75,7 +74,7 @@ def box_groups(design: Design) -> Array:
 
 
 @lru_cache(maxsize=MAX_DESIGNS)
-def _tiles(frame: Frame, is_learnt: bool, site_code: Rect | None) -> tuple[Rect, ...]:
+def _tiles(frame: Frame, is_learnt: bool) -> tuple[Rect, ...]:
     """Where a player might write a count in place of marking it, clear of the fields that are for writing.
 
     A learnt pad has fields that we know nothing of, so only the paper close to its boxes is tiled.
@@ -85,7 +84,6 @@ def _tiles(frame: Frame, is_learnt: bool, site_code: Rect | None) -> tuple[Rect,
     fields |= {field.grown(SPILL_UNITS) for field in frame.sums.values() if is_learnt}
     if is_learnt:  # without the print, a mark in its box looks like any other writing
         fields |= {box.grown(SPILL_UNITS) for row in rows for box in row}
-    captions = set(frame.varying) - {site_code}
     canvas, tiles = Canvas(frame.picture_area), []
     is_new = np.ones(canvas.size[::-1], bool)
     for centre in markable_centres(frame):
@@ -96,7 +94,7 @@ def _tiles(frame: Frame, is_learnt: bool, site_code: Rect | None) -> tuple[Rect,
             for x in _steps(area.x, area.width, frame.width):
                 tile = Rect(x, y, TILE_UNITS, TILE_UNITS)
                 is_clear = not any(map(tile.overlaps, fields))
-                is_clear &= not any(caption.holds(tile.centre) for caption in captions)
+                is_clear &= not any(caption.holds(tile.centre) for caption in frame.varying)
                 if is_clear and is_new[canvas.window(tile)].mean() > MIN_NEW_SHARE:
                     is_new[canvas.window(tile)] = False
                     tiles.append(tile)

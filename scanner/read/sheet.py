@@ -9,7 +9,7 @@ from steamrollers.scanner.read.boxes import read_boxes
 from steamrollers.scanner.read.context import chances
 from steamrollers.scanner.read.fields import read_fields
 from steamrollers.scanner.read.hexes import HexReading, read_hexes
-from steamrollers.scanner.read.leftover import with_leftover_ink
+from steamrollers.scanner.read.ink_check import check_ink
 from steamrollers.scanner.read.numbers import read_numbers
 from steamrollers.scanner.read.patches import Patches
 from steamrollers.scanner.read.questions import Question, Rivals, as_doubts
@@ -30,8 +30,8 @@ MOSTLY_HIDDEN = Failure(PhotoMsg.MOSTLY_HIDDEN)
 
 def read_marks(separated: Separated, view: View) -> Outcome:
     design, blank, patches = separated.design, separated.design.blank, Patches.of(separated)
-    likely = with_leftover_ink(chances(patches), patches)
-    hexes = read_hexes(design, likely.hexes, view.unseen_hexes)
+    likely, odd = check_ink(chances(patches), patches)
+    hexes = read_hexes(design, likely.hexes, view.unseen_hexes, odd)
     if len(hexes.hidden) > MAX_HIDDEN_SHARE * len(blank.map.region_of):
         return MOSTLY_HIDDEN
     boxes = read_boxes(design, likely.boxes, view.unseen_boxes, partial(read_numbers, separated))

@@ -9,7 +9,7 @@ import numpy as np
 from steamrollers.scanner.core.cache_limits import MAX_DESIGNS
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.core.expected_print import bare_mask
-from steamrollers.scanner.read.ink import halved, thin_lines
+from steamrollers.scanner.read.ink import BARE_INK, halved, thin_lines
 from steamrollers.templates.design import Design
 
 # Lines are sought at half resolution, among pixels that stand out from the noise.
@@ -17,6 +17,7 @@ WIDEST_PX, MIN_CONTRAST, NOISE_MULTIPLE = 5, 9, 1.5
 ANGLE_STEP, MIN_VOTES, MAX_CANDIDATES, FIT_REACH_PX = np.radians(0.5), 45, 144, 1.6
 # A streak shows along this share of the bare paper that it crosses: in all, and where nobody would draw.
 MIN_SHARE, MIN_SHARE_OUTSIDE, MIN_OUTSIDE_PX = 0.86, 0.7, 8
+RUN_PX, MORE_INK = 15, 1.3  # where a stretch so long has so much more ink than the rest, track may lie under it
 BOX_REACH_UNITS = 2  # how far a stroke through boxes may overshoot
 
 
@@ -24,7 +25,10 @@ def with_streaks(printed: Array, darkest: Array, design: Design) -> Array:
     """Drawn into the expected print, they are discounted as any print is."""
     printed = printed.copy()
     for point, along in _streaks(halved(thin_lines(darkest, WIDEST_PX)), design):
-        strip = _strip(2 * point + 0.5, along, printed.shape)
+        rows, columns = _strip(2 * point + 0.5, along, printed.shape)
+        ink = np.convolve(darkest[rows, columns].mean(1) - BARE_INK, np.ones(RUN_PX), "same")
+        is_alone = ink < MORE_INK * np.median(ink)
+        strip = rows[is_alone], columns[is_alone]
         printed[strip] = np.maximum(printed[strip], np.median(darkest[strip].max(1)))
     return printed
 

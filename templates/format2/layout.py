@@ -34,7 +34,7 @@ SITE_CODE = Rect(114, 176, 11, 11)
 NOTES = Rect(13, 188.6, 102, 6.8)
 SUM_GAP = 3.2
 SUM_FIELDS = dict(zip(SUMS, NOTES.split(len(SUMS), SUM_GAP), strict=True))
-VARYING = (Rect(69, 9.2, 46.5, 3), Rect(82, 181.8, 43.5, 5.6), SITE_CODE)  # the caption, and the site's note
+VARYING = (Rect(69, 9.2, 46.5, 3), Rect(82, 181.8, 43.5, 5.6))  # the caption, and the site's note
 
 BOX_SIZE, BOX_PITCH, BOX_LINE = 4.5, 5.3, 0.24
 WAGON_BOXES, WAGON_PITCH, ROW_PITCH = 5, 30.6, 7.0

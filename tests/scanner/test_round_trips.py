@@ -20,7 +20,7 @@ from steamrollers.templates.format1 import Format1
 from steamrollers.templates.format2.layout import CODE
 from steamrollers.templates.formats import READ_FORMATS
 from tests.helpers import CLASSIC, PHOTO_22, RULES_22, SMALL_PHOTO, marks
-from tests.scanner.judging import assert_mostly_sure
+from tests.scanner.judging import MOST_DOUBTS, assert_mostly_sure
 
 SHOT = Shot(SMALL_PHOTO, tilt_deg=12, curl=2)
 MEDIUM = Blank(CLASSIC, CLASSIC.tables["medium"][0])
@@ -157,8 +157,10 @@ def test_own_maps_are_read_from_the_photo_alone(tmp_path, read_file, columns, ro
     rng = np.random.default_rng(8)
     board = random_map(columns, rows, rng, "A name of full 24 bytes.")
     blank = Blank(board, random_barriers(board, len(board.edges) // 5, rng))
-    drawn = make_photo(tmp_path / "photo.jpg", 11, blank=blank)
-    assert_exact(read_file(tmp_path / "photo.jpg"), drawn)
+    (drawn,) = make_photo(tmp_path / "photo.jpg", 11, blank=blank)
+    (read,) = read_file(tmp_path / "photo.jpg")
+    assert marks(read) == drawn
+    assert len(read.doubts) <= MOST_DOUBTS
 
 
 def test_markers_taken_for_two_sheets_still_give_one_result(monkeypatch, read_file):

@@ -25,9 +25,9 @@ def sides_in_doubt(chances, scribbled=()):
     for edge, chance in chances.items():
         for at, other in (edge, edge[::-1]):
             scores[at][columns.INKED_SIDES][at.side_facing(other)] = chance
-    walls = read_walls(PRINTED_FORMAT(Blank(CLASSIC)), scores, frozenset(), frozenset(scribbled))
-    assert walls.inked == set(chances)
-    return [question.place for question in walls.questions]
+    inked, questions = read_walls(PRINTED_FORMAT(Blank(CLASSIC)), scores, frozenset(), frozenset(scribbled))
+    assert inked == set(chances)
+    return [question.place for question in questions]
 
 
 def test_a_scribble_that_spills_over_a_side_is_no_sure_barrier():

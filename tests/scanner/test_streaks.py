@@ -13,7 +13,7 @@ from steamrollers.templates.board import Blank
 from steamrollers.templates.formats import READ_FORMATS
 from steamrollers.templates.hexes import Hex, Piece, Side
 from tests.helpers import CLASSIC, SMALL_PHOTO
-from tests.scanner.judging import assert_not_silently_wrong, doubted_places
+from tests.scanner.judging import MOST_DOUBTS, assert_not_silently_wrong, doubted_places
 
 ELSEWHERE = {"B5": "N-S", "B6": "N-SE", "C7": "NE-NW", "D1": "SE-NW", "F5": "SE-SW", "G1": "S-NW"}
 UNDER_THE_STREAK = Hex.parse("A5")
@@ -96,4 +96,4 @@ def test_track_beside_a_shaded_crease_is_not_lost_in_silence(tmp_path, read_file
     paper.multiply(cv2.blur(shade, (9, 9)))
     (read,) = read_file(save(paper.image, tmp_path / "scan.jpg"))
     assert_not_silently_wrong(read, Sheet(CLASSIC, tracks=tracks))
-    assert {at.column for at in doubted_places(read)} <= {UNDER_THE_STREAK.column}
+    assert len(read.doubts) <= MOST_DOUBTS

@@ -19,6 +19,7 @@ def test_true_chances_are_doubted_from_where_a_doubt_is_the_cheaper(cost):
 
 
 def test_the_reader_takes_its_thresholds_from_the_config(monkeypatch, desk):
-    monkeypatch.setitem(config("sheet")["thresholds"], "wrong_piece", 0)
+    for name in ("wrong_piece", "suspect_piece"):
+        monkeypatch.setitem(config("sheet")["thresholds"], name, 0)
     sheet = desk.write().read()
     assert set(sheet.tracks) <= doubted_places(sheet)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from simulator.paper import PENS
 from steamrollers.messages import DoubtMsg
 from steamrollers.render.breakdown import describe_doubts
 from steamrollers.scanner.read import network_columns as columns
@@ -73,7 +74,10 @@ def networks(monkeypatch, read_file):
 @pytest.fixture
 def other_marks(monkeypatch):
     """For made-up marks that are not those in the photo, whose ink would be left over."""
-    monkeypatch.setattr("steamrollers.scanner.read.sheet.with_leftover_ink", lambda chances, *_: chances)
+    monkeypatch.setattr(
+        "steamrollers.scanner.read.sheet.check_ink",
+        lambda chances, _: (chances, np.zeros(len(chances.hexes), bool)),
+    )
 
 
 def only_doubt(sheet):
@@ -128,9 +132,31 @@ def test_a_whole_piece_that_the_networks_pass_over_is_left_over(networks):
 
 def test_a_piece_that_is_unlikely_but_would_score_is_asked_about(networks):
     limits, row = thresholds(), networks.hexes[Hex.parse("B3")]
-    row[columns.EMPTY] = SURE - np.log(limits.possible * limits.wrong_piece) / 2
+    row[columns.EMPTY] = SURE - np.log(limits.suspect_piece * limits.wrong_piece) / 2
     row[columns.HEX_DEBRIS] = SURE
     assert [doubt.message.code for doubt in networks.read().doubts] == [DoubtMsg.SKETCH.code]
+
+
+def slightly_unsure(networks, *places):
+    limits = thresholds()
+    for at in places:
+        networks.piece(at, "NE-SE", SURE + np.log(limits.suspect_piece * limits.wrong_piece) / 2)
+
+
+def test_slight_risks_are_one_further_doubt_only_where_another_piece_is_unclear(networks):
+    slightly_unsure(networks, "C4", "D2")
+    assert networks.read().doubts == ()
+    networks.piece("B3", "NE-SW", SURE - 1)
+    asked = {doubt.message.code: {doubt.where, *doubt.also} for doubt in networks.read().doubts}
+    assert asked == {DoubtMsg.HEX_UNCLEAR.code: {"B3"}, DoubtMsg.HEXES_UNCLEAR.code: {"C4", "D2"}}
+
+
+@pytest.mark.parametrize(("pen", "doubted"), [("blue", []), ("red", ["B3"])])
+def test_a_slight_risk_is_a_doubt_if_the_piece_is_in_another_colour(networks, desk, pen, doubted):
+    at = Hex.parse("B3")
+    desk.write(SHEET.with_track(at, None)).paper.write(desk.hand.track(at, SHEET.tracks[at]), PENS[pen])
+    slightly_unsure(networks, "B3")
+    assert [doubt.where for doubt in desk.read().doubts] == doubted
 
 
 def test_a_piece_that_may_be_there_is_not_passed_over_in_silence(networks):

@@ -14,8 +14,8 @@ from training.dataset import Games
 # They are low, since the simulator draws mishaps far more often than they happen at a table.
 SILENT_ERROR_COST, MISSED_MISHAP_COST = 5, 3
 # No other check shows a second piece. Wrong marks come several to a row, and one doubt covers them all.
-# A suspect piece is seldom the only cause of a review, and all of them make one doubt.
-OTHER_COSTS = {"doubled": 10, "wrong_mark": 3, "wrong_piece": 4, "suspect_piece": 35}
+# Suspect and odd pieces are seldom the only cause of a review, and all of them make one doubt.
+OTHER_COSTS = {"doubled": 10, "wrong_mark": 3, "wrong_piece": 4, "suspect_piece": 35, "odd_piece": 90}
 CANDIDATES = np.geomspace(0.01, 0.8, 60)
 SMOOTHING = 0.25  # of the logarithm of a risk, or a few places would set each threshold
 OUTSIDE_THE_RANGE = 0.08  # the share of wrong readings whose truth may be less likely than `possible`
@@ -62,7 +62,8 @@ def checks(members: Sequence[Mapping[str, Array]], held_out: Iterable[Games]) ->
         is_wrong = chance.argmax(1) != truth.argmax(1)
         found[name] = Check(1 - chance.max(1), is_wrong, OTHER_COSTS.get(name, SILENT_ERROR_COST))
         of_the_truth.append((chance * truth).sum(1)[is_wrong])
-    found["suspect_piece"] = found["wrong_piece"]._replace(cost=OTHER_COSTS["suspect_piece"])
+    for name in ("suspect_piece", "odd_piece"):
+        found[name] = found["wrong_piece"]._replace(cost=OTHER_COSTS[name])
     of_hexes = {"scribbled": columns.SCRIBBLED, "doubled": columns.DOUBLED, "stray": columns.STRAY}
     of_boxes = {"taken_back": columns.TAKEN_BACK, "numbers": columns.NUMBER, "writing": columns.WRITING}
     for flags, chance, truth in (

@@ -13,17 +13,17 @@ import numpy as np
 from steamrollers.scanner.core.cache_limits import MAX_DESIGNS
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.measure import Ink, Pen, unlikeness
+from steamrollers.scanner.read.measure import NOISE, Ink, Pen, unlikeness
 from steamrollers.scanner.read.network_columns import EMPTY, HEX_LOOK, INKED_SIDES, PIECE, PIECE_CHOICES
 from steamrollers.scanner.read.networks import MODELS, box_scores, config, hex_scores, sigmoid, softmax
-from steamrollers.scanner.read.patches import Patches, box_groups, box_places, pen_planes, print_shown
+from steamrollers.scanner.read.patches import Patches, box_groups, box_places, pen_planes
 from steamrollers.templates.board import COUNTS
 from steamrollers.templates.design import Design
 from steamrollers.templates.hexes import SIDES, Edge
 
 MAX_LOG_ODDS = 12  # so that the sheet can overrule any one place
 ROUNDS, RELATIONS, POOLS = 3, 6, 8
-NOISE, MUCH_INK_PX, COLOUR_GAIN = 3, 40, 8  # of the measured ink; the first is in levels
+MUCH_INK_PX, COLOUR_GAIN, HEAVY_MARK = 40, 8, 1.45  # of the measured ink
 TOUCHING_UNITS = 10.0  # between the centres of boxes and tiles
 
 _CITY, _RIM, _BARRIER = -1, -2, -3  # what lies beyond a side, if no hex that takes track does
@@ -40,7 +40,8 @@ class Thresholds(NamedTuple):
     """Probabilities above which something is a doubt. Training fits them on held-out sheets."""
 
     wrong_piece: float
-    suspect_piece: float  # lower, for a piece that there is other cause to suspect
+    suspect_piece: float  # on a sheet with an unclear piece
+    odd_piece: float  # for one that is unlike the others
     wrong_side: float
     wrong_mark: float
     scribbled: float
@@ -89,12 +90,19 @@ def chances(sheet: Patches) -> Chances:
     of_one_sheet = Evidence(*(part[:, None] for part in evidence(sheet)))
     hexes, boxes = mean_log_odds(_members(), of_one_sheet, relations(sheet.design))
     shifts = config("sheet")["prior_shifts"]  # training has far more mishaps than games do
-    boxes[..., columns.TAKEN_BACK] += shifts["taken_back"]
+    boxes[~_heavy_marks(sheet, boxes[:, 0]), :, columns.TAKEN_BACK] += shifts["taken_back"]
     if sheet.design.is_learnt:  # without its print, bare paper looks covered; `pad_view` measures what is
         hexes[..., columns.HEX_HIDDEN] += shifts["hidden_on_a_pad"]
         boxes[..., columns.BOX_HIDDEN] += shifts["hidden_on_a_pad"]
         boxes[..., columns.WRITING] += shifts["writing_on_a_pad"]  # dividing out the print leaves traces
     return as_chances(hexes[:, 0], boxes[:, 0])
+
+
+def _heavy_marks(sheet: Patches, log_odds: Array) -> Array:
+    """Those with far more ink than the player's others, as a mark has that was crossed out."""
+    ink, is_mark = sheet.in_boxes.middle.mean(1), log_odds[:, columns.CONTENT].argmax(1) != EMPTY
+    is_mark &= np.isin(box_groups(sheet.design), COUNTS)
+    return np.asarray(is_mark & (ink > HEAVY_MARK * np.median(ink[is_mark] if is_mark.any() else 0)))
 
 
 def mean_log_odds(
@@ -131,10 +139,10 @@ def _by_relation(pools: Tensor) -> Tensor:
 
 def evidence(sheet: Patches) -> Evidence:
     of_hexes, hexes, moves = _hex_evidence(hex_scores(sheet), sheet.design)
-    of_boxes, boxes = _box_evidence(box_scores(sheet), shown := print_shown(sheet.boxes), sheet.design)
+    of_boxes, boxes = _box_evidence(box_scores(sheet), sheet.in_boxes.shown, sheet.design)
     has_piece, has_mark = hexes[:, EMPTY] < 0, boxes[:, EMPTY] < 0
-    of_hexes = np.hstack([of_hexes, _measured(sheet.in_hexes, sheet.pen, print_shown(sheet.hexes), has_piece)])
-    of_boxes = np.hstack([of_boxes, _measured(sheet.in_boxes, sheet.pen, shown, has_mark)])
+    of_hexes = np.hstack([of_hexes, _measured(sheet.in_hexes, sheet.pen, has_piece)])
+    of_boxes = np.hstack([of_boxes, _measured(sheet.in_boxes, sheet.pen, has_mark)])
     colours = COLOUR_GAIN * np.vstack([sheet.in_hexes.colour, sheet.in_boxes.colour])
     of_the_sheet = np.tile([sheet.design.is_learnt, *pen_planes(sheet.pen)], (len(colours), 1))
     by_kind = np.pad(of_hexes, ((0, len(boxes)), (0, of_boxes.shape[1])))
@@ -215,12 +223,11 @@ def _looks(looks: Array) -> Array:
     return np.asarray(2 * np.column_stack([length, looks[:, 1:] * (4 * length).clip(0, 1)]))
 
 
-def _measured(ink: Ink, pen: Pen, shown: Array, is_mark: Array) -> Array:
-    """In logarithms: how pale its ink is against the marks' and the pen. Glare fades the print as much."""
+def _measured(ink: Ink, pen: Pen, is_mark: Array) -> Array:
+    """In logarithms: how pale its ink is against the marks' and the pen."""
     levels = np.column_stack([ink.stroke, ink.middle[:, -MUCH_INK_PX], ink.anywhere])
     darkness = np.log((levels + NOISE) / (pen.strength + NOISE))
-    faded = np.log(shown / np.median(shown)).clip(max=0) if len(shown) else shown
-    return np.column_stack([unlikeness(darkness[:, :1] - faded[:, None], is_mark), faded, darkness / 2])
+    return np.column_stack([unlikeness(darkness[:, :1] - ink.faded[:, None], is_mark), ink.faded, darkness / 2])
 
 
 def _against_the_marks(looks: Array, is_mark: Array) -> Array:

@@ -1,10 +1,12 @@
 """Decide each hex's piece."""
 
+from dataclasses import replace
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
+from steamrollers.i18n import Message
 from steamrollers.messages import DoubtMsg
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
@@ -35,26 +37,30 @@ def read_hexes(design: Design, chances: Array, unseen: Array, odd: Array) -> Hex
     is_hidden = unseen | (chances[:, columns.HEX_HIDDEN] > limits.hex_hidden)
     # Whatever left one piece unclear may have misled the networks elsewhere, and a review is due anyway.
     has_unclear = (1 - columns.counting_pieces(chances[~is_hidden]).max(1) > limits.wrong_piece).any()
-    hidden, suspects = (frozenset(compress(rows, each)) for each in (is_hidden, odd | has_unclear))
+    max_risks = np.where(odd, limits.odd_piece, limits.suspect_piece if has_unclear else limits.wrong_piece)
+    hidden = frozenset(compress(rows, is_hidden))
     scribbled = frozenset(compress(rows, chances[:, columns.SCRIBBLED] > limits.scribbled))
     inked, on_sides = read_walls(design, rows, hidden, scribbled)
 
-    tracks, questions, runners_up, sketches = {}, [], dict[Place, list[Mark]](), {}
-    for at, row in rows.items():
+    tracks, questions, slight, runners_up, sketches = {}, [], list[Message](), dict[Place, list[Mark]](), {}
+    for (at, row), max_risk in zip(rows.items(), max_risks, strict=True):
         if at in board.cities:
             continue
         pieces = columns.counting_pieces(row)
-        piece, question = _hidden(at, pieces, design) if at in hidden else _seen(at, row, at in suspects)
+        piece, question = _hidden(at, pieces, design) if at in hidden else _seen(at, row, max_risk)
         if piece:
             tracks[at] = piece
         if question:
             questions.append(question)
+            slight += [DoubtMsg.HEX_READ(at=at, read=piece or "")] if question.why_together else []
         elif others := _rivals(pieces, piece):
             runners_up[at] = others
         line = PIECE_CHOICES[1 + pieces[1:].argmax()]
         is_troubled = question is not None and question.kind is not DoubtKind.UNCLEAR
         if line and not (piece or is_troubled) and pieces[1:].max() > limits.suspect_piece:
             sketches[at] = line
+    together = DoubtMsg.HEXES_UNCLEAR(hexes=slight)
+    questions = [replace(each, why_together=together) if each.why_together else each for each in questions]
     return HexReading(tracks, inked, hidden, (*questions, *on_sides), runners_up, sketches)
 
 
@@ -64,7 +70,7 @@ def _hidden(at: Hex, pieces: Array, design: Design) -> tuple[Piece | None, Quest
     return piece, Question(at, DoubtKind.HIDDEN, why, spots=[design.layout.centre(at)])
 
 
-def _seen(at: Hex, row: Array, is_suspect: bool) -> tuple[Piece | None, Question | None]:
+def _seen(at: Hex, row: Array, max_risk: float) -> tuple[Piece | None, Question | None]:
     limits, pieces = thresholds(), columns.counting_pieces(row)
     best, second = (PIECE_CHOICES[n] for n in np.argsort(-pieces)[:2])
     scribbled, doubled, stray = row[[columns.SCRIBBLED, columns.DOUBLED, columns.STRAY]]
@@ -74,7 +80,7 @@ def _seen(at: Hex, row: Array, is_suspect: bool) -> tuple[Piece | None, Question
         return best, Question(at, DoubtKind.DOUBLED, DoubtMsg.TWO_PIECES(read=best or ""))
     if stray > limits.stray or doubled > limits.doubled:
         return best, Question(at, DoubtKind.UNEXPLAINED, DoubtMsg.STRAY_INK(read=best or ""))
-    if (risk := 1 - pieces.max()) > (limits.suspect_piece if is_suspect else limits.wrong_piece):
+    if (risk := 1 - pieces.max()) > max_risk:
         why = DoubtMsg.HEX_UNCLEAR(other=second or "", read=best or "")
         together = DoubtMsg.HEXES_UNCLEAR if risk <= limits.wrong_piece else None
         return best, Question(at, DoubtKind.UNCLEAR, why, {at: _rivals(pieces, best)}, why_together=together)

@@ -6,11 +6,11 @@ import numpy as np
 
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.core.expected_print import clear_of_print
-from steamrollers.scanner.read.ink import thin_lines
+from steamrollers.scanner.read.ink import BARE_INK, thin_lines
 from steamrollers.scanner.read.separate import COLOURS, DARKEST, NO_COLOUR, PRINTED
 
 MIDDLE_SHARE = 1 / 3  # of a patch's width: the radius of what is clear of the neighbours' ink
-PAPER_QUANTILE, PAPER_GRAIN = 1 / 3, 30  # of a patch's pixels; in levels, the most that bare paper measures
+PAPER_QUANTILE, NOISE, PAPER_GRAIN = 1 / 3, 3, 30  # of a patch's pixels; bare paper's least and most levels
 STROKE_PX, PEN_LINE_PX = 8, 3  # the area of the shortest stroke; a width that only a highlighter exceeds
 NEIGHBOURS = (1, 3)  # a few marks that were taken back together resemble each other, but no more
 PEN_RANK = 3  # the pen is measured in the third darkest hex, so that one blot or die does not set it
@@ -23,10 +23,16 @@ class Ink(NamedTuple):
     anywhere: Array  # its darkest stroke
     thin: Array  # the darkest thin stroke in its middle
     colour: Array  # two chromas of the darkest stroke there, as shares of its darkness
+    shown: Array  # the share of its expected print that is there; a slip of white paper leaves no other sign
 
     @property
     def stroke(self) -> Array:
         return self.middle[:, -STROKE_PX]
+
+    @property
+    def faded(self) -> Array:
+        """A logarithm. Glare fades the print as much as the ink."""
+        return np.log(self.shown / np.median(self.shown)).clip(max=0) if len(self.shown) else self.shown
 
 
 class Pen(NamedTuple):
@@ -42,7 +48,7 @@ def measure_ink(patches: Array) -> Ink:
     pixels = patches.reshape(count, planes, size**2)
     is_middle = np.hypot(*(np.mgrid[:size, :size] - (size - 1) / 2)).ravel() < MIDDLE_SHARE * size
     if not count:
-        return Ink(np.empty((0, is_middle.sum())), np.empty(0), np.empty(0), np.empty((0, len(COLOURS))))
+        return Ink(np.empty((0, is_middle.sum())), np.empty(0), np.empty(0), np.empty((0, 2)), np.empty(0))
     is_clear = clear_of_print(patches[:, PRINTED].reshape(-1, size), reach_px=1).reshape(count, -1)
     thin = thin_lines(patches[:, DARKEST].reshape(-1, size), PEN_LINE_PX).reshape(count, -1) * is_clear
     paper = np.sort(pixels[:, DARKEST], kind="stable")[:, [int(PAPER_QUANTILE * size**2)]]
@@ -51,7 +57,9 @@ def measure_ink(patches: Array) -> Ink:
     middle = np.take_along_axis(levels, order, 1).astype(np.float32)
     chromas = np.take_along_axis(pixels[:, COLOURS], order[:, None, -STROKE_PX:], 2).mean(2) - NO_COLOUR
     anywhere, sharp = (np.sort(each, kind="stable")[:, -STROKE_PX] for each in (levels, thin[:, is_middle]))
-    return Ink(middle, anywhere, sharp, chromas / (middle[:, [-STROKE_PX]] + PAPER_GRAIN))
+    ink, due = (np.maximum(pixels[:, plane], BARE_INK) - BARE_INK for plane in (DARKEST, PRINTED))
+    shown = (np.minimum(ink, due).sum(1) + 1) / (due.sum(1) + 1)
+    return Ink(middle, anywhere, sharp, chromas / (middle[:, [-STROKE_PX]] + PAPER_GRAIN), shown)
 
 
 def estimate_pen(hexes: Ink, takes_track: Array) -> Pen:

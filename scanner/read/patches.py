@@ -12,7 +12,7 @@ from steamrollers.scanner.core.cache_limits import MAX_DESIGNS
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.read.ink import BARE_INK
 from steamrollers.scanner.read.measure import Ink, Pen, estimate_pen, measure_ink
-from steamrollers.scanner.read.separate import DARKEST, MEDIAN_LIGHT, NO_COLOUR, PRINTED, Separated
+from steamrollers.scanner.read.separate import MEDIAN_LIGHT, NO_COLOUR, Separated
 from steamrollers.templates.design import Design, Frame
 from steamrollers.templates.geometry import Rect, around
 from steamrollers.templates.hexes import Point
@@ -147,13 +147,6 @@ def network_input(patches: Array, pens: ArrayLike) -> Array:
         batch[:, plane] = _INPUTS[plane].take(patches[:, plane])
     batch[:, pictured:] = pen_planes(pens).reshape(-1, 2, 1, 1)
     return batch
-
-
-def print_shown(patches: Array) -> Array:
-    """The share of each patch's expected print that is there. A slip of white paper leaves no other sign."""
-    ink, printed = (patches[:, plane].astype(np.float32) - BARE_INK for plane in (DARKEST, PRINTED))
-    shown, due = (plane.clip(0).sum((1, 2)) + 1 for plane in (np.minimum(ink, printed), printed))
-    return np.asarray(shown / due)
 
 
 def pen_planes(pen: ArrayLike) -> Array:

@@ -143,8 +143,11 @@ def doubt_summary(sheet: Sheet | None) -> list[Message]:
     if len(sheet.doubts) > 1 and totals.width and all(doubt.is_bounded for doubt in sheet.doubts):
         remark = ScoreMsg.ALL_DOUBTS_EITHER if totals.width == 1 else ScoreMsg.ALL_DOUBTS_RANGE
         remarks.append(remark(low=totals.lowest, high=totals.highest))
-    fixable = sum(len(doubt.places) for doubt in sheet.doubts if doubt.kind in _FIXED_BY_A_RETAKE)
-    if fixable >= RETAKE_FROM_PLACES:
+    fixable = (doubt for doubt in sheet.doubts if doubt.kind in _FIXED_BY_A_RETAKE)
+    if (
+        sum(len(doubt.places) if doubt.kind is DoubtKind.HIDDEN else 1 for doubt in fixable)
+        >= RETAKE_FROM_PLACES
+    ):
         remarks.append(ScoreMsg.RETAKE_ADVISED)
     return remarks
 

@@ -5,7 +5,7 @@ import pytest
 import steamrollers
 from steamrollers.store.catalogue import Store
 from steamrollers.templates.map_file import load_map
-from tests.helpers import without_sums
+from tests.helpers import marks
 
 HERE = Path(__file__).parent
 
@@ -13,7 +13,7 @@ HERE = Path(__file__).parent
 @pytest.mark.parametrize(("name", "total"), [("classic", 41), ("own-map", 27)])
 def test_photos_and_sheet_files(name, total):
     photo, file = steamrollers.score(HERE / f"{name}.jpg", HERE / f"{name}.json")
-    assert without_sums(photo.sheet) == file.sheet
+    assert marks(photo.sheet) == file.sheet
     assert file.score.total == total
 
 

@@ -82,7 +82,7 @@ def test_a_box_scribbled_out_counts_as_empty(desk, box):
     ).read()
     assert marks(sheet) == SHEET
     assert f"Box {box + 1} seems to be scribbled out" in " ".join(doubt.why for doubt in sheet.doubts)
-    assert total_range(sheet) in ((21, 23), (22, 23))
+    assert total_range(sheet) in ((20, 23), (21, 23), (22, 23))  # a neighbour may be doubted with it
 
 
 def test_a_piece_scribbled_out_along_its_length(desk):

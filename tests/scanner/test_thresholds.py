@@ -19,7 +19,7 @@ def test_true_chances_are_doubted_from_where_a_doubt_is_the_cheaper(cost):
 
 
 def test_the_reader_takes_its_thresholds_from_the_config(monkeypatch, desk):
-    for name in ("wrong_piece", "suspect_piece"):
+    for name in ("wrong_piece", "suspect_piece", "odd_piece"):
         monkeypatch.setitem(config("sheet")["thresholds"], name, 0)
     sheet = desk.write().read()
     assert set(sheet.tracks) <= doubted_places(sheet)

@@ -147,14 +147,19 @@ def test_slight_risks_are_one_further_doubt_only_where_another_piece_is_unclear(
     slightly_unsure(networks, "C4", "D2")
     assert networks.read().doubts == ()
     networks.piece("B3", "NE-SW", SURE - 1)
-    asked = {doubt.message.code: {doubt.where, *doubt.also} for doubt in networks.read().doubts}
-    assert asked == {DoubtMsg.HEX_UNCLEAR.code: {"B3"}, DoubtMsg.HEXES_UNCLEAR.code: {"C4", "D2"}}
+    asked = {frozenset({doubt.where, *doubt.also}): doubt.why for doubt in networks.read().doubts}
+    assert set(asked) == {frozenset({"B3"}), frozenset({"C4", "D2"})}
+    assert "empty in C4" in asked[frozenset({"C4", "D2"})]
 
 
-@pytest.mark.parametrize(("pen", "doubted"), [("blue", []), ("red", ["B3"])])
-def test_a_slight_risk_is_a_doubt_if_the_piece_is_in_another_colour(networks, desk, pen, doubted):
+@pytest.mark.parametrize(
+    ("pen", "doubted"),
+    [(PENS["blue"], []), (PENS["red"], ["B3"]), (PENS["blue"]._replace(opacity=0.25), ["B3"])],
+    ids=["like the others", "in another colour", "far paler"],
+)
+def test_a_slight_risk_is_a_doubt_if_the_piece_is_the_odd_one_out(networks, desk, pen, doubted):
     at = Hex.parse("B3")
-    desk.write(SHEET.with_track(at, None)).paper.write(desk.hand.track(at, SHEET.tracks[at]), PENS[pen])
+    desk.write(SHEET.with_track(at, None)).paper.write(desk.hand.track(at, SHEET.tracks[at]), pen)
     slightly_unsure(networks, "B3")
     assert [doubt.where for doubt in desk.read().doubts] == doubted
 

@@ -13,7 +13,7 @@ import steamrollers
 from simulator.scenes import play_on_paper
 from steamrollers.store.catalogue import Store
 from steamrollers.templates.board import Blank
-from tests.helpers import CLASSIC, RULES_22, run, without_sums
+from tests.helpers import CLASSIC, RULES_22, marks, run
 from tests.papers import drawn, fill, photo
 
 SHEET_FILE = RULES_22.read_bytes()
@@ -164,7 +164,7 @@ def test_the_blank_backs_of_a_two_sided_scan_are_skipped(tmp_path, sides):
     front.save(tmp_path / "scan.pdf", save_all=True, append_images=[back, white], quality=90)
     back.save(tmp_path / "scan-back.png")
     results = steamrollers.score(tmp_path)
-    assert [(without_sums(result.sheet), result.page) for result in results] == [(sheet, 1)]
+    assert [(marks(result.sheet), result.page) for result in results] == [(sheet, 1)]
     assert [skipped.page for skipped in results.skipped] == [None, 2, 3]
 
 

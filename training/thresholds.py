@@ -15,7 +15,7 @@ from training.dataset import Games
 SILENT_ERROR_COST, MISSED_MISHAP_COST = 5, 3
 # No other check shows a second piece. Wrong marks come several to a row, and one doubt covers them all.
 # Suspect and odd pieces are seldom the only cause of a review, and all of them make one doubt.
-OTHER_COSTS = {"doubled": 10, "wrong_mark": 3, "wrong_piece": 4, "suspect_piece": 35, "odd_piece": 90}
+OTHER_COSTS = {"doubled": 7, "wrong_mark": 3, "wrong_piece": 4, "suspect_piece": 35, "odd_piece": 90}
 CANDIDATES = np.geomspace(0.01, 0.8, 60)
 SMOOTHING = 0.25  # of the logarithm of a risk, or a few places would set each threshold
 OUTSIDE_THE_RANGE = 0.08  # the share of wrong readings whose truth may be less likely than `possible`

@@ -23,7 +23,7 @@ from steamrollers.templates.hexes import SIDES, Edge
 
 MAX_LOG_ODDS = 12  # so that the sheet can overrule any one place
 ROUNDS, RELATIONS, POOLS = 3, 6, 8
-MUCH_INK_PX, COLOUR_GAIN, HEAVY_MARK = 40, 8, 1.45  # of the measured ink
+MUCH_INK_PX, COLOUR_GAIN = 40, 8  # of the measured ink
 TOUCHING_UNITS = 10.0  # between the centres of boxes and tiles
 
 _CITY, _RIM, _BARRIER = -1, -2, -3  # what lies beyond a side, if no hex that takes track does
@@ -90,19 +90,12 @@ def chances(sheet: Patches) -> Chances:
     of_one_sheet = Evidence(*(part[:, None] for part in evidence(sheet)))
     hexes, boxes = mean_log_odds(_members(), of_one_sheet, relations(sheet.design))
     shifts = config("sheet")["prior_shifts"]  # training has far more mishaps than games do
-    boxes[~_heavy_marks(sheet, boxes[:, 0]), :, columns.TAKEN_BACK] += shifts["taken_back"]
+    boxes[..., columns.TAKEN_BACK] += shifts["taken_back"]
     if sheet.design.is_learnt:  # without its print, bare paper looks covered; `pad_view` measures what is
         hexes[..., columns.HEX_HIDDEN] += shifts["hidden_on_a_pad"]
         boxes[..., columns.BOX_HIDDEN] += shifts["hidden_on_a_pad"]
         boxes[..., columns.WRITING] += shifts["writing_on_a_pad"]  # dividing out the print leaves traces
     return as_chances(hexes[:, 0], boxes[:, 0])
-
-
-def _heavy_marks(sheet: Patches, log_odds: Array) -> Array:
-    """Those with far more ink than the player's others, as a mark has that was crossed out."""
-    ink, is_mark = sheet.in_boxes.middle.mean(1), log_odds[:, columns.CONTENT].argmax(1) != EMPTY
-    is_mark &= np.isin(box_groups(sheet.design), COUNTS)
-    return np.asarray(is_mark & (ink > HEAVY_MARK * np.median(ink[is_mark] if is_mark.any() else 0)))
 
 
 def mean_log_odds(

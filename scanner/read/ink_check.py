@@ -7,35 +7,39 @@ from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.context import Chances
 from steamrollers.scanner.read.measure import NOISE, unlikeness
 from steamrollers.scanner.read.patches import Patches, box_groups
+from steamrollers.templates.board import COUNTS
 
 WHOLE_PIECE_QUANTILE = 0.75  # of the ink in the player's pieces, since sharp curves have little in the middle
 FULL_INK, FILLED_BOX = 0.7, 0.3  # of the pen's strength: in a piece, and as a mean over a box's middle
 MIN_PEN_STRENGTH = 60  # levels; a sheet with little track, or none, says too little of its pen
-# A piece is odd beyond this distance from the others in colour and log darkness, and so many times their own.
-ODD_DISTANCE, ODD_MULTIPLE, COLOUR_WEIGHT = 0.6, 5, 5.6
+# A mark is odd beyond a distance from the others, in colour and logarithms, and so many times their own.
+ODD_PIECE, ODD_MARK, ODD_MULTIPLE, COLOUR_WEIGHT = 0.6, 0.37, 5, 5.6
+ODD_MARK_GAIN, SUSPECTED = 6, 0.4  # on its chance of being taken back, which so stays too low to uncount it
 _HEX_EXPLANATIONS = np.r_[columns.SCRIBBLED, columns.DOUBLED, columns.SKETCHED : columns.INKED_SIDES.stop]
 _BOX_EXPLANATIONS = [columns.BOX_HIDDEN, columns.BOX_DEBRIS]
 
 
 def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array]:
-    """The chances, with stray ink and writing for what is left over; and which hexes have an odd piece."""
-    hexes, boxes = chances.hexes.copy(), chances.boxes.copy()
-    areas = (sheet.in_hexes.middle > FULL_INK * sheet.pen.strength).sum(1)
+    """Also gives which pieces are of another colour or darkness, as a cup's rim, a hair or an erasure is."""
+    hexes, boxes, ink = chances.hexes.copy(), chances.boxes.copy(), sheet.in_hexes
+    areas = (ink.middle > FULL_INK * sheet.pen.strength).sum(1)
     has_piece = columns.counting_pieces(hexes).argmax(1) != columns.EMPTY
     whole_piece = np.quantile(areas[has_piece], WHOLE_PIECE_QUANTILE) if has_piece.any() else np.inf
     hexes[(areas > whole_piece) & ~has_piece & ~hexes[:, _HEX_EXPLANATIONS].round().any(1), columns.STRAY] = 1
+    looks = np.column_stack([COLOUR_WEIGHT * ink.colour, np.log(ink.stroke + NOISE) - ink.faded])
 
-    is_filled = sheet.in_boxes.middle.mean(1) > FILLED_BOX * max(sheet.pen.strength, MIN_PEN_STRENGTH)
-    is_filled &= ~np.isin(box_groups(sheet.design), ("wheels", "tiles"))  # these have print of their own
+    amounts, groups = sheet.in_boxes.middle.mean(1), box_groups(sheet.design)
+    is_filled = amounts > FILLED_BOX * max(sheet.pen.strength, MIN_PEN_STRENGTH)
+    is_filled &= ~np.isin(groups, ("wheels", "tiles"))  # these have print of their own
     is_empty = boxes[:, columns.CONTENT].argmax(1) == columns.EMPTY
     boxes[is_filled & is_empty & ~boxes[:, _BOX_EXPLANATIONS].round().any(1), columns.WRITING] = 1
-    return Chances(hexes, boxes), _odd_pieces(sheet, has_piece)
+    is_odd = _odd_ones(np.log1p(amounts)[:, None], ~is_empty & np.isin(groups, COUNTS), ODD_MARK)
+    taken_back = boxes[:, columns.TAKEN_BACK]
+    np.maximum(taken_back, (ODD_MARK_GAIN * taken_back * is_odd).clip(max=SUSPECTED), out=taken_back)
+    return Chances(hexes, boxes), _odd_ones(looks, has_piece, ODD_PIECE)
 
 
-def _odd_pieces(sheet: Patches, has_piece: Array) -> Array:
-    """Those of another colour or darkness, as a cup's rim, a hair or an erasure is."""
-    ink = sheet.in_hexes
-    looks = np.column_stack([COLOUR_WEIGHT * ink.colour, np.log(ink.stroke + NOISE) - ink.faded])
-    distances = np.linalg.norm(unlikeness(looks, has_piece)[:, : looks.shape[1]], axis=1)
-    usual = np.median(distances[has_piece]) if has_piece.any() else 0
-    return np.asarray(has_piece & (distances > max(ODD_DISTANCE, ODD_MULTIPLE * usual)))
+def _odd_ones(looks: Array, is_mark: Array, distance: float) -> Array:
+    distances = np.linalg.norm(unlikeness(looks, is_mark)[:, : looks.shape[1]], axis=1)
+    usual = np.median(distances[is_mark]) if is_mark.any() else 0
+    return np.asarray(is_mark & (distances > max(distance, ODD_MULTIPLE * usual)))

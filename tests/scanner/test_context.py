@@ -10,7 +10,6 @@ from simulator.paper import PENS, Paper
 from simulator.scenes import save, snap
 from steamrollers.scanner.read import context
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.networks import config
 from steamrollers.scanner.read.patches import TILE_UNITS, box_places
 from steamrollers.scorer.score import find_links
 from steamrollers.scorer.sheet import load_sheet
@@ -47,13 +46,6 @@ def test_a_rubbed_out_link_that_still_shows_is_no_track(tmp_path, read_file, see
     (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO))
     assert read.tracks == left.tracks
     assert doubted_places(read) <= set(link.hexes)  # it would score, so it may be asked about
-
-
-def test_only_a_mark_with_no_more_ink_than_the_others_is_presumed_not_taken_back(desk, monkeypatch):
-    boxes = desk.paper.design.frame.boxes["deliveries"]
-    monkeypatch.setitem(config("sheet")["prior_shifts"], "taken_back", -40)
-    sheet = desk.write(more=desk.hand.taken_back("scribble", boxes[12:13]) * 2).read()
-    assert [(doubt.where, doubt.kind) for doubt in sheet.doubts] == [("deliveries", "scribbled")]
 
 
 def test_no_place_is_compared_with_itself_and_a_box_knows_its_row():

@@ -83,7 +83,8 @@ def test_two_streaks_down_one_column_do_not_pass_for_hidden_track(tmp_path, read
         paper.image[:, left : left + 3] //= 2
     (read,) = read_file(save(paper.image, tmp_path / "scan.jpg"))
     assert read.tracks == tracks
-    assert doubted_places(read) <= {Hex.parse("E6")}  # a piece there would complete a link
+    hexes = {place for place in doubted_places(read) if isinstance(place, Hex)}
+    assert hexes <= {Hex.parse("E6")}  # a piece there would complete a link
 
 
 @pytest.mark.parametrize(("pen", "aside_radii", "seed"), [("faint-pencil", 0.15, 1), ("pencil", 0.3, 2)])

@@ -164,6 +164,17 @@ def test_a_slight_risk_is_a_doubt_if_the_piece_is_the_odd_one_out(networks, desk
     assert [doubt.where for doubt in desk.read().doubts] == doubted
 
 
+@pytest.mark.parametrize("is_heavy", [False, True])
+def test_a_slight_chance_of_being_taken_back_is_a_doubt_if_the_mark_is_the_odd_one_out(
+    networks, desk, is_heavy
+):
+    last, desk.hand.mark = SHEET.deliveries - 1, "slash"
+    crosses = desk.hand.taken_back("heavy cross", [desk.hand.frame.boxes["deliveries"][last]])
+    networks.boxes["deliveries"][last, columns.TAKEN_BACK] = np.log(thresholds().taken_back / 2)
+    sheet = desk.write(more=crosses * is_heavy).read()
+    assert (marks(sheet), [doubt.where for doubt in sheet.doubts]) == (SHEET, ["deliveries"] * is_heavy)
+
+
 def test_a_piece_that_may_be_there_is_not_passed_over_in_silence(networks):
     networks.piece("A7", "SW-NW", SURE - 1)
     sheet = networks.read()

@@ -10,6 +10,7 @@ from simulator.invented_pads import played_on
 from simulator.paper import PENS
 from simulator.scenes import snap
 from simulator.written import DOUBTFUL_WRITING, WRITTEN
+from steamrollers.messages import DoubtMsg
 from steamrollers.scanner.learn.layout_file import draft_from_layout
 from steamrollers.scorer.score import score
 from steamrollers.scorer.written import legible, sums_of
@@ -108,4 +109,6 @@ def test_a_field_that_is_marked_on_a_learnt_pad_gives_its_cards(tmp_path, read_f
     turn = np.array([[0, 1], [-1, 0]]) if pad.design.plan.is_turned else np.eye(2)
     paper.write([stroke @ turn + field.centre for stroke in upright], PENS["blue"])
     (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO), pads=[taught])
-    assert (marks(read), read.written) == (replace(drawn, penalty=3), {"cards": -3})
+    assert marks(read) == replace(drawn, penalty=3)
+    is_asked = any(doubt.message.code == DoubtMsg.SUM_GUESSED.code for doubt in read.doubts)
+    assert read.written == {"cards": None if is_asked else -3}

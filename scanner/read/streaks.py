@@ -46,7 +46,7 @@ def _streaks(thin: Array, design: Design) -> Iterator[tuple[Array, Array]]:
             continue  # an earlier line had its points
         along, point = cv2.fitLine(points[is_near], cv2.DIST_HUBER, 0, 0.01, 0.001).reshape(2, 2)
         points, strip = points[~is_near], _strip(point, along, thin.shape)
-        shows, bare = marked[strip].any(1), is_bare[strip].all(1)
+        shows, bare = np.max(marked[strip], axis=1), is_bare[strip].all(1)
         outside = shows[bare & is_outside[strip].all(1)]
         goes_on = len(outside) >= MIN_OUTSIDE_PX and outside.mean() > MIN_SHARE_OUTSIDE
         if goes_on and shows[bare].mean() > MIN_SHARE:

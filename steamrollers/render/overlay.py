@@ -1,6 +1,6 @@
 """The geometry of a reading drawn over its sheet, in its design's units. SVG and PNG both draw from this."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -24,6 +24,7 @@ LINK_COLOURS = (
     *("#0060c7", "#c93c00", "#00794f", "#a81c9b", "#8a6100", "#007689"),
     *("#c2124e", "#5739c9", "#527500", "#7c3a18", "#243b73", "#6b1740"),
 )
+MAX_ZOOM_OUT, MAX_CLOSE_UPS = 2, 8  # for one doubt
 
 
 class Stroke(NamedTuple):
@@ -125,10 +126,14 @@ class Overlay:
         fields = [rect for name, rect in self.frame.sums.items() if field in (None, name)]
         return around(fields).grown(1.6) if fields else None
 
-    def close_up(self, *places: Place) -> Rect:
-        return around(map(self._close_up, places))
+    def close_ups(self, places: Sequence[Place]) -> list[tuple[Place, Rect]]:
+        """One for all the places, named after the first. Where that would show them too small, one for each."""
+        each = [(place, self.close_up(place)) for place in places]
+        whole = around(view for _, view in each)
+        is_legible = max(whole[2:]) <= MAX_ZOOM_OUT * max(view.width for _, view in each)
+        return [(places[0], whole)] if is_legible or len(places) > MAX_CLOSE_UPS else each
 
-    def _close_up(self, place: Place) -> Rect:
+    def close_up(self, place: Place) -> Rect:
         if not (outline := self.outline(place)):
             return self.frame.picture_area
         if isinstance(place, Engine):

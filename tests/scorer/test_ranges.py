@@ -104,6 +104,11 @@ def test_the_totals_that_the_first_release_froze_into_a_doubt_are_not_shown():
     assert str(describe_doubts(sheet)[0].words) == f"{why} The total could be from 20 to 22; as read it is 22."
 
 
+def test_pieces_that_share_one_slight_doubt_are_no_reason_for_a_new_photo():
+    slight = replace(hidden(*TRACK_HEXES[:6]), kind=DoubtKind.UNCLEAR)
+    assert doubt_summary(replace(SHEET, doubts=(slight,))) == []
+
+
 def test_many_places_advise_a_new_photo():
     assert doubt_summary(replace(SHEET, doubts=(hidden(*TRACK_HEXES[:5]),))) == []
     assert "new photo is quicker" in str(doubt_summary(replace(SHEET, doubts=(hidden(*TRACK_HEXES[:6]),)))[0])

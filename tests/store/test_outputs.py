@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import stat
 import subprocess
@@ -111,6 +112,15 @@ def test_a_report_of_many_games_keeps_its_photos_for_the_sheets_with_doubts(tmp_
     html = (tmp_path / "report.html").read_text("utf-8")
     assert [html.count(part) for part in ("base64", 'class="picture"', 'class="breakdown"')] == [2, 4, 6]
     assert ("Close-up of A1" in html, "To keep this page small" in html) == (True, True)
+
+
+@pytest.mark.parametrize(("other", "shown"), [("A2", ["A1"]), ("G7", ["A1", "G7"])])
+def test_places_that_share_a_doubt_and_lie_far_apart_have_a_close_up_each(tmp_path, other, shown):
+    steamrollers.score(PHOTO_22, save=tmp_path / "game")
+    doubt = {"where": "A1", "why": "Smudged.", "also": [other]}
+    write_sheet(tmp_path / "game/photos/rules-22.json", doubts=[doubt])
+    steamrollers.score(tmp_path / "game", report=tmp_path / "report.html")
+    assert re.findall(r"Close-up of (\w+)", (tmp_path / "report.html").read_text("utf-8")) == shown
 
 
 @pytest.mark.parametrize("suffixes", [(".csv", ".html", ".pdf", ".json"), (".1", ".2", ".png", ".4")])

@@ -153,17 +153,22 @@ class Hand:
         return [stroke for n in places for stroke in self.sign("cross", part[n], rng.uniform(0.25, 0.42))]
 
     def small_cross(self, line: Array) -> list[Array]:
-        """On a line that is not to count, with neither of its arms along that line."""
-        n = int(self.rng.uniform(0.3, 0.7) * len(line))
-        (x, y), arms = normals(line)[n], self.sign("cross", (0, 0), self.rng.uniform(0.3, 0.7))
-        return [line[n] + arm @ rotation(np.arctan2(y, x) + self.rng.normal(0, 0.2)) for arm in arms]
+        """Or two slashes, on a line that is not to count. No arm runs along that line."""
+        rng = self.rng
+        n, size = int(rng.uniform(0.2, 0.8) * len(line)), rng.uniform(0.28, 0.7)
+        (x, y), arms = normals(line)[n], self.sign("cross", (0, 0), size)
+        if rng.random() < 0.3:
+            apart = np.array([0, rng.uniform(0.06, 0.13) * self.layout.radius])
+            arms = [arms[0] - apart, arms[0] + apart]
+        return [line[n] + arm @ rotation(np.arctan2(y, x) + rng.normal(0, 0.25)) for arm in arms]
 
     def scribbled_along(self, line: Array) -> list[Array]:
         """To and fro along a line, or across it, until it is buried."""
         rng, radius = self.rng, self.layout.radius
         if rng.random() < 0.3:
-            spread = rng.uniform(0.06, 0.12) * radius
-            return [jitter(line + rng.normal(0, spread, 2), spread, rng) for _ in range(rng.integers(4, 9))]
+            reach = rng.uniform(0.15, 0.28) * radius  # any less, and it is only a bolder line
+            asides = np.linspace(-reach, reach, rng.integers(4, 9))
+            return [jitter(line + aside * normals(line), reach / 2, rng) for aside in asides]
         if rng.random() < 0.2:  # in a coil
             spine = resample(line[1:-1], 160)
             turns = np.linspace(0, rng.uniform(25, 70), len(spine))

@@ -10,9 +10,10 @@ import numpy as np
 
 from simulator.habits import Play
 from simulator.hand import WAYS_TO_TAKE_BACK
-from simulator.paper import PENS, Pen
+from simulator.paper import PENS, Pen, rubbed_out
 from simulator.strokes import pick
 from steamrollers.scanner.core.canvas import Array
+from steamrollers.scorer.score import find_links
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import Hex
 
@@ -37,6 +38,15 @@ def _any_place(play: Play) -> Array:
     engine = [box for die, box in enumerate(boxes["engine"], 1) if die not in play.sheet.engine]
     empty = [box.centre for box in (*engine, *boxes["deliveries"][play.sheet.deliveries :][:3])]
     return np.array(pick(pick([empty, [*play.hand.layout.centres.values()]], play.rng), play.rng))
+
+
+def _gap(play: Play) -> Array:
+    """Fills in all but one piece, of a link if there is one, and gives the line that it would have."""
+    on_links = [at for link in find_links(play.sheet) for at in link.hexes]
+    at = pick(on_links or list(play.sheet.tracks), play.rng)
+    line, play.sheet = play.line_of(at), play.sheet.with_track(at, None)
+    play.fill_in()
+    return line
 
 
 def _finish_with(play: Play, pen: Pen) -> None:
@@ -80,17 +90,14 @@ def doodle(play: Play) -> None:
 
 
 def piece_buried(play: Play) -> None:
-    play.fill_in()
-    (at,) = play.some_track(1)
-    play.write(play.hand.scribbled_along(play.line_of(at)))
-    play.sheet = play.sheet.with_track(at, None)
+    line = _gap(play)
+    play.write([line, *play.hand.scribbled_along(line)])
 
 
 def small_cross_on_a_piece(play: Play) -> None:
-    play.fill_in()
-    (at,) = play.some_track(1)
-    play.write(play.hand.small_cross(play.line_of(at)))
-    play.sheet = play.sheet.with_track(at, None)
+    play.hand.style = "plain"  # among sleepers, nobody would notice it
+    line = _gap(play)
+    play.write([line, *play.hand.small_cross(line)])
 
 
 def boxes_ruled_off(play: Play) -> None:
@@ -162,11 +169,25 @@ def splash(play: Play) -> None:
     play.paper.spot(_any_place(play))
 
 
+def hair_in_a_gap(play: Play) -> None:
+    play.paper.hair(_gap(play)[[0, -1]])
+
+
+def cup_rim_in_a_gap(play: Play) -> None:
+    play.paper.cup_rim(_gap(play)[[0, -1]])
+
+
+def erasure_in_a_gap(play: Play) -> None:
+    play.pen = PENS["pencil"]
+    play.write([_gap(play)], rubbed_out(play.pen, play.rng))
+
+
 MISHAPS: dict[str, Callable[[Play], None]] = {
     mishap.__name__.replace("_", "-"): mishap
     for mishap in (
         *(pen_runs_dry, another_pen, corners_clipped, ends_by_corners, arrow, doodle, piece_buried),
         *(boxes_taken_back, engine_taken_back, engine_dotted, boxes_ringed, tallies, total_beside_the_boxes),
         *(hair, crumbs, cup_rim, splash, small_cross_on_a_piece, boxes_ruled_off),
+        *(hair_in_a_gap, cup_rim_in_a_gap, erasure_in_a_gap),
     )
 }

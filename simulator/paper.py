@@ -10,7 +10,7 @@ import pypdfium2
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from simulator.strokes import chaikin, normals, pick, rotation, wandering_line
+from simulator.strokes import chaikin, laid_through, normals, pick, rotation, wandering_line
 from steamrollers.i18n import Message, current_translations
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.sheets.pad import PlannedGame, Slot, plan
@@ -62,6 +62,12 @@ HIGHLIGHTS = ((1.0, 0.97, 0.2), (1.0, 0.5, 0.78), (0.5, 0.97, 0.45), (1.0, 0.7, 
 
 def highlighter(rng: Generator, narrowest_mm: float = 2.2, widest_mm: float = 4.4) -> Pen:
     return Pen(pick(HIGHLIGHTS, rng), rng.uniform(narrowest_mm, widest_mm), rng.uniform(0.55, 0.95), 0.05)
+
+
+def rubbed_out(pen: Pen, rng: Generator) -> Pen:
+    """What an eraser leaves of its lines."""
+    opacity, width = pen.opacity * rng.uniform(0.08, 0.3), pen.width_mm * rng.uniform(0.9, 1.5)
+    return pen._replace(opacity=opacity, width_mm=width, bleed_px=pick([0, 1], rng))
 
 
 def coloured_pen(rng: Generator) -> Pen:
@@ -219,22 +225,24 @@ class Paper:
             self.write([at + (ring - at) * self.rng.uniform(1, 1.04)], rim, "debris")
 
     def cup_rim(self, through: ArrayLike) -> None:
-        """The thin, dark line that is left where a drink has dried."""
+        """The thin, dark line that is left where a drink has dried. It goes through one place, or two."""
         rng, radius = self.rng, self.rng.uniform(20, 46) / self.mm_per_unit
         angles = rng.uniform(0, 7) + np.linspace(-1, 1, 81) * rng.uniform(1, 3.14)
         arc = radius * np.stack([np.cos(angles), np.sin(angles)], 1)
         colour = pick(DRINKS, rng) + rng.normal(0, 0.04, 3)
-        rim = Pen(tuple(colour), rng.uniform(0.5, 1.7), rng.uniform(0.4, 1), 0.05, 0, rng.uniform(0.6, 2))
+        width, blur = rng.uniform(0.35, pick([0.9, 1.7], rng)), pick([0, rng.uniform(0.5, 2)], rng)
+        rim = Pen(tuple(colour), width, rng.uniform(0.4, 1), 0.05, 0, blur)
+        arc = laid_through(through, arc, len(arc) // 2)
         arcs = [arc, arc + rng.normal(0, 0.5, 2)][: rng.integers(1, 3)]  # a cup that slid leaves a crescent
-        self.write([through + each - arc[len(arc) // 2] for each in arcs], rim, "debris")
+        self.write(arcs, rim, "debris")
 
     def hair(self, through: ArrayLike) -> None:
-        """A hair, or now and then a thread."""
+        """A hair, or now and then a thread, through one place or two."""
         rng, is_thread = self.rng, self.rng.random() < 0.15
-        colour = rng.uniform(0.05, 0.9, 3) if is_thread else np.array([1, 0.8, 0.6]) * rng.uniform(0.08, 0.5)
-        pen = Pen(tuple(colour), rng.uniform(0.1, 0.45 if is_thread else 0.25), rng.uniform(0.25, 0.9), 0.03)
-        line = wandering_line(np.asarray(through), rng.uniform(15, 130), rng.uniform(0.4, 3), rng)
-        self.write([line], pen, "debris")
+        colour = rng.uniform(0.05, 0.9, 3) if is_thread else np.array([1, 0.8, 0.6]) * rng.uniform(0.05, 0.5)
+        pen = Pen(tuple(colour), rng.uniform(0.1, 0.45 if is_thread else 0.25), rng.uniform(0.3, 0.95), 0.03)
+        line = wandering_line(rng.uniform(25, 130), rng.uniform(0.4, 3), rng)
+        self.write([laid_through(through, line, int(len(line) * rng.uniform(0.05, 0.55)))], pen, "debris")
 
     def crumbs(self, around: Array) -> None:
         """What an eraser or a biscuit leaves."""
@@ -253,7 +261,7 @@ class Paper:
     def spot(self, at: Array) -> None:
         """A splash of drink, or a greasy fingertip."""
         rng, colour = self.rng, pick([*DRINKS, (0.5, 0.5, 0.5)], self.rng)
-        pen = Pen(colour, rng.uniform(1.5, 9), rng.uniform(0.15, 0.6), 0.1, 0, 2)
+        pen = Pen(colour, rng.uniform(1.5, pick([5, 9], rng)), rng.uniform(0.15, 0.75), 0.1, 0, 2)
         self.write([at + rng.normal(0, 0.6, (4, 2))], pen, "debris")
 
     def crease(self, start: ArrayLike, end: ArrayLike) -> None:
@@ -267,7 +275,7 @@ class Paper:
 
     def streak(self, start: ArrayLike, end: ArrayLike) -> None:
         """One of a scanner's lines. `streaked` draws them anywhere."""
-        pen = Pen((0, 0, 0), self.rng.uniform(0.2, 0.6), self.rng.uniform(0.3, 0.75), 0)
+        pen = Pen(_streak_colour(self.rng), self.rng.uniform(0.2, 0.6), self.rng.uniform(0.3, 0.75), 0)
         self.write([np.array([start, end])], pen, "debris")
 
     def place(self, thing: str, at: ArrayLike) -> None:
@@ -318,13 +326,21 @@ def missing_colour(image: Array, rng: Generator) -> Array:
     return starved
 
 
+def _streak_colour(rng: Generator) -> Colour:
+    """Dirt may blind only one of a scanner's three rows of sensors."""
+    red, green, blue = pick([*1 - np.eye(3), *np.zeros((7, 3))], rng)
+    return red, green, blue
+
+
 def streaked(image: Array, rng: Generator) -> Array:
-    """Dirt on a feeder's glass draws lines along the whole scan."""
+    """Dirt on a feeder's glass draws lines along the scan, until the paper wipes it off."""
     (height, width), lines = image.shape[:2], np.full_like(image, 255)
     is_sideways, skew = rng.random() < 0.3, rng.normal(0, 0.008)
     for share in rng.uniform(0.08, 0.92, rng.integers(1, 4)):
-        ends = np.array([[share, 0], [share + skew, 1]])[:, :: -1 if is_sideways else 1] * [width, height]
-        level, thickness = [255 * rng.uniform(0.25, 0.7)] * 3, int(rng.integers(1, 4))
+        start, end = np.sort(pick([(0, 1)] * 4 + [(rng.integers(2), rng.uniform(0.3, 0.7))], rng))
+        ends = np.array([[share, start], [share + skew, end]])[:, :: -1 if is_sideways else 1] * [width, height]
+        level = (255 * np.maximum(_streak_colour(rng), rng.uniform(0.25, 0.7))).tolist()
+        thickness = int(rng.integers(1, 4))
         cv2.polylines(lines, [(16 * ends).astype(np.int32)], False, level, thickness, cv2.LINE_AA, 4)
     return cv2.multiply(image, lines, scale=1 / 255)
 

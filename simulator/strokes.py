@@ -150,13 +150,21 @@ def arrow(tail: Array, tip: Array, barb: float, rng: Generator) -> list[Array]:
     return [shaft, head + rng.normal(0, 0.07 * barb, head.shape)]
 
 
-def wandering_line(start: Array, span: float, bend: float, rng: Generator) -> Array:
+def wandering_line(span: float, bend: float, rng: Generator) -> Array:
     """How a hair or a thread lies. `bend` is its usual turn, in radians along its whole length."""
     steps = 60
     turns = np.interp(np.linspace(0, 3, steps), range(4), rng.normal(rng.normal(0, bend), bend, 4))
     headings = rng.uniform(0, 7) + turns.cumsum() / steps
-    line = np.stack([np.cos(headings), np.sin(headings)], 1).cumsum(0) * span / steps
-    return np.asarray(start + line - line[rng.integers(steps)])
+    return np.asarray(np.stack([np.cos(headings), np.sin(headings)], 1).cumsum(0) * span / steps)
+
+
+def laid_through(places: ArrayLike, line: Array, start: int) -> Array:
+    """`line`, moved so that its point `start` is at a place, and turned so that it meets any second one."""
+    first, last = np.atleast_2d(np.asarray(places))[[0, -1]] @ [1, 1j]
+    points = (line - line[start]) @ [1, 1j]
+    as_far = points[start + np.abs(np.abs(points[start:]) - abs(last - first)).argmin()]
+    laid = first + points * np.exp(1j * (np.angle(last - first) - np.angle(as_far)))
+    return np.stack([laid.real, laid.imag], 1)
 
 
 def with_slip(line: Array, slip: float, rng: Generator) -> list[Array]:

@@ -17,7 +17,8 @@ from training.player import Player, any_pen
 
 _ANY_MARK = (*MARKS, "tick", "slash", "wide tick", "dot", "dot", "star")
 _ANY_ENGINE_MARK = (*_ANY_MARK, "outline")
-_STROKES = [kind for kind in _ANY_MARK if kind != "scribble"]  # among these, a scribble takes a mark back
+# Among these, a scribble takes a mark back, and a dot is a crumb or a pen at rest.
+_STROKES = [kind for kind in _ANY_MARK if kind not in ("scribble", "dot")]
 _CONTENTS = {"scribble": columns.SCRIBBLE, "digit": columns.NUMBER, "tally": columns.NUMBER}
 _HABITS = ["plain"] * 24 + ["mixed"] * 3 + ["rings", "digit", "tally", "score track"] * 2 + ["gaps"]
 TALLY_PEN_MM = 0.8  # with a wider one, a tally's strokes run together

@@ -8,11 +8,11 @@ from numpy.random import Generator
 
 from simulator.games import finished_sheet, random_tracks
 from simulator.hand import Hand
-from simulator.paper import PENS, PRINTERS, Paper, Pen, highlighter
+from simulator.paper import PENS, PRINTERS, Paper, Pen, highlighter, rubbed_out
 from simulator.strokes import pick
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read.patches import markable_centres
-from steamrollers.templates.hexes import Point
+from steamrollers.templates.hexes import Hex, Piece, Point
 from training.box_marks import BoxMarks
 from training.labels import label_the_ink
 from training.map_marks import MapMarks, Sketch
@@ -40,7 +40,7 @@ def draw(paper: Paper, rng: Generator, is_crowded: bool, needs_dark_pen: bool = 
     is_unused = rng.random() < 0.03
     on_the_map, in_boxes = MapMarks(player), BoxMarks(player)
     on_the_map.draw(0 if is_unused else rng.uniform(0.1, 0.85 if is_crowded else 0.6))
-    on_the_map.answer_for(sketches)
+    on_the_map.answer_for(sketches + _fill(on_the_map.gaps, player))
     if not is_unused:
         in_boxes.draw()
     hand, pen = player.hand, player.pen
@@ -94,7 +94,7 @@ def _any_player(paper: Paper, rng: Generator, is_crowded: bool, needs_dark_pen: 
         hand.sloppiness, hand.max_offset = 1.1 + 1.8 * haste, 0.3 + 0.18 * haste
     if rng.random() < 0.22:
         hand.curve = "elbow"
-    if hand.style == "plain" and hand.sloppiness < 1.1 and rng.random() < 0.14:
+    if hand.style == "plain" and hand.sloppiness < 1.1 and rng.random() < 0.18:
         hand.corner_reach = rng.uniform(0.55, 0.95)
     hand.carelessness, hand.tremor = pick([0, 0, 0.1, 0.4], rng), pick([0, 0, rng.uniform(0.01, 0.04)], rng)
     if rng.random() < 0.1:
@@ -125,14 +125,26 @@ def _sketch(player: Player) -> list[Sketch]:
         sketches.extend(Sketch(at, piece, pencil.opacity > PLAIN_SKETCH_OPACITY) for at, piece in tracks)
 
     if rng.random() < (0.5 if is_pencil(pen) else 0.02):
-        opacity, width = pen.opacity * rng.uniform(0.08, 0.25), pen.width_mm * rng.uniform(0.9, 1.5)
-        rubbed = pen._replace(opacity=opacity, width_mm=width)
+        rubbed = rubbed_out(pen, rng)
         lay(int(rng.integers(1, 9)), rubbed)
         paper.write(hand.boxes(hand.mark, hand.frame.boxes["deliveries"][rng.integers(40) :][:6]), rubbed)
     is_coloured = np.ptp(pen.colour) > 0.2
     if not (is_pencil(pen) or is_faint(pen)) and rng.random() < (0.2 if is_coloured else 0.05):
         opacity = rng.uniform(0.18, 0.62 if is_coloured else 0.42)
         lay(int(rng.integers(2, 13)), PENS["faint-pencil"]._replace(opacity=opacity))
+    return sketches
+
+
+def _fill(gaps: dict[Hex, Piece], player: Player) -> list[Sketch]:
+    """With what would complete a link, if it were track. Chance would seldom put anything there."""
+    paper, rng, sketches = player.paper, player.rng, []
+    for at, piece in gaps.items():
+        line = player.hand.centre_line(at, piece)
+        if is_pencil(player.pen) and rng.random() < 0.4:
+            paper.write([line], rubbed := rubbed_out(player.pen, rng))
+            sketches.append(Sketch(at, piece, rubbed.opacity > PLAIN_SKETCH_OPACITY))
+        else:
+            pick([paper.hair, paper.cup_rim], rng)(rng.permutation(line[[0, -1]]))
     return sketches
 
 
@@ -174,9 +186,9 @@ def _litter(player: Player, next_boxes: list[Point], is_scanned_harshly: bool) -
     paper, rng = player.paper, player.rng
 
     def somewhere() -> Array:
-        return np.array(pick(next_boxes, rng)) if next_boxes and rng.random() < 0.35 else _anywhere(player)
+        return np.array(pick(next_boxes, rng)) if next_boxes and rng.random() < 0.5 else _anywhere(player)
 
-    for leave, chance in ((paper.hair, 0.11), (paper.crumbs, 0.12), (paper.cup_rim, 0.11), (paper.spot, 0.06)):
+    for leave, chance in ((paper.hair, 0.1), (paper.crumbs, 0.16), (paper.cup_rim, 0.09), (paper.spot, 0.08)):
         for _ in range(rng.integers(1, 4 if player.is_crowded else 3) * (rng.random() < chance)):
             leave(somewhere())
     for _ in range(rng.integers(1, 5) * (rng.random() < (0.24 if player.is_crowded else 0.12))):

@@ -15,6 +15,7 @@ from steamrollers.templates.design import Design
 
 UNKNOWN = np.nan  # masked out of the loss
 MIN_LENGTH, PLAIN_LENGTH = 0.5, 3.5  # in units, of the strokes in a place; between them, either answer will do
+PLAIN_LENGTHS = {"writing": PLAIN_LENGTH, "debris": 1.5}  # a crumb is short
 DARK_PRINT = 130  # nothing shows on it
 DARKEST_PENCIL, GREY, GHOSTLY = 0.5, 0.2, 0.55  # as looks: a darkness, a colour, and a loss of darkness
 THINNEST_MM = 0.25  # as the simulator draws it
@@ -61,7 +62,7 @@ def label_the_ink(paper: Paper, hexes: Array, boxes: Array) -> None:
     looks[lengths < PLAIN_LENGTH / 2] = UNKNOWN
     looks = np.column_stack([np.log1p(lengths / sizes), looks])
     hexes[:, columns.HEX_LOOK], boxes[:, columns.BOX_LOOK] = looks[: len(hexes)], looks[len(hexes) :]
-    hexes[:, columns.HEX_DEBRIS] = _flag(total(is_debris)[: len(hexes)])
+    hexes[:, columns.HEX_DEBRIS] = _flag(total(is_debris)[: len(hexes)], "debris")
 
     angles = np.arctan2(steps.vectors[:, 1], steps.vectors[:, 0])
     ways = [total(np.cos(2 * (angles - way)).clip(0) ** 2) for way in np.radians([0, 90, -45, 45])]
@@ -75,7 +76,7 @@ def label_the_ink(paper: Paper, hexes: Array, boxes: Array) -> None:
     for column, role in ((columns.WRITING, "writing"), (columns.BOX_DEBRIS, "debris")):
         own = (steps.roles == role) & (expected_print(design)[y, x] < DARK_PRINT)
         is_seen = np.abs(steps.middles[own] - centres[:, None]).max(2) < TILE_UNITS / 2
-        boxes[:, column] = _flag(is_seen @ steps.lengths[own])
+        boxes[:, column] = _flag(is_seen @ steps.lengths[own], role)
     is_overwritten = total(steps.roles == "writing")[len(hexes) :] > PLAIN_LENGTH
     boxes[is_overwritten, columns.CONTENT] = boxes[real:, columns.BOX_LOOK.start :] = UNKNOWN
 
@@ -92,8 +93,8 @@ def without_ghostly_pieces(hexes: Array) -> Array:
     return labels
 
 
-def _flag(lengths: Array) -> Array:
-    return np.select([lengths > PLAIN_LENGTH, lengths > MIN_LENGTH], [1, UNKNOWN], 0)
+def _flag(lengths: Array, role: str) -> Array:
+    return np.select([lengths > PLAIN_LENGTHS[role], lengths > MIN_LENGTH], [1, UNKNOWN], 0)
 
 
 def _steps(paper: Paper) -> _Steps:

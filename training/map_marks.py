@@ -18,7 +18,7 @@ _SIGNS = ("cross", "star")  # notes in an empty hex; on a piece they would take 
 _NOTES = ("digit", "digit", "digit", "tick", "tick", "circle", "dot")
 _MISTAKES = ["doubled", "doubled", "branched", "cornered", "cornered", "scribbled", "scribbled", "buried"]
 _MISTAKES += ["buried", "buried", "buried", "buried", "scribbled"]
-_MISTAKES += ["crossed", "crossed", "crossed", "struck", "struck", "struck", "taped", *["small cross"] * 3]
+_MISTAKES += ["crossed", "crossed", "crossed", "struck", "struck", "struck", "taped", *["small cross"] * 6]
 _STRAYS = ("arrow", "arrow", "arrow", "long arrow", "doodle", "doodle", "doodle", "half", "half")
 CORNER_RADII, CORNER_BLUR_RADII = 0.5, 0.055  # along a side, from its middle
 
@@ -42,15 +42,19 @@ class MapMarks:
         self._late: list[Array] = []
         self._lines: dict[Hex, Array] = {}
         self._redrawn: list[Array] = []
+        self.gaps: dict[Hex, Piece] = {}  # left out of their runs, for litter or an erasure to fill
 
     def draw(self, crowding: float) -> None:
         rng, player, pen = self.rng, self.player, self.player.pen
         tracks = random_tracks(self.blank, int(crowding * len(self._rows)), rng) if crowding else {}
-        is_erring = player.is_fine and rng.random() < 0.33
-        share_of_mistakes = is_erring * (0.25 if player.is_crowded else 0.14)
+        is_erring = player.is_fine and rng.random() < (0.5 if player.is_crowded else 0.33)
+        share_of_mistakes = is_erring * (0.3 if player.is_crowded else 0.14)
+        share_of_gaps = (rng.random() < 0.2) * (0.12 if player.is_crowded else 0.07)
         late_share = (player.late_pen != pen) * rng.uniform(0.08, 0.45)
         for at, piece in tracks.items():
-            if rng.random() < share_of_mistakes:
+            if rng.random() < share_of_gaps:
+                self.gaps[at] = piece
+            elif rng.random() < share_of_mistakes:
                 self._mistake(at, piece, pick(_MISTAKES, rng))
             else:
                 self._lay(at, piece, self._late if rng.random() < late_share else self._strokes)

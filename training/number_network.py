@@ -79,13 +79,15 @@ def calibrate(model: nn.Module, held_out: NumberExamples) -> dict[str, Any]:
     scores = torch.cat(parts).numpy().reshape(len(held_out.labels), len(SYMBOLS), -1)
     truths = [value_of("".join(SYMBOLS[n] for n in row)) for row in held_out.labels]
 
-    def surprise(temperature: float) -> float:
-        pairs = zip(scores, truths, strict=True)
-        return -float(np.log([decode(each, temperature).get(truth, UNSEEN) for each, truth in pairs]).mean())
-
-    temperature, counts = min(TEMPERATURES, key=surprise), {"numbers": 0, "read": 0, "misread": 0}
-    for each, truth in zip(scores, truths, strict=True):
-        readings = decode(each, temperature)
+    least, decoded, temperature = np.inf, [], TEMPERATURES[0]
+    for candidate in TEMPERATURES:
+        tried = [decode(each, candidate) for each in scores]
+        surprise = -np.log([own.get(truth, UNSEEN) for own, truth in zip(tried, truths, strict=True)]).mean()
+        if surprise > least:  # it has one minimum, and decoding is slow
+            break
+        least, decoded, temperature = surprise, tried, candidate
+    counts = {"numbers": 0, "read": 0, "misread": 0}
+    for readings, truth in zip(decoded, truths, strict=True):
         best = likeliest(readings)
         counts["numbers"] += not isinstance(truth, NoNumber)
         if readings[best] > SURE and not isinstance(best, NoNumber):

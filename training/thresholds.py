@@ -13,9 +13,15 @@ from training.dataset import Games
 # In needless doubts: a wrong reading with no doubt, and a mishap that gets no doubt of its own.
 # They are low, since the simulator draws mishaps far more often than they happen at a table.
 SILENT_ERROR_COST, MISSED_MISHAP_COST = 5, 3
-# No other check shows a second piece. Wrong marks come several to a row, and one doubt covers them all.
-# Suspect and odd pieces are seldom the only cause of a review, and all of them make one doubt.
-OTHER_COSTS = {"doubled": 7, "wrong_mark": 3, "wrong_piece": 4, "suspect_piece": 35, "odd_piece": 90}
+OTHER_COSTS = {
+    "wrong_mark": 3,  # they come several to a row, and one doubt covers them all
+    "wrong_piece": 3,  # the next two catch most of what it misses
+    "suspect_piece": 35,  # such places are few, and seldom the only cause of a review
+    "odd_piece": 90,
+    "odd_mark": 18,
+    "doubled": 4,  # no other check shows a second piece
+    "writing": 2,  # several tiles see each piece of it
+}
 CANDIDATES = np.geomspace(0.01, 0.8, 60)
 SMOOTHING = 0.25  # of the logarithm of a risk, or a few places would set each threshold
 OUTSIDE_THE_RANGE = 0.08  # the share of wrong readings whose truth may be less likely than `possible`
@@ -65,7 +71,8 @@ def checks(members: Sequence[Mapping[str, Array]], held_out: Iterable[Games]) ->
     for name in ("suspect_piece", "odd_piece"):
         found[name] = found["wrong_piece"]._replace(cost=OTHER_COSTS[name])
     of_hexes = {"scribbled": columns.SCRIBBLED, "doubled": columns.DOUBLED, "stray": columns.STRAY}
-    of_boxes = {"taken_back": columns.TAKEN_BACK, "numbers": columns.NUMBER, "writing": columns.WRITING}
+    of_boxes = dict.fromkeys(("taken_back", "odd_mark"), columns.TAKEN_BACK)
+    of_boxes |= {"numbers": columns.NUMBER, "writing": columns.WRITING}
     for flags, chance, truth in (
         (of_hexes | {"hex_hidden": columns.HEX_HIDDEN}, hexes, hex_flags),
         (of_boxes | {"box_hidden": columns.BOX_HIDDEN}, boxes, box_flags),

@@ -10,7 +10,7 @@ import numpy as np
 from steamrollers.scanner.core.cache_limits import MAX_DESIGNS
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.core.warp import Warp, resample
-from steamrollers.templates.design import EXPECTED_LOOK, Design, Frame, PageFormat
+from steamrollers.templates.design import EXPECTED_LOOK, Design, Frame
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.shapes import Colour, Disc, Label, Outline, Shape
 from steamrollers.templates.text_layout import estimate
@@ -21,7 +21,6 @@ _OVERDRAWN_PX = 0.7  # OpenCV's lines come out wider than asked
 _THINNEST_PX = 2
 # Text is approximated by a grey block.
 _LABEL_DARKNESS, _LETTER_HEIGHT = 60, 0.74
-_CODE_DARKNESS = 80  # the least mean of a QR code, which handwriting never reaches
 FAINTEST_PRINT, _CODE_REACH_UNITS = 25, 0.7
 _PRINT_REACH_PX = 3  # by blur, and by the warp's error
 QUIET_UNITS = 1.5  # of bare paper round a marker
@@ -50,16 +49,6 @@ def expected_with_labels(design: Design) -> Array:
     for rect in design.frame.varying:
         labels[canvas.window(rect)] = _LABEL_DARKNESS
     return cv2.max(lines, labels)
-
-
-def expected_as_seen(design: Design, darkest: Array) -> Array:
-    """A copy, with a site's code if `darkest` shows one. Without one, players may write in its place."""
-    printed = expected_with_labels(design).copy()
-    if isinstance(design, PageFormat) and design.SITE_CODE:
-        window = Canvas(design.frame.picture_area).window(design.SITE_CODE)
-        if darkest[window].mean() > _CODE_DARKNESS:
-            printed[window] = np.maximum(printed[window], _LABEL_DARKNESS)
-    return printed
 
 
 @lru_cache(maxsize=MAX_DESIGNS)

@@ -9,6 +9,7 @@ import numpy as np
 from steamrollers.exceptions import MalformedError
 from steamrollers.messages import PhotoMsg
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
+from steamrollers.scanner.core.warp import halved
 from steamrollers.templates.learnt_pad import LearntPad
 
 BLURS_PX = (0.4, 0.9, 1.8, 3.5)  # a linear mix models the camera's blur and sharpening
@@ -68,7 +69,7 @@ def _remove_from_channel(photo: Array, own: _Basis, greys: _Basis) -> Array:
     residual -= np.median(residual[::16, ::16])
     residual -= _extra_light(residual)
     level = cv2.convertScaleAbs(cv2.exp(residual), alpha=CLEAN_PAPER)
-    small = cv2.medianBlur(cv2.resize(level, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), BASELINE_PX)
+    small = cv2.medianBlur(halved(level), BASELINE_PX)
     baseline = cv2.resize(small, level.shape[::-1]).astype(np.float32)
 
     # Small errors of position or tone leave residue at printed edges, so keep only what exceeds them.

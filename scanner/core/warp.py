@@ -125,7 +125,11 @@ class Pyramid:
 
     @cached_property
     def halved(self) -> "Pyramid":
-        return Pyramid(cv2.resize(self.image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+        return Pyramid(halved(self.image))
+
+
+def halved(image: Array) -> Array:
+    return cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
 def rectify(photo: Pyramid, warp: Warp, px_per_unit: int = PX_PER_UNIT) -> Array:

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from steamrollers.scanner.core.canvas import Array, Canvas
+from steamrollers.scanner.core.components import connected_components
 from steamrollers.scanner.learn.lattice import cell_at, rotation
 from steamrollers.templates.board import DIE_FACES
 from steamrollers.templates.hexes import Hex
@@ -45,7 +46,7 @@ def find_blocks(rgb: Array, canvas: Canvas, hexes: Collection[Hex]) -> tuple[lis
     if len(shapes) < MIN_BLOCK_BOXES:
         return [], 0
     degrees = max(AXES_DEGREES, key=lambda degrees: _neighbours(shapes, degrees).sum())
-    labels = _connected_components(_neighbours(shapes, degrees))
+    labels = connected_components(_neighbours(shapes, degrees))
     groups = (shapes[labels == label] for label in np.unique(labels))
     blocks = [_complete_block(grey, canvas, g, degrees) for g in groups if len(g) >= MIN_BLOCK_BOXES]
     return _without_overlaps(blocks), degrees
@@ -93,13 +94,6 @@ def _neighbours(shapes: Array, degrees: int) -> Array:
     are_next = (steps.min(2) < IN_LINE_SIDES) & (steps.max(2) < NEXT_BOX_SIDES)
     are_alike = np.abs(np.log(sides[:, None] / sides)) < np.log(MAX_SIZE_RATIO)
     return np.asarray((are_next | are_next.T) & are_alike)
-
-
-def _connected_components(are_neighbours: Array) -> Array:
-    labels = np.arange(len(are_neighbours))
-    while ((lowest := np.where(are_neighbours, labels, len(labels)).min(1)) < labels).any():
-        labels = lowest
-    return labels
 
 
 def _line_indices(values: Array, side: float) -> Array:

@@ -21,8 +21,8 @@ def numbers_in_boxes(rows: Mapping[str, BoxRow], read: NumberReader) -> dict[str
     """For each count that may be kept in numbers, those of its marked boxes."""
     found: dict[str, Numbers] = {}
     for name, row in rows.items():
-        is_lone = len(row.marks) == 1
-        if not (is_lone or (row.may_hold_numbers and len(row.marks) <= MAX_NUMBERS)):
+        is_lone, may_hold_numbers = len(row.marks) == 1, (row.numbered > thresholds().possible).any()
+        if not (is_lone or (may_hold_numbers and len(row.marks) <= MAX_NUMBERS)):
             continue
         readings = read(row.marks)
         if is_lone and likeliest(readings[0]) == 0:  # a nought, unless that is how this player marks

@@ -30,13 +30,13 @@ class BoxReading(NamedTuple):
     runners_up: Rivals  # also of the places that are not in question
 
 
-def read_boxes(design: Design, chances: Array, unseen: Array, read: NumberReader) -> BoxReading:
-    """`unseen` marks the boxes that lie outside the picture or could not be located."""
+def read_boxes(design: Design, chances: Array, unseen: Array, odd: Array, read: NumberReader) -> BoxReading:
+    """`unseen` boxes lie outside the picture or could not be located. `odd` ones are unlike the rest."""
     places, rows, start = box_places(design), {}, 0
     for name, boxes in places.items():
         own, start = slice(start, start + len(boxes)), start + len(boxes)
         if name != "tiles":
-            rows[name] = BoxRow.of(boxes, chances[own], unseen[own])
+            rows[name] = BoxRow.of(boxes, chances[own], unseen[own], odd[own])
 
     engine, questions = _engine(rows["engine"], rows["wheels"])
     faint = np.flatnonzero(rows["engine"].risks > thresholds().possible) + 1

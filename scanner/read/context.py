@@ -49,6 +49,7 @@ class Thresholds(NamedTuple):
     stray: float
     hex_hidden: float
     taken_back: float
+    odd_mark: float  # in place of that and `wrong_mark`, for one that is unlike the others
     numbers: float
     writing: float
     box_hidden: float
@@ -172,6 +173,7 @@ def _hex_evidence(scores: Array, design: Design) -> tuple[Array, Array, Array]:
         pieces @ _SPANS,
         (leads_to * ends[:, None]).sum(2),
         meets.sum(1),
+        (ends * (beyond >= 0) * sigmoid(odds[beyond.clip(0), columns.HEX_DEBRIS])).sum(1),  # a hair goes on
         [(at in board.towns, at in board.cities, True) for at in board.region_of],
         _against_the_marks(as_if_straight, best > odds[:, EMPTY]),
     ]

@@ -30,29 +30,24 @@ class BoxRow(NamedTuple):
     centres: Array
     marked: Array  # with a mark that counts
     risks: Array  # the chance that this is wrong
+    unclear: Array
     hidden: Array
     taken_back: Array  # or suspected of it, if still marked
     marks: list[Rect]  # the boxes with a mark that shows
     numbered: Array  # for each of those, the chance that it is a number
 
     @classmethod
-    def of(cls, boxes: Sequence[Rect], chances: Array, unseen: Array) -> "BoxRow":
+    def of(cls, boxes: Sequence[Rect], chances: Array, unseen: Array, odd: Array) -> "BoxRow":
         limits, counts = thresholds(), columns.counting_marks(chances)
         hidden = unseen | (chances[:, columns.BOX_HIDDEN] > limits.box_hidden)
         risks = np.minimum(counts, 1 - counts)
+        unclear = ~hidden & (risks > np.where(odd, limits.odd_mark, limits.wrong_mark))
         marked = (counts > 1 - counts) & ~(hidden & (risks > limits.possible))
-        taken_back = ~hidden & (1 - chances[:, columns.EMPTY] - counts > limits.taken_back)
+        struck = (1 - chances[:, columns.EMPTY]) * chances[:, columns.TAKEN_BACK]
+        taken_back = ~hidden & (struck > np.where(odd, limits.odd_mark, limits.taken_back))
         centres, shown = np.array([box.centre for box in boxes]), np.flatnonzero(marked & ~hidden)
         marks, numbered = [boxes[n] for n in shown.tolist()], chances[shown, columns.NUMBER]
-        return cls(centres, marked, risks * ~hidden, hidden, taken_back, marks, numbered)
-
-    @property
-    def may_hold_numbers(self) -> bool:
-        return bool(self.numbered.max(initial=0) > thresholds().possible)
-
-    @property
-    def unclear(self) -> Array:
-        return self.risks > thresholds().wrong_mark
+        return cls(centres, marked, risks * ~hidden, unclear, hidden, taken_back, marks, numbered)
 
 
 class Numbers(NamedTuple):
@@ -99,7 +94,8 @@ class CountReading:
             yield self._question(DoubtKind.FULL, DoubtMsg.BOXES_FULL, [self.count + TYPICAL_DELIVERY])
         elif writing_by_box:  # a full row's doubt asks for the rest already
             why = DoubtMsg.INK_BY_BOX(box=writing_by_box)
-            yield self._question(DoubtKind.UNEXPLAINED, why, [writing_by_box, self.count + TYPICAL_DELIVERY])
+            most = self.count + TYPICAL_DELIVERY if self.count else len(boxes.marked)  # it may be the total
+            yield self._question(DoubtKind.UNEXPLAINED, why, [writing_by_box, most])
 
     @property
     def _has_running_totals(self) -> bool:

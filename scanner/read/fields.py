@@ -42,7 +42,7 @@ def read_fields(sheet: Separated, pen: Pen, unseen: Array, unmarked: Collection[
 def _has_a_number_beside(sheet: Separated, field: Rect) -> bool:
     """Only the player knows whether it was meant for the field."""
     beside = read_numbers(sheet, places_beside(field, sheet.design.frame))
-    return any(sum(p for value, p in own.items() if value not in (0, *NoNumber)) > 1 / 2 for own in beside)
+    return any(max(own.get(0, 0), sum(own.get(no, 0) for no in NoNumber)) < 1 / 2 for own in beside)
 
 
 def _inked_points(sheet: Separated, pen: Pen, field: Rect) -> Array:

@@ -1,6 +1,5 @@
 """Decide each hex's piece."""
 
-from dataclasses import replace
 from itertools import compress
 from typing import NamedTuple
 
@@ -32,61 +31,61 @@ class HexReading(NamedTuple):
 
 def read_hexes(design: Design, chances: Array, unseen: Array, odd: Array) -> HexReading:
     """`unseen` hexes lie outside the picture or could not be located. `odd` ones are unlike the rest."""
-    board, limits = design.blank.map, thresholds()
-    rows = dict(zip(board.region_of, chances, strict=True))
+    board, limits, counting = design.blank.map, thresholds(), columns.counting_pieces(chances)
+    rows, risks = dict(zip(board.region_of, chances, strict=True)), 1 - counting.max(1)
     is_hidden = unseen | (chances[:, columns.HEX_HIDDEN] > limits.hex_hidden)
     # Whatever left one piece unclear may have misled the networks elsewhere, and a review is due anyway.
-    has_unclear = (1 - columns.counting_pieces(chances[~is_hidden]).max(1) > limits.wrong_piece).any()
-    max_risks = np.where(odd, limits.odd_piece, limits.suspect_piece if has_unclear else limits.wrong_piece)
+    usual_limit = limits.suspect_piece if (risks[~is_hidden] > limits.wrong_piece).any() else limits.wrong_piece
+    suspects = set(compress(rows, risks > np.where(odd, limits.odd_piece, usual_limit)))
     hidden = frozenset(compress(rows, is_hidden))
     scribbled = frozenset(compress(rows, chances[:, columns.SCRIBBLED] > limits.scribbled))
     inked, on_sides = read_walls(design, rows, hidden, scribbled)
 
-    tracks, questions, slight, runners_up, sketches = {}, [], list[Message](), dict[Place, list[Mark]](), {}
-    for (at, row), max_risk in zip(rows.items(), max_risks, strict=True):
+    tracks, questions, slight, runners_up, sketches = {}, [], {}, dict[Place, list[Mark]](), {}
+    for at, pieces, risk in zip(rows, counting, risks, strict=True):
         if at in board.cities:
             continue
-        pieces = columns.counting_pieces(row)
-        piece, question = _hidden(at, pieces, design) if at in hidden else _seen(at, row, max_risk)
+        piece = None if at in hidden and risk > limits.wrong_piece else PIECE_CHOICES[pieces.argmax()]
+        line = PIECE_CHOICES[1 + pieces[1:].argmax()]
         if piece:
             tracks[at] = piece
-        if question:
+        if at in hidden:
+            why = DoubtMsg.HEX_HIDDEN(read=piece or "")
+            questions.append(Question(at, DoubtKind.HIDDEN, why, spots=[design.layout.centre(at)]))
+        elif question := _on_other_ink(at, rows[at], piece):
             questions.append(question)
-            slight += [DoubtMsg.HEX_READ(at=at, read=piece or "")] if question.why_together else []
-        elif others := _rivals(pieces, piece):
-            runners_up[at] = others
-        line = PIECE_CHOICES[1 + pieces[1:].argmax()]
-        is_troubled = question is not None and question.kind is not DoubtKind.UNCLEAR
-        if line and not (piece or is_troubled) and pieces[1:].max() > limits.suspect_piece:
-            sketches[at] = line
-    together = DoubtMsg.HEXES_UNCLEAR(hexes=slight)
-    questions = [replace(each, why_together=together) if each.why_together else each for each in questions]
+        else:
+            if risk > limits.wrong_piece:
+                questions.append(_unclear(at, pieces))
+            elif at in suspects:
+                slight[at] = pieces
+            elif others := _rivals(pieces):
+                runners_up[at] = others
+            if line and not piece and pieces[1:].max() > limits.suspect_piece:
+                sketches[at] = line
+    together = DoubtMsg.HEXES_UNCLEAR(
+        hexes=[DoubtMsg.HEX_READ(at=at, read=tracks.get(at, "")) for at in slight]
+    )
+    questions += [_unclear(at, pieces, together) for at, pieces in slight.items()]
     return HexReading(tracks, inked, hidden, (*questions, *on_sides), runners_up, sketches)
 
 
-def _hidden(at: Hex, pieces: Array, design: Design) -> tuple[Piece | None, Question]:
-    piece = PIECE_CHOICES[pieces.argmax()] if 1 - pieces.max() < thresholds().wrong_piece else None
-    why = DoubtMsg.HEX_HIDDEN(read=piece or "")
-    return piece, Question(at, DoubtKind.HIDDEN, why, spots=[design.layout.centre(at)])
-
-
-def _seen(at: Hex, row: Array, max_risk: float) -> tuple[Piece | None, Question | None]:
-    limits, pieces = thresholds(), columns.counting_pieces(row)
-    best, second = (PIECE_CHOICES[n] for n in np.argsort(-pieces)[:2])
-    scribbled, doubled, stray = row[[columns.SCRIBBLED, columns.DOUBLED, columns.STRAY]]
+def _on_other_ink(at: Hex, row: Array, read: Piece | None) -> Question | None:
+    limits, (scribbled, doubled, stray) = thresholds(), row[[columns.SCRIBBLED, columns.DOUBLED, columns.STRAY]]
     if scribbled > max(limits.scribbled, doubled):
-        return best, Question(at, DoubtKind.SCRIBBLED, DoubtMsg.HEX_SCRIBBLED(read=best or ""))
+        return Question(at, DoubtKind.SCRIBBLED, DoubtMsg.HEX_SCRIBBLED(read=read or ""))
     if doubled > max(limits.doubled, stray):
-        return best, Question(at, DoubtKind.DOUBLED, DoubtMsg.TWO_PIECES(read=best or ""))
+        return Question(at, DoubtKind.DOUBLED, DoubtMsg.TWO_PIECES(read=read or ""))
     if stray > limits.stray or doubled > limits.doubled:
-        return best, Question(at, DoubtKind.UNEXPLAINED, DoubtMsg.STRAY_INK(read=best or ""))
-    if (risk := 1 - pieces.max()) > max_risk:
-        why = DoubtMsg.HEX_UNCLEAR(other=second or "", read=best or "")
-        together = DoubtMsg.HEXES_UNCLEAR if risk <= limits.wrong_piece else None
-        return best, Question(at, DoubtKind.UNCLEAR, why, {at: _rivals(pieces, best)}, why_together=together)
-    return best, None
+        return Question(at, DoubtKind.UNEXPLAINED, DoubtMsg.STRAY_INK(read=read or ""))
+    return None
 
 
-def _rivals(pieces: Array, read: Piece | None) -> list[Mark]:
-    likely = (PIECE_CHOICES[n] for n in np.argsort(-pieces) if pieces[n] > thresholds().possible)
-    return [str(piece or "") for piece in likely if piece != read]
+def _unclear(at: Hex, pieces: Array, together: Message | None = None) -> Question:
+    best, second = (PIECE_CHOICES[n] or "" for n in np.argsort(-pieces)[:2])
+    why = DoubtMsg.HEX_UNCLEAR(other=second, read=best)
+    return Question(at, DoubtKind.UNCLEAR, why, {at: _rivals(pieces)}, why_together=together)
+
+
+def _rivals(pieces: Array) -> list[Mark]:
+    return [str(PIECE_CHOICES[n] or "") for n in np.argsort(-pieces)[1:] if pieces[n] > thresholds().possible]

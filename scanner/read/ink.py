@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array
+from steamrollers.scanner.core.warp import halved
 
 WIDEST_INK_UNITS = 10  # anything darker over a greater width is shadow or tint
 PAPER_LEVEL = 220  # leaves room for noise above the paper's own brightness
@@ -36,7 +37,3 @@ def darkest_colour(ink: Array) -> Array:
 def thin_lines(ink: Array, widest_px: int) -> Array:
     """0 on bare paper and within wider marks."""
     return cv2.morphologyEx(ink, cv2.MORPH_TOPHAT, np.ones((widest_px, widest_px), np.uint8))
-
-
-def halved(image: Array) -> Array:
-    return cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)

@@ -4,28 +4,30 @@ import numpy as np
 
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.context import Chances
-from steamrollers.scanner.read.measure import NOISE, unlikeness
+from steamrollers.scanner.read.context import Chances, thresholds
+from steamrollers.scanner.read.measure import NOISE
 from steamrollers.scanner.read.patches import Patches, box_groups
 from steamrollers.templates.board import COUNTS
 
 WHOLE_PIECE_QUANTILE = 0.75  # of the ink in the player's pieces, since sharp curves have little in the middle
 FULL_INK, FILLED_BOX = 0.7, 0.3  # of the pen's strength: in a piece, and as a mean over a box's middle
+HEAVY_PIECE = 1.6  # times the ink of a whole one
 MIN_PEN_STRENGTH = 60  # levels; a sheet with little track, or none, says too little of its pen
 # A mark is odd beyond a distance from the others, in colour and logarithms, and so many times their own.
 ODD_PIECE, ODD_MARK, ODD_MULTIPLE, COLOUR_WEIGHT = 0.6, 0.37, 5, 5.6
-ODD_MARK_GAIN, SUSPECTED = 6, 0.4  # on its chance of being taken back, which so stays too low to uncount it
 _HEX_EXPLANATIONS = np.r_[columns.SCRIBBLED, columns.DOUBLED, columns.SKETCHED : columns.INKED_SIDES.stop]
 _BOX_EXPLANATIONS = [columns.BOX_HIDDEN, columns.BOX_DEBRIS]
 
 
-def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array]:
-    """Also gives which pieces are of another colour or darkness, as a cup's rim, a hair or an erasure is."""
+def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array, Array]:
+    """Also gives the odd ones out: pieces of another colour or darkness, and marks with more ink or less."""
     hexes, boxes, ink = chances.hexes.copy(), chances.boxes.copy(), sheet.in_hexes
     areas = (ink.middle > FULL_INK * sheet.pen.strength).sum(1)
     has_piece = columns.counting_pieces(hexes).argmax(1) != columns.EMPTY
     whole_piece = np.quantile(areas[has_piece], WHOLE_PIECE_QUANTILE) if has_piece.any() else np.inf
     hexes[(areas > whole_piece) & ~has_piece & ~hexes[:, _HEX_EXPLANATIONS].round().any(1), columns.STRAY] = 1
+    may_be_scribbled = hexes[:, columns.SCRIBBLED] > thresholds().possible
+    hexes[(areas > HEAVY_PIECE * whole_piece) & may_be_scribbled & has_piece, columns.STRAY] = 1
     looks = np.column_stack([COLOUR_WEIGHT * ink.colour, np.log(ink.stroke + NOISE) - ink.faded])
 
     amounts, groups = sheet.in_boxes.middle.mean(1), box_groups(sheet.design)
@@ -33,13 +35,12 @@ def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array]:
     is_filled &= ~np.isin(groups, ("wheels", "tiles"))  # these have print of their own
     is_empty = boxes[:, columns.CONTENT].argmax(1) == columns.EMPTY
     boxes[is_filled & is_empty & ~boxes[:, _BOX_EXPLANATIONS].round().any(1), columns.WRITING] = 1
-    is_odd = _odd_ones(np.log1p(amounts)[:, None], ~is_empty & np.isin(groups, COUNTS), ODD_MARK)
-    taken_back = boxes[:, columns.TAKEN_BACK]
-    np.maximum(taken_back, (ODD_MARK_GAIN * taken_back * is_odd).clip(max=SUSPECTED), out=taken_back)
-    return Chances(hexes, boxes), _odd_ones(looks, has_piece, ODD_PIECE)
+    odd_marks = _odd_ones(np.log1p(amounts)[:, None], ~is_empty & np.isin(groups, COUNTS), ODD_MARK)
+    return Chances(hexes, boxes), _odd_ones(looks, has_piece, ODD_PIECE), odd_marks
 
 
 def _odd_ones(looks: Array, is_mark: Array, distance: float) -> Array:
-    distances = np.linalg.norm(unlikeness(looks, is_mark)[:, : looks.shape[1]], axis=1)
-    usual = np.median(distances[is_mark]) if is_mark.any() else 0
-    return np.asarray(is_mark & (distances > max(distance, ODD_MULTIPLE * usual)))
+    if not is_mark.any():
+        return is_mark
+    distances = np.linalg.norm(looks - np.median(looks[is_mark], axis=0), axis=1)
+    return np.asarray(is_mark & (distances > max(distance, ODD_MULTIPLE * np.median(distances[is_mark]))))

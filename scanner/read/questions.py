@@ -1,12 +1,14 @@
 """The reader's uncertainties, and how they are grouped into doubts."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import dist
 
 import numpy as np
 
 from steamrollers.i18n import Message
 from steamrollers.messages import DoubtMsg
+from steamrollers.scanner.core.components import connected_components
 from steamrollers.scorer.doubts import Doubt, DoubtKind
 from steamrollers.scorer.places import Mark, Place
 from steamrollers.templates.hexes import Point
@@ -28,31 +30,20 @@ class Question:
 
 def as_doubts(questions: Sequence[Question], hex_radius: float) -> Iterator[Doubt]:
     """One cause is one doubt: a patch of glare, and not each hex under it."""
-    for patch in _patches([question for question in questions if question.spots], ONE_PATCH_RADII * hex_radius):
-        yield _doubt(patch, DoubtMsg.PATCH_HIDDEN if len(patch) > 1 else patch[0].why)
-    by_cause: dict[Message | int, list[Question]] = {}
+    hidden, by_cause = [question for question in questions if question.spots], dict[object, list[Question]]()
+    near = [_gap(one, other) < ONE_PATCH_RADII * hex_radius for one in hidden for other in hidden]
+    patches = connected_components(np.reshape(near, (len(hidden), len(hidden))))
+    for patch, question in zip(patches, hidden, strict=True):
+        by_cause.setdefault((DoubtKind.HIDDEN, patch), []).append(question)
     for n, question in enumerate(questions):
         if not question.spots:
             by_cause.setdefault(question.why_together or n, []).append(question)
     for alike in by_cause.values():
-        yield _doubt(alike, (len(alike) > 1 and alike[0].why_together) or alike[0].why)
+        first, places = alike[0], [question.place for question in alike]
+        together = DoubtMsg.PATCH_HIDDEN if first.spots else first.why_together
+        rivals = {place: marks for question in alike for place, marks in question.rivals.items()}
+        yield Doubt.covering(places, first.kind, together if together and len(alike) > 1 else first.why, rivals)
 
 
-def _doubt(questions: Sequence[Question], why: Message) -> Doubt:
-    rivals = {place: marks for question in questions for place, marks in question.rivals.items()}
-    return Doubt.covering([question.place for question in questions], questions[0].kind, why, rivals)
-
-
-def _patches(hidden: Sequence[Question], reach: float) -> Iterable[list[Question]]:
-    def touch(one: Question, other: Question) -> bool:
-        gaps = np.array(one.spots)[:, None] - np.array(other.spots)
-        return bool(np.linalg.norm(gaps, axis=2).min() < reach)
-
-    left = list(hidden)
-    while left:
-        patch = [left.pop(0)]
-        for member in patch:
-            near = [other for other in left if touch(member, other)]
-            left = [other for other in left if other not in near]
-            patch += near
-        yield sorted(patch, key=hidden.index)
+def _gap(one: Question, other: Question) -> float:
+    return min(dist(here, there) for here in one.spots for there in other.spots)

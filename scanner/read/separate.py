@@ -6,9 +6,8 @@ import cv2
 import numpy as np
 
 from steamrollers.scanner.core.canvas import Array
-from steamrollers.scanner.core.expected_print import expected_as_seen
 from steamrollers.scanner.read.ink import bare_paper, darkest_colour, darkness
-from steamrollers.scanner.read.streaks import with_streaks
+from steamrollers.scanner.read.streaks import print_with_streaks
 from steamrollers.templates.design import Design
 
 MEDIAN_LIGHT = NO_COLOUR = 128
@@ -29,5 +28,5 @@ def separate(flat: Array, design: Design) -> Separated:
     darkest, brightness = darkest_colour(ink), cv2.cvtColor(paper, cv2.COLOR_RGB2GRAY)
     usual = max(float(np.median(brightness[::16, ::16])), 1)
     light = cv2.convertScaleAbs(brightness, alpha=MEDIAN_LIGHT / usual)
-    printed = with_streaks(expected_as_seen(design, darkest), darkest, design)
+    printed = print_with_streaks(darkest, design)
     return Separated(design, (darkest, *cv2.split(cv2.cvtColor(ink, cv2.COLOR_RGB2YCrCb)), light, printed))

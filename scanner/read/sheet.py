@@ -30,11 +30,11 @@ MOSTLY_HIDDEN = Failure(PhotoMsg.MOSTLY_HIDDEN)
 
 def read_marks(separated: Separated, view: View) -> Outcome:
     design, blank, patches = separated.design, separated.design.blank, Patches.of(separated)
-    likely, odd = check_ink(chances(patches), patches)
-    hexes = read_hexes(design, likely.hexes, view.unseen_hexes, odd)
+    likely, odd_pieces, odd_marks = check_ink(chances(patches), patches)
+    hexes = read_hexes(design, likely.hexes, view.unseen_hexes, odd_pieces)
     if len(hexes.hidden) > MAX_HIDDEN_SHARE * len(blank.map.region_of):
         return MOSTLY_HIDDEN
-    boxes = read_boxes(design, likely.boxes, view.unseen_boxes, partial(read_numbers, separated))
+    boxes = read_boxes(design, likely.boxes, view.unseen_boxes, odd_marks, partial(read_numbers, separated))
     sheet = Sheet(blank.map, blank.barriers | hexes.inked, hexes.tracks, boxes.engine)
     for name, count in boxes.counts.items():
         sheet = sheet.with_count(name, count)

@@ -8,8 +8,9 @@ import numpy as np
 
 from steamrollers.scanner.core.cache_limits import MAX_DESIGNS
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
-from steamrollers.scanner.core.expected_print import bare_mask
-from steamrollers.scanner.read.ink import BARE_INK, halved, thin_lines
+from steamrollers.scanner.core.expected_print import bare_mask, expected_with_labels
+from steamrollers.scanner.core.warp import halved
+from steamrollers.scanner.read.ink import BARE_INK, thin_lines
 from steamrollers.templates.design import Design
 
 # Lines are sought at half resolution, among pixels that stand out from the noise.
@@ -21,9 +22,9 @@ RUN_PX, MORE_INK = 15, 1.3  # where a stretch so long has so much more ink than 
 BOX_REACH_UNITS = 2  # how far a stroke through boxes may overshoot
 
 
-def with_streaks(printed: Array, darkest: Array, design: Design) -> Array:
+def print_with_streaks(darkest: Array, design: Design) -> Array:
     """Drawn into the expected print, they are discounted as any print is."""
-    printed = printed.copy()
+    printed = expected_with_labels(design).copy()
     for point, along in _streaks(halved(thin_lines(darkest, WIDEST_PX)), design):
         rows, columns = _strip(2 * point + 0.5, along, printed.shape)
         ink = np.convolve(darkest[rows, columns].mean(1) - BARE_INK, np.ones(RUN_PX), "same")

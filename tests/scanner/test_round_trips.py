@@ -42,7 +42,7 @@ def read_papers(tmp_path, read_file):
 def test_hard_photos(read_simulated):
     conditions = enumerate(["ordinary", *HARDSHIPS], 300)
     readings = {name: read_simulated(seed, name, size=SMALL_PHOTO) for seed, name in conditions}
-    assert_mostly_sure(readings, most_doubted=3, most_wrong=1)
+    assert_mostly_sure(readings, most_doubted=3, most_wrong=1, most_doubts=4)
 
 
 @pytest.mark.parametrize(

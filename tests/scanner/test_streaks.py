@@ -12,7 +12,7 @@ from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import Blank
 from steamrollers.templates.formats import READ_FORMATS
 from steamrollers.templates.hexes import Hex, Piece, Side
-from tests.helpers import CLASSIC, SMALL_PHOTO
+from tests.helpers import CLASSIC, SMALL_PHOTO, marks
 from tests.scanner.judging import MOST_DOUBTS, assert_not_silently_wrong, doubted_places
 
 ELSEWHERE = {"B5": "N-S", "B6": "N-SE", "C7": "NE-NW", "D1": "SE-NW", "F5": "SE-SW", "G1": "S-NW"}
@@ -56,7 +56,11 @@ def test_a_streak_down_a_column_is_no_track_but_ruled_track_is(tmp_path, read_fi
     x, _ = layout.centre(Hex.parse("F1"))
     paper.write([ruled, np.array([(x, -20), (x, 220)])], PENS["black"])
     photo = save(photograph([paper], Shot(SMALL_PHOTO), rng), tmp_path / "photo.jpg")
-    assert read_file(photo) == [Sheet(CLASSIC, tracks=dict.fromkeys(column, Piece.parse("N-S")))]
+    (read,) = read_file(photo)
+    assert marks(read) == Sheet(CLASSIC, tracks=dict.fromkeys(column, Piece.parse("N-S")))
+    assert doubted_places(read).isdisjoint(
+        column
+    )  # the streak is in the player's own pen, so it may be doubted
 
 
 @pytest.mark.parametrize(("streak_px", "skew_deg"), [(2, 0.1), (3, 0.05), (3, 0.1)])

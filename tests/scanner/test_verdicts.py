@@ -76,7 +76,7 @@ def other_marks(monkeypatch):
     """For made-up marks that are not those in the photo, whose ink would be left over."""
     monkeypatch.setattr(
         "steamrollers.scanner.read.sheet.check_ink",
-        lambda chances, _: (chances, np.zeros(len(chances.hexes), bool)),
+        lambda chances, _: (chances, *(np.zeros(len(rows), bool) for rows in chances)),
     )
 
 
@@ -173,6 +173,25 @@ def test_a_slight_chance_of_being_taken_back_is_a_doubt_if_the_mark_is_the_odd_o
     networks.boxes["deliveries"][last, columns.TAKEN_BACK] = np.log(thresholds().taken_back / 2)
     sheet = desk.write(more=crosses * is_heavy).read()
     assert (marks(sheet), [doubt.where for doubt in sheet.doubts]) == (SHEET, ["deliveries"] * is_heavy)
+
+
+@pytest.mark.parametrize("is_buried", [False, True])
+def test_a_slight_chance_of_a_scribble_is_a_doubt_if_the_piece_has_far_more_ink(networks, desk, is_buried):
+    at, limits = Hex.parse("B3"), thresholds()
+    line = desk.hand.centre_line(at, SHEET.tracks[at])
+    networks.hexes[at][columns.SCRIBBLED] = np.log(limits.possible * limits.scribbled) / 2
+    sheet = desk.write(more=[np.add(line, (aside, 0)) for aside in (-3, -2, -1, 1, 2, 3)] * is_buried).read()
+    assert [doubt.where for doubt in sheet.doubts] == ["B3"] * is_buried
+
+
+def test_a_slight_risk_is_a_doubt_if_the_mark_is_the_odd_one_out(networks, desk):
+    last, desk.hand.mark, limits = SHEET.deliveries, "slash", thresholds()
+    networks.mark("deliveries", last, -np.log(limits.odd_mark * limits.wrong_mark) / 2)
+    assert desk.write().read().doubts == ()
+    desk.paper.write(
+        desk.hand.boxes("scribble", [desk.hand.frame.boxes["deliveries"][last - 1]] * 3), PENS["blue"]
+    )
+    assert [doubt.where for doubt in desk.read().doubts] == ["deliveries"]
 
 
 def test_a_piece_that_may_be_there_is_not_passed_over_in_silence(networks):
@@ -284,6 +303,11 @@ def test_writing_between_the_boxes_is_a_doubt_of_the_nearest_row(networks, tile,
     networks.boxes["tiles"][tile, columns.WRITING] = SURE
     (doubt,) = networks.read().doubts
     assert (doubt.where, doubt.kind, doubt.is_bounded) == (where, "unexplained", False)
+
+
+def test_writing_by_an_unmarked_row_may_be_any_count(networks):
+    networks.boxes["tiles"][-1, columns.WRITING] = SURE
+    assert total_range(networks.read()) == (22, 22 + len(networks.boxes["bonus"]))
 
 
 def test_an_unclear_engine_box(networks):

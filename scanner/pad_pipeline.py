@@ -98,7 +98,8 @@ def _reading(rgb: Pyramid, grey: Pyramid, claim: _Claim, keeps_pictures: bool, s
 def _with_pad_doubts(sheet: Sheet, claim: _Claim) -> Sheet:
     """Why the pad may not be what is printed on this sheet."""
     pad, mismatched, differing = claim.pad, claim.located.mismatched, claim.differing
-    name, sides = quoted(pad.map.name), differing.unexplained_by(sheet.barriers - pad.design.blank.barriers)
+    inked = sheet.barriers - pad.design.blank.barriers  # a printed one that was read as inked does no harm
+    name, sides = quoted(pad.map.name), differing.sides - inked
     whys = [DoubtMsg.PAD_UNCHECKED(name=name, question=question) for question in pad.unsure[:1]]
     is_one_city = len(mismatched) <= 1 and pad.map.cities.keys() >= mismatched  # players often ring one
     if differing.hexes or sides or not is_one_city:

@@ -1,6 +1,5 @@
 """Check a played sheet against its pad's blank, hex by hex. Two pads may share all but one town or border."""
 
-from collections.abc import Collection
 from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
@@ -11,7 +10,6 @@ from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.core.pad_print import blank_image
 from steamrollers.scanner.learn import window
 from steamrollers.scanner.learn.lattice import centres_of, middles_of
-from steamrollers.scanner.learn.side_profiles import unlike_sides
 from steamrollers.scanner.read.networks import config, forward
 from steamrollers.templates.hexes import SIDES, Edge, Hex, with_neighbours
 from steamrollers.templates.learnt_pad import HEX_RADIUS, LearntPad
@@ -21,24 +19,12 @@ class Thresholds(NamedTuple):
     """In log-odds."""
 
     other_map: float
-    further_barrier: float
-    beside_ink: float  # the network's answer to an inked barrier spills over to the sides that it touches
+    inner_side: float  # for both answers together, since a pale barrier on a border looks like either
 
 
 class Differences(NamedTuple):
     hexes: frozenset[Hex]  # where the map is another
-    sides: dict[Edge, float]  # log-odds, of those others whose print may differ
-
-    def unexplained_by(self, inked: Collection[Edge]) -> list[Edge]:
-        """A printed barrier that was read as an inked one does no harm."""
-        odds, sure = self.sides, _thresholds().beside_ink
-
-        def is_a_spill(edge: Edge) -> bool:
-            stronger = (other for other in odds if odds[other] > odds[edge])
-            causes = (*stronger, *(inked if odds[edge] < sure else ()))
-            return any(_share_a_corner(edge, other) for other in causes)
-
-        return [edge for edge in sorted(odds) if edge not in inked and not is_a_spill(edge)]
+    sides: frozenset[Edge]  # others, whose print differs or which have a further barrier, printed or inked
 
 
 def differences(flat: Array, pad: LearntPad) -> Differences:
@@ -52,28 +38,21 @@ def differences(flat: Array, pad: LearntPad) -> Differences:
     changed = set(compress(cells, other_map[*view.places(centres_of(cells)).T] > limits.other_map))
     near = with_neighbours(changed)  # a changed hex changes the sides round it as well
     edges = sorted({Edge.between(at, at.neighbour(side)) for at in hexes for side in SIDES})
-    places, sides = view.places(middles_of(edges)).T, {}
+    places, sides = view.places(middles_of(edges)).T, set()
     for edge, other, further in zip(edges, other_map[*places], further_barrier[*places], strict=True):
-        is_inner = hexes >= set(edge)
-        if (other > limits.other_map or (is_inner and further > limits.further_barrier)) and not near >= set(
-            edge
-        ):
-            if is_inner:
-                sides[edge] = float(max(other, further))
-            else:
-                changed |= hexes & edge
+        if near >= set(edge):
+            continue
+        if hexes >= set(edge):
+            sides |= {edge} if np.logaddexp(other, further) > limits.inner_side else set()
+        elif other > limits.other_map:
+            changed |= hexes & edge
     # A place beyond the map has no name, so its neighbours stand for it.
     named = (changed | with_neighbours(changed - hexes)) & hexes
-    return Differences(frozenset(named), sides | dict.fromkeys(unlike_sides(flat, pad), np.inf))
+    return Differences(frozenset(named), frozenset(sides))
 
 
 def _thresholds() -> Thresholds:
     return Thresholds(**config("difference")["thresholds"])
-
-
-def _share_a_corner(one: Edge, other: Edge) -> bool:
-    apart = set(one) ^ set(other)
-    return len(apart) == len(one) and Hex.side_facing(*apart) is not None
 
 
 @lru_cache(maxsize=2)

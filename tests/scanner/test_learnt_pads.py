@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from simulator import games
-from simulator.invented_pads import STYLES, InventedPad, PadPaper, invent, played_on
+from simulator.invented_pads import ASSORTED, STYLES, InventedPad, PadPaper, invent, played_on
 from simulator.paper import PENS, PX_PER_UNIT
 from simulator.scenes import make_photo, play_on_paper, snap
 from steamrollers.scanner.learn.layout_file import draft_from_layout
@@ -17,8 +17,10 @@ from steamrollers.templates.hexes import Edge, Hex
 from tests.helpers import CLASSIC, SMALL_PHOTO, marks
 from tests.other_pads import invented, learnt, photo_of_a_game, walled
 
+HEAVY_BORDERS = 20_006  # the seed of an assorted look
 # A faint, broken ring; and, with the lowest library versions, writing is suspected beside the boxes.
 NEEDLESS_DOUBTS = {"atlas": ["engine"], "engraved": ["engine", "deliveries"], "tiles": ["engine"]}
+NEEDLESS_DOUBTS["wash"] = ["sheet"]  # one side of its rim seems to differ
 
 
 @pytest.mark.parametrize(("game", "style"), list(enumerate(STYLES)))
@@ -139,6 +141,16 @@ def test_a_barrier_that_is_printed_on_a_heavy_border_and_was_not_learnt_is_read_
     (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO), pads=[learnt("plain")])
     whys = [doubt.why for doubt in read.doubts if "differs from the pad" in doubt.why]
     assert edge in read.barriers or (whys and all(str(at) in whys[0] for at in edge))
+
+
+def test_barriers_in_the_colour_of_the_heavy_borders_under_them_are_read_or_doubted(read_file, tmp_path):
+    board, rng = learnt(ASSORTED, HEAVY_BORDERS).map, np.random.default_rng(1)
+    borders = [edge for edge in board.edges if board.region_of[edge.one] != board.region_of[edge.other]]
+    other = invent(ASSORTED, HEAVY_BORDERS, blank=Blank(board, frozenset(borders[::5])))
+    photo = snap([PadPaper(other, rng)], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO)
+    (read,) = read_file(photo, pads=[learnt(ASSORTED, HEAVY_BORDERS)])
+    whys = " ".join(doubt.why for doubt in read.doubts if "differs from the pad" in doubt.why)
+    assert [edge for edge in borders[::5] if edge not in read.barriers and str(edge) not in whys] == []
 
 
 @pytest.mark.parametrize("is_on_the_blank", [True, False])

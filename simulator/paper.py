@@ -337,7 +337,7 @@ def streaked(image: Array, rng: Generator) -> Array:
     (height, width), lines = image.shape[:2], np.full_like(image, 255)
     is_sideways, skew = rng.random() < 0.3, rng.normal(0, 0.008)
     for share in rng.uniform(0.08, 0.92, rng.integers(1, 4)):
-        start, end = np.sort(pick([(0, 1)] * 4 + [(rng.integers(2), rng.uniform(0.3, 0.7))], rng))
+        start, end = sorted(pick([(0, 1.0)] * 4 + [(int(rng.integers(2)), rng.uniform(0.3, 0.7))], rng))
         ends = np.array([[share, start], [share + skew, end]])[:, :: -1 if is_sideways else 1] * [width, height]
         level = (255 * np.maximum(_streak_colour(rng), rng.uniform(0.25, 0.7))).tolist()
         thickness = int(rng.integers(1, 4))

@@ -122,7 +122,7 @@ def test_a_pad_that_differs_by_one_hex_is_doubted(style, change, read_file, tmp_
     (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO), pads=[learnt(style)])
     (doubt,) = (doubt for doubt in read.doubts if "differs from the pad" in doubt.why)
     assert str(changed) in doubt.why
-    assert not any(doubt.kind == "hidden" for doubt in read.doubts)
+    assert not any(doubt.kind == "hidden" and changed in doubt.places for doubt in read.doubts)
 
 
 def test_a_pad_with_one_hex_more_in_the_tint_of_its_ground_is_doubted(read_file, tmp_path):

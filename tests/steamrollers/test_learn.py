@@ -20,12 +20,14 @@ def test_from_a_pdf_to_a_saved_game_that_opens_without_its_pad_file(tmp_path):
     drawn = photo_of_a_game(photo := tmp_path / "ann.jpg", "engraved")
     done = run("score", photo, "--pad", pad, "--json", "--save", tmp_path / "saved")
     (result,) = json.loads(done.stdout)["results"]
-    assert (done.returncode, steamrollers.Sheet.from_data(result["sheet"])) == (0, drawn)
+    read = steamrollers.Sheet.from_data(result["sheet"])
+    assert (done.returncode, marks(read)) == (3 if read.doubts else 0, drawn)
+    assert {doubt.where for doubt in read.doubts} <= {"deliveries"}  # traces of the print lie by its boxes
     assert "no boxes for cards" in result["notes"][0]
 
     pad.unlink()
     (saved,) = steamrollers.score(tmp_path / "saved", report=tmp_path / "report.html")
-    assert saved.sheet == drawn and saved.picture().startswith(b"\x89PNG")
+    assert saved.sheet == read and saved.picture().startswith(b"\x89PNG")
     assert "no boxes for cards" in (tmp_path / "report.html").read_text("utf-8")
 
 

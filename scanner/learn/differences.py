@@ -10,6 +10,7 @@ from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.core.pad_print import blank_image
 from steamrollers.scanner.learn import window
 from steamrollers.scanner.learn.lattice import centres_of, middles_of
+from steamrollers.scanner.learn.side_profiles import missing_barriers
 from steamrollers.scanner.read.networks import config, forward
 from steamrollers.templates.hexes import SIDES, Edge, Hex, with_neighbours
 from steamrollers.templates.learnt_pad import HEX_RADIUS, LearntPad
@@ -38,7 +39,7 @@ def differences(flat: Array, pad: LearntPad) -> Differences:
     changed = set(compress(cells, other_map[*view.places(centres_of(cells)).T] > limits.other_map))
     near = with_neighbours(changed)  # a changed hex changes the sides round it as well
     edges = sorted({Edge.between(at, at.neighbour(side)) for at in hexes for side in SIDES})
-    places, sides = view.places(middles_of(edges)).T, set()
+    places, sides = view.places(middles_of(edges)).T, missing_barriers(flat, pad)
     for edge, other, further in zip(edges, other_map[*places], further_barrier[*places], strict=True):
         if near >= set(edge):
             continue

@@ -153,6 +153,14 @@ def test_barriers_in_the_colour_of_the_heavy_borders_under_them_are_read_or_doub
     assert [edge for edge in borders[::5] if edge not in read.barriers and str(edge) not in whys] == []
 
 
+def test_each_barrier_that_is_gone_from_a_heavy_border_is_doubted(read_file, tmp_path):
+    pad, rng = walled(ASSORTED, HEAVY_BORDERS), np.random.default_rng(1)
+    taught = draft_from_layout(pad.image, pad.layout_data, "Invented").pad
+    photo = snap([PadPaper(invented(ASSORTED, HEAVY_BORDERS), rng)], tmp_path / "a.jpg", rng, size=SMALL_PHOTO)
+    whys = " ".join(doubt.why for doubt in read_file(photo, pads=[taught])[0].doubts)
+    assert [edge for edge in pad.design.blank.barriers if str(edge) not in whys] == []
+
+
 @pytest.mark.parametrize("is_on_the_blank", [True, False])
 def test_one_white_barrier_more_or_fewer_among_white_lines_is_doubted(is_on_the_blank, read_file, tmp_path):
     pad = invent("wash", 1, STYLES["wash"]._replace(ink="#ffffff", line=0.7, artwork=0))

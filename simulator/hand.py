@@ -88,8 +88,10 @@ class Hand:
         return Rect(x + 0.05 * width, y + 0.27 * height, 0.9 * width, 0.7 * height)
 
     def track(self, at: Hex, piece: Piece, style: str | None = None) -> list[Array]:
+        return self.track_along(self.centre_line(at, piece), style)
+
+    def track_along(self, line: Array, style: str | None = None) -> list[Array]:
         rng, radius, style = self.rng, self.layout.radius, style or self.style
-        line = self.centre_line(at, piece)
         if style == "plain":
             return with_slip(line, 0.07 * radius, rng) if rng.random() < self.carelessness else [line]
         if style == "dashed":

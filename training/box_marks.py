@@ -58,9 +58,9 @@ class BoxMarks:
                 self._rule_off(boxes)
         for pen, strokes in self._strokes.items():
             self.player.paper.write(strokes, pen)
-        if self.player.is_fine and rng.random() < (0.6 if is_crowded else 0.2):
+        if self.player.is_fine and rng.random() < (0.7 if is_crowded else 0.3):
             writing = [
-                stroke for _ in range(rng.integers(1, 6 if is_crowded else 3)) for stroke in self._writing()
+                stroke for _ in range(rng.integers(1, 14 if is_crowded else 3)) for stroke in self._writing()
             ]
             self.player.paper.write(writing, self.player.pen, "writing")
 
@@ -197,8 +197,8 @@ class BoxMarks:
             if not any(box.grown(1).holds((x, y)) for box in boxes):
                 break
         kind, size = (
-            pick(["number"] * 5 + ["circle", "circle", "tally", "doodle", "arrow"], rng),
-            rng.uniform(3, 6.5),
+            pick(["number"] * 8 + ["circle", "circle", "tally", "doodle", "arrow"], rng),
+            rng.uniform(3, pick([4.5, 6.5], rng)),
         )
         space = Rect(x, y, 0, 0).grown(size / 2)
         if kind == "number":

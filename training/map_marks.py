@@ -47,8 +47,8 @@ class MapMarks:
     def draw(self, crowding: float) -> None:
         rng, player, pen = self.rng, self.player, self.player.pen
         tracks = random_tracks(self.blank, int(crowding * len(self._rows)), rng) if crowding else {}
-        is_erring = player.is_fine and rng.random() < (0.5 if player.is_crowded else 0.33)
-        share_of_mistakes = is_erring * (0.3 if player.is_crowded else 0.14)
+        is_erring = player.is_fine and rng.random() < (0.55 if player.is_crowded else 0.45)
+        share_of_mistakes = is_erring * (0.3 if player.is_crowded else pick([0.05, 0.15], rng))
         share_of_gaps = (rng.random() < 0.2) * (0.12 if player.is_crowded else 0.07)
         late_share = (player.late_pen != pen) * rng.uniform(0.08, 0.45)
         for at, piece in tracks.items():
@@ -109,8 +109,8 @@ class MapMarks:
         if kind == "cornered":  # a second, sharp curve, which may go round the region's digit
             apart = [curve for curve in others if curve.span == 1 and not set(curve) & set(piece)]
             kind, other = "doubled", pick(apart, rng)
-        wrong = hand.centre_line(at, other)
         if kind == "taped":
+            wrong = hand.centre_line(at, other)
             self.paper.write([wrong], self.player.pen)
             self.paper.traces.pop()
             self.paper.tape_over(wrong)
@@ -124,28 +124,35 @@ class MapMarks:
             self._strokes += hand.track(at, other) if kind == "doubled" else [branch]
             row[PIECE] = _shares(piece, other) if kind == "doubled" else UNKNOWN
             row[DOUBLED], row[STRAY] = 1, UNKNOWN
+        elif (
+            rng.random() < 0.55
+        ):  # the piece that fits its run, or else fitting would prove that a piece counts
+            self._cancel(at, piece, kind, None)
         else:
-            self._cancel(at, wrong, piece, kind)
+            self._cancel(at, other, kind, piece)
 
-    def _cancel(self, at: Hex, wrong: Array, right: Piece, kind: str) -> None:
+    def _cancel(self, at: Hex, piece: Piece, kind: str, right: Piece | None) -> None:
+        """`right` may be drawn in its place."""
         rng, hand, row = self.rng, self.hand, self._rows[at]
         row[SCRIBBLED], row[STRAY] = 1, UNKNOWN
-        self._strokes.append(wrong)
+        wrong, style = hand.centre_line(at, piece), pick([hand.style, hand.style, "plain"], rng)
+        self._strokes += hand.track_along(wrong, style)
+        if style in ("ties", "rails"):  # among sleepers, nobody would notice a small mark
+            kind = {"small cross": "crossed", "struck": "buried"}.get(kind, kind)
         if kind == "struck":
-            right_line = hand.centre_line(at, right)
-            if np.linalg.norm(right_line[[0, -1]] - wrong[-1], axis=1).min() < hand.layout.radius / 2:
+            if right and piece.other in right:
                 wrong = wrong[::-1]  # the marks go on the end that the two do not share
             self._strokes += hand.struck_off(wrong)
-            if rng.random() < 0.75:
+            if right:
                 self._lay(at, right, self._strokes)
         elif kind == "buried":
             self._strokes += hand.scribbled_along(wrong)
-            if rng.random() < 0.35:
+            if right and rng.random() < 0.6:
                 self._lay(at, right, self._strokes)
         elif kind == "small cross":
             pen = self.player.pen if rng.random() < 0.7 else any_pen(rng)
             self.paper.write(hand.small_cross(wrong), pen._replace(width_mm=min(pen.width_mm, 0.9)))
-            if rng.random() < 0.25:
+            if right and rng.random() < 0.4:
                 row[PIECE] = UNKNOWN
                 self._strokes += hand.track(at, right)
         elif kind == "crossed":
@@ -155,7 +162,7 @@ class MapMarks:
             self._strokes += [centre + arm @ stretch for arm in arms]
         else:
             self._strokes += hand.scribble_out(at)
-            if rng.random() < 0.35:
+            if right and rng.random() < 0.6:
                 self._redrawn += hand.track(at, right, "retraced")
                 row[PIECE] = _shares(right)
 

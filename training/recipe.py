@@ -23,11 +23,11 @@ class Plan(NamedTuple):
 
 
 WHOLE = Plan(
-    range(1000, 1020),
-    range(2000, 2026),
+    range(1000, 1018),
+    range(2000, 2024),
     range(3000, 3005),
     range(6000, 6011),
-    {"hex": 12_400, "box": 12_000, "number": 4_500, "sheet": 3_000},
+    {"hex": 10_000, "box": 12_000, "number": 4_500, "sheet": 3_000},
     learning_rate=2e-3,
     from_shipped=False,
 )

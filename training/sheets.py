@@ -88,7 +88,7 @@ def _any_pad(rng: Generator) -> tuple[Callable[[], Paper], LearntPad]:
     style = style._replace(is_pointy=False, box_side=rng.uniform(4.2, min(6.5, style.box_side + 0.5)))
     invented = invent("mixed", int(rng.integers(2**31)), style)
     blank, design = invented.image, invented.design
-    if rng.random() < 0.4:
+    if rng.random() < 0.55:
         blank = photographed(PadPaper(invented, rng), rng, is_faint=True, is_careful=True)[0]
     picture = cv2.resize(blank, Canvas(design.frame.picture_area, PICTURE_PX_PER_UNIT).size)
     return partial(PadPaper, invented, rng), LearntPad(design.blank.map, design.plan, encode_jpeg(picture, 85))

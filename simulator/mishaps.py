@@ -40,7 +40,7 @@ def _any_place(play: Play) -> Array:
     return np.array(pick(pick([empty, [*play.hand.layout.centres.values()]], play.rng), play.rng))
 
 
-def _gap(play: Play) -> Array:
+def _fill_in_with_a_gap(play: Play) -> Array:
     """Fills in all but one piece, of a link if there is one, and gives the line that it would have."""
     on_links = [at for link in find_links(play.sheet) for at in link.hexes]
     at = pick(on_links or list(play.sheet.tracks), play.rng)
@@ -90,13 +90,13 @@ def doodle(play: Play) -> None:
 
 
 def piece_buried(play: Play) -> None:
-    line = _gap(play)
+    line = _fill_in_with_a_gap(play)
     play.write([line, *play.hand.scribbled_along(line)])
 
 
 def small_cross_on_a_piece(play: Play) -> None:
     play.hand.style = "plain"  # among sleepers, nobody would notice it
-    line = _gap(play)
+    line = _fill_in_with_a_gap(play)
     play.write([line, *play.hand.small_cross(line)])
 
 
@@ -170,16 +170,16 @@ def splash(play: Play) -> None:
 
 
 def hair_in_a_gap(play: Play) -> None:
-    play.paper.hair(_gap(play)[[0, -1]])
+    play.paper.hair(_fill_in_with_a_gap(play)[[0, -1]])
 
 
 def cup_rim_in_a_gap(play: Play) -> None:
-    play.paper.cup_rim(_gap(play)[[0, -1]])
+    play.paper.cup_rim(_fill_in_with_a_gap(play)[[0, -1]])
 
 
 def erasure_in_a_gap(play: Play) -> None:
     play.pen = PENS["pencil"]
-    play.write([_gap(play)], rubbed_out(play.pen, play.rng))
+    play.write([_fill_in_with_a_gap(play)], rubbed_out(play.pen, play.rng))
 
 
 MISHAPS: dict[str, Callable[[Play], None]] = {

@@ -12,10 +12,9 @@ from training.dataset import Games
 
 # In needless doubts: a wrong reading with no doubt, and a mishap that gets no doubt of its own.
 # They are low, since the simulator draws mishaps far more often than they happen at a table.
-SILENT_ERROR_COST, MISSED_MISHAP_COST = 5, 3
+USUAL_COST = 3
 OTHER_COSTS = {
-    "wrong_mark": 3,  # they come several to a row, and one doubt covers them all
-    "wrong_piece": 3,  # the next two catch most of what it misses
+    "wrong_side": 5,  # no other check shows a barrier
     "suspect_piece": 35,  # such places are few, and seldom the only cause of a review
     "odd_piece": 90,
     "odd_mark": 18,
@@ -66,7 +65,7 @@ def checks(members: Sequence[Mapping[str, Array]], held_out: Iterable[Games]) ->
         is_known = ~np.isnan(truth[:, 0])
         chance, truth = chance[is_known], truth[is_known]
         is_wrong = chance.argmax(1) != truth.argmax(1)
-        found[name] = Check(1 - chance.max(1), is_wrong, OTHER_COSTS.get(name, SILENT_ERROR_COST))
+        found[name] = Check(1 - chance.max(1), is_wrong, OTHER_COSTS.get(name, USUAL_COST))
         of_the_truth.append((chance * truth).sum(1)[is_wrong])
     for name in ("suspect_piece", "odd_piece"):
         found[name] = found["wrong_piece"]._replace(cost=OTHER_COSTS[name])
@@ -79,7 +78,7 @@ def checks(members: Sequence[Mapping[str, Array]], held_out: Iterable[Games]) ->
     ):
         for name, column in flags.items():
             is_known = ~np.isnan(truth[:, column])
-            cost = OTHER_COSTS.get(name, MISSED_MISHAP_COST)
+            cost = OTHER_COSTS.get(name, USUAL_COST)
             found[name] = Check(chance[is_known, column], truth[is_known, column] == 1, cost)
     return found, np.concatenate(of_the_truth)
 

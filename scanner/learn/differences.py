@@ -43,9 +43,10 @@ def differences(flat: Array, pad: LearntPad) -> Differences:
     for edge, other, further in zip(edges, other_map[*places], further_barrier[*places], strict=True):
         if near >= set(edge):
             continue
-        if hexes >= set(edge):
-            sides |= {edge} if np.logaddexp(other, further) > limits.inner_side else set()
-        elif other > limits.other_map:
+        is_inner = hexes >= set(edge)
+        if is_inner and np.logaddexp(other, further) > limits.inner_side:
+            sides.add(edge)
+        elif not is_inner and other > limits.other_map:
             changed |= hexes & edge
     # A place beyond the map has no name, so its neighbours stand for it.
     named = (changed | with_neighbours(changed - hexes)) & hexes

@@ -14,10 +14,10 @@ from steamrollers.scanner.read.network_columns import PIECE_CHOICES
 from steamrollers.scanner.read.questions import Question, Rivals
 from steamrollers.scanner.read.walls import read_walls
 from steamrollers.scorer.doubts import DoubtKind
-from steamrollers.scorer.places import Mark, Place
+from steamrollers.scorer.places import Mark
 from steamrollers.templates.board import Barriers
 from steamrollers.templates.design import Design
-from steamrollers.templates.hexes import Hex, Piece
+from steamrollers.templates.hexes import PIECES, Hex, Piece
 
 
 class HexReading(NamedTuple):
@@ -33,41 +33,37 @@ def read_hexes(design: Design, chances: Array, unseen: Array, odd: Array) -> Hex
     """`unseen` hexes lie outside the picture or could not be located. `odd` ones are unlike the rest."""
     board, limits, counting = design.blank.map, thresholds(), columns.counting_pieces(chances)
     rows, risks = dict(zip(board.region_of, chances, strict=True)), 1 - counting.max(1)
-    is_hidden = unseen | (chances[:, columns.HEX_HIDDEN] > limits.hex_hidden)
+    hidden = frozenset(compress(rows, unseen | (chances[:, columns.HEX_HIDDEN] > limits.hex_hidden)))
+    unclear = frozenset(compress(rows, risks > limits.wrong_piece))
     # Whatever left one piece unclear may have misled the networks elsewhere, and a review is due anyway.
-    usual_limit = limits.suspect_piece if (risks[~is_hidden] > limits.wrong_piece).any() else limits.wrong_piece
-    suspects = set(compress(rows, risks > np.where(odd, limits.odd_piece, usual_limit)))
-    hidden = frozenset(compress(rows, is_hidden))
+    usual_limit = limits.suspect_piece if unclear - hidden else limits.wrong_piece
+    suspects = frozenset(compress(rows, risks > np.where(odd, limits.odd_piece, usual_limit))) - unclear
     scribbled = frozenset(compress(rows, chances[:, columns.SCRIBBLED] > limits.scribbled))
     inked, on_sides = read_walls(design, rows, hidden, scribbled)
 
-    tracks, questions, slight, runners_up, sketches = {}, [], {}, dict[Place, list[Mark]](), {}
-    for at, pieces, risk in zip(rows, counting, risks, strict=True):
-        if at in board.cities:
-            continue
-        piece = None if at in hidden and risk > limits.wrong_piece else PIECE_CHOICES[pieces.argmax()]
-        line = PIECE_CHOICES[1 + pieces[1:].argmax()]
-        if piece:
-            tracks[at] = piece
-        if at in hidden:
-            why = DoubtMsg.HEX_HIDDEN(read=piece or "")
-            questions.append(Question(at, DoubtKind.HIDDEN, why, spots=[design.layout.centre(at)]))
-        elif question := _on_other_ink(at, rows[at], piece):
-            questions.append(question)
-        else:
-            if risk > limits.wrong_piece:
-                questions.append(_unclear(at, pieces))
-            elif at in suspects:
-                slight[at] = pieces
-            elif others := _rivals(pieces):
-                runners_up[at] = others
-            if line and not piece and pieces[1:].max() > limits.suspect_piece:
-                sketches[at] = line
-    together = DoubtMsg.HEXES_UNCLEAR(
-        hexes=[DoubtMsg.HEX_READ(at=at, read=tracks.get(at, "")) for at in slight]
+    pieces = {at: row for at, row in zip(rows, counting, strict=True) if at not in board.cities}
+    read = {at: None if at in hidden & unclear else PIECE_CHOICES[row.argmax()] for at, row in pieces.items()}
+    asked = {
+        at: _hidden(at, design, read[at]) if at in hidden else _on_other_ink(at, rows[at], read[at])
+        for at in pieces
+    }
+    plain = {at: row for at, row in pieces.items() if not asked[at]}
+    slight = [DoubtMsg.HEX_READ(at=at, read=read[at] or "") for at in plain if at in suspects]
+    asked |= {at: _unclear(at, plain[at]) for at in unclear & plain.keys()}
+    asked |= {
+        at: _unclear(at, plain[at], DoubtMsg.HEXES_UNCLEAR(hexes=slight)) for at in suspects & plain.keys()
+    }
+    runners_up: Rivals = {at: _rivals(row) for at, row in plain.items() if _rivals(row) and not asked[at]}
+    lines = {at: row[1:] for at, row in plain.items() if not read[at]}
+    sketches = {at: PIECES[row.argmax()] for at, row in lines.items() if row.max() > limits.suspect_piece}
+    tracks = {at: piece for at, piece in read.items() if piece}
+    return HexReading(tracks, inked, hidden, (*filter(None, asked.values()), *on_sides), runners_up, sketches)
+
+
+def _hidden(at: Hex, design: Design, read: Piece | None) -> Question:
+    return Question(
+        at, DoubtKind.HIDDEN, DoubtMsg.HEX_HIDDEN(read=read or ""), spots=[design.layout.centre(at)]
     )
-    questions += [_unclear(at, pieces, together) for at, pieces in slight.items()]
-    return HexReading(tracks, inked, hidden, (*questions, *on_sides), runners_up, sketches)
 
 
 def _on_other_ink(at: Hex, row: Array, read: Piece | None) -> Question | None:

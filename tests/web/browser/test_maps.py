@@ -50,13 +50,14 @@ def test_a_pad_is_learnt_a_wrong_town_corrected_and_a_photo_of_it_scored(server,
     assert fits_the_phone(page)
     pick(page, "tool", "town")
     tap_hex(page, decoy)
+    expect_saved(page)
     assert decoy in kept(server).towns
     pick(page, "tool", "region")
 
-    for at, region in board.region_of.items():
-        if kept(server).region_of[at] != region:
-            pick(page, "region", region)
-            tap_hex(page, at)
+    for at, region in board.region_of.items() - kept(server).region_of.items():
+        pick(page, "region", region)
+        tap_hex(page, at)
+    expect_saved(page)
     pick(page, "tool", "town")
     for at in {*board.towns} - kept(server).towns | {board.regions[0].town}:
         tap_hex(page, at)
@@ -169,6 +170,7 @@ def test_a_second_screen_follows_and_cannot_undo_the_firsts_work(server, phone):
     before = kept(server).map.regions
     pick(first, "tool", "number")
     tap_hex(first, before[1].city)
+    expect_saved(first)
     expect(button(second, "↶ Undo")).to_be_disabled()
     assert kept(server).map.regions == (before[1], before[0], *before[2:])
 

@@ -4,14 +4,13 @@ import numpy as np
 
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.context import Chances, thresholds
+from steamrollers.scanner.read.context import Chances
 from steamrollers.scanner.read.measure import NOISE
 from steamrollers.scanner.read.patches import Patches, box_groups
 from steamrollers.templates.board import COUNTS
 
 WHOLE_PIECE_QUANTILE = 0.75  # of the ink in the player's pieces, since sharp curves have little in the middle
 FULL_INK, FILLED_BOX = 0.7, 0.3  # of the pen's strength: in a piece, and as a mean over a box's middle
-HEAVY_PIECE = 1.6  # times the ink of a whole one
 MIN_PEN_STRENGTH = 60  # levels; a sheet with little track, or none, says too little of its pen
 # A mark is odd beyond a distance from the others, in colour and logarithms, and so many times their own.
 ODD_PIECE, ODD_MARK, ODD_MULTIPLE, COLOUR_WEIGHT = 0.6, 0.37, 5, 5.6
@@ -26,8 +25,6 @@ def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array, Array]:
     has_piece = columns.counting_pieces(hexes).argmax(1) != columns.EMPTY
     whole_piece = np.quantile(areas[has_piece], WHOLE_PIECE_QUANTILE) if has_piece.any() else np.inf
     hexes[(areas > whole_piece) & ~has_piece & ~hexes[:, _HEX_EXPLANATIONS].round().any(1), columns.STRAY] = 1
-    may_be_scribbled = hexes[:, columns.SCRIBBLED] > thresholds().possible
-    hexes[(areas > HEAVY_PIECE * whole_piece) & may_be_scribbled & has_piece, columns.STRAY] = 1
     looks = np.column_stack([COLOUR_WEIGHT * ink.colour, np.log(ink.stroke + NOISE) - ink.faded])
 
     amounts, groups = sheet.in_boxes.middle.mean(1), box_groups(sheet.design)

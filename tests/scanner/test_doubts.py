@@ -127,7 +127,7 @@ def test_a_total_written_beside_the_boxes(desk, sign):
     ("marked", "kind", "message"), [(3, "unexplained", DoubtMsg.INK_BY_BOX), (15, "full", DoubtMsg.BOXES_FULL)]
 )
 def test_a_number_at_the_end_of_the_cards_row_is_one_doubt_of_that_row(desk, marked, kind, message):
-    written = fit_to_rect(glyph("8", desk.rng), Rect(116, 176, 3.5, 5))
+    written = fit_to_rect(glyph("8", desk.rng), Rect(116, 176.5, 3, 4))
     (doubt,) = desk.write(SHEET.with_count("bonus", marked), written).read().doubts
     assert (doubt.where, doubt.kind, doubt.message.code) == ("bonus", kind, message.code)
 

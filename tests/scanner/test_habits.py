@@ -69,6 +69,5 @@ def test_no_mishap_is_misread_in_silence(read_simulated):
     for name, (read, drawn) in readings.items():
         assert_not_silently_wrong(read, drawn, name)
     wrong = {name for name, (read, drawn) in readings.items() if marks(read) != drawn}
-    assert len(wrong - {"tallies", "total-beside-the-boxes"}) <= len(MISHAPS) // 4, (
-        wrong
-    )  # these are mostly only doubted
+    wrong -= {"tallies", "total-beside-the-boxes"}  # these are mostly only doubted
+    assert len(wrong) <= len(MISHAPS) // 4, wrong

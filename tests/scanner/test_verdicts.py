@@ -175,15 +175,6 @@ def test_a_slight_chance_of_being_taken_back_is_a_doubt_if_the_mark_is_the_odd_o
     assert (marks(sheet), [doubt.where for doubt in sheet.doubts]) == (SHEET, ["deliveries"] * is_heavy)
 
 
-@pytest.mark.parametrize("is_buried", [False, True])
-def test_a_slight_chance_of_a_scribble_is_a_doubt_if_the_piece_has_far_more_ink(networks, desk, is_buried):
-    at, limits = Hex.parse("B3"), thresholds()
-    line = desk.hand.centre_line(at, SHEET.tracks[at])
-    networks.hexes[at][columns.SCRIBBLED] = np.log(limits.possible * limits.scribbled) / 2
-    sheet = desk.write(more=[np.add(line, (aside, 0)) for aside in (-3, -2, -1, 1, 2, 3)] * is_buried).read()
-    assert [doubt.where for doubt in sheet.doubts] == ["B3"] * is_buried
-
-
 def test_a_slight_risk_is_a_doubt_if_the_mark_is_the_odd_one_out(networks, desk):
     last, desk.hand.mark, limits = SHEET.deliveries, "slash", thresholds()
     networks.mark("deliveries", last, -np.log(limits.odd_mark * limits.wrong_mark) / 2)

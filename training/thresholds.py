@@ -18,7 +18,7 @@ OTHER_COSTS = {
     "wrong_mark": 4,  # nor a stain in an engine box
     "scribbled": 8,  # a piece that was struck out lightly is otherwise read with certainty
     "suspect_piece": 35,  # such places are few, and seldom the only cause of a review
-    "odd_piece": 90,
+    "odd_piece": 22,
     "odd_mark": 18,
     "doubled": 4,  # no other check shows a second piece
     "writing": 2,  # several tiles see each piece of it

@@ -41,7 +41,7 @@ class Thresholds(NamedTuple):
 
     wrong_piece: float
     suspect_piece: float  # on a sheet with an unclear piece
-    odd_piece: float  # for one that is unlike the others
+    odd_piece: float  # for one that is unlike the others, or under debris
     wrong_side: float
     wrong_mark: float
     scribbled: float

@@ -19,7 +19,7 @@ _BOX_EXPLANATIONS = [columns.BOX_HIDDEN, columns.BOX_DEBRIS]
 
 
 def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array, Array]:
-    """Also gives the odd ones out: pieces of another colour or darkness, and marks with more ink or less."""
+    """Also gives the odd ones out: hexes with debris or another kind of ink, and marks with more ink or less."""
     hexes, boxes, ink = chances.hexes.copy(), chances.boxes.copy(), sheet.in_hexes
     areas = (ink.middle > FULL_INK * sheet.pen.strength).sum(1)
     has_piece = columns.counting_pieces(hexes).argmax(1) != columns.EMPTY
@@ -33,7 +33,8 @@ def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array, Array]:
     is_empty = boxes[:, columns.CONTENT].argmax(1) == columns.EMPTY
     boxes[is_filled & is_empty & ~boxes[:, _BOX_EXPLANATIONS].round().any(1), columns.WRITING] = 1
     odd_marks = _odd_ones(np.log1p(amounts)[:, None], ~is_empty & np.isin(groups, COUNTS), ODD_MARK)
-    return Chances(hexes, boxes), _odd_ones(looks, has_piece, ODD_PIECE), odd_marks
+    odd_hexes = _odd_ones(looks, has_piece, ODD_PIECE) | (hexes[:, columns.HEX_DEBRIS].round() == 1)
+    return Chances(hexes, boxes), odd_hexes, odd_marks
 
 
 def _odd_ones(looks: Array, is_mark: Array, distance: float) -> Array:

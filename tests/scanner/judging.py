@@ -17,11 +17,11 @@ def assert_not_silently_wrong(read, drawn, name=""):
     assert lowest <= score(drawn).total <= highest or not all(doubt.is_bounded for doubt in read.doubts), name
 
 
-def assert_mostly_sure(readings, most_doubted, most_wrong, most_doubts=MOST_DOUBTS):
+def assert_mostly_sure(readings, most_doubted, most_wrong):
     """`readings` has each picture's name, and its sheet as read and as drawn."""
     for name, (read, drawn) in readings.items():
         assert_not_silently_wrong(read, drawn, name)
-        assert len(read.doubts) <= most_doubts, name
+        assert len(read.doubts) <= MOST_DOUBTS, name
     doubted = [name for name, (read, _) in readings.items() if read.doubts]
     wrong = [name for name, (read, drawn) in readings.items() if list(differences(drawn, read))]
     assert len(doubted) <= most_doubted, doubted

@@ -41,7 +41,7 @@ def test_something_on_the_track(desk, thing):
 
 def test_two_pieces_in_one_hex(desk):
     sheet = desk.write(more=desk.hand.track(ON_A_LINK, Piece.parse("NE-SW"))).read()
-    assert list(doubts(sheet)) in (["B3"], ["B3", "B2"])  # two straights may as well be an X
+    assert sorted(doubts(sheet)) in (["B3"], ["B2", "B3"])  # two straights may as well be an X
     assert total_range(sheet).highest >= 22
 
 

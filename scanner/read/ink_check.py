@@ -19,7 +19,7 @@ _BOX_EXPLANATIONS = [columns.BOX_HIDDEN, columns.BOX_DEBRIS]
 
 
 def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array, Array]:
-    """Also gives the odd ones out: hexes with debris or another kind of ink, and marks with more ink or less."""
+    """Also gives the odd ones out: hexes with debris or other ink, and marks with more ink or less."""
     hexes, boxes, ink = chances.hexes.copy(), chances.boxes.copy(), sheet.in_hexes
     areas = (ink.middle > FULL_INK * sheet.pen.strength).sum(1)
     has_piece = columns.counting_pieces(hexes).argmax(1) != columns.EMPTY

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 ENOUGH_PX_PER_UNIT = 3.6
 MAX_SHEETS = 20  # in one picture; any more are too small to read
 MAX_NEGATIVE_LEVEL = 100  # of its median
-SCANNED_BLACK, MIN_BLACK_SHARE = 8, 0.1  # a level that a photo's shadows seldom reach; more than a page's print
+FLAT_LEVELS, MIN_BLACK_SHARE = 3, 0.1  # a scan's black is more even than a dark table; more than a page's print
 NEWER_FORMAT = Failure(PhotoMsg.NEWER_FORMAT)
 NO_SHEET = Failure(PhotoMsg.NO_SHEET)
 NO_SHEET_OF_THESE_PADS = Failure(PhotoMsg.NO_SHEET_OF_PADS)
@@ -172,7 +172,8 @@ class Scanner:
 def _may_be_negative(picture: Picture, is_read: bool) -> bool:
     """Some scanners and faxes give white on black, and such a page may be joined to ordinary ones."""
     levels = picture.rgb[::16, ::16].max(2)
-    has_a_black_page = (levels < SCANNED_BLACK).mean() > MIN_BLACK_SHARE
+    dark = np.bincount(levels[levels <= MAX_NEGATIVE_LEVEL], minlength=1)
+    has_a_black_page = np.convolve(dark, np.ones(FLAT_LEVELS)).max() > MIN_BLACK_SHARE * levels.size
     return bool(has_a_black_page or (not is_read and np.median(levels) <= MAX_NEGATIVE_LEVEL))
 
 

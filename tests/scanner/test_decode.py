@@ -177,12 +177,13 @@ def test_a_scan_that_is_white_on_black(tmp_path, read_file):
     assert list(map(marks, read_file(tmp_path / "negative.pdf"))) == [drawn]
 
 
-def test_a_page_that_is_white_on_black_is_not_lost_beside_ordinary_ones(tmp_path, read_file):
+@pytest.mark.parametrize("black", [0, 40])
+def test_a_page_that_is_white_on_black_is_not_lost_beside_ordinary_ones(tmp_path, read_file, black):
     papers, drawn = zip(
         *(play_on_paper(Blank(CLASSIC), [], np.random.default_rng(n)) for n in range(3)), strict=True
     )
     *ordinary, last = (paper.image for paper in papers)
-    Image.fromarray(np.concatenate([*ordinary, ~last])).save(tmp_path / "all.jpg")
+    Image.fromarray(np.concatenate([*ordinary, np.maximum(~last, black)])).save(tmp_path / "all.jpg")
     assert tuple(map(marks, read_file(tmp_path / "all.jpg"))) == drawn
 
 

@@ -1,12 +1,13 @@
 """The geometry of a reading drawn over its sheet, in its design's units. SVG and PNG both draw from this."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from steamrollers.scanner.core.reading import Reading
 from steamrollers.scanner.core.saved_picture import design_of
+from steamrollers.scorer.doubts import Doubt, DoubtKind
 from steamrollers.scorer.places import Count, Engine, Place
 from steamrollers.scorer.routes import Route
 from steamrollers.scorer.score import Link, find_links
@@ -25,6 +26,7 @@ LINK_COLOURS = (
     *("#c2124e", "#5739c9", "#527500", "#7c3a18", "#243b73", "#6b1740"),
 )
 MAX_ZOOM_OUT, MAX_CLOSE_UPS = 2, 8  # for one doubt
+STRAY_INK_UNITS = 9
 
 
 class Stroke(NamedTuple):
@@ -126,9 +128,12 @@ class Overlay:
         fields = [rect for name, rect in self.frame.sums.items() if field in (None, name)]
         return around(fields).grown(1.6) if fields else None
 
-    def close_ups(self, places: Sequence[Place]) -> list[tuple[Place, Rect]]:
-        """One for all the places, named after the first. Where that would show them too small, one for each."""
+    def close_ups(self, doubt: Doubt) -> list[tuple[Place, Rect]]:
+        """One for all its places, named after the first. Where that would show them too small, one for each."""
+        places = doubt.places
         each = [(place, self.close_up(place)) for place in places]
+        if doubt.kind is DoubtKind.UNEXPLAINED and isinstance(doubt.place, Count | Engine):
+            each = [(place, self._with_paper_beside(view)) for place, view in each]
         whole = around(view for _, view in each)
         is_legible = max(whole[2:]) <= MAX_ZOOM_OUT * max(view.width for _, view in each)
         return [(places[0], whole)] if is_legible or len(places) > MAX_CLOSE_UPS else each
@@ -141,6 +146,11 @@ class Overlay:
         if isinstance(place, Count):
             return bounds(outline).grown(0.3)
         return Rect(*bounds(outline).centre, 0, 0).grown(1.75 * self.layout.radius)
+
+    def _with_paper_beside(self, view: Rect) -> Rect:
+        """Stray ink may lie anywhere along a row of boxes, or just over or under it."""
+        sheet, near = self.frame.picture_area, view.grown(STRAY_INK_UNITS)
+        return view if view == sheet else near._replace(x=sheet.x, width=sheet.width)
 
     def _track(self, hexes: Iterable[Hex]) -> list[Stroke]:
         return [self._piece(at) for at in sorted(hexes)]

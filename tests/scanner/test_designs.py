@@ -11,6 +11,7 @@ from simulator.paper import PENS, Paper
 from simulator.scenes import save
 from steamrollers.render.overlay import overlay_of
 from steamrollers.scanner.core.reading import Reading
+from steamrollers.scorer.doubts import Doubt, DoubtKind
 from steamrollers.scorer.places import Count
 from steamrollers.scorer.sheet import load_sheet
 from steamrollers.templates.design import Marker
@@ -80,3 +81,11 @@ def test_a_second_design_is_printed_and_read_beside_the_first(photo_of_both, rea
 def test_the_overlay_follows_the_design_that_was_photographed():
     close_up = overlay_of(Reading(SHEET, Upended(SHEET.blank))).close_up(Count("bonus"))
     assert close_up.centre == pytest.approx(around(Upended.FRAME.boxes["bonus"]).centre)
+
+
+@pytest.mark.parametrize("kind", [DoubtKind.UNEXPLAINED, DoubtKind.UNCLEAR])
+def test_the_close_up_of_stray_ink_shows_the_paper_beside_its_row(kind):
+    overlay = overlay_of(Reading(SHEET))
+    ((_, view),) = overlay.close_ups(Doubt("penalty", "Look", kind))
+    x, y = overlay.frame.boxes["penalty"][-1].centre
+    assert view.holds((x + 20, y - 6)) == (kind is DoubtKind.UNEXPLAINED)

@@ -57,14 +57,16 @@ def read_boxes(design: Design, chances: Array, unseen: Array, odd: Array, read: 
 
 
 def _writing(places: Mapping[str, Sequence[Rect]], chances: Array) -> Iterator[tuple[str, int]]:
-    """The row and the number of the box that lie nearest to each piece of writing, the plainest last."""
+    """The rows that each piece of writing may belong to, each with its nearest box. The plainest is last."""
     centres = np.array([place.centre for row in places.values() for place in row])
     boxes = [(name, n, box.centre) for name in ("engine", *COUNTS) for n, box in enumerate(places[name], 1)]
     written = chances[:, columns.WRITING]
     for n in np.argsort(written)[np.sort(written) > thresholds().writing]:
         is_near = np.abs(centres - centres[n]).max(1) < TILE_UNITS + 1
         x, y = np.average(centres[is_near], axis=0, weights=written[is_near])
-        yield min(boxes, key=lambda box: hypot(ALONG_A_ROW * (box[2][0] - x), box[2][1] - y))[:2]
+        away = {(name, box): hypot(ALONG_A_ROW * (at[0] - x), at[1] - y) for name, box, at in boxes}
+        reach = min(away.values()) + TILE_UNITS / 2  # it may lie anywhere in its tile
+        yield from (box for box in sorted(away, key=lambda box: -away[box]) if away[box] < reach)
 
 
 def _engine(boxes: BoxRow, wheels: BoxRow) -> tuple[frozenset[int], list[Question]]:

@@ -13,7 +13,7 @@ WHOLE_PIECE_QUANTILE = 0.75  # of the ink in the player's pieces, since sharp cu
 FULL_INK, FILLED_BOX = 0.7, 0.3  # of the pen's strength: in a piece, and as a mean over a box's middle
 MIN_PEN_STRENGTH = 60  # levels; a sheet with little track, or none, says too little of its pen
 # A mark is odd beyond a distance from the others, in colour and logarithms, and so many times their own.
-ODD_PIECE, ODD_MARK, ODD_MULTIPLE, COLOUR_WEIGHT = 0.6, 0.37, 5, 5.6
+ODD_PIECE, ODD_MARK, ODD_MULTIPLE, COLOUR_WEIGHT = 0.45, 0.37, 5, 5.6
 _HEX_EXPLANATIONS = np.r_[columns.SCRIBBLED, columns.DOUBLED, columns.SKETCHED : columns.INKED_SIDES.stop]
 _BOX_EXPLANATIONS = [columns.BOX_HIDDEN, columns.BOX_DEBRIS]
 
@@ -32,9 +32,17 @@ def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array, Array]:
     is_filled &= ~np.isin(groups, ("wheels", "tiles"))  # these have print of their own
     is_empty = boxes[:, columns.CONTENT].argmax(1) == columns.EMPTY
     boxes[is_filled & is_empty & ~boxes[:, _BOX_EXPLANATIONS].round().any(1), columns.WRITING] = 1
-    odd_marks = _odd_ones(np.log1p(amounts)[:, None], ~is_empty & np.isin(groups, COUNTS), ODD_MARK)
     odd_hexes = _odd_ones(looks, has_piece, ODD_PIECE) | (hexes[:, columns.HEX_DEBRIS].round() == 1)
-    return Chances(hexes, boxes), odd_hexes, odd_marks
+    return Chances(hexes, boxes), odd_hexes, _odd_marks(sheet, ~is_empty)
+
+
+def _odd_marks(sheet: Patches, is_mark: Array) -> Array:
+    """One pen makes them all, but many players mark the engine in one way and their counts in another."""
+    ink, groups = sheet.in_boxes, box_groups(sheet.design)
+    in_counts, in_engine = is_mark & np.isin(groups, COUNTS), is_mark & (groups == "engine")
+    amounts = np.log1p(ink.middle.mean(1, keepdims=True))
+    by_amount = _odd_ones(amounts, in_counts, ODD_MARK) | _odd_ones(amounts, in_engine, ODD_MARK)
+    return np.asarray(by_amount | _odd_ones(COLOUR_WEIGHT * ink.colour, in_counts | in_engine, ODD_PIECE))
 
 
 def _odd_ones(looks: Array, is_mark: Array, distance: float) -> Array:

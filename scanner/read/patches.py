@@ -22,7 +22,7 @@ BOX_PX = 32
 TILE_UNITS = BOX_PX / PX_PER_UNIT
 MIN_BOX_UNITS, TRAINED_BOX_UNITS, MAX_BOX_UNITS = 4.5, 5.0, 5.8  # a box of another size is scaled
 SPILL_UNITS = 1.0  # of a mark, over its box
-MIN_NEW_SHARE = 0.15  # of a tile; the rest is in the boxes' own patches
+MIN_NEW_SHARE = 0.2  # of a tile; the rest is in the boxes' own patches, and their marks can pass for writing
 
 # Input normalisation, as in training: subtract the mean, multiply by the gain, and take the arcsinh, which
 # tells pale inks apart. Two constant planes follow: the logarithms of the pen's strength and sharpness.

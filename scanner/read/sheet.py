@@ -54,6 +54,8 @@ def _questions_on_hexes(sheet: Sheet, hexes: HexReading) -> Iterator[Question]:
     with_sketches = replace(sheet, tracks={**sheet.tracks, **hexes.sketches})
     if hexes.sketches and score(with_sketches).total > score(sheet).total:
         for at, piece in hexes.sketches.items():
+            if at in asked and asked[at].why_together:
+                continue  # a shared doubt's words name each of its hexes
             why = DoubtMsg.SKETCH(piece=piece)
             asked[at] = Question(at, DoubtKind.UNCLEAR, why, {at: [str(piece)]}, why_together=DoubtMsg.SKETCHES)
     yield from asked.values()

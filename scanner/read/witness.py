@@ -26,6 +26,7 @@ from steamrollers.scorer.written import (
 )
 
 BOXES_OF = {"deliveries": (Count("deliveries"),), "cards": (Count("bonus"), Count("penalty"))}
+MOST_IN = {Count("deliveries"): 60, Count("bonus"): 15, Count("penalty"): 10}  # as our sheet has boxes
 RULED_OUT = 0.05  # a number's chance by its ink, against that of the one which was read
 
 
@@ -55,7 +56,9 @@ def _with_unclear_count(sheet: Sheet, name: str, probable: int | None) -> Sheet:
     why = DoubtMsg.SUM_UNREADABLE(field=name)
     if count := _count_for(sheet, name, probable):
         sheet, why = with_mark(sheet, *count), DoubtMsg.SUM_GUESSED(field=name, read=probable)
-    return _with_doubt(sheet, Doubt.covering(BOXES_OF[name], DoubtKind.UNEXPLAINED, why, {}))
+    one_fewer = {row: max(0, getattr(sheet, row.name) - 1) for row in BOXES_OF[name]}  # for `_borne_out`
+    any_count: Rivals = {row: sorted({0, fewer, MOST_IN[row]}) for row, fewer in one_fewer.items()}
+    return _with_doubt(sheet, Doubt.covering(BOXES_OF[name], DoubtKind.UNEXPLAINED, why, any_count))
 
 
 def _with_doubt(sheet: Sheet, doubt: Doubt) -> Sheet:

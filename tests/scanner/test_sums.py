@@ -137,6 +137,10 @@ def test_a_total_that_is_unclear_but_surely_another_is_a_doubt():
     assert asked(witnessed(total={34: 0.6, 39: 0.39, NoNumber.UNREADABLE: 0.01})) == [("sheet", "sum")]
 
 
+def test_cards_that_stand_only_in_an_illegible_field_may_be_any_count():
+    assert total_range(witnessed(replace(SHEET, penalty=0), cards=ILLEGIBLE)) == (24 - 10, 24 + 15)
+
+
 def test_an_illegible_total_is_a_doubt_if_it_may_hold_cards_that_stand_nowhere_else():
     assert asked(witnessed(replace(SHEET, penalty=0), total=ILLEGIBLE)) == [("sheet", "sum")]
     assert asked(witnessed(replace(SHEET, penalty=0), cards=0, total=ILLEGIBLE)) == []

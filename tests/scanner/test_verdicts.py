@@ -1,6 +1,7 @@
 """Each doubt, from made-up network outputs: sure of the rules' example, but for what a test changes."""
 
 from dataclasses import replace
+from math import dist
 
 import numpy as np
 import pytest
@@ -152,6 +153,20 @@ def test_slight_risks_are_one_further_doubt_only_where_another_piece_is_unclear(
     assert "empty in C4" in asked[frozenset({"C4", "D2"})]
 
 
+def test_a_shared_doubt_keeps_a_hex_whose_faint_piece_would_score(networks):
+    limits, row = thresholds(), networks.hexes[Hex.parse("B3")]
+    row[columns.EMPTY] = SURE - np.log(limits.suspect_piece * limits.wrong_piece) / 2
+    row[columns.HEX_DEBRIS] = SURE
+    slightly_unsure(networks, "C4")
+    networks.piece("A7", "SW-NW", SURE - 1)
+    sheet = networks.read()
+    assert {frozenset({doubt.where, *doubt.also}) for doubt in sheet.doubts} == {
+        frozenset({"A7"}),
+        frozenset({"B3", "C4"}),
+    }
+    assert total_range(sheet).highest >= 22
+
+
 @pytest.mark.parametrize(
     ("pen", "doubted"),
     [(PENS["blue"], []), (PENS["red"], ["B3"]), (PENS["blue"]._replace(opacity=0.25), ["B3"])],
@@ -183,6 +198,19 @@ def test_a_slight_risk_is_a_doubt_if_the_mark_is_the_odd_one_out(networks, desk)
         desk.hand.boxes("scribble", [desk.hand.frame.boxes["deliveries"][last - 1]] * 3), PENS["blue"]
     )
     assert [doubt.where for doubt in desk.read().doubts] == ["deliveries"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "pen", "doubted"),
+    [("slash", "blue", []), ("scribble", "blue", ["engine"]), ("slash", "red", ["engine"])],
+    ids=["like the others", "with far more ink", "in another colour"],
+)
+def test_a_slight_risk_is_a_doubt_if_the_engines_mark_is_the_odd_one_out(networks, desk, kind, pen, doubted):
+    desk.hand.engine_mark, limits = "slash", thresholds()
+    networks.mark("engine", 4, -np.log(limits.odd_mark * limits.wrong_mark) / 2)
+    desk.write(replace(SHEET, engine=SHEET.engine - {4}))
+    desk.paper.write(desk.hand.boxes(kind, [desk.hand.frame.boxes["engine"][3]]), PENS[pen])
+    assert [doubt.where for doubt in desk.read().doubts] == doubted
 
 
 def test_a_piece_that_may_be_there_is_not_passed_over_in_silence(networks):
@@ -294,6 +322,13 @@ def test_writing_between_the_boxes_is_a_doubt_of_the_nearest_row(networks, tile,
     networks.boxes["tiles"][tile, columns.WRITING] = SURE
     (doubt,) = networks.read().doubts
     assert (doubt.where, doubt.kind, doubt.is_bounded) == (where, "unexplained", False)
+
+
+def test_writing_by_the_ends_of_two_rows_is_a_doubt_of_both(networks):
+    tiles, last = box_places(Format2(SHEET.blank))["tiles"], Format2.FRAME.boxes["penalty"][-1]
+    nearest = np.argmin([dist(tile.centre, last.centre) for tile in tiles])
+    networks.boxes["tiles"][nearest, columns.WRITING] = SURE
+    assert {doubt.where for doubt in networks.read().doubts} == {"bonus", "penalty"}
 
 
 def test_writing_by_an_unmarked_row_may_be_any_count(networks):

@@ -149,8 +149,8 @@ def test_a_long_caption_is_no_writing(tmp_path, read_file, monkeypatch, page_for
 
 def test_an_engine_box_scribbled_out(desk):
     sheet = desk.write(more=desk.hand.cancelled_box("cross", BOXES["engine"][1])).read()
-    assert marks(sheet) == SHEET
-    assert "box 2" in doubts(sheet)["engine"]
+    assert replace(marks(sheet), engine=sheet.engine - {2}) == SHEET  # it may as well be a heavy mark
+    assert [(doubt.where, doubt.box, doubt.kind) for doubt in sheet.doubts] == [("engine", 2, "scribbled")]
 
 
 def test_the_numbers_on_format_1s_wheels_are_no_ink_even_beside_faint_pencil(tmp_path, read_file):

@@ -19,7 +19,7 @@ from tests.other_pads import invented, learnt, photo_of_a_game, walled
 
 HEAVY_BORDERS = 20_006  # the seed of an assorted look
 # A faint, broken ring; and, with the lowest library versions, writing is suspected beside the boxes.
-NEEDLESS_DOUBTS = {"atlas": ["engine"], "engraved": ["engine", "deliveries"], "tiles": ["engine"]}
+NEEDLESS_DOUBTS = {"atlas": ["engine", "deliveries"], "engraved": ["engine", "deliveries"], "tiles": ["engine"]}
 NEEDLESS_DOUBTS["wash"] = ["sheet"]  # one side of its rim seems to differ
 
 

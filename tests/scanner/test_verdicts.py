@@ -133,7 +133,7 @@ def test_a_whole_piece_that_the_networks_pass_over_is_left_over(networks):
 
 def test_a_piece_that_is_unlikely_but_would_score_is_asked_about(networks):
     limits, row = thresholds(), networks.hexes[Hex.parse("B3")]
-    row[columns.EMPTY] = SURE - np.log(limits.suspect_piece * limits.wrong_piece) / 2
+    row[columns.EMPTY] = SURE - np.log(limits.suspect_piece * limits.odd_piece) / 2
     row[columns.HEX_DEBRIS] = SURE
     assert [doubt.message.code for doubt in networks.read().doubts] == [DoubtMsg.SKETCH.code]
 

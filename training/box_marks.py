@@ -77,12 +77,14 @@ class BoxMarks:
         if wheels and self.hand.mark_size == 1 and rng.random() < 0.25:
             boxes = wheels
         kind = "slash" if kind == "strike" else kind
+        if self.player.paper.design.is_learnt and rng.random() < 0.25:  # it can pass for a trace of the print
+            kind = "circle"
         shuffled, count = [boxes[n] for n in rng.permutation(len(boxes))], rng.integers(len(boxes) + 1)
         if not wheels and self.player.is_fine and rng.random() < (0.15 if self.player.is_crowded else 0.04):
             return self._beside_the_engine(shuffled[:count])
         for box in shuffled[:count]:
             self._mark(kind, [box], self.player.late_pen if rng.random() < 0.25 else self.player.pen)
-        if count and rng.random() < (0.4 if self.player.is_crowded else 0.12):
+        if count and rng.random() < (0.4 if self.player.is_crowded else 0.17):
             self._take_back(kind, shuffled[: pick([1, 1, 1, 2], rng)][:count])
         return None
 

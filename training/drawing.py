@@ -129,7 +129,7 @@ def _sketch(player: Player) -> list[Sketch]:
         lay(int(rng.integers(1, 9)), rubbed)
         paper.write(hand.boxes(hand.mark, hand.frame.boxes["deliveries"][rng.integers(40) :][:6]), rubbed)
     is_coloured = np.ptp(pen.colour) > 0.2
-    if not (is_pencil(pen) or is_faint(pen)) and rng.random() < (0.2 if is_coloured else 0.05):
+    if not (is_pencil(pen) or is_faint(pen)) and rng.random() < (0.33 if is_coloured else 0.12):
         opacity = rng.uniform(0.18, 0.62 if is_coloured else 0.42)
         lay(int(rng.integers(2, 13)), PENS["faint-pencil"]._replace(opacity=opacity))
     return sketches
@@ -151,7 +151,7 @@ def _fill(gaps: dict[Hex, Piece], player: Player) -> list[Sketch]:
 def _wear(player: Player) -> None:
     """Whatever else is in the paper but must not count."""
     paper, pen, rng = player.paper, player.pen, player.rng
-    if rng.random() < 0.14:  # the game on the back
+    if rng.random() < 0.2:  # the game on the back
         other_hand = _hand_for(paper, "plain")
         strokes = other_hand.fill_in(finished_sheet(paper.design.blank, rng))
         strokes += other_hand.boxes(other_hand.mark, other_hand.frame.boxes["deliveries"][rng.integers(60) :])

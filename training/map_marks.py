@@ -18,7 +18,7 @@ _SIGNS = ("cross", "star")  # notes in an empty hex; on a piece they would take 
 _NOTES = ("digit", "digit", "digit", "tick", "tick", "circle", "dot")
 _MISTAKES = ["doubled", "doubled", "branched", "cornered", "cornered", "scribbled", "scribbled", "buried"]
 _MISTAKES += ["buried", "buried", "buried", "buried", "scribbled"]
-_MISTAKES += ["crossed", "crossed", "crossed", "struck", "struck", "struck", "taped", *["small cross"] * 6]
+_MISTAKES += ["crossed", "crossed", "crossed", *["struck"] * 7, "taped", *["small cross"] * 6]
 _STRAYS = ("arrow", "arrow", "arrow", "long arrow", "doodle", "doodle", "doodle", "half", "half")
 CORNER_RADII, CORNER_BLUR_RADII = 0.5, 0.055  # along a side, from its middle
 
@@ -124,9 +124,7 @@ class MapMarks:
             self._strokes += hand.track(at, other) if kind == "doubled" else [branch]
             row[PIECE] = _shares(piece, other) if kind == "doubled" else UNKNOWN
             row[DOUBLED], row[STRAY] = 1, UNKNOWN
-        elif (
-            rng.random() < 0.55
-        ):  # the piece that fits its run, or else fitting would prove that a piece counts
+        elif rng.random() < 0.42:  # the piece that fits its run, or fitting would prove that a piece counts
             self._cancel(at, piece, kind, None)
         else:
             self._cancel(at, other, kind, piece)

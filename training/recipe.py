@@ -25,7 +25,7 @@ class Plan(NamedTuple):
 WHOLE = Plan(
     range(1000, 1018),
     range(2000, 2024),
-    range(3000, 3005),
+    range(3000, 3008),
     range(6000, 6011),
     {"hex": 10_000, "box": 12_000, "number": 4_500, "sheet": 3_000},
     learning_rate=2e-3,
@@ -44,7 +44,7 @@ FINE_TUNE = Plan(
 
 SHEET_NETWORKS = 4
 # Added to the sheet network's log-odds in reading, since its games have far more mishaps than real ones do.
-PRIOR_SHIFTS = {"taken_back": -2.1, "not_redrawn": -1.0, "hidden_on_a_pad": -5.0, "writing_on_a_pad": -1.5}
+PRIOR_SHIFTS = {"taken_back": -2.1, "hidden_on_a_pad": -5.0, "writing_on_a_pad": -1.5}
 
 
 class Stage(NamedTuple):

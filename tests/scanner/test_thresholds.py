@@ -5,8 +5,6 @@ import pytest
 
 from steamrollers.scanner.read import context
 from steamrollers.scanner.read.networks import config
-from steamrollers.templates.hexes import Hex
-from tests.scanner.desk import SHEET
 from tests.scanner.judging import doubted_places
 from training.thresholds import Check, fit
 
@@ -25,12 +23,3 @@ def test_the_reader_takes_its_thresholds_from_the_config(monkeypatch, desk):
         monkeypatch.setitem(config("sheet")["thresholds"], name, 0)
     sheet = desk.write().read()
     assert set(sheet.tracks) <= doubted_places(sheet)
-
-
-@pytest.mark.parametrize(("shift", "has_a_piece"), [(-30, True), (30, False)])
-def test_the_lean_towards_a_new_piece_moves_only_a_scribbled_hex(monkeypatch, desk, shift, has_a_piece):
-    monkeypatch.setitem(config("sheet")["prior_shifts"], "not_redrawn", shift)
-    at = Hex.parse("B3")
-    sheet = desk.write(more=desk.hand.scribble_out(at)).read()
-    assert sheet.tracks.keys() == SHEET.tracks.keys() - (set() if has_a_piece else {at})
-    assert at in doubted_places(sheet)

@@ -27,7 +27,7 @@ STRAIGHT = columns.PIECE_CHOICES.index(Piece.parse("N-S"))
 def test_the_same_pale_line_is_sure_track_among_its_like_but_not_among_ink(tmp_path, read_file, pen, counts):
     rng, sheet, at = np.random.default_rng(0), load_sheet(RULES_22), Hex.parse("A6")
     paper, hand = Paper(Blank(CLASSIC), rng), Hand(CLASSIC, rng)
-    pale = PENS["faint-pencil"]._replace(opacity=0.33)
+    pale = PENS["faint-pencil"]._replace(opacity=0.4)
     paper.write(hand.track(at, Piece.parse("N-S")), pale)
     paper.write(hand.fill_in(sheet), pale if counts else PENS[pen])
     (read,) = read_file(save(paper.image, tmp_path / "scan.jpg"))

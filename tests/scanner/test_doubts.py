@@ -33,8 +33,7 @@ def doubts(sheet):
 def test_something_on_the_track(desk, thing):
     desk.write().paper.place(thing, desk.hand.layout.centre(ON_A_LINK))
     sheet = desk.read()
-    (doubt,) = (doubt for doubt in sheet.doubts if "-" not in doubt.where)  # its edge may pass for a barrier
-    assert ON_A_LINK in doubt.places
+    (doubt,) = (doubt for doubt in sheet.doubts if ON_A_LINK in doubt.places)  # its edge may cause others
     assert "covered" in doubt.why
     assert total_range(sheet) in ((20, 22), (20, 23))  # it may overlap the hexes round it
 

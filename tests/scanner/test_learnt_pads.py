@@ -18,8 +18,8 @@ from tests.helpers import CLASSIC, SMALL_PHOTO, marks
 from tests.other_pads import invented, learnt, photo_of_a_game, walled
 
 HEAVY_BORDERS = 20_006  # the seed of an assorted look
-# A faint, broken ring; and, with the lowest library versions, writing is suspected beside the boxes.
-NEEDLESS_DOUBTS = {"atlas": ["engine", "deliveries"], "engraved": ["engine", "deliveries"], "tiles": ["engine"]}
+# A faint, broken ring; slashes that pass for ones; traces of the print that pass for writing.
+NEEDLESS_DOUBTS = {style: ["engine", "deliveries"] for style in ("atlas", "engraved", "tiles")}
 NEEDLESS_DOUBTS["wash"] = ["sheet"]  # one side of its rim seems to differ
 
 

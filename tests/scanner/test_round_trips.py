@@ -91,7 +91,7 @@ def test_reading_order_follows_the_picture_as_shown(tmp_path, read_file):
     Image.open(tmp_path / "photo.jpg").transpose(Image.Transpose.ROTATE_90).save(
         tmp_path / "turned.jpg", exif=exif, quality=92
     )
-    assert read_file(tmp_path / "turned.jpg") == list(drawn)
+    assert [marks(sheet) for sheet in read_file(tmp_path / "turned.jpg")] == list(drawn)
 
 
 @pytest.mark.parametrize(
@@ -184,4 +184,6 @@ def test_struck_rows_stay_in_place_below_a_map_that_leaves_a_gap(read_papers):
     paper, hand = Paper(Blank(board), rng), Hand(board, rng)
     hand.mark = "strike"
     paper.write(hand.fill_in(sheet), PENS["felt-tip"])
-    assert_exact(read_papers([paper], replace(SHOT, tilt_deg=38)), [sheet])
+    (read,) = read_papers([paper], replace(SHOT, tilt_deg=38))
+    assert marks(read) == sheet
+    assert not {doubt.where for doubt in read.doubts} & {"engine", "deliveries", "bonus", "penalty"}

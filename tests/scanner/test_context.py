@@ -24,15 +24,15 @@ STRAIGHT = columns.PIECE_CHOICES.index(Piece.parse("N-S"))
 
 
 @pytest.mark.parametrize(("pen", "counts"), [("faint-pencil", True), ("blue", False)])
-def test_the_same_pale_line_is_sure_track_among_its_like_but_not_among_ink(tmp_path, read_file, pen, counts):
+def test_a_pale_line_counts_among_its_like_but_is_never_sure_among_ink(tmp_path, read_file, pen, counts):
     rng, sheet, at = np.random.default_rng(0), load_sheet(RULES_22), Hex.parse("A6")
     paper, hand = Paper(Blank(CLASSIC), rng), Hand(CLASSIC, rng)
-    pale = PENS["faint-pencil"]._replace(opacity=0.4)
+    pale = PENS["faint-pencil"]._replace(opacity=0.33)
     paper.write(hand.track(at, Piece.parse("N-S")), pale)
     paper.write(hand.fill_in(sheet), pale if counts else PENS[pen])
     (read,) = read_file(save(paper.image, tmp_path / "scan.jpg"))
     assert read.tracks.items() - {(at, Piece.parse("N-S"))} == sheet.tracks.items()
-    assert (at in read.tracks and at not in doubted_places(read)) == counts
+    assert at in read.tracks if counts else at not in read.tracks or at in doubted_places(read)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -276,7 +276,8 @@ def test_an_update_is_fetched_whole_and_keeps_the_games(host, phone):
     later = host.files["assets/app.css"] + b"#start h1 { color: rgb(1, 2, 3) }"
     host.files = with_service_worker(host.files | {"assets/app.css": later})
     host.asked.clear()
-    app.reload()
+    # Not by a reload: a slow start finds the update already whole, and takes it without asking.
+    app.tab.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     expect(button(app.page, "Update")).to_be_visible()
     assert set(host.asked) == {"service-worker.js", "assets/app.css"}
     host.is_reachable = False

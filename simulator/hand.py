@@ -65,6 +65,11 @@ class Hand:
         self.writing, self.name = Handwriting(rng), ""
         self.crossings: dict[tuple[Hex, Side], float] = {}  # the latest ends, in radii clockwise of the middle
 
+    @property
+    def has_sleepers(self) -> bool:
+        """Among them, nobody could tell a stroke that reaches no further than they do."""
+        return self.style in ("ties", "rails")
+
     def fill_in(self, sheet: Sheet) -> list[Array]:
         strokes = [stroke for at, piece in sheet.tracks.items() for stroke in self.track(at, piece)]
         engine = [self.frame.boxes["engine"][die - 1] for die in sorted(sheet.engine)]
@@ -144,9 +149,10 @@ class Hand:
 
     def struck_off(self, line: Array) -> list[Array]:
         """Little crosses, slashes or a wiggle along a line that is not to count."""
-        rng, kind = self.rng, pick(["cross", "cross", "slashes", "wiggle"], self.rng)
+        rng = self.rng
+        kind = "wiggle" if self.has_sleepers else pick(["cross", "cross", "slashes", "wiggle"], rng)
         part = line[int(rng.uniform(0.25, 0.5) * len(line)) : -2]
-        swing = normals(part) * self.layout.radius * rng.uniform(0.1, 0.2)
+        swing = normals(part) * self.layout.radius * (rng.uniform(0.1, 0.2) + 0.12 * self.has_sleepers)
         if kind == "wiggle":
             return [part + swing * (-1) ** np.arange(len(part))[:, None]]
         places = np.linspace(1, len(part) - 2, rng.integers(2, 4 + 2 * (kind == "slashes"))).astype(int)
@@ -157,9 +163,9 @@ class Hand:
     def small_cross(self, line: Array) -> list[Array]:
         """Or two slashes, on a line that is not to count. No arm runs along that line."""
         rng = self.rng
-        n, size = int(rng.uniform(0.2, 0.8) * len(line)), rng.uniform(0.28, 0.7)
+        n, size = int(rng.uniform(0.2, 0.8) * len(line)), rng.uniform(0.28, 0.7) + 0.3 * self.has_sleepers
         (x, y), arms = normals(line)[n], self.sign("cross", (0, 0), size)
-        if rng.random() < 0.3:
+        if rng.random() < 0.3 and not self.has_sleepers:
             apart = np.array([0, rng.uniform(0.06, 0.13) * self.layout.radius])
             arms = [arms[0] - apart, arms[0] + apart]
         return [line[n] + arm @ rotation(np.arctan2(y, x) + rng.normal(0, 0.25)) for arm in arms]

@@ -95,9 +95,15 @@ def piece_buried(play: Play) -> None:
 
 
 def small_cross_on_a_piece(play: Play) -> None:
-    play.hand.style = "plain"  # among sleepers, nobody would notice it
+    play.hand.style = "plain"
     line = _fill_in_with_a_gap(play)
     play.write([line, *play.hand.small_cross(line)])
+
+
+def struck_among_sleepers(play: Play) -> None:
+    play.hand.style = pick(["ties", "rails"], play.rng)
+    line, strike = _fill_in_with_a_gap(play), pick([play.hand.small_cross, play.hand.struck_off], play.rng)
+    play.write([*play.hand.track_along(line), *strike(line)])
 
 
 def boxes_ruled_off(play: Play) -> None:
@@ -117,8 +123,9 @@ def boxes_taken_back(play: Play) -> None:
 
 
 def engine_taken_back(play: Play) -> None:
-    *kept, wrong = (int(die) + 1 for die in play.rng.permutation(6)[: play.rng.integers(3, 7)])
-    play.hand.engine_mark, play.sheet = "cross", replace(play.sheet, engine=frozenset(kept))
+    *kept, wrong = (int(die) + 1 for die in play.rng.permutation(6)[: play.rng.integers(2, 7)])
+    play.hand.engine_mark = pick(["cross", "tick", "circle"], play.rng)
+    play.sheet = replace(play.sheet, engine=frozenset(kept))
     play.fill_in(replace(play.sheet, engine=frozenset({*kept, wrong})))
     way = pick(["scribble", "lines"], play.rng)
     play.write(play.hand.taken_back(way, [play.hand.frame.boxes["engine"][wrong - 1]]))
@@ -149,6 +156,20 @@ def total_beside_the_boxes(play: Play) -> None:
     play.write(play.hand.number(count, Rect(box.x, box.y - 5, 7, 4.5)))
 
 
+def count_off_the_boxes(play: Play) -> None:
+    """A number or a tally: in a margin, over the rules or the title, or by the code."""
+    frame, rng = play.hand.frame, play.rng
+    name, count = pick([("deliveries", _deliveries(play)), ("bonus", int(rng.integers(2, 8)))], rng)
+    play.sheet = replace(play.sheet, penalty=0).with_count(name, count)
+    play.fill_in(play.sheet.with_count(name, 0))
+    across, down = rng.uniform(0.15, 0.85, 2)
+    margins = (-1, down * frame.height), (frame.width + 1, down * frame.height), (across * frame.width, -1.5)
+    on_print = (0.9 * frame.width, down * frame.code.y), (0.4 * across * frame.width, 7), frame.code[:2]
+    space = Rect(*pick([*margins, *on_print], rng), 0, 0).grown(rng.uniform(2.2, 3.2))
+    is_tally = count <= 5 and rng.random() < 0.5
+    play.write(play.hand.tally(count, space) if is_tally else play.hand.number(count, space))
+
+
 def hair(play: Play) -> None:
     play.fill_in()
     play.paper.hair(_any_place(play))
@@ -167,6 +188,13 @@ def cup_rim(play: Play) -> None:
 def splash(play: Play) -> None:
     play.fill_in()
     play.paper.spot(_any_place(play))
+
+
+def splash_in_the_engine(play: Play) -> None:
+    die = int(play.rng.integers(6)) + 1
+    play.sheet = replace(play.sheet, engine=play.sheet.engine - {die})
+    play.fill_in()
+    play.paper.spot(np.array(play.hand.frame.boxes["engine"][die - 1].centre))
 
 
 def hair_in_a_gap(play: Play) -> None:
@@ -189,5 +217,6 @@ MISHAPS: dict[str, Callable[[Play], None]] = {
         *(boxes_taken_back, engine_taken_back, engine_dotted, boxes_ringed, tallies, total_beside_the_boxes),
         *(hair, crumbs, cup_rim, splash, small_cross_on_a_piece, boxes_ruled_off),
         *(hair_in_a_gap, cup_rim_in_a_gap, erasure_in_a_gap),
+        *(struck_among_sleepers, count_off_the_boxes, splash_in_the_engine),
     )
 }

@@ -208,6 +208,17 @@ class Paper:
         for side in sides:
             self.image[margins[side]] = 255
 
+    def cut_close(self) -> None:
+        """Along one side of the frame, so that the table shows in its margin."""
+        rng, frame = self.rng, self.design.frame
+        corners = np.array(Rect(0, 0, frame.width, frame.height).grown(rng.uniform(0.5, 3.5)).corners)
+        cut = np.roll(corners, rng.integers(4), 0)[:2] + rng.normal(0, 0.5, (2, 2))
+        beyond = cut + (cut - corners.mean(0)) / 2
+        table = np.zeros_like(self.covered)
+        cv2.fillConvexPoly(table, self.pixels([*cut, *beyond[::-1]]), 1)
+        grain = 1 + rng.uniform(0, 0.25) * smooth_noise(table.shape, rng.uniform(3, 20), rng)[table > 0, None]
+        self.image[table > 0] = (grain * rng.uniform(20, 200) * rng.uniform(0.7, 1.2, 3)).clip(0, 255)
+
     def shrink(self, factor: float) -> None:
         """As "fit to page" does. Call it after writing."""
         height, width = self.covered.shape

@@ -218,6 +218,7 @@ class DoubtMsg:
     HEX_UNCLEAR_ANY = _("The track here is unclear. It was read as {read:mark}.")
     INK_BY_BOX = _("There is ink near box {box} that marks no box. The count was read as {read}.")
     INK_BY_ENGINE = _("There is ink by the engine that marks none of its boxes. Only the boxes were counted.")
+    INK_ELSEWHERE = _("There is writing away from the boxes, such as in a margin. It was not counted. Enter any points.")
     NUMBERS_IN_BOXES = _("These boxes seem to hold numbers, but each box counts as one point. The count was read as {read}.")
     NUMBERS_READ = _("These boxes seem to hold numbers: {numbers:list}. The count was read as {read}.")
     PAD_UNCHECKED = _("The pad {name} was never checked. {question} Confirm it under Pads and maps.")

@@ -58,9 +58,9 @@ class BoxMarks:
                 self._rule_off(boxes)
         for pen, strokes in self._strokes.items():
             self.player.paper.write(strokes, pen)
-        if self.player.is_fine and rng.random() < (0.7 if is_crowded else 0.3):
+        if self.player.is_fine and rng.random() < (0.75 if is_crowded else 0.35):
             writing = [
-                stroke for _ in range(rng.integers(1, 14 if is_crowded else 3)) for stroke in self._writing()
+                stroke for _ in range(rng.integers(1, 24 if is_crowded else 4)) for stroke in self._writing()
             ]
             self.player.paper.write(writing, self.player.pen, "writing")
 
@@ -191,10 +191,10 @@ class BoxMarks:
             self._rows[box][columns.TAKEN_BACK] = 1
 
     def _writing(self) -> list[Array]:
-        """A total, a ring round a printed number, or a note, on the paper between the boxes."""
+        """A total, a ring round a printed number, or a note, between the boxes or anywhere else."""
         rng, boxes = self.rng, [box for name, row in self._places.items() if name != "tiles" for box in row]
         for _ in range(20):
-            near = pick(self._places["tiles"] or boxes, rng)
+            near = pick(pick([boxes, self._places["tiles"] or boxes], rng), rng)
             x, y = near.centre + rng.uniform(-4, 4, 2)
             if not any(box.grown(1).holds((x, y)) for box in boxes):
                 break

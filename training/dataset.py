@@ -17,9 +17,9 @@ from training.number_pages import pages_of_a_blank
 from training.sheets import sheets_of_a_blank
 
 BLANKS_PER_SHARD = 20
-MAX_PATCHES = {"hex": 38, "box": 60}  # of a sheet
+MAX_PATCHES = {"hex": 38, "box": 70}  # of a sheet
 # In choosing those: bare paper is soon learnt, and the engine's boxes are few and have pips under the ink.
-BARE_WEIGHT, ENGINE_WEIGHT = 0.2, 10
+BARE_WEIGHT, ENGINE_WEIGHT = 0.2, 12
 
 
 class Examples(NamedTuple):

@@ -38,14 +38,15 @@ def draw(paper: Paper, rng: Generator, is_crowded: bool, needs_dark_pen: bool = 
     sketches = _sketch(player)
     _wear(player)
     is_unused = rng.random() < 0.03
-    on_the_map, in_boxes = MapMarks(player), BoxMarks(player)
+    has_two_inks = player.is_fine and not needs_dark_pen and rng.random() < 0.06
+    on_the_map, in_boxes = MapMarks(player), BoxMarks(player.with_other_ink() if has_two_inks else player)
     on_the_map.draw(0 if is_unused else rng.uniform(0.1, 0.85 if is_crowded else 0.6))
     on_the_map.answer_for(sketches + _fill(on_the_map.gaps, player))
     if not is_unused:
         in_boxes.draw()
     hand, pen = player.hand, player.pen
     sums = {name: int(rng.integers(30)) for name in hand.frame.sums if rng.random() < 0.6}
-    paper.write(hand.signature() + hand.add_up(sums), pen)
+    paper.write(_overflowing(hand.signature(), rng) + _overflowing(hand.add_up(sums), rng), pen)
     if rng.random() < 0.14:
         paper.smear(
             [stroke for trace in paper.traces if trace.pen.colour == pen.colour for stroke in trace.strokes],
@@ -56,6 +57,11 @@ def draw(paper: Paper, rng: Generator, is_crowded: bool, needs_dark_pen: bool = 
     label_the_ink(paper, on_the_map.labels, in_boxes.labels)
     has_faint_marks = is_faint(pen) or pen.unevenness > 0.6 or hand.mark_size < 1 or player.has_faded
     return Drawn(on_the_map.labels, in_boxes.labels, has_faint_marks, is_pale(on_the_map.barrier_pen))
+
+
+def _overflowing(strokes: list[Array], rng: Generator) -> list[Array]:
+    shift = rng.normal(0, pick([0, 0.7], rng), 2)
+    return [stroke + shift for stroke in strokes]
 
 
 def _anywhere(player: Player) -> Array:
@@ -107,7 +113,7 @@ def _any_player(paper: Paper, rng: Generator, is_crowded: bool, needs_dark_pen: 
         pen = highlighter(rng, WIDE_PEN_MM, 3.2)
     else:
         pen = any_pen(rng)
-        most_uneven = 0.5 if is_faint(pen) else 1.15
+        most_uneven = 1.15 if not is_faint(pen) else 0.5 if is_pencil(pen) else 1
         pen = pen._replace(unevenness=most_uneven * rng.uniform(0.2, 1) * (rng.random() < 0.5))
     if hand.style != "plain" or radius_mm < 7:  # nobody could read much more ink in so small a space
         pen = pen._replace(width_mm=min(pen.width_mm, 0.13 * radius_mm))
@@ -193,5 +199,7 @@ def _litter(player: Player, next_boxes: list[Point], is_scanned_harshly: bool) -
             leave(somewhere())
     for _ in range(rng.integers(1, 5) * (rng.random() < (0.24 if player.is_crowded else 0.12))):
         paper.place(pick(_THINGS, rng), _anywhere(player))
+    if not paper.design.is_learnt and rng.random() < 0.2:
+        paper.cut_close()
     if is_scanned_harshly and rng.random() < 0.25:  # which may drop lines by itself, and leaves a slip no edge
         paper.place("slip", somewhere())

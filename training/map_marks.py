@@ -49,7 +49,7 @@ class MapMarks:
         tracks = random_tracks(self.blank, int(crowding * len(self._rows)), rng) if crowding else {}
         is_erring = player.is_fine and rng.random() < (0.55 if player.is_crowded else 0.45)
         share_of_mistakes = is_erring * (0.3 if player.is_crowded else pick([0.05, 0.15], rng))
-        share_of_gaps = (rng.random() < 0.2) * (0.12 if player.is_crowded else 0.07)
+        share_of_gaps = (rng.random() < 0.25) * (0.12 if player.is_crowded else 0.07)
         late_share = (player.late_pen != pen) * rng.uniform(0.08, 0.45)
         for at, piece in tracks.items():
             if rng.random() < share_of_gaps:
@@ -135,8 +135,6 @@ class MapMarks:
         row[SCRIBBLED], row[STRAY] = 1, UNKNOWN
         wrong, style = hand.centre_line(at, piece), pick([hand.style, hand.style, "plain"], rng)
         self._strokes += hand.track_along(wrong, style)
-        if style in ("ties", "rails"):  # among sleepers, nobody would notice a small mark
-            kind = {"small cross": "crossed", "struck": "buried"}.get(kind, kind)
         if kind == "struck":
             if right and piece.other in right:
                 wrong = wrong[::-1]  # the marks go on the end that the two do not share

@@ -16,7 +16,7 @@ from simulator.strokes import doodle, fit_to_rect, glyph, jitter, mark, pick, re
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.core.expected_print import expected_with_labels
 from steamrollers.scanner.read.ink import bare_paper, darkest_colour, darkness
-from steamrollers.scanner.read.numbers import OTHER_INK, STRUCK, SYMBOLS, number_patches, places_beside
+from steamrollers.scanner.read.numbers import OTHER_INK, STRUCK, SYMBOLS, number_patches
 from steamrollers.templates.board import COUNTS
 from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import Point
@@ -131,10 +131,13 @@ class _Page:
         table[:] = (rng.uniform(20, 230, 3) + np.atleast_3d(grain)).clip(0, 255)
 
     def _fill_beside(self, row: Rect, shift: Point, written_share: float) -> list[Array]:
-        """The places above or below the fields. A field's own number may reach into them."""
+        """The places above or below the fields, over other print, as a learnt pad's field may be."""
         rng, strokes = self._rng, list[Array]()
+        boxes = [box for own in self._frame.boxes.values() for box in own]
         for field in self._frame.sums.values():
-            for place in filter(row.grown(-1).overlaps, places_beside(field, self._frame)):
+            for place in (field.moved((0, way * field.height)) for way in (-1, 1)):
+                if not place.overlaps(row.grown(-1)) or any(map(place.overlaps, boxes)):
+                    continue
                 self._texts[place.moved(shift)] = ""
                 if rng.random() < written_share:
                     strokes += self._fill_field(place.moved(shift))

@@ -1,5 +1,7 @@
 """The player of a training sheet: a hand, a pen, and any other pen that they finish the game with."""
 
+from copy import copy
+
 import numpy as np
 from numpy.random import Generator
 
@@ -27,6 +29,11 @@ class Player:
             self.has_faded = True
             opacity, grain = pen.opacity * rng.uniform(0.25, 0.6), rng.uniform(0.1, 0.5)
             self.late_pen = pen._replace(opacity=opacity, grain=grain, unevenness=0)
+
+    def with_other_ink(self) -> "Player":
+        other, colour = copy(self), _tinted(PENS[pick(EVERYDAY_PENS, self.rng)], self.rng).colour
+        other.pen = other.late_pen = self.pen._replace(colour=colour)
+        return other
 
 
 def any_pen(rng: Generator) -> Pen:

@@ -36,7 +36,7 @@ from training.labels import UNKNOWN
 SHEETS_PER_BLANK = 10
 _MAP_SIZES = [(7, 7)] * 7 + [(7, 6), (8, 6), (5, 5), (9, 8), (10, 10), (12, 12)]
 _SCANNERS = [None, *["streaked"] * 3, *["black-and-white"] * 2, "dithered", *["scan-app"] * 2]
-PAD_SHARE, FORMAT_1_SHARE, SCANNED_SHARE = 0.13, 0.13, 0.15
+PAD_SHARE, FORMAT_1_SHARE, SCANNED_SHARE = 0.16, 0.12, 0.15
 UNDIVIDED_SHARE = 0.12  # of crowded pads, since `learn` looks for track on a blank with all its print
 HIDING_GLARE, HIDING_GLARE_FAINT_INK = 0.82, 0.65  # the share of the view that glare must replace to hide it
 HIDDEN_HEX_SHARE, HIDDEN_BOX_SHARE = 0.17, 0.45
@@ -54,7 +54,9 @@ def sheets_of_a_blank(rng: Generator, is_crowded: bool) -> Iterator[tuple[Patche
             sides = drawn.hexes[:, columns.INKED_SIDES]
             sides[sides == 1] = UNKNOWN
         _label_what_is_hidden(drawn, hidden, paper)
-        if pad and not (is_crowded and rng.random() < UNDIVIDED_SHARE):
+        if pad and is_crowded and rng.random() < UNDIVIDED_SHARE:
+            drawn.boxes[:] = UNKNOWN  # or the outline of a round box would teach that a ring is no mark
+        elif pad:
             flat = remove_print(flat, pad)
         yield Patches.of(separate(flat, paper.design)), drawn
 
@@ -110,7 +112,9 @@ def _label_what_is_hidden(drawn: Drawn, hidden: Array, paper: Paper) -> None:
         label(
             drawn.hexes, columns.HEX_HIDDEN, [*layout.centres.values()], 0.72 * layout.radius, HIDDEN_HEX_SHARE
         )
+        is_unwritten = drawn.boxes[:, columns.WRITING] == 0
         label(drawn.boxes, columns.BOX_HIDDEN, [box.centre for box in boxes], 2.3, HIDDEN_BOX_SHARE)
+        drawn.boxes[is_unwritten, columns.WRITING] = 0  # a thumb in the margin is no writing
 
 
 def _any_map(rng: Generator) -> Map:

@@ -1,7 +1,7 @@
-"""Decide the engine's boxes and the three counts, and ask about any writing beside them."""
+"""Decide the engine's boxes and the three counts, and ask about any writing elsewhere."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from math import hypot
+from math import dist, hypot
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ from steamrollers.templates.design import Design
 from steamrollers.templates.geometry import Rect
 
 ALONG_A_ROW = 0.25  # what distance counts for: writing at a row's end belongs to that row
+NEAR_UNITS, FAR = 14, ""  # writing that is further from every box belongs to no row
 
 
 class BoxReading(NamedTuple):
@@ -41,14 +42,17 @@ def read_boxes(design: Design, chances: Array, unseen: Array, odd: Array, read: 
     engine, questions = _engine(rows["engine"], rows["wheels"])
     faint = np.flatnonzero(rows["engine"].risks > thresholds().possible) + 1
     runners_up: dict[Place, Sequence[Mark]] = {Engine(die): [die not in engine] for die in faint.tolist()}
-    counts, written_by = {}, dict(_writing(places, chances))
+    written_by, counts = dict(_writing(places, chances)), {}
     if "engine" in written_by:
         questions.append(Question(Engine(), DoubtKind.UNEXPLAINED, DoubtMsg.INK_BY_ENGINE))
-    numbers = numbers_in_boxes({name: rows[name] for name in COUNTS}, read)
+    numbers, why = numbers_in_boxes({name: rows[name] for name in COUNTS}, read), DoubtMsg.INK_ELSEWHERE
     for name in filter(places.get, COUNTS):
         reading = CountReading(name, rows[name], not design.is_learnt, numbers.get(name))
         counts[name] = reading.count
         questions += reading.questions(written_by.get(name))
+        if FAR in written_by:
+            rivals: Rivals = {Count(name): [reading.count, reading.most_if_written]}
+            questions.append(Question(Count(name), DoubtKind.UNEXPLAINED, why, rivals, why_together=why))
         if others := reading.runners_up:
             runners_up[Count(name)] = others
     missing = [place for place in (Engine(), Count("deliveries")) if not places[str(place)]]
@@ -66,7 +70,10 @@ def _writing(places: Mapping[str, Sequence[Rect]], chances: Array) -> Iterator[t
         x, y = np.average(centres[is_near], axis=0, weights=written[is_near])
         away = {(name, box): hypot(ALONG_A_ROW * (at[0] - x), at[1] - y) for name, box, at in boxes}
         reach = min(away.values()) + TILE_UNITS / 2  # it may lie anywhere in its tile
-        yield from (box for box in sorted(away, key=lambda box: -away[box]) if away[box] < reach)
+        if min(dist(at, (x, y)) for *_, at in boxes) > NEAR_UNITS:
+            yield FAR, 0
+        else:
+            yield from (box for box in sorted(away, key=lambda box: -away[box]) if away[box] < reach)
 
 
 def _engine(boxes: BoxRow, wheels: BoxRow) -> tuple[frozenset[int], list[Question]]:

@@ -94,8 +94,12 @@ class CountReading:
             yield self._question(DoubtKind.FULL, DoubtMsg.BOXES_FULL, [self.count + TYPICAL_DELIVERY])
         elif writing_by_box:  # a full row's doubt asks for the rest already
             why = DoubtMsg.INK_BY_BOX(box=writing_by_box)
-            most = self.count + TYPICAL_DELIVERY if self.count else len(boxes.marked)  # it may be the total
-            yield self._question(DoubtKind.UNEXPLAINED, why, [writing_by_box, most])
+            yield self._question(DoubtKind.UNEXPLAINED, why, [writing_by_box, self.most_if_written])
+
+    @property
+    def most_if_written(self) -> int:
+        """With no mark, the writing may be the whole count."""
+        return self.count + TYPICAL_DELIVERY if self.count else len(self._boxes.marked)
 
     @property
     def _has_running_totals(self) -> bool:

@@ -1,7 +1,5 @@
 """Read each field of the row of sums by itself: by the number network, and by how much ink it holds."""
 
-from collections.abc import Collection
-
 import cv2
 import numpy as np
 
@@ -10,7 +8,7 @@ from steamrollers.scanner.core.expected_print import clear_of_print
 from steamrollers.scanner.read.ink import BARE_INK
 from steamrollers.scanner.read.ink_check import MIN_PEN_STRENGTH
 from steamrollers.scanner.read.measure import Pen
-from steamrollers.scanner.read.numbers import NoNumber, Readings, Value, likeliest, places_beside, read_numbers
+from steamrollers.scanner.read.numbers import NoNumber, Readings, Value, read_numbers
 from steamrollers.scanner.read.separate import DARKEST, PRINTED, Separated
 from steamrollers.templates.geometry import Rect
 
@@ -20,29 +18,16 @@ TRAINED_FIELD_UNITS, FIELD_MARGIN_UNITS = (12, 6.5), 0.8
 GRAIN_PX = (2, 2)
 
 
-def read_fields(sheet: Separated, pen: Pen, unseen: Array, unmarked: Collection[str]) -> dict[str, Readings]:
-    """`unseen` marks the fields that lie outside the picture or could not be located.
-
-    `unmarked` are the counts with no mark in their boxes.
-    """
+def read_fields(sheet: Separated, pen: Pen, unseen: Array) -> dict[str, Readings]:
+    """`unseen` marks the fields that lie outside the picture or could not be located."""
     fields, is_learnt = sheet.design.frame.sums, sheet.design.is_learnt
     inks = [_inked_points(sheet, pen, field) for field in fields.values()]
     places = [_round_the_ink(sheet, *pair) for pair in zip(fields.values(), inks, strict=True)]
     each = zip(fields, read_numbers(sheet, places), inks, unseen, strict=True)
-    readings: dict[str, Readings] = {
+    return {
         name: {NoNumber.UNREADABLE: 1.0} if is_unseen else _weighed(own, len(ink) / PX_PER_UNIT**2, is_learnt)
         for name, own, ink, is_unseen in each
     }
-    for name in () if is_learnt else unmarked:  # a learnt pad may have any other field beside these
-        if likeliest(readings[name]) is NoNumber.EMPTY and _has_a_number_beside(sheet, fields[name]):
-            readings[name] = {NoNumber.UNREADABLE: 1.0}
-    return readings
-
-
-def _has_a_number_beside(sheet: Separated, field: Rect) -> bool:
-    """Only the player knows whether it was meant for the field."""
-    beside = read_numbers(sheet, places_beside(field, sheet.design.frame))
-    return any(max(own.get(0, 0), sum(own.get(no, 0) for no in NoNumber)) < 1 / 2 for own in beside)
 
 
 def _inked_points(sheet: Separated, pen: Pen, field: Rect) -> Array:

@@ -33,14 +33,14 @@ def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array, Array]:
     is_empty = boxes[:, columns.CONTENT].argmax(1) == columns.EMPTY
     boxes[is_filled & is_empty & ~boxes[:, _BOX_EXPLANATIONS].round().any(1), columns.WRITING] = 1
     odd_hexes = _odd_ones(looks, has_piece, ODD_PIECE) | (hexes[:, columns.HEX_DEBRIS].round() == 1)
-    return Chances(hexes, boxes), odd_hexes, _odd_marks(sheet, ~is_empty)
+    return Chances(hexes, boxes), odd_hexes, _odd_marks(sheet, ~is_empty, boxes[:, columns.SCRIBBLE])
 
 
-def _odd_marks(sheet: Patches, is_mark: Array) -> Array:
+def _odd_marks(sheet: Patches, is_mark: Array, scribbled: Array) -> Array:
     """One pen makes them all, but many players mark the engine in one way and their counts in another."""
     ink, groups = sheet.in_boxes, box_groups(sheet.design)
     in_counts, in_engine = is_mark & np.isin(groups, COUNTS), is_mark & (groups == "engine")
-    amounts = np.log1p(ink.middle.mean(1, keepdims=True))
+    amounts = np.column_stack([np.log1p(ink.middle.mean(1)), scribbled])
     by_amount = _odd_ones(amounts, in_counts, ODD_MARK) | _odd_ones(amounts, in_engine, ODD_MARK)
     return np.asarray(by_amount | _odd_ones(COLOUR_WEIGHT * ink.colour, in_counts | in_engine, ODD_PIECE))
 

@@ -60,13 +60,6 @@ def _with_shifts(patch: Array, readings: Readings) -> Readings:
     return {value: mean / sum(means.values()) for value, mean in means.items()}
 
 
-def places_beside(field: Rect, frame: Frame) -> list[Rect]:
-    """Above and below a field of the row of sums, where no box is."""
-    boxes = [box for row in frame.boxes.values() for box in row]
-    places = (field.moved((0, way * field.height)) for way in (-1, 1))
-    return [place for place in places if not any(map(place.overlaps, boxes))]
-
-
 def number_patches(planes: Sequence[Array], frame: Frame, places: Sequence[Rect]) -> Array:
     """(places, planes, height, width): each as large as fits, the right way up, and on bare paper."""
     canvas = Canvas(frame.picture_area)

@@ -1,7 +1,9 @@
-"""Cut the separated sheet into patches: each hex, each box, and tiles of the paper round the boxes."""
+"""Cut the separated sheet into patches: each hex, each box, and tiles of the rest of the paper."""
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
+from math import ceil
 from typing import NamedTuple
 
 import cv2
@@ -21,7 +23,7 @@ HEX_PX, HEX_RADII_ACROSS = 48, 2.4
 BOX_PX = 32
 TILE_UNITS = BOX_PX / PX_PER_UNIT
 MIN_BOX_UNITS, TRAINED_BOX_UNITS, MAX_BOX_UNITS = 4.5, 5.0, 5.8  # a box of another size is scaled
-SPILL_UNITS = 1.0  # of a mark, over its box
+SPILL_UNITS, NAME_SPILL_UNITS = 1.0, 3.0  # of a mark, over its box; of a name, over its line
 MIN_NEW_SHARE = 0.2  # of a tile; the rest is in the boxes' own patches, and their marks can pass for writing
 
 # Input normalisation, as in training: subtract the mean, multiply by the gain, and take the arcsinh, which
@@ -61,7 +63,7 @@ def markable_centres(frame: Frame) -> list[Point]:
 
 def box_places(design: Design) -> dict[str, tuple[Rect, ...]]:
     """All that the box network looks at, in the order of its patches."""
-    return {**markable(design.frame), "tiles": _tiles(design.frame, design.is_learnt)}
+    return {**markable(design.frame), "tiles": _tiles(design)}
 
 
 def all_box_places(design: Design) -> list[Rect]:
@@ -74,37 +76,40 @@ def box_groups(design: Design) -> Array:
 
 
 @lru_cache(maxsize=MAX_DESIGNS)
-def _tiles(frame: Frame, is_learnt: bool) -> tuple[Rect, ...]:
-    """Where a player might write a count in place of marking it, clear of the fields that are for writing.
+def _tiles(design: Design) -> tuple[Rect, ...]:
+    """Where a player might write a count in place of marking it: all but the hexes and the fields for writing.
 
     A learnt pad has fields that we know nothing of, so only the paper close to its boxes is tiled.
     """
+    frame, layout, whole = design.frame, design.layout, Rect(0, 0, design.frame.width, design.frame.height)
     rows = [row for row in markable(frame).values() if row]
-    fields = {frame.map_area, frame.name, frame.notes, frame.code, *(marker.rect for marker in frame.markers)}
-    fields |= {field.grown(SPILL_UNITS) for field in frame.sums.values() if is_learnt}
-    if is_learnt:  # without the print, a mark in its box looks like any other writing
-        fields |= {box.grown(SPILL_UNITS) for row in rows for box in row}
-    canvas, tiles = Canvas(frame.picture_area), []
+    fields = [frame.name.grown(NAME_SPILL_UNITS * bool(frame.name.width)), frame.notes]
+    codes = [frame.code, *(marker.rect for marker in frame.markers)]  # too dark for ink to show
+    if design.is_learnt:  # without the print, a mark in its box looks like any other writing
+        fields += [field.grown(SPILL_UNITS) for field in chain(frame.sums.values(), *rows)]
+        areas = [around(row).grown(SPILL_UNITS + TILE_UNITS) for row in rows]
+    else:
+        areas = [area.grown(TILE_UNITS / 2) for area in (around(sum(rows, ())), whole)]
+    canvas, hexes, tiles = Canvas(frame.picture_area), np.array([*layout.centres.values()]), []
     is_new = np.ones(canvas.size[::-1], bool)
     for centre in markable_centres(frame):
         is_new[canvas.window(Rect(*centre, 0, 0).grown(TILE_UNITS / 2))] = False
-    for boxes in rows if is_learnt else [sum(rows, ())]:
-        area = around(boxes).grown(SPILL_UNITS + TILE_UNITS if is_learnt else TILE_UNITS / 2)
-        for y in _steps(area.y, area.height, frame.height):
-            for x in _steps(area.x, area.width, frame.width):
-                tile = Rect(x, y, TILE_UNITS, TILE_UNITS)
-                is_clear = not any(map(tile.overlaps, fields))
-                is_clear &= not any(caption.holds(tile.centre) for caption in frame.varying)
-                if is_clear and is_new[canvas.window(tile)].mean() > MIN_NEW_SHARE:
-                    is_new[canvas.window(tile)] = False
-                    tiles.append(tile)
+    for tile in chain.from_iterable(map(_covering, areas)):
+        is_clear = whole.grown(SPILL_UNITS).holds(tile.centre) and not any(map(tile.overlaps, fields))
+        is_clear &= np.hypot(*(hexes - tile.centre).T).min() > layout.radius + TILE_UNITS / 2 - SPILL_UNITS
+        is_clear &= not any(code.holds(tile.centre) for code in codes)
+        if is_clear and is_new[canvas.window(tile)].mean() > MIN_NEW_SHARE:
+            is_new[canvas.window(tile)] = False
+            tiles.append(tile)
     return tuple(tiles)
 
 
-def _steps(start: float, length: float, limit: float) -> list[float]:
-    """Where tiles begin, at least half on the sheet."""
-    steps = np.arange(start, min(start + length, limit) - TILE_UNITS / 2, TILE_UNITS)
-    return [step for step in steps.tolist() if step > -TILE_UNITS / 2]
+def _covering(area: Rect) -> list[Rect]:
+    xs, ys = (
+        np.linspace(start, start + length - TILE_UNITS, ceil(length / TILE_UNITS)).tolist()
+        for start, length in ((area.x, area.width), (area.y, area.height))
+    )
+    return [Rect(x, y, TILE_UNITS, TILE_UNITS) for y in ys for x in xs]
 
 
 def _hex_patches(sheet: Separated) -> Array:

@@ -15,7 +15,7 @@ from steamrollers.scanner.read.patches import Patches
 from steamrollers.scanner.read.questions import Question, Rivals, as_doubts
 from steamrollers.scanner.read.separate import Separated
 from steamrollers.scanner.read.view import View
-from steamrollers.scanner.read.witness import unmarked_counts, with_sums
+from steamrollers.scanner.read.witness import with_sums
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Count, WholeSheet
 from steamrollers.scorer.ranges import sorted_by_impact
@@ -42,7 +42,7 @@ def read_marks(separated: Separated, view: View) -> Outcome:
     questions = [*_questions_on_hexes(sheet, hexes), *boxes.questions]
     sheet = replace(sheet, doubts=tuple(as_doubts(questions, radius)))
     if design.frame.sums:
-        fields = read_fields(separated, patches.pen, view.unseen_sums, unmarked_counts(sheet))
+        fields = read_fields(separated, patches.pen, view.unseen_sums)
         sheet = with_sums(sheet, fields, runners_up)
     on_the_whole = as_doubts(list(_questions_on_the_whole(sheet, view, runners_up)), radius)
     return replace(sheet, doubts=sorted_by_impact(replace(sheet, doubts=(*sheet.doubts, *on_the_whole))))

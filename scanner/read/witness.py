@@ -30,13 +30,9 @@ MOST_IN = {Count("deliveries"): 60, Count("bonus"): 15, Count("penalty"): 10}  #
 RULED_OUT = 0.05  # a number's chance by its ink, against that of the one which was read
 
 
-def unmarked_counts(sheet: Sheet) -> list[str]:
-    return [name for name, rows in BOXES_OF.items() if not any(mark_at(sheet, row) for row in rows)]
-
-
 def with_sums(sheet: Sheet, readings: Mapping[str, Readings], runners_up: Rivals) -> Sheet:
     """`runners_up` are the other readings of places that are not in doubt."""
-    unmarked = unmarked_counts(sheet)
+    unmarked = [name for name, rows in BOXES_OF.items() if not any(mark_at(sheet, row) for row in rows)]
     row = read_sums(readings, sums_of(sheet), unmarked)
     sheet = replace(sheet, written=row.written)
     for name in unmarked:

@@ -15,7 +15,7 @@ from steamrollers.scanner.core.prefetch import prefetch
 from steamrollers.scanner.core.reading import JpegInMemory, PlacedReading, Reading
 from steamrollers.scanner.core.saved_picture import with_pad_notes
 from steamrollers.scanner.core.warp import Pyramid, Warp, rectify
-from steamrollers.scanner.learn.differences import Differences, differences
+from steamrollers.scanner.learn.differences import Differences, differences, with_faint_ones
 from steamrollers.scanner.locate.markerless import LocatedPad, PadDetection, locate_pad
 from steamrollers.scanner.previews import Steps, encode_jpeg, flat_jpeg
 from steamrollers.scanner.read.pad_view import pad_view_of
@@ -82,12 +82,15 @@ def _claim(rgb: Pyramid, pad: LearntPad, located: LocatedPad) -> _Claim:
 def _reading(rgb: Pyramid, grey: Pyramid, claim: _Claim, keeps_pictures: bool, steps: Steps) -> Reading:
     pad, located, flat, differing = claim
     design, warp = pad.design, located.warp
-    separated = separate(plain := remove_print(flat, pad), design)
+    divided = remove_print(flat, pad)
+    separated = separate(plain := divided.plain, design)
     steps.separated(flat, separated)
     view = pad_view_of(grey.image, flat, separated, warp, pad, located.mismatched - differing.hexes)
     outcome = read_marks(separated, view)
     if isinstance(outcome, Sheet):
-        outcome = _with_pad_doubts(outcome, claim)
+        doubted = {place for doubt in outcome.doubts for place in doubt.places}
+        differing = with_faint_ones(differing, divided, pad, doubted)
+        outcome = _with_pad_doubts(outcome, claim._replace(differing=differing))
     if not keeps_pictures:
         return Reading(outcome, design)
     ink = encode_jpeg(cv2.cvtColor(cv2.cvtColor(plain, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB), INK_QUALITY)

@@ -282,6 +282,8 @@ class Hand:
             size *= self._mark_shape
         if kind == "circle" and box in (*self.frame.boxes["engine"], *self.frame.wheels):
             size *= rng.uniform(1.3, 1.5) if box in self.frame.wheels else rng.uniform(1, 1.2)
+            if rng.random() < 0.35 and self.mark_size >= 1:  # on the box's outline, or right round it
+                size = np.maximum(size, box.width * rng.uniform(0.95, 1.35) * rng.uniform(0.93, 1.07, 2))
         size *= rng.uniform(0.2, 0.4) if kind == "dot" else self.mark_size
         spare = np.maximum(box.width - size, 0) * rng.uniform(-0.25, 0.25, 2)
         stray = box.width * rng.normal(0, 0.08 * self.sloppiness, 2).clip(-0.16, 0.16)

@@ -157,14 +157,14 @@ def total_beside_the_boxes(play: Play) -> None:
 
 
 def count_off_the_boxes(play: Play) -> None:
-    """A number or a tally: in a margin, over the rules or the title, or by the code."""
+    """A number or a tally: in a margin, over the rules, or by the code."""
     frame, rng = play.hand.frame, play.rng
     name, count = pick([("deliveries", _deliveries(play)), ("bonus", int(rng.integers(2, 8)))], rng)
     play.sheet = replace(play.sheet, penalty=0).with_count(name, count)
     play.fill_in(play.sheet.with_count(name, 0))
-    across, down = rng.uniform(0.15, 0.85, 2)
-    margins = (-1, down * frame.height), (frame.width + 1, down * frame.height), (across * frame.width, -1.5)
-    on_print = (0.9 * frame.width, down * frame.code.y), (0.4 * across * frame.width, 7), frame.code[:2]
+    x, y = rng.uniform(0.15, 0.5) * frame.width, rng.uniform(0.2, 0.9) * frame.code.y
+    margins = (-1, y), (frame.width + 1, y), (x, -1.5), (x, frame.height + 1.5)
+    on_print = (0.9 * frame.width, y), (frame.code.x - 3, frame.code.y)
     space = Rect(*pick([*margins, *on_print], rng), 0, 0).grown(rng.uniform(2.2, 3.2))
     is_tally = count <= 5 and rng.random() < 0.5
     play.write(play.hand.tally(count, space) if is_tally else play.hand.number(count, space))

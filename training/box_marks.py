@@ -45,7 +45,7 @@ class BoxMarks:
         usual = hand.mark if rng.random() < 0.75 else pick(_ANY_MARK, rng)
         self._engine(pick([usual, usual, hand.engine_mark, hand.engine_mark, pick(_ANY_ENGINE_MARK, rng)], rng))
         for name in COUNTS:
-            boxes = self._places[name]
+            boxes, own = self._places[name], usual if rng.random() < 0.9 else pick([*MARKS, "strike"], rng)
             habit = pick(_HABITS, rng) if name == "deliveries" or is_crowded or rng.random() < 0.25 else "plain"
             if is_crowded:  # several counts in one, since a box is hardest to read at the end of a run
                 for start in range(0, len(boxes), 10):
@@ -53,8 +53,8 @@ class BoxMarks:
                     self._count(boxes[start : start + 10], int(rng.integers(9)), kind, pick(_HABITS, rng))
             elif boxes and rng.random() < (0.88 if name == "deliveries" else 0.5):
                 count = rng.gamma(3, 6) if name == "deliveries" else rng.integers(1, len(boxes) + 1)
-                self._count(boxes, min(int(count), len(boxes)), usual, habit)
-            if not is_crowded and usual != "strike" and self.player.is_fine and rng.random() < 0.04:
+                self._count(boxes, min(int(count), len(boxes)), own, habit)
+            if not is_crowded and "strike" not in (usual, own) and self.player.is_fine and rng.random() < 0.04:
                 self._rule_off(boxes)
         for pen, strokes in self._strokes.items():
             self.player.paper.write(strokes, pen)
@@ -77,14 +77,14 @@ class BoxMarks:
         if wheels and self.hand.mark_size == 1 and rng.random() < 0.25:
             boxes = wheels
         kind = "slash" if kind == "strike" else kind
-        if self.player.paper.design.is_learnt and rng.random() < 0.25:  # it can pass for a trace of the print
+        if self.player.paper.design.is_learnt and rng.random() < 0.35:  # it can pass for a trace of the print
             kind = "circle"
         shuffled, count = [boxes[n] for n in rng.permutation(len(boxes))], rng.integers(len(boxes) + 1)
         if not wheels and self.player.is_fine and rng.random() < (0.15 if self.player.is_crowded else 0.04):
             return self._beside_the_engine(shuffled[:count])
         for box in shuffled[:count]:
             self._mark(kind, [box], self.player.late_pen if rng.random() < 0.25 else self.player.pen)
-        if count and rng.random() < (0.4 if self.player.is_crowded else 0.17):
+        if count and rng.random() < (0.4 if self.player.is_crowded else 0.22):
             self._take_back(kind, shuffled[: pick([1, 1, 1, 2], rng)][:count])
         return None
 

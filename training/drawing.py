@@ -105,6 +105,8 @@ def _any_player(paper: Paper, rng: Generator, is_crowded: bool, needs_dark_pen: 
     hand.carelessness, hand.tremor = pick([0, 0, 0.1, 0.4], rng), pick([0, 0, rng.uniform(0.01, 0.04)], rng)
     if rng.random() < 0.1:
         hand.mark_size = rng.uniform(0.4, 0.8)
+    elif rng.random() < 0.12:
+        hand.mark_size = rng.uniform(1.05, 1.3)
 
     radius_mm = hand.layout.radius * paper.mm_per_unit
     if needs_dark_pen:

@@ -57,7 +57,7 @@ def sheets_of_a_blank(rng: Generator, is_crowded: bool) -> Iterator[tuple[Patche
         if pad and is_crowded and rng.random() < UNDIVIDED_SHARE:
             drawn.boxes[:] = UNKNOWN  # or the outline of a round box would teach that a ring is no mark
         elif pad:
-            flat = remove_print(flat, pad)
+            flat = remove_print(flat, pad).plain
         yield Patches.of(separate(flat, paper.design)), drawn
 
 

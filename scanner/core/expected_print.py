@@ -21,7 +21,7 @@ _OVERDRAWN_PX = 0.7  # OpenCV's lines come out wider than asked
 _THINNEST_PX = 2
 # Text is approximated by a grey block.
 _LABEL_DARKNESS, _LETTER_HEIGHT = 60, 0.74
-FAINTEST_PRINT, _CODE_REACH_UNITS = 25, 0.7
+FAINTEST_PRINT, CODE_REACH_UNITS = 25, 0.7
 _PRINT_REACH_PX = 3  # by blur, and by the warp's error
 QUIET_UNITS = 1.5  # of bare paper round a marker
 MIN_MARKER_CORRELATION = 0.85
@@ -55,7 +55,7 @@ def expected_with_labels(design: Design) -> Array:
 def bare_mask(design: Design) -> Array:
     """1 where the paper is bare or only tinted, and 0 near any print."""
     bare = clear_of_print(expected_with_labels(design), _PRINT_REACH_PX).view(np.uint8)
-    bare[Canvas(design.frame.picture_area).window(design.frame.code.grown(_CODE_REACH_UNITS))] = 0
+    bare[Canvas(design.frame.picture_area).window(design.frame.code.grown(CODE_REACH_UNITS))] = 0
     return bare
 
 

@@ -53,14 +53,19 @@ def _decoded(pad: LearntPad) -> Array:
     return decode_jpeg(pad.picture)
 
 
-def remove_print(flat: Array, pad: LearntPad) -> Array:
-    """The RGB canvas as if the same marks had been made on plain paper, under the same light."""
+class Divided(NamedTuple):
+    plain: Array  # the RGB canvas as if the same marks had been made on plain paper, under the same light
+    paler: Array  # than its blank, in any colour and in `LEVELS_PER_LOG`; no ink makes it so
+
+
+def remove_print(flat: Array, pad: LearntPad) -> Divided:
     greys, by_colour = print_basis(pad)
     logs = (cv2.log(_with_offset(channel)) for channel in cv2.split(flat))
-    return cv2.merge([_remove_from_channel(log, own, greys) for log, own in zip(logs, by_colour, strict=True)])
+    channels = [_remove_from_channel(log, own, greys) for log, own in zip(logs, by_colour, strict=True)]
+    return Divided(cv2.merge([each.plain for each in channels]), np.max([each.paler for each in channels], 0))
 
 
-def _remove_from_channel(photo: Array, own: _Basis, greys: _Basis) -> Array:
+def _remove_from_channel(photo: Array, own: _Basis, greys: _Basis) -> Divided:
     weights = _robust_fit(np.concatenate([own.samples, greys.samples]), _high_pass_samples(photo))
     printed = np.tensordot(weights[: len(own.pictures)], own.pictures, 1)
     printed += np.tensordot(weights[len(own.pictures) :], greys.pictures, 1)
@@ -78,7 +83,9 @@ def _remove_from_channel(photo: Array, own: _Basis, greys: _Basis) -> Array:
     line_depth = np.abs(printed - cv2.blur(printed, (BASELINE_PX, BASELINE_PX)))
     lowest = baseline * cv2.exp(-SLACK_PX * darker_nearby - TONE_SLACK * line_depth)
     highest = baseline * cv2.exp(lighter_nearby + line_depth)
-    return np.asarray(cv2.convertScaleAbs(baseline * level / np.maximum(np.clip(level, lowest, highest), 1)))
+    plain = cv2.convertScaleAbs(baseline * level / np.maximum(np.clip(level, lowest, highest), 1))
+    residual -= cv2.log((baseline + 1) / CLEAN_PAPER) + SLACK_PX * lighter_nearby + TONE_SLACK * line_depth
+    return Divided(plain, cv2.convertScaleAbs(cv2.blur(residual, (2, 2)).clip(0), alpha=LEVELS_PER_LOG))
 
 
 def _extra_contrast(photo: Array, printed: Array) -> Array:

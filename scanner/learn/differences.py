@@ -1,5 +1,6 @@
 """Check a played sheet against its pad's blank, hex by hex. Two pads may share all but one town or border."""
 
+from collections.abc import Collection
 from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
@@ -7,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
-from steamrollers.scanner.core.pad_print import blank_image
+from steamrollers.scanner.core.pad_print import Divided, blank_image
 from steamrollers.scanner.learn import window
 from steamrollers.scanner.learn.lattice import centres_of, middles_of
-from steamrollers.scanner.learn.side_profiles import missing_barriers
+from steamrollers.scanner.learn.side_profiles import missing_barriers, other_tints, pale_barriers
 from steamrollers.scanner.read.networks import config, forward
 from steamrollers.templates.hexes import SIDES, Edge, Hex, with_neighbours
 from steamrollers.templates.learnt_pad import HEX_RADIUS, LearntPad
@@ -29,13 +30,11 @@ class Differences(NamedTuple):
 
 
 def differences(flat: Array, pad: LearntPad) -> Differences:
-    """`flat` is the rectified sheet. The places round the map count too: another pad may have hexes there."""
-    hexes, layout, limits = pad.map.region_of.keys(), pad.design.layout, _thresholds()
-    view, clear = _window(pad), pad.design.frame.picture_area.grown(-layout.radius)
+    """`flat` is the rectified sheet."""
+    hexes, cells, view, limits = pad.map.region_of.keys(), _cells(pad), _window(pad), _thresholds()
     planes = window.pair_planes(_planes_of_the_blank(pad), _planes(flat, pad))
     other_map, further_barrier = forward("difference", planes[None]).reshape(-1, *view.shape)
 
-    cells = [at for at in sorted(with_neighbours(hexes)) if at in hexes or clear.holds(layout.centre(at))]
     changed = set(compress(cells, other_map[*view.places(centres_of(cells)).T] > limits.other_map))
     near = with_neighbours(changed)  # a changed hex changes the sides round it as well
     edges = sorted({Edge.between(at, at.neighbour(side)) for at in hexes for side in SIDES})
@@ -48,9 +47,30 @@ def differences(flat: Array, pad: LearntPad) -> Differences:
             sides.add(edge)
         elif not is_inner and other > limits.other_map:
             changed |= hexes & edge
-    # A place beyond the map has no name, so its neighbours stand for it.
-    named = (changed | with_neighbours(changed - hexes)) & hexes
-    return Differences(frozenset(named), frozenset(sides))
+    return Differences(_named(changed, pad), frozenset(sides))
+
+
+def with_faint_ones(
+    found: Differences, sheet: Divided, pad: LearntPad, spoiled: Collection[object]
+) -> Differences:
+    """Measured once the print is divided out. `spoiled` places are covered or scribbled on, as a city may be."""
+    tinted = other_tints(
+        sheet, pad, [at for at in _cells(pad) if at not in spoiled and at not in pad.map.cities]
+    )
+    return Differences(found.hexes | _named(tinted, pad), found.sides | pale_barriers(sheet, pad))
+
+
+def _cells(pad: LearntPad) -> list[Hex]:
+    """The places round the map count too: another pad may have hexes there."""
+    hexes, layout = pad.map.region_of, pad.design.layout
+    clear = pad.design.frame.picture_area.grown(-layout.radius)
+    return [at for at in sorted(with_neighbours(hexes)) if at in hexes or clear.holds(layout.centre(at))]
+
+
+def _named(cells: set[Hex], pad: LearntPad) -> frozenset[Hex]:
+    """A place beyond the map has no name, so its neighbours stand for it."""
+    hexes = pad.map.region_of.keys()
+    return frozenset((cells | with_neighbours(cells - hexes)) & hexes)
 
 
 def _thresholds() -> Thresholds:

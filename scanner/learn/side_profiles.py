@@ -1,5 +1,6 @@
-"""Measure the print across each printed barrier, since the difference network can miss that one is gone."""
+"""Measure the print across each side, for what the difference network can miss: barriers, and faint tints."""
 
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import compress
 
@@ -7,9 +8,9 @@ import cv2
 import numpy as np
 
 from steamrollers.scanner.core.canvas import Array, Canvas
-from steamrollers.scanner.core.pad_print import blank_image
+from steamrollers.scanner.core.pad_print import LEVELS_PER_LOG, Divided, blank_image
 from steamrollers.scanner.learn.lattice import LOG_OFFSET
-from steamrollers.templates.hexes import Edge
+from steamrollers.templates.hexes import SIDES, Edge, Hex
 from steamrollers.templates.learnt_pad import LearntPad
 
 BLUR_PX = 1.6  # more than a camera's, so that both pictures are equally sharp
@@ -17,6 +18,29 @@ ALONG_RADII, ACROSS_RADII = np.linspace(-0.3, 0.3, 9), np.linspace(0, 0.3, 7)
 BESIDE = slice(-2, None)  # of those across
 UNINKED_QUANTILE = 0.7  # track crosses a side
 LOST_SHARE, FAINTEST_BAR = 0.3, 0.03  # of a printed barrier's profile; in log intensity
+# A pale barrier shows in every stretch of its side, and far more than the other sides' residue does.
+BAR_ALONG_RADII, BAR_ACROSS_RADII, STRETCHES = np.linspace(-0.4, 0.4, 24), np.linspace(0, 0.17, 6), 4
+FAINTEST_PALE_BAR, PALE_MULTIPLE = 0.1, 5
+# Another tint makes a step at all of a hex's sides but one, which neither light nor track does.
+TINT_RADII, STEP_MULTIPLE, STEP_NOISE = np.linspace(0.17, 0.37, 7), 3.5, 0.003
+_GREY_AND_HUES = np.column_stack([np.full(3, 1 / 3), 1.5 * np.eye(3) - 0.5])
+
+
+def pale_barriers(sheet: Divided, pad: LearntPad) -> set[Edge]:
+    edges = pad.map.edges
+    across = _across(sheet.paler, pad, edges, BAR_ALONG_RADII, BAR_ACROSS_RADII) / LEVELS_PER_LOG
+    palest = across.max((1, 2)).reshape(len(edges), STRETCHES, -1).mean(2).min(1)
+    return set(compress(edges, palest > max(FAINTEST_PALE_BAR, PALE_MULTIPLE * np.median(palest))))
+
+
+def other_tints(sheet: Divided, pad: LearntPad, hexes: Sequence[Hex]) -> set[Hex]:
+    sides = [(at, at.neighbour(side)) for at in hexes for side in SIDES]
+    levels = _across(cv2.blur(sheet.plain, (2, 2)), pad, sides, ALONG_RADII, TINT_RADII)
+    inside, outside = np.log1p(np.median(levels, (2, 3))).swapaxes(0, 1)
+    steps = np.sort((inside - outside).reshape(len(hexes), len(SIDES), -1) @ _GREY_AND_HUES, 1)
+    on_the_map = steps[[at in pad.map.region_of for at in hexes]]
+    limits = STEP_MULTIPLE * (np.median(np.abs(on_the_map), (0, 1)) + STEP_NOISE)
+    return set(compress(hexes, (np.maximum(steps[:, 1], -steps[:, -2]) > limits).any(1)))
 
 
 def missing_barriers(flat: Array, pad: LearntPad) -> set[Edge]:
@@ -34,11 +58,18 @@ def _printed_profiles(pad: LearntPad) -> Array:
 
 def _profiles(rgb: Array, pad: LearntPad) -> Array:
     """(sides, ways, distances, colours) in log intensity, against the tint beside."""
-    ends = np.array([pad.design.layout.edge(edge) for edge in sorted(pad.design.blank.barriers)]) @ (1, 1j)
-    steps = np.add.outer(1j * np.multiply.outer((-1, 1), ACROSS_RADII), ALONG_RADII)
-    spots = ends.mean(1)[:, None, None, None] + np.multiply.outer(ends[:, 1] - ends[:, 0], steps)
-    pixels = Canvas(pad.design.frame.picture_area).to_pixels(np.stack([spots.real, spots.imag], -1))
-    x, y = np.moveaxis(pixels.round().astype(int).clip(0, np.array(rgb.shape[1::-1]) - 1), -1, 0)
-    levels = np.quantile(cv2.GaussianBlur(rgb, (0, 0), BLUR_PX)[y, x], UNINKED_QUANTILE, axis=-2)
+    smooth, barriers = cv2.GaussianBlur(rgb, (0, 0), BLUR_PX), sorted(pad.design.blank.barriers)
+    levels = np.quantile(_across(smooth, pad, barriers, ALONG_RADII, ACROSS_RADII), UNINKED_QUANTILE, axis=-2)
     logs = np.log(levels + LOG_OFFSET)
     return np.asarray(logs - logs[:, :, BESIDE].max(2, keepdims=True))
+
+
+def _across(image: Array, pad: LearntPad, sides: Iterable[tuple[Hex, Hex]], along: Array, away: Array) -> Array:
+    """Its pixels at (sides, ways, distances away, places along), in radii. The first way is into the first hex."""
+    layout = pad.design.layout
+    one, other = (np.array([[*map(layout.centre, side)] for side in sides]) @ (1, 1j)).T[..., None, None, None]
+    steps = np.add.outer(np.multiply.outer((-1, 1), away), 1j * along)
+    spots = (one + other) / 2 + layout.radius * steps * (other - one) / np.abs(other - one)
+    pixels = Canvas(pad.design.frame.picture_area).to_pixels(np.stack([spots.real, spots.imag], -1))
+    x, y = np.moveaxis(pixels.round().astype(int).clip(0, np.array(image.shape[1::-1]) - 1), -1, 0)
+    return np.asarray(image[y, x])

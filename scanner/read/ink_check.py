@@ -4,7 +4,7 @@ import numpy as np
 
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.context import Chances
+from steamrollers.scanner.read.context import Chances, thresholds
 from steamrollers.scanner.read.measure import NOISE
 from steamrollers.scanner.read.patches import Patches, box_groups
 from steamrollers.templates.board import COUNTS
@@ -19,7 +19,7 @@ _BOX_EXPLANATIONS = [columns.BOX_HIDDEN, columns.BOX_DEBRIS]
 
 
 def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array, Array]:
-    """Also gives the odd ones out: hexes with debris or other ink, and marks with more ink or less."""
+    """Also gives the odd ones out: hexes with debris or other ink, and marks of another amount or kind."""
     hexes, boxes, ink = chances.hexes.copy(), chances.boxes.copy(), sheet.in_hexes
     areas = (ink.middle > FULL_INK * sheet.pen.strength).sum(1)
     has_piece = columns.counting_pieces(hexes).argmax(1) != columns.EMPTY
@@ -30,19 +30,25 @@ def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array, Array]:
     amounts, groups = sheet.in_boxes.middle.mean(1), box_groups(sheet.design)
     is_filled = amounts > FILLED_BOX * max(sheet.pen.strength, MIN_PEN_STRENGTH)
     is_filled &= ~np.isin(groups, ("wheels", "tiles"))  # these have print of their own
-    is_empty = boxes[:, columns.CONTENT].argmax(1) == columns.EMPTY
-    boxes[is_filled & is_empty & ~boxes[:, _BOX_EXPLANATIONS].round().any(1), columns.WRITING] = 1
-    odd_hexes = _odd_ones(looks, has_piece, ODD_PIECE) | (hexes[:, columns.HEX_DEBRIS].round() == 1)
-    return Chances(hexes, boxes), odd_hexes, _odd_marks(sheet, ~is_empty, boxes[:, columns.SCRIBBLE])
+    contents, is_explained = boxes[:, columns.CONTENT].argmax(1), boxes[:, _BOX_EXPLANATIONS].round().any(1)
+    boxes[is_filled & (contents == columns.EMPTY) & ~is_explained, columns.WRITING] = 1
+    odd_hexes = _odd_ones(looks, has_piece, ODD_PIECE) | (hexes[:, columns.HEX_DEBRIS] > thresholds().stray)
+    return Chances(hexes, boxes), odd_hexes, _odd_marks(sheet, contents)
 
 
-def _odd_marks(sheet: Patches, is_mark: Array, scribbled: Array) -> Array:
+def _odd_marks(sheet: Patches, contents: Array) -> Array:
     """One pen makes them all, but many players mark the engine in one way and their counts in another."""
-    ink, groups = sheet.in_boxes, box_groups(sheet.design)
+    ink, groups, is_mark = sheet.in_boxes, box_groups(sheet.design), contents != columns.EMPTY
     in_counts, in_engine = is_mark & np.isin(groups, COUNTS), is_mark & (groups == "engine")
-    amounts = np.column_stack([np.log1p(ink.middle.mean(1)), scribbled])
-    by_amount = _odd_ones(amounts, in_counts, ODD_MARK) | _odd_ones(amounts, in_engine, ODD_MARK)
-    return np.asarray(by_amount | _odd_ones(COLOUR_WEIGHT * ink.colour, in_counts | in_engine, ODD_PIECE))
+    odd = _odd_ones(COLOUR_WEIGHT * ink.colour, in_counts | in_engine, ODD_PIECE)
+    for alike in (in_counts, in_engine):
+        odd |= _odd_ones(np.log1p(ink.middle.mean(1, keepdims=True)), alike, ODD_MARK)
+        odd |= (
+            alike
+            & (contents == columns.SCRIBBLE)
+            & (2 * (contents[alike] == columns.STROKE).sum() >= alike.sum())
+        )
+    return odd
 
 
 def _odd_ones(looks: Array, is_mark: Array, distance: float) -> Array:

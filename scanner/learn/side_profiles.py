@@ -23,6 +23,7 @@ BAR_ALONG_RADII, BAR_ACROSS_RADII, STRETCHES = np.linspace(-0.4, 0.4, 24), np.li
 FAINTEST_PALE_BAR, PALE_MULTIPLE = 0.1, 5
 # Another tint makes a step at all of a hex's sides but one, which neither light nor track does.
 TINT_RADII, STEP_MULTIPLE, STEP_NOISE = np.linspace(0.17, 0.37, 7), 3.5, 0.003
+SHADOW_SLACK = 0.2  # of a step in the print, since a shadow changes its contrast
 _GREY_AND_HUES = np.column_stack([np.full(3, 1 / 3), 1.5 * np.eye(3) - 0.5])
 
 
@@ -34,13 +35,21 @@ def pale_barriers(sheet: Divided, pad: LearntPad) -> set[Edge]:
 
 
 def other_tints(sheet: Divided, pad: LearntPad, hexes: Sequence[Hex]) -> set[Hex]:
-    sides = [(at, at.neighbour(side)) for at in hexes for side in SIDES]
-    levels = _across(cv2.blur(sheet.plain, (2, 2)), pad, sides, ALONG_RADII, TINT_RADII)
-    inside, outside = np.log1p(np.median(levels, (2, 3))).swapaxes(0, 1)
-    steps = np.sort((inside - outside).reshape(len(hexes), len(SIDES), -1) @ _GREY_AND_HUES, 1)
+    steps, printed = (_steps(image, pad, hexes) for image in (sheet.plain, blank_image(pad)))
     on_the_map = steps[[at in pad.map.region_of for at in hexes]]
     limits = STEP_MULTIPLE * (np.median(np.abs(on_the_map), (0, 1)) + STEP_NOISE)
-    return set(compress(hexes, (np.maximum(steps[:, 1], -steps[:, -2]) > limits).any(1)))
+    slack, either_way = SHADOW_SLACK * np.abs(printed).max(2, keepdims=True), np.array([steps, -steps])
+    is_all_round = (either_way > limits).sum(2) >= len(SIDES) - 1
+    is_no_residue = (either_way > limits + slack).sum(2) >= len(SIDES) / 2
+    return set(compress(hexes, (is_all_round & is_no_residue).any((0, 2))))
+
+
+def _steps(rgb: Array, pad: LearntPad, hexes: Sequence[Hex]) -> Array:
+    """(hexes, sides, grey and hues) in log intensity: how much paler each hex is than what lies beside it."""
+    sides = [(at, at.neighbour(side)) for at in hexes for side in SIDES]
+    levels = _across(cv2.blur(rgb, (2, 2)), pad, sides, ALONG_RADII, TINT_RADII)
+    inside, outside = np.log1p(np.median(levels, (2, 3))).swapaxes(0, 1)
+    return np.asarray((inside - outside).reshape(len(hexes), len(SIDES), -1) @ _GREY_AND_HUES)
 
 
 def missing_barriers(flat: Array, pad: LearntPad) -> set[Edge]:

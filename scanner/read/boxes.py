@@ -1,6 +1,6 @@
 """Decide the engine's boxes and the three counts, and ask about any writing elsewhere."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from math import dist, hypot
 from typing import NamedTuple
 
@@ -18,10 +18,13 @@ from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Count, Engine, Mark, Place
 from steamrollers.templates.board import COUNTS
 from steamrollers.templates.design import Design
-from steamrollers.templates.geometry import Rect
 
 ALONG_A_ROW = 0.25  # what distance counts for: writing at a row's end belongs to that row
 NEAR_UNITS, FAR = 14, ""  # writing that is further from every box belongs to no row
+FAR_FACTOR, UNMARKED_FACTOR = (
+    2,
+    0.2,
+)  # of its threshold: it is rarer there, and likelier with no delivery marked
 
 
 class BoxReading(NamedTuple):
@@ -42,7 +45,7 @@ def read_boxes(design: Design, chances: Array, unseen: Array, odd: Array, read: 
     engine, questions = _engine(rows["engine"], rows["wheels"])
     faint = np.flatnonzero(rows["engine"].risks > thresholds().possible) + 1
     runners_up: dict[Place, Sequence[Mark]] = {Engine(die): [die not in engine] for die in faint.tolist()}
-    written_by, counts = dict(_writing(places, chances)), {}
+    written_by, counts = dict(_writing(design, chances, rows["deliveries"].marked.any())), {}
     if "engine" in written_by:
         questions.append(Question(Engine(), DoubtKind.UNEXPLAINED, DoubtMsg.INK_BY_ENGINE))
     numbers, why = numbers_in_boxes({name: rows[name] for name in COUNTS}, read), DoubtMsg.INK_ELSEWHERE
@@ -60,20 +63,21 @@ def read_boxes(design: Design, chances: Array, unseen: Array, odd: Array, read: 
     return BoxReading(engine, counts, tuple(questions), runners_up)
 
 
-def _writing(places: Mapping[str, Sequence[Rect]], chances: Array) -> Iterator[tuple[str, int]]:
+def _writing(design: Design, chances: Array, has_deliveries: np.bool_) -> Iterator[tuple[str, int]]:
     """The rows that each piece of writing may belong to, each with its nearest box. The plainest is last."""
+    places, limit, by_name = box_places(design), thresholds().writing, design.frame.name.grown(TILE_UNITS)
     centres = np.array([place.centre for row in places.values() for place in row])
     boxes = [(name, n, box.centre) for name in ("engine", *COUNTS) for n, box in enumerate(places[name], 1)]
-    written = chances[:, columns.WRITING]
-    for n in np.argsort(written)[np.sort(written) > thresholds().writing]:
+    written = chances[:, columns.WRITING] * [not by_name.holds(centre) for centre in centres]
+    for n in np.argsort(written)[np.sort(written) > limit * (1 if has_deliveries else UNMARKED_FACTOR)]:
         is_near = np.abs(centres - centres[n]).max(1) < TILE_UNITS + 1
         x, y = np.average(centres[is_near], axis=0, weights=written[is_near])
         away = {(name, box): hypot(ALONG_A_ROW * (at[0] - x), at[1] - y) for name, box, at in boxes}
         reach = min(away.values()) + TILE_UNITS / 2  # it may lie anywhere in its tile
-        if min(dist(at, (x, y)) for *_, at in boxes) > NEAR_UNITS:
-            yield FAR, 0
-        else:
+        if min(dist(at, (x, y)) for *_, at in boxes) < NEAR_UNITS:
             yield from (box for box in sorted(away, key=lambda box: -away[box]) if away[box] < reach)
+        elif written[n] > FAR_FACTOR * limit:
+            yield FAR, 0
 
 
 def _engine(boxes: BoxRow, wheels: BoxRow) -> tuple[frozenset[int], list[Question]]:

@@ -109,5 +109,5 @@ def _with_pad_doubts(sheet: Sheet, claim: _Claim) -> Sheet:
         whys.append(
             DoubtMsg.DIFFERS_FROM_PAD(hexes=names(mismatched | differing.hexes) + names(sides), name=name)
         )
-    doubts = (*sheet.doubts, *(Doubt.covering([WholeSheet()], DoubtKind.UNKNOWN, why, {}) for why in whys))
-    return replace(sheet, doubts=sorted_by_impact(replace(sheet, doubts=doubts)))
+    doubts = (Doubt.covering([WholeSheet()], DoubtKind.UNKNOWN, why, {}) for why in whys)
+    return replace(sheet, doubts=sorted_by_impact(sheet.with_doubts(*doubts)))

@@ -192,11 +192,11 @@ def carry_over_corrections(first_read: Sheet | None, old: Sheet, new: Sheet) -> 
         if is_disputed:
             why = DoubtMsg.RETAKE_DIFFERS(seen=seen, kept=kept)
             dispute = Doubt.covering([place], DoubtKind.RETAKEN, why, {place: [seen]})
-            merged = replace(merged, doubts=(*merged.doubts, dispute))
+            merged = merged.with_doubts(dispute)
     # The old photo cannot vouch for a count against a number that was written since.
     since = {name for name, _ in (new.written or {}).items() - (old.written or {}).items()}
     reopened = [doubt for doubt in new.doubts if field_of(doubt) in since and doubt not in merged.doubts]
-    return without_met_sums(replace(merged, doubts=(*merged.doubts, *reopened)))
+    return without_met_sums(merged.with_doubts(*reopened))
 
 
 def _as_first_read(first_read: Sheet | None, old: Sheet, place: Place) -> Mark:

@@ -68,6 +68,9 @@ class Sheet:
         has_parts = any(self.written.get(name) is not None for name in ("deliveries", "links", "towns"))
         return None if has_parts else self.written.get("total")
 
+    def with_doubts(self, *further: Doubt) -> "Sheet":
+        return replace(self, doubts=(*self.doubts, *further))
+
     def with_track(self, at: Hex, piece: Piece | None) -> "Sheet":
         tracks = {there: laid for there, laid in self.tracks.items() if there != at}
         return replace(self, tracks=tracks if piece is None else tracks | {at: piece})

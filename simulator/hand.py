@@ -56,6 +56,7 @@ class Hand:
         self.mark = pick([*MARKS, "strike", "strike"], rng)
         self.engine_mark = pick(MARKS, rng)
         self.carelessness = 0.0  # the share of pieces with a break or a hook
+        self.neatness = 0.0  # the share of rings that follow their box's lines
         self.mark_size = 1.0  # as a share of the usual
         self.max_offset = 0.3  # of a track's end from the middle of its side, in radii
         self.corner_reach = 1.0  # how far a sharp curve keeps from its corner, as a share of the usual
@@ -273,6 +274,8 @@ class Hand:
         if kind == "outline":
             corners = np.array([*box.corners, box.corners[0]])
             return [jitter(resample(corners + rng.normal(0, 0.04 * box.width, corners.shape), 40), 0.1, rng)]
+        if kind == "circle" and self.neatness and rng.random() < self.neatness:
+            return [self._ring_along_the_lines(box)]
         if kind == "wide tick":
             return [self._tick_along_the_lines(box)]
         size = box.width * rng.uniform(0.55, 0.88 + 0.35 * self.sloppiness) * rng.uniform(0.92, 1.08, 2)
@@ -289,6 +292,16 @@ class Hand:
         stray = box.width * rng.normal(0, 0.08 * self.sloppiness, 2).clip(-0.16, 0.16)
         x, y = box.centre + spare + stray - size / 2
         return fit_to_rect(mark(kind, rng), Rect(x, y, *size))
+
+    def _ring_along_the_lines(self, box: Rect) -> Array:
+        """As round as a printed one, and as wide as its box."""
+        rng = self.rng
+        angles = rng.uniform(0, 7) + np.linspace(0, rng.uniform(6.1, 6.6), 40)
+        size = box.width * rng.uniform(0.85, 1.15) * rng.uniform(0.96, 1.04, 2)
+        ring = (
+            box.centre + rng.normal(0, 0.025 * box.width, 2) + size / 2 * np.c_[np.cos(angles), np.sin(angles)]
+        )
+        return jitter(ring, 0.015 * box.width * rng.random(), rng)
 
     def _tick_along_the_lines(self, box: Rect) -> Array:
         """A hasty tick, whose legs lie mostly on or beside the box's own lines."""

@@ -103,6 +103,7 @@ def _any_player(paper: Paper, rng: Generator, is_crowded: bool, needs_dark_pen: 
     if hand.style == "plain" and hand.sloppiness < 1.1 and rng.random() < 0.18:
         hand.corner_reach = rng.uniform(0.55, 0.95)
     hand.carelessness, hand.tremor = pick([0, 0, 0.1, 0.4], rng), pick([0, 0, rng.uniform(0.01, 0.04)], rng)
+    hand.neatness = pick([0.15, 0.3, 0.6] if paper.design.is_learnt else [0, 0.2], rng)
     if rng.random() < 0.1:
         hand.mark_size = rng.uniform(0.4, 0.8)
     elif rng.random() < 0.12:

@@ -53,10 +53,9 @@ def differences(flat: Array, pad: LearntPad) -> Differences:
 def with_faint_ones(
     found: Differences, sheet: Divided, pad: LearntPad, spoiled: Collection[object]
 ) -> Differences:
-    """Measured once the print is divided out. `spoiled` places are covered or scribbled on, as a city may be."""
-    tinted = other_tints(
-        sheet, pad, [at for at in _cells(pad) if at not in spoiled and at not in pad.map.cities]
-    )
+    """Measured once the print is divided out. `spoiled` places are covered or scribbled on."""
+    cells = [at for at in _cells(pad) if at not in spoiled and at not in pad.map.cities]  # some colour those in
+    tinted = other_tints(sheet, pad, cells)
     return Differences(found.hexes | _named(tinted, pad), found.sides | pale_barriers(sheet, pad))
 
 

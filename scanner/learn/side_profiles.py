@@ -74,7 +74,7 @@ def _profiles(rgb: Array, pad: LearntPad) -> Array:
 
 
 def _across(image: Array, pad: LearntPad, sides: Iterable[tuple[Hex, Hex]], along: Array, away: Array) -> Array:
-    """Its pixels at (sides, ways, distances away, places along), in radii. The first way is into the first hex."""
+    """Its pixels at (sides, ways, radii away, radii along). The first way leads into the first hex."""
     layout = pad.design.layout
     one, other = (np.array([[*map(layout.centre, side)] for side in sides]) @ (1, 1j)).T[..., None, None, None]
     steps = np.add.outer(np.multiply.outer((-1, 1), away), 1j * along)

@@ -45,19 +45,23 @@ def read_boxes(design: Design, chances: Array, unseen: Array, odd: Array, read: 
     engine, questions = _engine(rows["engine"], rows["wheels"])
     faint = np.flatnonzero(rows["engine"].risks > thresholds().possible) + 1
     runners_up: dict[Place, Sequence[Mark]] = {Engine(die): [die not in engine] for die in faint.tolist()}
-    written_by, counts = dict(_writing(design, chances, rows["deliveries"].marked.any())), {}
+    numbers = numbers_in_boxes({name: rows[name] for name in COUNTS}, read)
+    readings = {
+        name: CountReading(name, rows[name], not design.is_learnt, numbers.get(name))
+        for name in filter(places.get, COUNTS)
+    }
+    written_by = dict(_writing(design, chances, rows["deliveries"].marked.any()))
     if "engine" in written_by:
         questions.append(Question(Engine(), DoubtKind.UNEXPLAINED, DoubtMsg.INK_BY_ENGINE))
-    numbers, why = numbers_in_boxes({name: rows[name] for name in COUNTS}, read), DoubtMsg.INK_ELSEWHERE
-    for name in filter(places.get, COUNTS):
-        reading = CountReading(name, rows[name], not design.is_learnt, numbers.get(name))
-        counts[name] = reading.count
+    for name, reading in readings.items():
         questions += reading.questions(written_by.get(name))
-        if FAR in written_by:
-            rivals: Rivals = {Count(name): [reading.count, reading.most_if_written]}
-            questions.append(Question(Count(name), DoubtKind.UNEXPLAINED, why, rivals, why_together=why))
-        if others := reading.runners_up:
-            runners_up[Count(name)] = others
+        runners_up |= {Count(name): reading.runners_up} if reading.runners_up else {}
+    # Writing that is far from the boxes may be any count, and any writing may be the missing deliveries.
+    unmarked = [name for name, reading in readings.items() if not reading.count]
+    for name in (unmarked or readings) if FAR in written_by else {"deliveries"}.intersection(unmarked):
+        if written_by and name not in written_by:
+            questions.append(readings[name].on_writing(DoubtMsg.INK_ELSEWHERE, []))
+    counts = {name: reading.count for name, reading in readings.items()}
     missing = [place for place in (Engine(), Count("deliveries")) if not places[str(place)]]
     questions += [Question(place, DoubtKind.UNKNOWN, DoubtMsg.BOXES_NOT_LEARNT) for place in missing]
     return BoxReading(engine, counts, tuple(questions), runners_up)

@@ -1,6 +1,7 @@
 """Turn a row of boxes into a count, whichever way the player kept it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -93,13 +94,11 @@ class CountReading:
         if self._first_empty > len(boxes.marked) or (not self._numbers and self.count == len(boxes.marked)):
             yield self._question(DoubtKind.FULL, DoubtMsg.BOXES_FULL, [self.count + TYPICAL_DELIVERY])
         elif writing_by_box:  # a full row's doubt asks for the rest already
-            why = DoubtMsg.INK_BY_BOX(box=writing_by_box)
-            yield self._question(DoubtKind.UNEXPLAINED, why, [writing_by_box, self.most_if_written])
+            yield self.on_writing(DoubtMsg.INK_BY_BOX(box=writing_by_box, read=self.count), [writing_by_box])
 
-    @property
-    def most_if_written(self) -> int:
-        """With no mark, the writing may be the whole count."""
-        return self.count + TYPICAL_DELIVERY if self.count else len(self._boxes.marked)
+    def on_writing(self, why: Message, others: Iterable[int]) -> Question:
+        most = self.count + TYPICAL_DELIVERY if self.count else len(self._boxes.marked)  # it may be the total
+        return replace(self._question(DoubtKind.UNEXPLAINED, why, [*others, most]), why=why, why_together=why)
 
     @property
     def _has_running_totals(self) -> bool:

@@ -1,6 +1,8 @@
-"""Decide each hex's piece."""
+"""Decide the map: each hex's piece, and which sides the player inked as barriers."""
 
+from collections.abc import Iterator, Mapping
 from itertools import compress
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +14,13 @@ from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.context import thresholds
 from steamrollers.scanner.read.network_columns import PIECE_CHOICES
 from steamrollers.scanner.read.questions import Question, Rivals
-from steamrollers.scanner.read.walls import read_walls
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Mark
 from steamrollers.templates.board import Barriers
 from steamrollers.templates.design import Design
-from steamrollers.templates.hexes import PIECES, Hex, Piece
+from steamrollers.templates.hexes import PIECES, Edge, Hex, Piece
+
+EVEN = 0.5
 
 
 class HexReading(NamedTuple):
@@ -43,10 +46,10 @@ def read_hexes(design: Design, chances: Array, unseen: Array, odd: Array) -> Hex
 
     pieces = {at: row for at, row in zip(rows, counting, strict=True) if at not in board.cities}
     read = {at: None if at in hidden & unclear else PIECE_CHOICES[row.argmax()] for at, row in pieces.items()}
-    asked = {
-        at: _hidden(at, design, read[at]) if at in hidden else _on_other_ink(at, rows[at], read[at])
-        for at in pieces
-    }
+    asked = {at: _on_other_ink(at, rows[at], read[at]) for at in pieces}
+    for at in hidden & pieces.keys():
+        why = DoubtMsg.HEX_HIDDEN(read=read[at] or "")
+        asked[at] = Question(at, DoubtKind.HIDDEN, why, spots=[design.layout.centre(at)])
     plain = {at: row for at, row in pieces.items() if not asked[at]}
     slight = [DoubtMsg.HEX_READ(at=at, read=read[at] or "") for at in plain if at in suspects]
     asked |= {at: _unclear(at, plain[at]) for at in unclear & plain.keys()}
@@ -58,12 +61,6 @@ def read_hexes(design: Design, chances: Array, unseen: Array, odd: Array) -> Hex
     sketches = {at: PIECES[row.argmax()] for at, row in lines.items() if row.max() > limits.suspect_piece}
     tracks = {at: piece for at, piece in read.items() if piece}
     return HexReading(tracks, inked, hidden, (*filter(None, asked.values()), *on_sides), runners_up, sketches)
-
-
-def _hidden(at: Hex, design: Design, read: Piece | None) -> Question:
-    return Question(
-        at, DoubtKind.HIDDEN, DoubtMsg.HEX_HIDDEN(read=read or ""), spots=[design.layout.centre(at)]
-    )
 
 
 def _on_other_ink(at: Hex, row: Array, read: Piece | None) -> Question | None:
@@ -85,3 +82,43 @@ def _unclear(at: Hex, pieces: Array, together: Message | None = None) -> Questio
 
 def _rivals(pieces: Array) -> list[Mark]:
     return [str(PIECE_CHOICES[n] or "") for n in np.argsort(-pieces)[1:] if pieces[n] > thresholds().possible]
+
+
+def read_walls(
+    design: Design, rows: Mapping[Hex, Array], hidden: frozenset[Hex], scribbled: frozenset[Hex]
+) -> tuple[Barriers, list[Question]]:
+    blank = design.blank
+    open_sides = [edge for edge in blank.map.edges if edge not in blank.barriers]
+    chances = {edge: _of_a_wall(edge, rows, hidden) for edge in open_sides if not hidden.issuperset(edge)}
+    inked = frozenset(edge for edge, likely in chances.items() if likely > EVEN)
+    # A die's edge or shadow resembles ink. So these count only where the player has inked others.
+    by_a_cover = [edge for edge in chances if edge in inked and not hidden.isdisjoint(edge)]
+    if len(by_a_cover) == len(inked):
+        inked = frozenset()
+    in_the_clear = {edge: likely for edge, likely in chances.items() if edge not in by_a_cover}
+    questions = list(_on_walls(in_the_clear, bool(blank.barriers), scribbled))
+    whys = dict.fromkeys(by_a_cover, DoubtMsg.EDGE_COUNTED if inked else DoubtMsg.EDGE_NOT_COUNTED)
+    whys |= {edge: DoubtMsg.SIDE_HIDDEN for edge in open_sides if inked and edge not in chances}
+    questions += [Question(at, DoubtKind.HIDDEN, why, spots=design.layout.edge(at)) for at, why in whys.items()]
+    return inked, questions
+
+
+def _of_a_wall(edge: Edge, rows: Mapping[Hex, Array], hidden: frozenset[Hex]) -> float:
+    """Both of its hexes see it, and their log-odds are averaged."""
+    seen_from = [(at, other) for at, other in (edge, edge[::-1]) if at not in hidden]
+    views = [float(rows[at][columns.INKED_SIDES][at.side_facing(other)]) for at, other in seen_from]
+    inked, bare = (prod(each) ** (1 / len(views)) for each in (views, [1 - view for view in views]))
+    return float(inked / (inked + bare))
+
+
+def _on_walls(chances: dict[Edge, float], has_printed: bool, scribbled: frozenset[Hex]) -> Iterator[Question]:
+    risk = thresholds().wrong_side
+    for edge, likely in chances.items():
+        if likely > EVEN and has_printed:
+            yield Question(edge, DoubtKind.INKED, DoubtMsg.EXTRA_BARRIER)
+        elif EVEN < likely < 1 - risk:
+            yield Question(edge, DoubtKind.UNCLEAR, DoubtMsg.BARRIER_LIKELY)
+        elif likely > EVEN and not scribbled.isdisjoint(edge):
+            yield Question(edge, DoubtKind.UNCLEAR, DoubtMsg.BARRIER_BY_SCRIBBLE)
+        elif risk < likely <= EVEN:
+            yield Question(edge, DoubtKind.UNCLEAR, DoubtMsg.BARRIER_UNLIKELY)

@@ -45,7 +45,7 @@ def read_marks(separated: Separated, view: View) -> Outcome:
         fields = read_fields(separated, patches.pen, view.unseen_sums)
         sheet = with_sums(sheet, fields, runners_up)
     on_the_whole = as_doubts(list(_questions_on_the_whole(sheet, view, runners_up)), radius)
-    return replace(sheet, doubts=sorted_by_impact(replace(sheet, doubts=(*sheet.doubts, *on_the_whole))))
+    return replace(sheet, doubts=sorted_by_impact(sheet.with_doubts(*on_the_whole)))
 
 
 def _questions_on_hexes(sheet: Sheet, hexes: HexReading) -> Iterator[Question]:

@@ -42,7 +42,7 @@ def with_sums(sheet: Sheet, readings: Mapping[str, Readings], runners_up: Rivals
             sheet = _with_unclear_count(sheet, name, row.probable(name))
     if sheet.bare_total not in (None, sums_of(replace(sheet, written=None))[TOTAL]):
         why = DoubtMsg.TOTAL_ALONE(field=TOTAL, wrote=sheet.bare_total)
-        return _with_doubt(sheet, Doubt.covering([WholeSheet()], DoubtKind.SUM, why, {}))
+        return sheet.with_doubts(Doubt.covering([WholeSheet()], DoubtKind.SUM, why, {}))
     for place in list(_borne_out(sheet, row)):
         sheet = without_doubts_at(sheet, place)
     return _with_differences(sheet, row, unmarked, runners_up)
@@ -54,11 +54,7 @@ def _with_unclear_count(sheet: Sheet, name: str, probable: int | None) -> Sheet:
         sheet, why = with_mark(sheet, *count), DoubtMsg.SUM_GUESSED(field=name, read=probable)
     one_fewer = {row: max(0, getattr(sheet, row.name) - 1) for row in BOXES_OF[name]}  # for `_borne_out`
     any_count: Rivals = {row: sorted({0, fewer, MOST_IN[row]}) for row, fewer in one_fewer.items()}
-    return _with_doubt(sheet, Doubt.covering(BOXES_OF[name], DoubtKind.UNEXPLAINED, why, any_count))
-
-
-def _with_doubt(sheet: Sheet, doubt: Doubt) -> Sheet:
-    return replace(sheet, doubts=(*sheet.doubts, doubt))
+    return sheet.with_doubts(Doubt.covering(BOXES_OF[name], DoubtKind.UNEXPLAINED, why, any_count))
 
 
 def _borne_out(sheet: Sheet, row: RowOfSums) -> Iterator[Place]:
@@ -102,7 +98,7 @@ def _with_differences(sheet: Sheet, row: RowOfSums, unmarked: Sequence[str], run
             sheet = without_doubts_at(sheet, doubt.place)
     # One hex may explain both the links and the towns.
     once = {doubt.id if doubt.place == WholeSheet() else doubt.place: doubt for doubt in reversed(doubts)}
-    return replace(sheet, doubts=(*sheet.doubts, *reversed(once.values())))
+    return sheet.with_doubts(*reversed(once.values()))
 
 
 def _difference(

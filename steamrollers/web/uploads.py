@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import IO, NamedTuple
 
 from steamrollers.batch.executor import Executor
@@ -79,7 +78,7 @@ def _doubted_if_swapped(change: Change, added: AddedSheet, new: SavedSheet) -> A
         return added
     if sheet is None or sheet == new.sheet:
         return added
-    doubted = replace(sheet, doubts=(*sheet.doubts, SWAPPED))
+    doubted = sheet.with_doubts(SWAPPED)
     return added._replace(sheet=change.put(saved.with_sheet(doubted)))
 
 

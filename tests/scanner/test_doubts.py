@@ -131,6 +131,22 @@ def test_a_number_at_the_end_of_the_cards_row_is_one_doubt_of_that_row(desk, mar
     assert (doubt.where, doubt.kind, doubt.message.code) == ("bonus", kind, message.code)
 
 
+@pytest.mark.parametrize(
+    "at", [(-3, 70), (129, 100), (40, -3.5), (112, 95)], ids=["left", "right", "top", "rules"]
+)
+def test_a_count_in_a_margin_or_over_print_is_a_doubt_of_the_counts_with_no_marks(desk, at):
+    written = fit_to_rect(glyph("8", desk.rng), Rect(*at, 3, 4.5))
+    sheet = desk.write(replace(SHEET, bonus=0, penalty=0), written).read()
+    (doubt,) = sheet.doubts
+    assert (doubt.message.code, doubt.where, doubt.also) == (DoubtMsg.INK_ELSEWHERE.code, "bonus", ("penalty",))
+    assert total_range(sheet).highest >= score(sheet).total + 8
+
+
+def test_writing_by_another_row_may_be_the_deliveries_if_none_is_marked(desk):
+    written = fit_to_rect(glyph("8", desk.rng), Rect(116, 176.5, 3, 4))
+    assert "deliveries" in doubts(desk.write(replace(SHEET, deliveries=0), written).read())
+
+
 @pytest.mark.parametrize("blur_px", [1, 3])
 def test_the_code_of_a_site_is_no_writing(desk, blur_px):
     desk.paper = Paper(Blank(CLASSIC), desk.rng, site="https://example.org/steamrollers/")

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from simulator import games
+from simulator.hand import Hand
 from simulator.invented_pads import ASSORTED, STYLES, InventedPad, PadPaper, invent, played_on
 from simulator.paper import PENS, PX_PER_UNIT
 from simulator.scenes import make_photo, play_on_paper, snap
@@ -17,7 +18,7 @@ from steamrollers.templates.hexes import Edge, Hex
 from tests.helpers import CLASSIC, SMALL_PHOTO, marks
 from tests.other_pads import invented, learnt, photo_of_a_game, walled
 
-HEAVY_BORDERS = 20_006  # the seed of an assorted look
+HEAVY_BORDERS, PALE_BARRIERS = 20_006, 308  # the seeds of assorted looks
 # A faint, broken ring; slashes that pass for ones; traces of the print that pass for writing.
 NEEDLESS_DOUBTS = {style: ["engine", "deliveries"] for style in ("atlas", "engraved", "tiles")}
 NEEDLESS_DOUBTS["wash"] = ["sheet"]  # one side of its rim seems to differ
@@ -40,6 +41,16 @@ def test_a_shadow_on_the_blank_makes_no_barriers(read_file, tmp_path):
     (read,) = read_file(tmp_path / "photo.jpg", pads=[shaded])
     assert marks(read) == drawn
     assert {doubt.where for doubt in read.doubts} <= {"E5"}  # the shadow's edge leaves a faint line there
+
+
+def test_rings_that_follow_round_boxes_are_marks(read_file, tmp_path):
+    pad, rng = invented("wash", 1), np.random.default_rng(1)
+    paper, hand = PadPaper(pad, rng), Hand(pad.design.blank.map, rng, page_format=lambda _: pad.design)
+    hand.mark, hand.engine_mark, hand.neatness = "cross", "circle", 1
+    drawn = replace(played_on(pad, rng)[1], engine=frozenset({1, 3, 4, 6}))
+    paper.write(hand.fill_in(drawn), PENS["blue"])
+    (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO), pads=[learnt("wash")])
+    assert read.engine == drawn.engine
 
 
 def test_inked_barriers_are_read(read_file, tmp_path):
@@ -143,14 +154,15 @@ def test_a_barrier_that_is_printed_on_a_heavy_border_and_was_not_learnt_is_read_
     assert edge in read.barriers or (whys and all(str(at) in whys[0] for at in edge))
 
 
-def test_barriers_in_the_colour_of_the_heavy_borders_under_them_are_read_or_doubted(read_file, tmp_path):
-    board, rng = learnt(ASSORTED, HEAVY_BORDERS).map, np.random.default_rng(1)
+@pytest.mark.parametrize("look", [HEAVY_BORDERS, PALE_BARRIERS])
+def test_barriers_in_the_colour_of_the_borders_under_them_are_read_or_doubted(look, read_file, tmp_path):
+    board, rng = learnt(ASSORTED, look).map, np.random.default_rng(1)
     borders = [edge for edge in board.edges if board.region_of[edge.one] != board.region_of[edge.other]]
-    other = invent(ASSORTED, HEAVY_BORDERS, blank=Blank(board, frozenset(borders[::5])))
+    other = invent(ASSORTED, look, blank=Blank(board, frozenset(borders[::3])))
     photo = snap([PadPaper(other, rng)], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO)
-    (read,) = read_file(photo, pads=[learnt(ASSORTED, HEAVY_BORDERS)])
+    (read,) = read_file(photo, pads=[learnt(ASSORTED, look)])
     whys = " ".join(doubt.why for doubt in read.doubts if "differs from the pad" in doubt.why)
-    assert [edge for edge in borders[::5] if edge not in read.barriers and str(edge) not in whys] == []
+    assert [edge for edge in borders[::3] if edge not in read.barriers and str(edge) not in whys] == []
 
 
 def test_each_barrier_that_is_gone_from_a_heavy_border_is_doubted(read_file, tmp_path):
@@ -192,7 +204,7 @@ def test_print_that_is_no_darker_than_the_blanks_is_doubted(change, read_file, t
         place, at = (at, at) if change == "a faint tint" else (Hex.parse("I6"), Hex.parse("I5"))
         corners = np.round(PX_PER_UNIT * np.array(layout.corners(place))).astype(np.int32)
         inside = cv2.fillConvexPoly(np.zeros(image.shape[:2], np.uint8), corners, 1) > 0
-        image[inside] = image[inside] * (1, 1, 0.92 if change == "a faint tint" else 0.85)
+        image[inside] = image[inside] * (1, 1, 0.94 if change == "a faint tint" else 0.92)
     paper = PadPaper(InventedPad(pad.design, image), rng)
     (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO), pads=[learnt("atlas")])
     (doubt,) = (doubt for doubt in read.doubts if "differs from the pad" in doubt.why)

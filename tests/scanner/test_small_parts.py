@@ -4,7 +4,7 @@ from PIL import ExifTags, Image, ImageOps
 
 from steamrollers.scanner.decode.picture import Picture, exif_transpose
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.walls import read_walls
+from steamrollers.scanner.read.hexes import read_walls
 from steamrollers.templates.board import Blank
 from steamrollers.templates.formats import PRINTED_FORMAT
 from steamrollers.templates.hexes import Edge

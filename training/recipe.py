@@ -44,7 +44,13 @@ FINE_TUNE = Plan(
 
 SHEET_NETWORKS = 4
 # Added to the sheet network's log-odds in reading, since its games have far more mishaps than real ones do.
-PRIOR_SHIFTS = {"taken_back": -2.1, "sketched": 0.0, "hidden_on_a_pad": -5.0, "writing_on_a_pad": -1.5}
+PRIOR_SHIFTS = {
+    "taken_back": -2.1,
+    "writing": -0.5,
+    "sketched": -0.8,
+    "hidden_on_a_pad": -5.0,
+    "writing_on_a_pad": -1.0,
+}
 
 
 class Stage(NamedTuple):

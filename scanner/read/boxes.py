@@ -21,10 +21,7 @@ from steamrollers.templates.design import Design
 
 ALONG_A_ROW = 0.25  # what distance counts for: writing at a row's end belongs to that row
 NEAR_UNITS, FAR = 14, ""  # writing that is further from every box belongs to no row
-FAR_FACTOR, UNMARKED_FACTOR = (
-    2,
-    0.2,
-)  # of its threshold: it is rarer there, and likelier with no delivery marked
+FAR_FACTOR, UNMARKED_FACTOR = 1.5, 0.15  # of its threshold: it is rarer there, and likelier with no delivery
 
 
 class BoxReading(NamedTuple):

@@ -91,7 +91,7 @@ def chances(sheet: Patches) -> Chances:
     of_one_sheet = Evidence(*(part[:, None] for part in evidence(sheet)))
     hexes, boxes = mean_log_odds(_members(), of_one_sheet, relations(sheet.design))
     shifts = config("sheet")["prior_shifts"]  # training has far more mishaps than games do
-    boxes[..., columns.TAKEN_BACK] += shifts["taken_back"]
+    boxes[..., [columns.TAKEN_BACK, columns.WRITING]] += shifts["taken_back"], shifts["writing"]
     hexes[..., columns.SKETCHED] += shifts["sketched"]
     if sheet.design.is_learnt:  # without its print, bare paper looks covered; `pad_view` measures what is
         hexes[..., columns.HEX_HIDDEN] += shifts["hidden_on_a_pad"]

@@ -39,13 +39,13 @@ class BoxRow(NamedTuple):
 
     @classmethod
     def of(cls, boxes: Sequence[Rect], chances: Array, unseen: Array, odd: Array) -> "BoxRow":
-        limits, counts = thresholds(), columns.counting_marks(chances)
+        limits, counts, (is_odd, is_heavier) = thresholds(), columns.counting_marks(chances), odd.T
         hidden = unseen | (chances[:, columns.BOX_HIDDEN] > limits.box_hidden)
         risks = np.minimum(counts, 1 - counts)
-        unclear = ~hidden & (risks > np.where(odd, limits.odd_mark, limits.wrong_mark))
+        unclear = ~hidden & (risks > np.where(is_odd, limits.odd_mark, limits.wrong_mark))
         marked = (counts > 1 - counts) & ~(hidden & (risks > limits.possible))
         struck = (1 - chances[:, columns.EMPTY]) * chances[:, columns.TAKEN_BACK]
-        taken_back = ~hidden & (struck > np.where(odd, limits.odd_mark, limits.taken_back))
+        taken_back = ~hidden & (struck > np.where(is_heavier, limits.odd_mark, limits.taken_back))
         centres, shown = np.array([box.centre for box in boxes]), np.flatnonzero(marked & ~hidden)
         marks, numbered = [boxes[n] for n in shown.tolist()], chances[shown, columns.NUMBER]
         return cls(centres, marked, risks * ~hidden, unclear, hidden, taken_back, marks, numbered)

@@ -37,18 +37,16 @@ def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array, Array]:
 
 
 def _odd_marks(sheet: Patches, contents: Array) -> Array:
-    """One pen makes them all, but many players mark the engine in one way and their counts in another."""
+    """Two columns: unlike the others in any way, and heavier than they, as a mark that is taken back is."""
     ink, groups, is_mark = sheet.in_boxes, box_groups(sheet.design), contents != columns.EMPTY
     in_counts, in_engine = is_mark & np.isin(groups, COUNTS), is_mark & (groups == "engine")
-    odd = _odd_ones(COLOUR_WEIGHT * ink.colour, in_counts | in_engine, ODD_PIECE)
-    for alike in (in_counts, in_engine):
-        odd |= _odd_ones(np.log1p(ink.middle.mean(1, keepdims=True)), alike, ODD_MARK)
-        odd |= (
-            alike
-            & (contents == columns.SCRIBBLE)
-            & (2 * (contents[alike] == columns.STROKE).sum() >= alike.sum())
-        )
-    return odd
+    odd, heavier = _odd_ones(COLOUR_WEIGHT * ink.colour, in_counts | in_engine, ODD_PIECE), False
+    amounts = np.log1p(ink.middle.mean(1))
+    for alike in filter(np.any, (in_counts, in_engine)):  # many players mark the two in different ways
+        odd = odd | (by_amount := _odd_ones(amounts[:, None], alike, ODD_MARK))
+        heavier |= by_amount & (amounts > np.median(amounts[alike]))
+        heavier |= alike & (contents == columns.SCRIBBLE) & ((contents[alike] == columns.STROKE).mean() >= 0.5)
+    return np.column_stack([odd | heavier, is_mark & heavier])
 
 
 def _odd_ones(looks: Array, is_mark: Array, distance: float) -> Array:

@@ -77,7 +77,11 @@ def other_marks(monkeypatch):
     """For made-up marks that are not those in the photo, whose ink would be left over."""
     monkeypatch.setattr(
         "steamrollers.scanner.read.sheet.check_ink",
-        lambda chances, _: (chances, *(np.zeros(len(rows), bool) for rows in chances)),
+        lambda chances, _: (
+            chances,
+            np.zeros(len(chances.hexes), bool),
+            np.zeros((len(chances.boxes), 2), bool),
+        ),
     )
 
 

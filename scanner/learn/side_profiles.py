@@ -22,7 +22,7 @@ LOST_SHARE, FAINTEST_BAR = 0.3, 0.03  # of a printed barrier's profile; in log i
 BAR_ALONG_RADII, BAR_ACROSS_RADII, STRETCHES = np.linspace(-0.4, 0.4, 24), np.linspace(0, 0.17, 6), 4
 FAINTEST_PALE_BAR, PALE_MULTIPLE = 0.1, 5
 # Another tint makes a step at all of a hex's sides but one, which neither light nor track does.
-TINT_RADII, STEP_MULTIPLE, STEP_NOISE = np.linspace(0.17, 0.37, 7), 3.5, 0.003
+TINT_RADII, STEP_MULTIPLE, FAINTEST_STEP = np.linspace(0.17, 0.37, 7), 2.5, 0.022
 SHADOW_SLACK = 0.2  # of a step in the print, since a shadow changes its contrast
 _GREY_AND_HUES = np.column_stack([np.full(3, 1 / 3), 1.5 * np.eye(3) - 0.5])
 
@@ -37,7 +37,7 @@ def pale_barriers(sheet: Divided, pad: LearntPad) -> set[Edge]:
 def other_tints(sheet: Divided, pad: LearntPad, hexes: Sequence[Hex]) -> set[Hex]:
     steps, printed = (_steps(image, pad, hexes) for image in (sheet.plain, blank_image(pad)))
     on_the_map = steps[[at in pad.map.region_of for at in hexes]]
-    limits = STEP_MULTIPLE * (np.median(np.abs(on_the_map), (0, 1)) + STEP_NOISE)
+    limits = FAINTEST_STEP + STEP_MULTIPLE * np.median(np.abs(on_the_map), (0, 1))
     slack, either_way = SHADOW_SLACK * np.abs(printed).max(2, keepdims=True), np.array([steps, -steps])
     is_all_round = (either_way > limits).sum(2) >= len(SIDES) - 1
     is_no_residue = (either_way > limits + slack).sum(2) >= len(SIDES) / 2

@@ -42,7 +42,8 @@ class BoxRow(NamedTuple):
         limits, counts, (is_odd, is_heavier) = thresholds(), columns.counting_marks(chances), odd.T
         hidden = unseen | (chances[:, columns.BOX_HIDDEN] > limits.box_hidden)
         risks = np.minimum(counts, 1 - counts)
-        unclear = ~hidden & (risks > np.where(is_odd, limits.odd_mark, limits.wrong_mark))
+        is_no_mark = is_odd & (chances[:, columns.EMPTY] > limits.odd_mark)
+        unclear = ~hidden & (is_no_mark | (risks > limits.wrong_mark))
         marked = (counts > 1 - counts) & ~(hidden & (risks > limits.possible))
         struck = (1 - chances[:, columns.EMPTY]) * chances[:, columns.TAKEN_BACK]
         taken_back = ~hidden & (struck > np.where(is_heavier, limits.odd_mark, limits.taken_back))

@@ -1,6 +1,7 @@
 """The sheet network, and what it is shown."""
 
 from dataclasses import replace
+from math import dist
 
 import numpy as np
 import pytest
@@ -63,12 +64,9 @@ def test_no_place_is_compared_with_itself_and_a_box_knows_its_row():
 def test_tiles_keep_out_of_the_fields_that_are_for_writing(page_format):
     frame, tiles = page_format.FRAME, box_places(page_format(Blank(CLASSIC)))["tiles"]
     assert {tile.width for tile in tiles} == {TILE_UNITS}
-    assert not [
-        tile
-        for tile in tiles
-        for field in (frame.name, frame.notes, frame.map_area)
-        if field.holds(tile.centre)
-    ]
+    hexes = page_format(Blank(CLASSIC)).layout
+    assert min(dist(tile.centre, at) for tile in tiles for at in hexes.centres.values()) > hexes.radius
+    assert not [tile for tile in tiles for field in (frame.name, frame.notes) if field.overlaps(tile)]
 
 
 def test_a_turn_moves_pieces_and_sides_alike():

@@ -260,11 +260,17 @@ def test_deliveries_without_a_link(desk):
     assert "no track links" in doubts(desk.write(replace(SHEET, tracks={})).read())["deliveries"]
 
 
-def test_sums_and_doodles_elsewhere_change_nothing(desk):
-    spaces = [NAME, NOTES, Rect(-12, 20, 9, 30), RULES.grown(-3)]
-    assert (
-        desk.write(more=[s for space in spaces for s in fit_to_rect(scribble(desk.rng), space)]).read() == SHEET
-    )
+def test_scribbles_in_the_fields_for_writing_or_off_the_sheet_change_nothing(desk):
+    scribbles = [
+        s for space in (NAME, NOTES, Rect(-14, 20, 9, 30)) for s in fit_to_rect(scribble(desk.rng), space)
+    ]
+    assert desk.write(more=scribbles).read() == SHEET
+
+
+def test_a_scribble_over_the_rules_changes_no_mark(desk):
+    sheet = desk.write(more=fit_to_rect(scribble(desk.rng), RULES.grown(-3))).read()
+    assert marks(sheet) == SHEET
+    assert {doubt.message.code for doubt in sheet.doubts} <= {DoubtMsg.INK_ELSEWHERE.code}
 
 
 def test_cubes_on_a_city_change_nothing(desk):

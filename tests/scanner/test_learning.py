@@ -91,7 +91,7 @@ def test_a_networks_config_names_its_weights(name):
 
 
 def test_a_played_sheet_is_not_taken_for_a_blank_in_silence(tmp_path):
-    photo_of_a_game(photo := tmp_path / "played.jpg", "engraved")
+    photo_of_a_game(photo := tmp_path / "played.jpg", "engraved", game=1)
     draft, _ = learnt_from(BlankJob(photo, "Pad"))
     assert draft.unsure[0] == PadMsg.PLAYED
 

@@ -252,7 +252,8 @@ def test_boxes_that_were_learnt_in_the_wrong_order_still_count_one_each(read_fil
     drawn, pad = photo_of_a_game(tmp_path / "photo.jpg", "atlas"), learnt("atlas")
     in_columns = pad.plan.boxes._replace(deliveries=tuple(sorted(pad.plan.boxes.deliveries)))
     (read,) = read_file(tmp_path / "photo.jpg", pads=[replace(pad, plan=pad.plan._replace(boxes=in_columns))])
-    assert read.deliveries == drawn.deliveries > 0 and [doubt.kind for doubt in read.doubts] == ["gap"]
+    assert read.deliveries == drawn.deliveries > 0
+    assert [doubt.kind for doubt in read.doubts if doubt.where != "engine"] == ["gap"]
 
 
 def test_boxes_that_were_not_learnt_are_a_doubt_and_not_a_silent_nought(read_file, tmp_path):

@@ -321,17 +321,20 @@ def test_marks_taken_back(networks, log_odds, count):
     assert total_range(sheet) == (20, 22)
 
 
-@pytest.mark.parametrize(("tile", "where"), [(0, "engine"), (-1, "bonus")])
-def test_writing_between_the_boxes_is_a_doubt_of_the_nearest_row(networks, tile, where):
-    networks.boxes["tiles"][tile, columns.WRITING] = SURE
+def write_by(networks, point):
+    tiles = box_places(Format2(SHEET.blank))["tiles"]
+    networks.boxes["tiles"][np.argmin([dist(tile.centre, point) for tile in tiles]), columns.WRITING] = SURE
+
+
+@pytest.mark.parametrize(("point", "where"), [((30, 130), "engine"), ((113, 176), "bonus")])
+def test_writing_between_the_boxes_is_a_doubt_of_the_nearest_row(networks, point, where):
+    write_by(networks, point)
     (doubt,) = networks.read().doubts
     assert (doubt.where, doubt.kind, doubt.is_bounded) == (where, "unexplained", False)
 
 
 def test_writing_by_the_ends_of_two_rows_is_a_doubt_of_both(networks):
-    tiles, last = box_places(Format2(SHEET.blank))["tiles"], Format2.FRAME.boxes["penalty"][-1]
-    nearest = np.argmin([dist(tile.centre, last.centre) for tile in tiles])
-    networks.boxes["tiles"][nearest, columns.WRITING] = SURE
+    write_by(networks, (80, 184))
     assert {doubt.where for doubt in networks.read().doubts} == {"bonus", "penalty"}
 
 

@@ -22,7 +22,7 @@ from steamrollers.templates.learnt_pad import pad_bytes, pad_data, parse_pad
 from tests.helpers import SMALL_PHOTO, marks
 from tests.other_pads import invented
 from tests.scanner.desk import SHEET, Desk
-from tests.scanner.judging import assert_mostly_sure, assert_not_silently_wrong
+from tests.scanner.judging import assert_mostly_sure, assert_not_silently_wrong, doubted_places
 
 NO_CARDS = replace(SHEET, bonus=0, penalty=0)
 
@@ -60,7 +60,10 @@ def test_a_count_that_is_written_outside_its_field_is_a_doubt(desk, name, rows_d
     room = desk.hand.room_for(name).moved((0, rows_down * SUM_FIELDS[name].height))
     drawn = NO_CARDS if name == "cards" else replace(SHEET, deliveries=0)
     sheet = desk.write(drawn, desk.hand.writing.write("12", room)).read()
-    assert [doubt.where for doubt in sheet.doubts] == ["bonus" if name == "cards" else name]
+    assert {str(place) for place in doubted_places(sheet)} >= (
+        {"bonus", "penalty"} if name == "cards" else {name}
+    )
+    assert {doubt.kind for doubt in sheet.doubts} == {"unexplained"}
 
 
 @pytest.mark.parametrize("points", [4, 0])

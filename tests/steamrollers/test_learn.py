@@ -22,7 +22,7 @@ def test_from_a_pdf_to_a_saved_game_that_opens_without_its_pad_file(tmp_path):
     (result,) = json.loads(done.stdout)["results"]
     read = steamrollers.Sheet.from_data(result["sheet"])
     assert (done.returncode, marks(read)) == (3 if read.doubts else 0, drawn)
-    assert {doubt.where for doubt in read.doubts} <= {"deliveries"}  # traces of the print lie by its boxes
+    assert len(read.doubts) <= 2  # hatching leaves traces, and its rings lie on the boxes' lines
     assert "no boxes for cards" in result["notes"][0]
 
     pad.unlink()

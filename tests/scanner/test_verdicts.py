@@ -334,6 +334,7 @@ def test_writing_between_the_boxes_is_a_doubt_of_the_nearest_row(networks, point
 
 
 def test_writing_by_the_ends_of_two_rows_is_a_doubt_of_both(networks):
+    write_by(networks, (82, 179))
     write_by(networks, (80, 184))
     assert {doubt.where for doubt in networks.read().doubts} == {"bonus", "penalty"}
 

@@ -47,7 +47,6 @@ SHEET_NETWORKS = 4
 PRIOR_SHIFTS = {
     "taken_back": -2.1,
     "writing": -0.5,
-    "scribbled": -1.2,
     "sketched": -0.8,
     "hidden_on_a_pad": -5.0,
     "writing_on_a_pad": -1.0,

@@ -92,7 +92,7 @@ def chances(sheet: Patches) -> Chances:
     hexes, boxes = mean_log_odds(_members(), of_one_sheet, relations(sheet.design))
     shifts = config("sheet")["prior_shifts"]  # training has far more mishaps than games do
     boxes[..., [columns.TAKEN_BACK, columns.WRITING]] += shifts["taken_back"], shifts["writing"]
-    hexes[..., [columns.SCRIBBLED, columns.SKETCHED]] += shifts["scribbled"], shifts["sketched"]
+    hexes[..., columns.SKETCHED] += shifts["sketched"]
     if sheet.design.is_learnt:  # without its print, bare paper looks covered; `pad_view` measures what is
         hexes[..., columns.HEX_HIDDEN] += shifts["hidden_on_a_pad"]
         boxes[..., columns.BOX_HIDDEN] += shifts["hidden_on_a_pad"]

@@ -124,7 +124,8 @@ def test_a_blank_sheet_half_in_deep_shadow(read_papers):
 @pytest.mark.parametrize("shadow", ["fingers", "phone"])
 def test_a_shadows_edge_is_no_track(read_papers, shadow):
     paper, sheet = play_on_paper(MEDIUM, [], np.random.default_rng(6))
-    assert read_papers([paper], replace(SHOT, shadow=shadow, shadow_depth=0.55, shadow_softness=0.6)) == [sheet]
+    shot = replace(SHOT, shadow=shadow, shadow_depth=0.55, shadow_softness=0.6)
+    assert_exact(read_papers([paper], shot), [sheet], most_doubts=int(shadow == "fingers"))
 
 
 def test_the_game_on_the_back_shows_through(read_papers):

@@ -267,10 +267,10 @@ def test_scribbles_in_the_fields_for_writing_or_off_the_sheet_change_nothing(des
     assert desk.write(more=scribbles).read() == SHEET
 
 
-def test_a_scribble_over_the_rules_changes_no_mark(desk):
+def test_a_scribble_over_the_rules_is_a_doubt_and_changes_no_mark(desk):
     sheet = desk.write(more=fit_to_rect(scribble(desk.rng), RULES.grown(-3))).read()
     assert marks(sheet) == SHEET
-    assert {doubt.message.code for doubt in sheet.doubts} <= {DoubtMsg.INK_ELSEWHERE.code}
+    assert DoubtMsg.INK_ELSEWHERE.code in [doubt.message.code for doubt in sheet.doubts]
 
 
 def test_cubes_on_a_city_change_nothing(desk):

@@ -60,7 +60,7 @@ class BoxMarks:
             self.player.paper.write(strokes, pen)
         if self.player.is_fine and rng.random() < (0.75 if is_crowded else 0.35):
             writing = [
-                stroke for _ in range(rng.integers(1, 24 if is_crowded else 4)) for stroke in self._writing()
+                stroke for _ in range(rng.integers(1, 30 if is_crowded else 5)) for stroke in self._writing()
             ]
             self.player.paper.write(writing, self.player.pen, "writing")
 
@@ -194,7 +194,7 @@ class BoxMarks:
         """A total, a ring round a printed number, or a note, between the boxes or anywhere else."""
         rng, boxes = self.rng, [box for name, row in self._places.items() if name != "tiles" for box in row]
         for _ in range(20):
-            near = pick(pick([boxes, self._places["tiles"] or boxes], rng), rng)
+            near = pick(pick([boxes, *[self._places["tiles"] or boxes] * 2], rng), rng)
             x, y = near.centre + rng.uniform(-4, 4, 2)
             if not any(box.grown(1).holds((x, y)) for box in boxes):
                 break

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from simulator.paper import Paper
+from simulator.strokes import normals, resample
 from steamrollers.scanner.core.canvas import Array, Canvas
 from steamrollers.scanner.core.expected_print import expected_print
 from steamrollers.scanner.read import network_columns as columns
@@ -18,6 +19,7 @@ MIN_LENGTH, PLAIN_LENGTH = 0.5, 3.5  # in units, of the strokes in a place; betw
 PLAIN_LENGTHS = {"writing": PLAIN_LENGTH, "debris": 1.5}  # a crumb is short
 DARK_PRINT = 130  # nothing shows on it
 DARKEST_PENCIL, GREY, GHOSTLY = 0.5, 0.2, 0.55  # as looks: a darkness, a colour, and a loss of darkness
+FRINGE_POINTS = 60
 THINNEST_MM = 0.25  # as the simulator draws it
 
 
@@ -32,6 +34,26 @@ class _Steps(NamedTuple):
     @property
     def lengths(self) -> Array:
         return np.asarray(np.hypot(*self.vectors.T))
+
+
+class Fringe(NamedTuple):
+    """The ink that crosses a piece's line, in units."""
+
+    length: float = 0
+    reach: float = 0
+
+    def with_strokes(self, strokes: list[Array], line: Array) -> "Fringe":
+        line, length, reach = resample(line, FRINGE_POINTS), self.length, self.reach
+        sideways = normals(line)
+        for stroke in strokes:
+            points = resample(stroke, FRINGE_POINTS + len(stroke))
+            nearest = np.linalg.norm(points[:, None] - line, axis=2).argmin(1)
+            aside = ((points - line[nearest]) * sideways[nearest]).sum(1)
+            length, reach = length + np.abs(np.diff(aside)).sum(), max(reach, np.abs(aside).max())
+        return Fringe(length, reach)
+
+    def label(self, radius: float) -> tuple[float, float]:
+        return np.log1p(2 * self.length / radius), np.log1p(8 * self.reach / radius)
 
 
 def blank_labels(count: int, width: int) -> Array:

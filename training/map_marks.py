@@ -6,12 +6,12 @@ import numpy as np
 
 from simulator.games import random_barriers, random_tracks
 from simulator.paper import highlighter
-from simulator.strokes import pick, resample, rotation
+from simulator.strokes import length, pick, resample, rotation
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.network_columns import DOUBLED, PIECE, PIECE_CHOICES, SCRIBBLED, SKETCHED, STRAY
 from steamrollers.templates.hexes import PIECES, SIDES, Edge, Hex, Piece
-from training.labels import UNKNOWN, blank_labels
+from training.labels import UNKNOWN, Fringe, blank_labels
 from training.player import WIDE_PEN_MM, Player, any_pen
 
 _SIGNS = ("cross", "star")  # notes in an empty hex; on a piece they would take it back
@@ -21,6 +21,7 @@ _MISTAKES += ["buried", "buried", "buried", "buried", "scribbled"]
 _MISTAKES += ["crossed", "crossed", "crossed", *["struck"] * 7, "taped", *["small cross"] * 6]
 _STRAYS = ("arrow", "arrow", "arrow", "long arrow", "doodle", "doodle", "doodle", "half", "half")
 CORNER_RADII, CORNER_BLUR_RADII = 0.5, 0.055  # along a side, from its middle
+SLEEPER_RADII, TOWN_RADII, PLAIN_STRIKE_RADII = 0.17, 0.3, 0.3  # two reaches, and a length clear of both
 
 
 class Sketch(NamedTuple):
@@ -42,13 +43,14 @@ class MapMarks:
         self._late: list[Array] = []
         self._lines: dict[Hex, Array] = {}
         self._redrawn: list[Array] = []
+        self._fringes: dict[Hex, Fringe] = {}
         self.gaps: dict[Hex, Piece] = {}  # left out of their runs, for litter or an erasure to fill
 
     def draw(self, crowding: float) -> None:
         rng, player, pen = self.rng, self.player, self.player.pen
         tracks = random_tracks(self.blank, int(crowding * len(self._rows)), rng) if crowding else {}
         is_erring = player.is_fine and rng.random() < (0.55 if player.is_crowded else 0.45)
-        is_erring |= self.hand.has_sleepers and rng.random() < 0.5  # they make a strike hardest to see
+        is_erring |= player.is_crowded and self.hand.has_sleepers  # they make a strike hardest to see
         share_of_mistakes = is_erring * (0.3 if player.is_crowded else pick([0.05, 0.15], rng))
         share_of_gaps = (rng.random() < 0.25) * (0.12 if player.is_crowded else 0.07)
         late_share = (player.late_pen != pen) * rng.uniform(0.08, 0.45)
@@ -79,12 +81,31 @@ class MapMarks:
                 row[PIECE], row[SKETCHED] = _shares(here[0].piece) if is_plain else UNKNOWN, 1
             elif is_empty:
                 row[SKETCHED] = UNKNOWN
+            if here:
+                row[columns.FRINGE] = UNKNOWN
 
     def _lay(self, at: Hex, piece: Piece, among: list[Array]) -> None:
-        strokes = self.hand.track(at, piece)
-        among += strokes
-        self._lines[at] = np.concatenate(strokes) if self.hand.style in ("plain", "dashed") else strokes[0]
+        self._lines[at] = self.hand.centre_line(at, piece)
+        among += self._fringed(at, self._lines[at], self.hand.track_along(self._lines[at]))
         self._rows[at][PIECE] = self._as_it_looks(at, piece)
+
+    def _fringed(self, at: Hex, line: Array, strokes: list[Array]) -> list[Array]:
+        """Labels the strokes that run along that line, or strike it out."""
+        self._fringes[at] = self._fringes.get(at, Fringe()).with_strokes(strokes, line)
+        self._rows[at][columns.FRINGE] = self._fringes[at].label(self.hand.layout.radius)
+        return strokes
+
+    def _strike(self, at: Hex, line: Array, strokes: list[Array]) -> list[Array]:
+        """Nobody could see one that is lost in the line, its sleepers or a town's picture."""
+        layout, points = self.hand.layout, np.concatenate([resample(stroke, 40) for stroke in strokes])
+        width = self.player.pen.width_mm / self.paper.mm_per_unit
+        reach = max(width, SLEEPER_RADII * layout.radius * self.hand.has_sleepers)
+        is_clear = np.linalg.norm(points[:, None] - line, axis=2).min(1) > reach
+        if at in self.blank.map.towns:
+            is_clear &= np.linalg.norm(points - layout.centre(at), axis=1) > TOWN_RADII * layout.radius
+        if is_clear.mean() * sum(map(length, strokes)) < PLAIN_STRIKE_RADII * layout.radius:
+            self._rows[at][PIECE] = self._rows[at][SCRIBBLED] = UNKNOWN
+        return self._fringed(at, line, strokes)
 
     def _as_it_looks(self, at: Hex, piece: Piece) -> Array:
         """An end by a corner might be meant for either side, whatever the rest of the line suggests."""
@@ -124,7 +145,7 @@ class MapMarks:
             branch = resample([hand.layout.side_middle(at, free_side), line[len(line) // 2]])
             self._strokes += hand.track(at, other) if kind == "doubled" else [branch]
             row[PIECE] = _shares(piece, other) if kind == "doubled" else UNKNOWN
-            row[DOUBLED], row[STRAY] = 1, UNKNOWN
+            row[DOUBLED], row[STRAY], row[columns.FRINGE] = 1, UNKNOWN, UNKNOWN
         elif rng.random() < 0.42:  # the piece that fits its run, or fitting would prove that a piece counts
             self._cancel(at, piece, kind, None)
         else:
@@ -135,20 +156,21 @@ class MapMarks:
         rng, hand, row = self.rng, self.hand, self._rows[at]
         row[SCRIBBLED], row[STRAY] = 1, UNKNOWN
         wrong, style = hand.centre_line(at, piece), pick([hand.style, hand.style, "plain"], rng)
-        self._strokes += hand.track_along(wrong, style)
+        self._strokes += self._fringed(at, wrong, hand.track_along(wrong, style))
         if kind == "struck":
             if right and piece.other in right:
                 wrong = wrong[::-1]  # the marks go on the end that the two do not share
-            self._strokes += hand.struck_off(wrong)
+            self._strokes += self._strike(at, wrong, hand.struck_off(wrong))
             if right:
                 self._lay(at, right, self._strokes)
         elif kind == "buried":
-            self._strokes += hand.scribbled_along(wrong)
+            self._strokes += self._fringed(at, wrong, hand.scribbled_along(wrong))
             if right and rng.random() < 0.6:
                 self._lay(at, right, self._strokes)
         elif kind == "small cross":
             pen = self.player.pen if rng.random() < 0.7 else any_pen(rng)
-            self.paper.write(hand.small_cross(wrong), pen._replace(width_mm=min(pen.width_mm, 0.9)))
+            cross = self._strike(at, wrong, hand.small_cross(wrong))
+            self.paper.write(cross, pen._replace(width_mm=min(pen.width_mm, 0.9)))
             if right and rng.random() < 0.4:
                 row[PIECE] = UNKNOWN
                 self._strokes += hand.track(at, right)
@@ -156,9 +178,9 @@ class MapMarks:
             centre = hand.layout.centre(at) + rng.normal(0, 0.5, 2)
             stretch = rotation(rng.normal(0, 0.25)) * rng.permutation([1, rng.uniform(0.55, 1)])
             arms = hand.sign("cross", (0, 0), rng.uniform(0.9, 1.7))
-            self._strokes += [centre + arm @ stretch for arm in arms]
+            self._strokes += self._fringed(at, wrong, [centre + arm @ stretch for arm in arms])
         else:
-            self._strokes += hand.scribble_out(at)
+            self._strokes += self._fringed(at, wrong, hand.scribble_out(at))
             if right and rng.random() < 0.6:
                 self._redrawn += hand.track(at, right, "retraced")
                 row[PIECE] = _shares(right)
@@ -181,7 +203,7 @@ class MapMarks:
                     < hand.layout.radius / 2
                 ):
                     row[STRAY], row[DOUBLED] = 1, UNKNOWN if there in self._lines else 0
-            self._rows[at][STRAY] = 1
+            self._rows[at][STRAY], self._rows[at][columns.FRINGE] = 1, UNKNOWN
 
     def _count_up(self) -> None:
         """What players add while they total their links, none of which changes the track."""

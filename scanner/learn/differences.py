@@ -11,7 +11,7 @@ from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.core.pad_print import Divided, blank_image
 from steamrollers.scanner.learn import window
 from steamrollers.scanner.learn.lattice import centres_of, middles_of
-from steamrollers.scanner.learn.side_profiles import missing_barriers, other_tints, pale_barriers
+from steamrollers.scanner.learn.side_profiles import further_barriers, missing_barriers, other_tints
 from steamrollers.scanner.read.networks import config, forward
 from steamrollers.templates.hexes import SIDES, Edge, Hex, with_neighbours
 from steamrollers.templates.learnt_pad import HEX_RADIUS, LearntPad
@@ -56,7 +56,7 @@ def with_faint_ones(
     """Measured once the print is divided out. `spoiled` places are covered or scribbled on."""
     cells = [at for at in _cells(pad) if at not in spoiled and at not in pad.map.cities]  # some colour those in
     tinted = other_tints(sheet, pad, cells)
-    return Differences(found.hexes | _named(tinted, pad), found.sides | pale_barriers(sheet, pad))
+    return Differences(found.hexes | _named(tinted, pad), found.sides | further_barriers(sheet, pad))
 
 
 def _cells(pad: LearntPad) -> list[Hex]:

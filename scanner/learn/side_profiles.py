@@ -18,30 +18,40 @@ ALONG_RADII, ACROSS_RADII = np.linspace(-0.3, 0.3, 9), np.linspace(0, 0.3, 7)
 BESIDE = slice(-2, None)  # of those across
 UNINKED_QUANTILE = 0.7  # track crosses a side
 LOST_SHARE, FAINTEST_BAR = 0.3, 0.03  # of a printed barrier's profile; in log intensity
-# A pale barrier shows in every stretch of its side, and far more than the other sides' residue does.
-BAR_ALONG_RADII, BAR_ACROSS_RADII, STRETCHES = np.linspace(-0.4, 0.4, 24), np.linspace(0, 0.17, 6), 4
-FAINTEST_PALE_BAR, PALE_MULTIPLE = 0.1, 5
+# A barrier leaves residue on both banks of each stretch of its side, which track and its sleepers do not.
+STRETCHES_RADII = np.linspace([-0.45, -0.15, 0.21], [-0.21, 0.15, 0.45], 10).T
+BANK_RADII, FAINTEST_RESIDUE, RESIDUE_MULTIPLE = np.linspace(0.06, 0.19, 5), 0.1, 3
 # Another tint makes a step at all of a hex's sides but one, which neither light nor track does.
 TINT_RADII, STEP_MULTIPLE, FAINTEST_STEP = np.linspace(0.17, 0.37, 7), 2.5, 0.022
 SHADOW_SLACK = 0.2  # of a step in the print, since a shadow changes its contrast
 _GREY_AND_HUES = np.column_stack([np.full(3, 1 / 3), 1.5 * np.eye(3) - 0.5])
 
 
-def pale_barriers(sheet: Divided, pad: LearntPad) -> set[Edge]:
-    edges = pad.map.edges
-    across = _across(sheet.paler, pad, edges, BAR_ALONG_RADII, BAR_ACROSS_RADII) / LEVELS_PER_LOG
-    palest = across.max((1, 2)).reshape(len(edges), STRETCHES, -1).mean(2).min(1)
-    return set(compress(edges, palest > max(FAINTEST_PALE_BAR, PALE_MULTIPLE * np.median(palest))))
+def further_barriers(sheet: Divided, pad: LearntPad) -> set[Edge]:
+    """Whether they are paler or darker than the blank, and however little of them a border leaves to see."""
+    edges, grey = pad.map.edges, cv2.cvtColor(sheet.plain, cv2.COLOR_RGB2GRAY)
+    paler, levels = (
+        _across(each, pad, edges, STRETCHES_RADII.ravel(), BANK_RADII) for each in (sheet.paler, grey)
+    )
+    logs = np.log1p(levels)
+    residue = np.maximum(paler / LEVELS_PER_LOG, np.median(logs, (2, 3), keepdims=True) - logs).max(2)
+    least = residue.reshape(len(edges), -1, STRETCHES_RADII.shape[1]).max(2).min(1)
+    return set(compress(edges, least > max(FAINTEST_RESIDUE, RESIDUE_MULTIPLE * np.median(least))))
 
 
 def other_tints(sheet: Divided, pad: LearntPad, hexes: Sequence[Hex]) -> set[Hex]:
-    steps, printed = (_steps(image, pad, hexes) for image in (sheet.plain, blank_image(pad)))
+    steps, printed = _steps(sheet.plain, pad, hexes), _printed_steps(pad, tuple(hexes))
     on_the_map = steps[[at in pad.map.region_of for at in hexes]]
     limits = FAINTEST_STEP + STEP_MULTIPLE * np.median(np.abs(on_the_map), (0, 1))
     slack, either_way = SHADOW_SLACK * np.abs(printed).max(2, keepdims=True), np.array([steps, -steps])
     is_all_round = (either_way > limits).sum(2) >= len(SIDES) - 1
     is_no_residue = (either_way > limits + slack).sum(2) >= len(SIDES) / 2
     return set(compress(hexes, (is_all_round & is_no_residue).any((0, 2))))
+
+
+@lru_cache(maxsize=4)
+def _printed_steps(pad: LearntPad, hexes: Sequence[Hex]) -> Array:
+    return _steps(blank_image(pad), pad, hexes)
 
 
 def _steps(rgb: Array, pad: LearntPad, hexes: Sequence[Hex]) -> Array:

@@ -52,12 +52,13 @@ def read_boxes(design: Design, chances: Array, unseen: Array, odd: Array, read: 
         questions.append(Question(Engine(), DoubtKind.UNEXPLAINED, DoubtMsg.INK_BY_ENGINE))
     for name, reading in readings.items():
         questions += reading.questions(written_by.get(name))
-        runners_up |= {Count(name): reading.runners_up} if reading.runners_up else {}
-    # Writing that is far from the boxes may be any count, and any writing may be the missing deliveries.
     unmarked = [name for name, reading in readings.items() if not reading.count]
-    for name in (unmarked or readings) if FAR in written_by else {"deliveries"}.intersection(unmarked):
-        if written_by and name not in written_by:
-            questions.append(readings[name].on_writing(DoubtMsg.INK_ELSEWHERE, []))
+    if FAR in written_by:  # it may be any count
+        suspects = unmarked or list(readings)
+    else:  # and any writing may be the missing deliveries
+        suspects = ["deliveries"] if written_by and "deliveries" in unmarked else []
+    questions += [readings[n].on_writing(DoubtMsg.INK_ELSEWHERE) for n in suspects if n not in written_by]
+    runners_up |= {Count(name): others for name, reading in readings.items() if (others := reading.runners_up)}
     counts = {name: reading.count for name, reading in readings.items()}
     missing = [place for place in (Engine(), Count("deliveries")) if not places[str(place)]]
     questions += [Question(place, DoubtKind.UNKNOWN, DoubtMsg.BOXES_NOT_LEARNT) for place in missing]
@@ -66,10 +67,9 @@ def read_boxes(design: Design, chances: Array, unseen: Array, odd: Array, read: 
 
 def _writing(design: Design, chances: Array, has_deliveries: np.bool_) -> Iterator[tuple[str, int]]:
     """The rows that each piece of writing may belong to, each with its nearest box. The plainest is last."""
-    places, limit, by_name = box_places(design), thresholds().writing, design.frame.name.grown(TILE_UNITS)
+    places, limit, written = box_places(design), thresholds().writing, chances[:, columns.WRITING]
     centres = np.array([place.centre for row in places.values() for place in row])
     boxes = [(name, n, box.centre) for name in ("engine", *COUNTS) for n, box in enumerate(places[name], 1)]
-    written = chances[:, columns.WRITING] * [not by_name.holds(centre) for centre in centres]
     for n in np.argsort(written)[np.sort(written) > limit * (1 if has_deliveries else UNMARKED_FACTOR)]:
         is_near = np.abs(centres - centres[n]).max(1) < TILE_UNITS + 1
         x, y = np.average(centres[is_near], axis=0, weights=written[is_near])

@@ -165,7 +165,7 @@ def _hex_evidence(scores: Array, design: Design) -> tuple[Array, Array, Array]:
     moves[:, 3, INKED_SIDES] = sides / MAX_LOG_ODDS
     moves[:, 4 : -leads_to.shape[1], _HEX_FLAGS] = np.eye(len(columns.HEX_FLAGS))
     moves[:, -leads_to.shape[1] :, PIECE] = leads_to @ _HAS_END.T
-    looks = _looks(scores[:, HEX_LOOK])
+    looks, fringes = _looks(scores[:, HEX_LOOK]), 2 * scores[:, columns.FRINGE]
     as_if_straight = looks.copy()
     as_if_straight[:, 0] += pieces @ _SPANS @ (_LENGTHS[-1] - _LENGTHS)
     features = [
@@ -176,7 +176,8 @@ def _hex_evidence(scores: Array, design: Design) -> tuple[Array, Array, Array]:
         meets.sum(1),
         (ends * (beyond >= 0) * sigmoid(odds[beyond.clip(0), columns.HEX_DEBRIS])).sum(1),  # a hair goes on
         [(at in board.towns, at in board.cities, True) for at in board.region_of],
-        _against_the_marks(as_if_straight, best > odds[:, EMPTY]),
+        *(_against_the_marks(each, best > odds[:, EMPTY], looks) for each in (as_if_straight, fringes)),
+        fringes,
     ]
     return np.column_stack(features), odds, moves
 
@@ -189,7 +190,7 @@ def _box_evidence(scores: Array, shown: Array, design: Design) -> tuple[Array, A
     is_marked = odds[:, 1 : columns.CONTENT.stop].max(1) - odds[:, EMPTY]
     looks = np.column_stack([_looks(scores[:, columns.BOX_LOOK]), 2 * scores[:, columns.SHAPE]])
     # Many players mark the engine in one way and their counts in another.
-    counts, engine = (_against_the_marks(looks, (is_marked > 0) & kind) for kind in (is_count, ~is_count))
+    counts, engine = (_against_the_marks(looks, (is_marked > 0) & own, looks) for own in (is_count, ~is_count))
     features = [
         _both_ways(np.column_stack([is_marked, odds[:, _BOX_FLAGS]])),
         looks,
@@ -226,9 +227,9 @@ def _measured(ink: Ink, pen: Pen, is_mark: Array) -> Array:
     return np.column_stack([unlikeness(darkness[:, :1] - ink.faded[:, None], is_mark), ink.faded, darkness / 2])
 
 
-def _against_the_marks(looks: Array, is_mark: Array) -> Array:
+def _against_the_marks(traits: Array, is_mark: Array, looks: Array) -> Array:
     """Bare paper is not compared."""
-    return np.asarray(unlikeness(looks, is_mark) * (2 * looks[:, :1]).clip(0, 1))
+    return np.asarray(unlikeness(traits, is_mark) * (2 * looks[:, :1]).clip(0, 1))
 
 
 @lru_cache(maxsize=MAX_DESIGNS)

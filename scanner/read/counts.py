@@ -1,7 +1,6 @@
 """Turn a row of boxes into a count, whichever way the player kept it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from steamrollers.messages import DoubtMsg
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.context import thresholds
-from steamrollers.scanner.read.questions import Question
+from steamrollers.scanner.read.questions import Question, Rivals
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Count
 from steamrollers.templates.geometry import Rect
@@ -95,11 +94,11 @@ class CountReading:
         if self._first_empty > len(boxes.marked) or (not self._numbers and self.count == len(boxes.marked)):
             yield self._question(DoubtKind.FULL, DoubtMsg.BOXES_FULL, [self.count + TYPICAL_DELIVERY])
         elif writing_by_box:  # a full row's doubt asks for the rest already
-            yield self.on_writing(DoubtMsg.INK_BY_BOX(box=writing_by_box, read=self.count), [writing_by_box])
+            yield self.on_writing(DoubtMsg.INK_BY_BOX(box=writing_by_box, read=self.count), writing_by_box)
 
-    def on_writing(self, why: Message, others: Iterable[int]) -> Question:
+    def on_writing(self, why: Message, *others: int) -> Question:
         most = self.count + TYPICAL_DELIVERY if self.count else len(self._boxes.marked)  # it may be the total
-        return replace(self._question(DoubtKind.UNEXPLAINED, why, [*others, most]), why=why, why_together=why)
+        return Question(self._place, DoubtKind.UNEXPLAINED, why, self._ends([*others, most]), why_together=why)
 
     @property
     def _has_running_totals(self) -> bool:
@@ -154,6 +153,8 @@ class CountReading:
     def _question(
         self, kind: DoubtKind, why: Message, others: Iterable[int], spots: Sequence[Point] = ()
     ) -> Question:
+        return Question(self._place, kind, why(read=self.count), self._ends(others), spots)
+
+    def _ends(self, others: Iterable[int]) -> Rivals:
         counts = {self.count, *self.runners_up, *others}
-        ends = sorted({min(counts), max(counts)})
-        return Question(self._place, kind, why(read=self.count), {self._place: ends}, spots)
+        return {self._place: sorted({min(counts), max(counts)})}

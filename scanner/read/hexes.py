@@ -39,14 +39,14 @@ def read_hexes(design: Design, chances: Array, unseen: Array, odd: Array) -> Hex
     hidden = frozenset(compress(rows, unseen | (chances[:, columns.HEX_HIDDEN] > limits.hex_hidden)))
     unclear = frozenset(compress(rows, risks > limits.wrong_piece))
     # Whatever left one piece unclear may have misled the networks elsewhere, and a review is due anyway.
-    usual_limit = limits.suspect_piece if unclear - hidden else limits.wrong_piece
-    suspects = frozenset(compress(rows, risks > np.where(odd, limits.odd_piece, usual_limit))) - unclear
+    is_suspect = odd | (risks > limits.suspect_piece) if unclear - hidden else odd & (risks > limits.odd_piece)
+    suspects = frozenset(compress(rows, is_suspect)) - unclear
     scribbled = frozenset(compress(rows, chances[:, columns.SCRIBBLED] > limits.scribbled))
     inked, on_sides = read_walls(design, rows, hidden, scribbled)
 
     pieces = {at: row for at, row in zip(rows, counting, strict=True) if at not in board.cities}
     read = {at: None if at in hidden & unclear else PIECE_CHOICES[row.argmax()] for at, row in pieces.items()}
-    asked = {at: _on_other_ink(at, rows[at], read[at]) for at in pieces}
+    asked = {at: _on_other_ink(at, rows[at], read[at]) for at in pieces if at not in hidden}
     for at in hidden & pieces.keys():
         why = DoubtMsg.HEX_HIDDEN(read=read[at] or "")
         asked[at] = Question(at, DoubtKind.HIDDEN, why, spots=[design.layout.centre(at)])

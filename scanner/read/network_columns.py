@@ -10,11 +10,12 @@ from steamrollers.templates.hexes import PIECES, SIDES, Piece
 SHAPES = ("across", "down", "rising", "falling", "spread")  # of a box's mark: its strokes' ways, and its size
 
 # A hex: which piece (a softmax), then yes-or-no questions, then how it looks.
+# Its fringe is the ink that crosses the piece, be it sleepers or a strike: how much, and how far it reaches.
 PIECE_CHOICES = (None, *PIECES)
-PIECE, INKED_SIDES, HEX_LOOK = slice(0, 16), slice(22, 28), slice(28, 32)
+PIECE, INKED_SIDES, HEX_LOOK, FRINGE = slice(0, 16), slice(22, 28), slice(28, 32), slice(32, 34)
 HEX_FLAGS = ("scribbled", "doubled", "hidden", "stray", "sketched", "debris")
 SCRIBBLED, DOUBLED, HEX_HIDDEN, STRAY, SKETCHED, HEX_DEBRIS = range(16, 22)
-HEX_OUTPUTS = 32
+HEX_OUTPUTS = 34
 
 # A box, or a tile of the paper between the boxes: what is in it (a softmax), questions, and how it looks.
 CONTENTS = ("empty", "stroke", "scribble", "number")

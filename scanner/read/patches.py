@@ -16,14 +16,14 @@ from steamrollers.scanner.read.ink import BARE_INK
 from steamrollers.scanner.read.measure import Ink, Pen, estimate_pen, measure_ink
 from steamrollers.scanner.read.separate import MEDIAN_LIGHT, NO_COLOUR, Separated
 from steamrollers.templates.design import Design, Frame
-from steamrollers.templates.geometry import Rect, around
+from steamrollers.templates.geometry import MapLayout, Rect, around
 from steamrollers.templates.hexes import Point
 
 HEX_PX, HEX_RADII_ACROSS = 48, 2.4
 BOX_PX = 32
 TILE_UNITS = BOX_PX / PX_PER_UNIT
 MIN_BOX_UNITS, TRAINED_BOX_UNITS, MAX_BOX_UNITS = 4.5, 5.0, 5.8  # a box of another size is scaled
-SPILL_UNITS, NAME_SPILL_UNITS = 1.0, 3.0  # of a mark, over its box; of a name, over its line
+SPILL_UNITS, NAME_SPILL_UNITS = 1.0, 4.0  # of a mark, over its box; of a name, over its line
 MIN_NEW_SHARE = 0.2  # of a tile; the rest is in the boxes' own patches, and their marks can pass for writing
 
 # Input normalisation, as in training: subtract the mean, multiply by the gain, and take the arcsinh, which
@@ -63,7 +63,7 @@ def markable_centres(frame: Frame) -> list[Point]:
 
 def box_places(design: Design) -> dict[str, tuple[Rect, ...]]:
     """All that the box network looks at, in the order of its patches."""
-    return {**markable(design.frame), "tiles": _tiles(design)}
+    return {**markable(design.frame), "tiles": _tiles(design.frame, design.layout, design.is_learnt)}
 
 
 def all_box_places(design: Design) -> list[Rect]:
@@ -76,16 +76,15 @@ def box_groups(design: Design) -> Array:
 
 
 @lru_cache(maxsize=MAX_DESIGNS)
-def _tiles(design: Design) -> tuple[Rect, ...]:
-    """Where a player might write a count in place of marking it: all but the hexes and the fields for writing.
+def _tiles(frame: Frame, layout: MapLayout, is_learnt: bool) -> tuple[Rect, ...]:
+    """Where a player might write a count in place of marking it: all but the hexes, the codes and the fields.
 
     A learnt pad has fields that we know nothing of, so only the paper close to its boxes is tiled.
     """
-    frame, layout, whole = design.frame, design.layout, Rect(0, 0, design.frame.width, design.frame.height)
-    rows = [row for row in markable(frame).values() if row]
+    whole, rows = Rect(0, 0, frame.width, frame.height), [row for row in markable(frame).values() if row]
     fields = [frame.name.grown(NAME_SPILL_UNITS * bool(frame.name.width)), frame.notes]
-    codes = [frame.code, *(marker.rect for marker in frame.markers)]  # too dark for ink to show
-    if design.is_learnt:  # without the print, a mark in its box looks like any other writing
+    fields += [code.grown(-SPILL_UNITS) for code in (frame.code, *(marker.rect for marker in frame.markers))]
+    if is_learnt:  # without the print, a mark in its box looks like any other writing
         fields += [field.grown(SPILL_UNITS) for field in chain(frame.sums.values(), *rows)]
         areas = [around(row).grown(SPILL_UNITS + TILE_UNITS) for row in rows]
     else:
@@ -97,7 +96,6 @@ def _tiles(design: Design) -> tuple[Rect, ...]:
     for tile in chain.from_iterable(map(_covering, areas)):
         is_clear = whole.grown(SPILL_UNITS).holds(tile.centre) and not any(map(tile.overlaps, fields))
         is_clear &= np.hypot(*(hexes - tile.centre).T).min() > layout.radius + TILE_UNITS / 2 - SPILL_UNITS
-        is_clear &= not any(code.holds(tile.centre) for code in codes)
         if is_clear and is_new[canvas.window(tile)].mean() > MIN_NEW_SHARE:
             is_new[canvas.window(tile)] = False
             tiles.append(tile)

@@ -211,6 +211,17 @@ def test_print_that_is_no_darker_than_the_blanks_is_doubted(change, read_file, t
     assert str(at) in doubt.why
 
 
+def test_barriers_that_hardly_stand_out_from_a_heavy_border_are_each_named(read_file, tmp_path):
+    pad, rng = invent(ASSORTED, 324), np.random.default_rng(1)  # small peaks, in the colour of its borders
+    board = pad.design.blank.map
+    walls = [edge for edge in board.edges if board.region_of[edge.one] != board.region_of[edge.other]][::9]
+    paper = PadPaper(invent(ASSORTED, 324, blank=Blank(board, frozenset(walls))), rng)
+    taught = draft_from_layout(pad.image, pad.layout_data, "Invented").pad
+    (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO), pads=[taught])
+    named = " ".join(str(doubt.why) for doubt in read.doubts)
+    assert [edge for edge in walls if str(edge) not in named and edge not in read.barriers] == []
+
+
 def test_of_two_pads_that_differ_in_a_region_the_right_one_is_used(read_file, tmp_path):
     other = invent("wash", 1, blank=Blank(with_one_change(learnt("wash").map, "region")[0]))
     pads = [draft_from_layout(other.image, other.layout_data, "Other").pad, learnt("wash")]

@@ -87,8 +87,11 @@ def test_a_game_goes_from_photo_to_winner_with_no_english_and_nothing_clipped(se
     winner = page.locator("#winner span")
     expect(winner).not_to_have_text(winner.get_attribute("data-provisional"))
     look()
-    save_a_year(server.folder, seed=1, games=3)
-    save_game(server.folder, "x", "2025-06-01T20:00:00", Anne=99)
+    save_a_year(year := server.folder.with_name("2026"), seed=1, games=3)
+    save_game(year, "x", "2025-06-01T20:00:00", Anne=99)
+    year.rename(server.folder / year.name)  # at once, or the server might list half of it
+    page.goto(page.wifi.address(server.url) + "players")
+    expect(page.locator("#season")).to_contain_text("Anne", timeout=15_000)
     english -= {"evening", "club", "night", "round", "table"}  # in the names of that year's games
     for place in ("players", f"players/{player_id('Ann')}", "", "help", "pad", "maps", "events/new", "hand-in"):
         page.goto(page.wifi.address(server.url) + place)

@@ -47,9 +47,10 @@ SHEET_NETWORKS = 4
 PRIOR_SHIFTS = {
     "taken_back": -2.1,
     "writing": -0.5,
-    "sketched": -0.8,
-    "hidden_on_a_pad": -5.0,
-    "writing_on_a_pad": -1.0,
+    "sketched": -0.6,
+    "hex_hidden_on_a_pad": -3.0,
+    "box_hidden_on_a_pad": -5.5,
+    "writing_on_a_pad": -2.0,
 }
 
 

@@ -36,7 +36,8 @@ def further_barriers(sheet: Divided, pad: LearntPad) -> set[Edge]:
     logs = np.log1p(levels)
     residue = np.maximum(paler / LEVELS_PER_LOG, np.median(logs, (2, 3), keepdims=True) - logs).max(2)
     least = residue.reshape(len(edges), -1, STRETCHES_RADII.shape[1]).max(2).min(1)
-    return set(compress(edges, least > max(FAINTEST_RESIDUE, RESIDUE_MULTIPLE * np.median(least))))
+    limit = max(FAINTEST_RESIDUE, RESIDUE_MULTIPLE * np.median(least))
+    return set(compress(edges, least > limit)) - pad.design.blank.barriers
 
 
 def other_tints(sheet: Divided, pad: LearntPad, hexes: Sequence[Hex]) -> set[Hex]:

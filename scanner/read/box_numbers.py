@@ -31,7 +31,8 @@ def numbers_in_boxes(rows: Mapping[str, BoxRow], read: NumberReader) -> dict[str
             found |= {} if 2 * sum(rings) > len(rings) else {name: Numbers([0], are_plain=True)}
         elif _may_be_numbers(row, readings):
             are_legible = all(1 - sum(each.get(no, 0) for no in NoNumber) > PLAIN for each in readings)
-            found[name] = Numbers([*map(_number, readings)], are_legible or row.numbered.mean() > PLAIN)
+            needed = thresholds().numbers if are_legible else PLAIN  # some scribbles read as numbers
+            found[name] = Numbers([*map(_number, readings)], row.numbered.mean() > needed)
     return found
 
 

@@ -21,7 +21,7 @@ from steamrollers.templates.design import Design
 
 ALONG_A_ROW = 0.25  # what distance counts for: writing at a row's end belongs to that row
 NEAR_UNITS, FAR = 14, ""  # writing that is further from every box belongs to no row
-FAR_FACTOR, UNMARKED_FACTOR = 1.5, 0.15  # of its threshold: it is rarer there, and likelier with no delivery
+UNMARKED_FACTOR = 0.15  # of its threshold, since writing is likelier where no delivery is marked
 
 
 class BoxReading(NamedTuple):
@@ -77,7 +77,7 @@ def _writing(design: Design, chances: Array, has_deliveries: np.bool_) -> Iterat
         reach = min(away.values()) + TILE_UNITS / 2  # it may lie anywhere in its tile
         if min(dist(at, (x, y)) for *_, at in boxes) < NEAR_UNITS:
             yield from (box for box in sorted(away, key=lambda box: -away[box]) if away[box] < reach)
-        elif written[n] > FAR_FACTOR * limit:
+        elif written[n] > limit:
             yield FAR, 0
 
 

@@ -94,8 +94,8 @@ def chances(sheet: Patches) -> Chances:
     boxes[..., [columns.TAKEN_BACK, columns.WRITING]] += shifts["taken_back"], shifts["writing"]
     hexes[..., columns.SKETCHED] += shifts["sketched"]
     if sheet.design.is_learnt:  # without its print, bare paper looks covered; `pad_view` measures what is
-        hexes[..., columns.HEX_HIDDEN] += shifts["hidden_on_a_pad"]
-        boxes[..., columns.BOX_HIDDEN] += shifts["hidden_on_a_pad"]
+        hexes[..., columns.HEX_HIDDEN] += shifts["hex_hidden_on_a_pad"]
+        boxes[..., columns.BOX_HIDDEN] += shifts["box_hidden_on_a_pad"]
         boxes[..., columns.WRITING] += shifts["writing_on_a_pad"]  # dividing out the print leaves traces
     return as_chances(hexes[:, 0], boxes[:, 0])
 

@@ -47,7 +47,7 @@ def read_hexes(design: Design, chances: Array, unseen: Array, odd: Array) -> Hex
     pieces = {at: row for at, row in zip(rows, counting, strict=True) if at not in board.cities}
     read = {at: None if at in hidden & unclear else PIECE_CHOICES[row.argmax()] for at, row in pieces.items()}
     asked = {at: _on_other_ink(at, rows[at], read[at]) for at in pieces if at not in hidden}
-    for at in hidden & pieces.keys():
+    for at in filter(hidden.__contains__, pieces):
         why = DoubtMsg.HEX_HIDDEN(read=read[at] or "")
         asked[at] = Question(at, DoubtKind.HIDDEN, why, spots=[design.layout.centre(at)])
     plain = {at: row for at, row in pieces.items() if not asked[at]}

@@ -40,7 +40,7 @@ def test_a_shadow_on_the_blank_makes_no_barriers(read_file, tmp_path):
     shaded = draft_from_layout(hazy.astype(np.uint8), pad.layout_data, "Invented").pad
     (read,) = read_file(tmp_path / "photo.jpg", pads=[shaded])
     assert marks(read) == drawn
-    assert {doubt.where for doubt in read.doubts} <= {"D5", "D6", "E4", "E5"}  # its edge leaves a faint line
+    assert {doubt.where for doubt in read.doubts} <= {"E5"}  # its edge leaves a faint line
 
 
 def test_rings_that_follow_round_boxes_are_marks(read_file, tmp_path):
@@ -264,7 +264,7 @@ def test_boxes_that_were_learnt_in_the_wrong_order_still_count_one_each(read_fil
     in_columns = pad.plan.boxes._replace(deliveries=tuple(sorted(pad.plan.boxes.deliveries)))
     (read,) = read_file(tmp_path / "photo.jpg", pads=[replace(pad, plan=pad.plan._replace(boxes=in_columns))])
     assert read.deliveries == drawn.deliveries > 0
-    assert [doubt.kind for doubt in read.doubts if doubt.where != "engine"] == ["gap"]
+    assert [doubt.kind for doubt in read.doubts] == ["gap"]
 
 
 def test_boxes_that_were_not_learnt_are_a_doubt_and_not_a_silent_nought(read_file, tmp_path):

@@ -26,9 +26,9 @@ SHOT = Shot(SMALL_PHOTO, tilt_deg=12, curl=2)
 MEDIUM = Blank(CLASSIC, CLASSIC.tables["medium"][0])
 
 
-def assert_exact(read, drawn, most_doubts=0):
+def assert_exact(read, drawn):
     assert [marks(sheet) for sheet in read] == list(drawn)
-    assert [doubt for sheet in read for doubt in sheet.doubts][most_doubts:] == []
+    assert [doubt for sheet in read for doubt in sheet.doubts] == []
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def test_hard_photos(read_simulated):
 )
 def test_format_1_is_still_read(tmp_path, read_file, seed, condition):
     drawn = make_photo(tmp_path / "photo.jpg", seed, [condition], size=SMALL_PHOTO, page_format=Format1)
-    assert_exact(read_file(tmp_path / "photo.jpg"), drawn, most_doubts=int(condition == "inked-barriers"))
+    assert_exact(read_file(tmp_path / "photo.jpg"), drawn)
 
 
 def test_both_formats_in_one_photo(read_papers):
@@ -125,7 +125,7 @@ def test_a_blank_sheet_half_in_deep_shadow(read_papers):
 def test_a_shadows_edge_is_no_track(read_papers, shadow):
     paper, sheet = play_on_paper(MEDIUM, [], np.random.default_rng(6))
     shot = replace(SHOT, shadow=shadow, shadow_depth=0.55, shadow_softness=0.6)
-    assert_exact(read_papers([paper], shot), [sheet], most_doubts=int(shadow == "fingers"))
+    assert_exact(read_papers([paper], shot), [sheet])
 
 
 def test_the_game_on_the_back_shows_through(read_papers):

@@ -66,7 +66,7 @@ def test_what_is_left_of_a_streak_is_not_counted_in_silence(tmp_path, read_file,
     scan, drawn = scanned(tmp_path / "scan.jpg", streak_px, skew_deg, has_track_under=False)
     (read,) = read_file(scan)
     assert_not_silently_wrong(read, drawn)
-    assert len(read.tracks.items() ^ drawn.tracks.items()) <= 7  # the hexes of its column
+    assert len(read.tracks.items() ^ drawn.tracks.items()) <= 2
 
 
 @pytest.mark.parametrize(("streak_px", "skew_deg"), [(2, 0.2), (3, 0.5)])

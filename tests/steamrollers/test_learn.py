@@ -17,12 +17,12 @@ def test_from_a_pdf_to_a_saved_game_that_opens_without_its_pad_file(tmp_path):
     assert done.returncode == 0 and "6 engine boxes, 45 delivery boxes" in done.stdout + done.stderr
     assert Image.open(tmp_path / "box.pad.png").width > 500
 
-    drawn = photo_of_a_game(photo := tmp_path / "ann.jpg", "engraved")
+    drawn = photo_of_a_game(photo := tmp_path / "ann.jpg", "engraved", game=1)
     done = run("score", photo, "--pad", pad, "--json", "--save", tmp_path / "saved")
     (result,) = json.loads(done.stdout)["results"]
     read = steamrollers.Sheet.from_data(result["sheet"])
     assert (done.returncode, marks(read)) == (3 if read.doubts else 0, drawn)
-    assert len(read.doubts) <= 2  # hatching leaves traces, and its rings lie on the boxes' lines
+    assert read.doubts == ()
     assert "no boxes for cards" in result["notes"][0]
 
     pad.unlink()

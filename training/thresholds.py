@@ -16,11 +16,13 @@ USUAL_COST = 3
 OTHER_COSTS = {
     "wrong_side": 5,  # no other check shows a barrier
     "wrong_mark": 4,  # nor a stain in an engine box
-    "scribbled": 12,  # a piece that was struck out lightly is otherwise read with certainty
+    "scribbled": 8,  # a piece that was struck out lightly is otherwise read with certainty
     "suspect_piece": 35,  # such places are few, and seldom the only cause of a review
     "odd_piece": 22,
     "odd_mark": 18,
     "doubled": 4,  # no other check shows a second piece
+    "taken_back": 2,  # most such marks are heavier than the rest, and so fall under `odd_mark`
+    "numbers": 2,  # the number network checks them too
     "writing": 2,  # several tiles see each piece of it
 }
 CANDIDATES = np.geomspace(0.01, 0.8, 60)

@@ -56,7 +56,9 @@ def with_faint_ones(
     """Measured once the print is divided out. `spoiled` places are covered or scribbled on."""
     cells = [at for at in _cells(pad) if at not in spoiled and at not in pad.map.cities]  # some colour those in
     tinted = other_tints(sheet, pad, cells)
-    return Differences(found.hexes | _named(tinted, pad), found.sides | further_barriers(sheet, pad))
+    # Among inked barriers the network also flags bare sides, so a further one must leave some residue.
+    sides = (found.sides & pad.design.blank.barriers) | further_barriers(sheet, pad, found.sides)
+    return Differences(found.hexes | _named(tinted, pad), sides)
 
 
 def _cells(pad: LearntPad) -> list[Hex]:

@@ -1,6 +1,6 @@
 """Measure the print across each side, for what the difference network can miss: barriers, and faint tints."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import compress
 
@@ -27,17 +27,18 @@ SHADOW_SLACK = 0.2  # of a step in the print, since a shadow changes its contras
 _GREY_AND_HUES = np.column_stack([np.full(3, 1 / 3), 1.5 * np.eye(3) - 0.5])
 
 
-def further_barriers(sheet: Divided, pad: LearntPad) -> set[Edge]:
-    """Whether they are paler or darker than the blank, and however little of them a border leaves to see."""
+def further_barriers(sheet: Divided, pad: LearntPad, suspected: Collection[Edge]) -> set[Edge]:
+    """Paler or darker than the blank. For a side that is `suspected` already, one bank is enough."""
     edges, grey = pad.map.edges, cv2.cvtColor(sheet.plain, cv2.COLOR_RGB2GRAY)
-    paler, levels = (
-        _across(each, pad, edges, STRETCHES_RADII.ravel(), BANK_RADII) for each in (sheet.paler, grey)
-    )
-    logs = np.log1p(levels)
+    along = STRETCHES_RADII.ravel()
+    paler, levels = (_across(image, pad, edges, along, BANK_RADII) for image in (sheet.paler, grey))
+    logs = np.log1p(levels.astype(np.float32))
     residue = np.maximum(paler / LEVELS_PER_LOG, np.median(logs, (2, 3), keepdims=True) - logs).max(2)
-    least = residue.reshape(len(edges), -1, STRETCHES_RADII.shape[1]).max(2).min(1)
-    limit = max(FAINTEST_RESIDUE, RESIDUE_MULTIPLE * np.median(least))
-    return set(compress(edges, least > limit)) - pad.design.blank.barriers
+    stretches = residue.reshape(len(edges), -1, *STRETCHES_RADII.shape).max(3)  # of each bank
+    on_both, on_either = stretches.min((1, 2)), stretches.max(1).min(1)
+    limit = max(FAINTEST_RESIDUE, RESIDUE_MULTIPLE * np.median(on_both))
+    is_found = np.where([edge in suspected for edge in edges], on_either, on_both) > limit
+    return set(compress(edges, is_found)) - pad.design.blank.barriers
 
 
 def other_tints(sheet: Divided, pad: LearntPad, hexes: Sequence[Hex]) -> set[Hex]:

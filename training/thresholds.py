@@ -18,12 +18,14 @@ OTHER_COSTS = {
     "wrong_mark": 4,  # nor a stain in an engine box
     "scribbled": 8,  # a piece that was struck out lightly is otherwise read with certainty
     "suspect_piece": 35,  # such places are few, and seldom the only cause of a review
-    "odd_piece": 22,
+    "odd_piece": 28,
     "odd_mark": 18,
     "doubled": 4,  # no other check shows a second piece
     "taken_back": 2,  # most such marks are heavier than the rest, and so fall under `odd_mark`
     "numbers": 2,  # the number network checks them too
-    "writing": 2,  # several tiles see each piece of it
+    "writing": 1.2,  # several tiles see each piece of it, and marks that spill over resemble it
+    "far_writing": 2.5,
+    "wanted_writing": 15,  # few sheets have no delivery
 }
 CANDIDATES = np.geomspace(0.01, 0.8, 60)
 SMOOTHING = 0.25  # of the logarithm of a risk, or a few places would set each threshold
@@ -75,7 +77,8 @@ def checks(members: Sequence[Mapping[str, Array]], held_out: Iterable[Games]) ->
         found[name] = found["wrong_piece"]._replace(cost=OTHER_COSTS[name])
     of_hexes = {"scribbled": columns.SCRIBBLED, "doubled": columns.DOUBLED, "stray": columns.STRAY}
     of_boxes = dict.fromkeys(("taken_back", "odd_mark"), columns.TAKEN_BACK)
-    of_boxes |= {"numbers": columns.NUMBER, "writing": columns.WRITING}
+    of_boxes |= {"numbers": columns.NUMBER}
+    of_boxes |= dict.fromkeys(("writing", "far_writing", "wanted_writing"), columns.WRITING)
     for flags, chance, truth in (
         (of_hexes | {"hex_hidden": columns.HEX_HIDDEN}, hexes, hex_flags),
         (of_boxes | {"box_hidden": columns.BOX_HIDDEN}, boxes, box_flags),

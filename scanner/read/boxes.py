@@ -21,7 +21,6 @@ from steamrollers.templates.design import Design
 
 ALONG_A_ROW = 0.25  # what distance counts for: writing at a row's end belongs to that row
 NEAR_UNITS, FAR = 14, ""  # writing that is further from every box belongs to no row
-UNMARKED_FACTOR = 0.15  # of its threshold, since writing is likelier where no delivery is marked
 
 
 class BoxReading(NamedTuple):
@@ -67,18 +66,19 @@ def read_boxes(design: Design, chances: Array, unseen: Array, odd: Array, read: 
 
 def _writing(design: Design, chances: Array, has_deliveries: np.bool_) -> Iterator[tuple[str, int]]:
     """The rows that each piece of writing may belong to, each with its nearest box. The plainest is last."""
-    places, limit, written = box_places(design), thresholds().writing, chances[:, columns.WRITING]
+    places, limits, written = box_places(design), thresholds(), chances[:, columns.WRITING]
+    near_limit = limits.writing if has_deliveries else limits.wanted_writing
     centres = np.array([place.centre for row in places.values() for place in row])
     boxes = [(name, n, box.centre) for name in ("engine", *COUNTS) for n, box in enumerate(places[name], 1)]
-    for n in np.argsort(written)[np.sort(written) > limit * (1 if has_deliveries else UNMARKED_FACTOR)]:
+    for n in np.argsort(written)[np.sort(written) > min(near_limit, limits.far_writing)]:
         is_near = np.abs(centres - centres[n]).max(1) < TILE_UNITS + 1
         x, y = np.average(centres[is_near], axis=0, weights=written[is_near])
         away = {(name, box): hypot(ALONG_A_ROW * (at[0] - x), at[1] - y) for name, box, at in boxes}
         reach = min(away.values()) + TILE_UNITS / 2  # it may lie anywhere in its tile
-        if min(dist(at, (x, y)) for *_, at in boxes) < NEAR_UNITS:
-            yield from (box for box in sorted(away, key=lambda box: -away[box]) if away[box] < reach)
-        elif written[n] > limit:
-            yield FAR, 0
+        is_far = min(dist(at, (x, y)) for *_, at in boxes) > NEAR_UNITS
+        if written[n] > (limits.far_writing if is_far else near_limit):
+            nearest = [box for box in sorted(away, key=lambda box: -away[box]) if away[box] < reach]
+            yield from [(FAR, 0)] if is_far else nearest
 
 
 def _engine(boxes: BoxRow, wheels: BoxRow) -> tuple[frozenset[int], list[Question]]:

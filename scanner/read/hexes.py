@@ -39,6 +39,7 @@ def read_hexes(design: Design, chances: Array, unseen: Array, odd: Array) -> Hex
     hidden = frozenset(compress(rows, unseen | (chances[:, columns.HEX_HIDDEN] > limits.hex_hidden)))
     unclear = frozenset(compress(rows, risks > limits.wrong_piece))
     # Whatever left one piece unclear may have misled the networks elsewhere, and a review is due anyway.
+    risks += chances[:, columns.SCRIBBLED]
     is_suspect = odd | (risks > limits.suspect_piece) if unclear - hidden else odd & (risks > limits.odd_piece)
     suspects = frozenset(compress(rows, is_suspect)) - unclear
     scribbled = frozenset(compress(rows, chances[:, columns.SCRIBBLED] > limits.scribbled))

@@ -13,7 +13,7 @@ WHOLE_PIECE_QUANTILE = 0.75  # of the ink in the player's pieces, since sharp cu
 FULL_INK, FILLED_BOX = 0.7, 0.3  # of the pen's strength: in a piece, and as a mean over a box's middle
 MIN_PEN_STRENGTH = 60  # levels; a sheet with little track, or none, says too little of its pen
 # A mark is odd beyond a distance from the others, in colour and logarithms, and so many times their own.
-ODD_PIECE, ODD_MARK, ODD_MULTIPLE, COLOUR_WEIGHT = 0.45, 0.37, 5, 5.6
+ODD_PIECE, ODD_MARK, ODD_MULTIPLE, COLOUR_WEIGHT = 0.45, 0.37, 4, 5.6
 _HEX_EXPLANATIONS = np.r_[columns.SCRIBBLED, columns.DOUBLED, columns.SKETCHED : columns.INKED_SIDES.stop]
 _BOX_EXPLANATIONS = [columns.BOX_HIDDEN, columns.BOX_DEBRIS]
 

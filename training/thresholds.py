@@ -48,7 +48,7 @@ def checks(members: Sequence[Mapping[str, Array]], held_out: Iterable[Games]) ->
         parts.append(
             [
                 part.reshape(-1, part.shape[-1])
-                for part in (*chances, games.hex_labels, games.box_labels, *labels)
+                for part in (chances.hexes, chances.boxes, games.hex_labels, games.box_labels, *labels)
             ]
         )
     hexes, boxes, true_hexes, true_boxes, hex_flags, box_flags = (

@@ -34,6 +34,7 @@ _HEX_FLAGS = slice(PIECE.stop, INKED_SIDES.start)
 _BOX_FLAGS = slice(columns.CONTENT.stop, columns.BOX_LOOK.start)
 
 Tensor = Any  # numpy's arrays, or PyTorch's in training
+Weights = Mapping[str, Tensor]
 
 
 class Thresholds(NamedTuple):
@@ -72,6 +73,7 @@ class Chances(NamedTuple):
 
     hexes: Array
     boxes: Array
+    fringe: float = 0  # that of the player's usual piece
 
 
 def thresholds() -> Thresholds:
@@ -83,14 +85,15 @@ def _members() -> list[dict[str, Array]]:
     return unstacked(dict(np.load(MODELS / "sheet" / "weights.npz")))
 
 
-def unstacked(weights: Mapping[str, Array]) -> list[dict[str, Array]]:
+def unstacked(weights: Weights) -> list[dict[str, Array]]:
     """The file holds several networks, trained alike. Their mean has fewer quirks than any one."""
     stacks = (stack.astype(np.float32) for stack in weights.values())
     return [dict(zip(weights, member, strict=True)) for member in zip(*stacks, strict=True)]
 
 
 def chances(sheet: Patches) -> Chances:
-    of_one_sheet = Evidence(*(part[:, None] for part in evidence(sheet)))
+    scores = hex_scores(sheet)
+    of_one_sheet = Evidence(*(part[:, None] for part in evidence(sheet, scores)))
     hexes, boxes = mean_log_odds(_members(), of_one_sheet, relations(sheet.design))
     shifts = config("sheet")["prior_shifts"]  # training has far more mishaps than games do
     boxes[..., [columns.TAKEN_BACK, columns.WRITING]] += shifts["taken_back"], shifts["writing"]
@@ -99,12 +102,11 @@ def chances(sheet: Patches) -> Chances:
         hexes[..., columns.HEX_HIDDEN] += shifts["hex_hidden_on_a_pad"]
         boxes[..., columns.BOX_HIDDEN] += shifts["box_hidden_on_a_pad"]
         boxes[..., columns.WRITING] += shifts["writing_on_a_pad"]  # dividing out the print leaves traces
-    return as_chances(hexes[:, 0], boxes[:, 0])
+    fringes = scores[scores[:, PIECE].argmax(1) != EMPTY, columns.FRINGE.start]
+    return as_chances(hexes[:, 0], boxes[:, 0])._replace(fringe=np.median(np.append(fringes, 0)))
 
 
-def mean_log_odds(
-    members: Iterable[Mapping[str, Array]], seen: Evidence, related: Array
-) -> tuple[Array, Array]:
+def mean_log_odds(members: Iterable[Weights], seen: Evidence, related: Array) -> tuple[Array, Array]:
     each = zip(*(revised(weights, seen, related) for weights in members), strict=True)
     hexes, boxes = (np.mean(log_odds, axis=0) for log_odds in each)
     return hexes, boxes
@@ -112,10 +114,11 @@ def mean_log_odds(
 
 def as_chances(hexes: Array, boxes: Array) -> Chances:
     each = ((hexes.astype(float), PIECE.stop), (boxes.astype(float), columns.CONTENT.stop))
-    return Chances(*(np.concatenate([softmax(x[..., :n]), sigmoid(x[..., n:])], -1) for x, n in each))
+    hexes, boxes = (np.concatenate([softmax(x[..., :n]), sigmoid(x[..., n:])], -1) for x, n in each)
+    return Chances(hexes, boxes)
 
 
-def revised(weights: Mapping[str, Tensor], seen: Evidence, related: Tensor) -> tuple[Tensor, Tensor]:
+def revised(weights: Weights, seen: Evidence, related: Tensor) -> tuple[Tensor, Tensor]:
     """The hexes' and boxes' final log-odds. Axes are place, sheet and column. Training runs this very code."""
     state = seen.features @ weights["in"]
     for n in range(ROUNDS):
@@ -134,8 +137,8 @@ def _by_relation(pools: Tensor) -> Tensor:
     return pools.reshape(-1, RELATIONS, POOLS).swapaxes(0, 1).reshape(RELATIONS, len(pools), -1)
 
 
-def evidence(sheet: Patches) -> Evidence:
-    of_hexes, hexes, moves = _hex_evidence(hex_scores(sheet), sheet.design)
+def evidence(sheet: Patches, of_the_hex_network: Array) -> Evidence:
+    of_hexes, hexes, moves = _hex_evidence(of_the_hex_network, sheet.design)
     of_boxes, boxes = _box_evidence(box_scores(sheet), sheet.in_boxes.shown, sheet.design)
     has_piece, has_mark = hexes[:, EMPTY] < 0, boxes[:, EMPTY] < 0
     of_hexes = np.hstack([of_hexes, _measured(sheet.in_hexes, sheet.pen, has_piece)])

@@ -53,10 +53,8 @@ def read_hexes(design: Design, chances: Array, unseen: Array, odd: Array) -> Hex
         asked[at] = Question(at, DoubtKind.HIDDEN, why, spots=[design.layout.centre(at)])
     plain = {at: row for at, row in pieces.items() if not asked[at]}
     slight = [DoubtMsg.HEX_READ(at=at, read=read[at] or "") for at in plain if at in suspects]
-    asked |= {at: _unclear(at, plain[at]) for at in unclear & plain.keys()}
-    asked |= {
-        at: _unclear(at, plain[at], DoubtMsg.HEXES_UNCLEAR(hexes=slight)) for at in suspects & plain.keys()
-    }
+    shared = dict.fromkeys(suspects, DoubtMsg.HEXES_UNCLEAR(hexes=slight))
+    asked |= {at: _unclear(at, row, shared.get(at)) for at, row in plain.items() if at in unclear | suspects}
     runners_up: Rivals = {at: _rivals(row) for at, row in plain.items() if _rivals(row) and not asked[at]}
     lines = {at: row[1:] for at, row in plain.items() if not read[at]}
     sketches = {at: PIECES[row.argmax()] for at, row in lines.items() if row.max() > limits.suspect_piece}
@@ -75,7 +73,7 @@ def _on_other_ink(at: Hex, row: Array, read: Piece | None) -> Question | None:
     return None
 
 
-def _unclear(at: Hex, pieces: Array, together: Message | None = None) -> Question:
+def _unclear(at: Hex, pieces: Array, together: Message | None) -> Question:
     best, second = (PIECE_CHOICES[n] or "" for n in np.argsort(-pieces)[:2])
     why = DoubtMsg.HEX_UNCLEAR(other=second, read=best)
     return Question(at, DoubtKind.UNCLEAR, why, {at: _rivals(pieces)}, why_together=together)

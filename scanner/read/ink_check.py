@@ -14,6 +14,7 @@ FULL_INK, FILLED_BOX = 0.7, 0.3  # of the pen's strength: in a piece, and as a m
 MIN_PEN_STRENGTH = 60  # levels; a sheet with little track, or none, says too little of its pen
 # A mark is odd beyond a distance from the others, in colour and logarithms, and so many times their own.
 ODD_PIECE, ODD_MARK, ODD_MULTIPLE, COLOUR_WEIGHT = 0.45, 0.37, 4, 5.6
+SLEEPERS_FRINGE, STRUCK_MULTIPLE = 0.8, 1.5
 _HEX_EXPLANATIONS = np.r_[columns.SCRIBBLED, columns.DOUBLED, columns.SKETCHED : columns.INKED_SIDES.stop]
 _BOX_EXPLANATIONS = [columns.BOX_HIDDEN, columns.BOX_DEBRIS]
 
@@ -25,6 +26,10 @@ def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array, Array]:
     has_piece = columns.counting_pieces(hexes).argmax(1) != columns.EMPTY
     whole_piece = np.quantile(areas[has_piece], WHOLE_PIECE_QUANTILE) if has_piece.any() else np.inf
     hexes[(areas > whole_piece) & ~has_piece & ~hexes[:, _HEX_EXPLANATIONS].round().any(1), columns.STRAY] = 1
+    if chances.fringe > SLEEPERS_FRINGE and has_piece.any():  # a strike passes for more of them, but adds ink
+        inked = (ink.middle > ink.stroke[:, None] / 2).sum(1) * has_piece
+        is_struck = inked > STRUCK_MULTIPLE * np.quantile(inked[has_piece], WHOLE_PIECE_QUANTILE)
+        hexes[is_struck, columns.SCRIBBLED] = 1
     looks = np.column_stack([COLOUR_WEIGHT * ink.colour, np.log(ink.stroke + NOISE) - ink.faded])
 
     amounts, groups = sheet.in_boxes.middle.mean(1), box_groups(sheet.design)

@@ -25,7 +25,6 @@ from steamrollers.scorer.written import legible
 
 MAX_HIDDEN_SHARE = 0.3
 MIN_HEX_RADIUS_PX = 18
-MOSTLY_HIDDEN = Failure(PhotoMsg.MOSTLY_HIDDEN)
 
 
 def read_marks(separated: Separated, view: View) -> Outcome:
@@ -33,7 +32,7 @@ def read_marks(separated: Separated, view: View) -> Outcome:
     likely, odd_pieces, odd_marks = check_ink(chances(patches), patches)
     hexes = read_hexes(design, likely.hexes, view.unseen_hexes, odd_pieces)
     if len(hexes.hidden) > MAX_HIDDEN_SHARE * len(blank.map.region_of):
-        return MOSTLY_HIDDEN
+        return Failure(PhotoMsg.MOSTLY_HIDDEN)
     boxes = read_boxes(design, likely.boxes, view.unseen_boxes, odd_marks, partial(read_numbers, separated))
     sheet = Sheet(blank.map, blank.barriers | hexes.inked, hexes.tracks, boxes.engine)
     for name, count in boxes.counts.items():

@@ -39,13 +39,11 @@ def view_of(grey: Array, warp: Warp, design: Design) -> View:
     )
 
 
-def _unseen(
-    image: Array, warp: Warp, centres: list[Point], reach: float, error: float = LOCATED_UNITS
-) -> Array:
+def _unseen(grey: Array, warp: Warp, centres: list[Point], reach: float, error: float = LOCATED_UNITS) -> Array:
     if not centres:
         return np.zeros(0, bool)
     points = np.array(centres)
     around = (points[:, None] + reach * _COMPASS).reshape(-1, 2)
     pixels = warp(around).reshape(-1, len(_COMPASS), 2)
-    outside = ((pixels < 0) | (pixels > image.shape[1::-1])).any((1, 2))
+    outside = ((pixels < 0) | (pixels > grey.shape[1::-1])).any((1, 2))
     return np.asarray(outside | (warp.error_covariance(points).diagonal() > error**2))

@@ -9,6 +9,7 @@ import pytest
 from simulator.hand import Hand
 from simulator.paper import PENS, Paper
 from simulator.scenes import save, snap
+from simulator.strokes import normals, resample
 from steamrollers.scanner.read import context
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.patches import TILE_UNITS, box_places
@@ -48,6 +49,19 @@ def test_a_rubbed_out_link_that_still_shows_is_no_track(tmp_path, read_file, see
     (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO))
     assert read.tracks == left.tracks
     assert doubted_places(read) <= set(link.hexes)  # it would score, so it may be asked about
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_zigzag_that_reaches_no_further_than_the_sleepers_is_a_doubt(tmp_path, read_file, seed):
+    rng, sheet = np.random.default_rng(seed), load_sheet(RULES_22)
+    paper, hand = Paper(Blank(CLASSIC), rng), Hand(CLASSIC, rng, "ties")
+    at = next(at for at, piece in sheet.tracks.items() if piece.span == 3 and at not in CLASSIC.towns)
+    line = hand.centre_line(at, sheet.tracks[at])
+    spine = resample(line[2:-2], 12)
+    zigzag = spine + 0.17 * hand.layout.radius * normals(spine) * (-1) ** np.arange(len(spine))[:, None]
+    paper.write([*hand.fill_in(sheet.with_track(at, None)), *hand.track_along(line), zigzag], PENS["blue"])
+    (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO))
+    assert doubted_places(read) == {at}
 
 
 def test_no_place_is_compared_with_itself_and_a_box_knows_its_row():

@@ -1,6 +1,7 @@
 // Shows how the roster is understood, as it is typed, chosen or ticked. The server does all the reading.
 
 import { rememberForm } from "./form_memory.js";
+import { pointerReleased, withoutLayoutShift } from "./layout_shift.js";
 import { OFFLINE_ERROR, sendRequest } from "./net.js";
 
 const TYPING_PAUSE_MS = 400;
@@ -16,19 +17,18 @@ async function update(body = new FormData(form)) {
   if (!isFromFile) body.delete("file");
   table.classList.add("outdated");
   const reply = await sendRequest("POST", form.dataset.table, { body, workMs: READING_MS });
+  await pointerReleased();
   if (body !== latest) return;
   file.value = ""; // its text stands for it from now on
-  problem.textContent = reply?.isOk ? "" : (reply?.data.error ?? OFFLINE_ERROR);
-  problem.hidden = Boolean(reply?.isOk);
-  if (!reply?.isOk) return;
-  if (isFromFile) roster.value = reply.data.text;
-  const [focused, scrolled] = [document.activeElement.id, table.querySelector(".scrolls")];
-  const position = [scrolled?.scrollLeft ?? 0, scrolled?.scrollTop ?? 0];
-  table.innerHTML = reply.data.html;
-  table.classList.remove("outdated");
-  table.querySelector(".scrolls")?.scrollTo(...position);
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-  remember();
+  withoutLayoutShift(() => {
+    problem.textContent = reply?.isOk ? "" : (reply?.data.error ?? OFFLINE_ERROR);
+    problem.hidden = Boolean(reply?.isOk);
+    if (!reply?.isOk) return;
+    if (isFromFile) roster.value = reply.data.text;
+    Idiomorph.morph(table, reply.data.html, { morphStyle: "innerHTML" });
+    table.classList.remove("outdated");
+    remember();
+  });
 }
 
 // Ticks belong to the text that they were made for.

@@ -17,6 +17,7 @@ class Organiser:
         self.page = page
         page.get_by_role("link", name="Run a tournament").tap()
         page.get_by_label("Players: one to a line").fill("\n".join(NAMES))
+        expect(page.locator("#names")).to_contain_text(NAMES[-1])
         page.get_by_label("Rounds").fill(str(rounds))
         pick(page, "players", 3)
         pick(page, "difficulty", "hard")
@@ -174,3 +175,21 @@ def test_a_workbook_is_shown_with_ticks_and_the_form_outlasts_a_reload(page):
     expect(page.locator("#print")).to_contain_text("2 players (Ann to Zoë)")
     page.go_back()
     expect(page.get_by_label("Name of the tournament")).to_have_value("Cup")
+
+
+def test_the_button_stays_under_a_finger_while_the_rosters_table_arrives(page):
+    page.get_by_role("link", name="Run a tournament").tap()
+    seat, held = button(page, "Seat the players"), []
+    page.route(
+        page.locator("#event").evaluate("form => new URL(form.dataset.table, location).href"),
+        lambda route: held.append(route),
+    )
+    with page.expect_request(lambda request: request.method == "POST"):
+        page.get_by_label("Players: one to a line").fill("\n".join(NAMES))
+    pick(page, "difficulty", "hard")
+    seat.hover()
+    page.mouse.down()
+    held[0].continue_()
+    page.wait_for_timeout(500)
+    page.mouse.up()
+    expect(page.get_by_role("link", name="Download the PDF")).to_be_visible()

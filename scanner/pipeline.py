@@ -8,11 +8,11 @@ from itertools import chain, tee
 from typing import TYPE_CHECKING
 
 import cv2
-import numpy as np
 
 from steamrollers.messages import PhotoMsg
 from steamrollers.scanner.core.reading import JpegInMemory, PlacedReading, Reading
 from steamrollers.scanner.core.warp import Pyramid, Warp, rectify
+from steamrollers.scanner.decode.negative import has_a_negative_page, is_dark
 from steamrollers.scanner.decode.picture import Picture
 from steamrollers.scanner.locate.align import align
 from steamrollers.scanner.locate.anchors import Detection, reading_order
@@ -32,8 +32,6 @@ if TYPE_CHECKING:
 
 ENOUGH_PX_PER_UNIT = 3.6
 MAX_SHEETS = 20  # in one picture; any more are too small to read
-MAX_NEGATIVE_LEVEL = 100  # of its median
-FLAT_LEVELS, MIN_BLACK_SHARE = 3, 0.1  # a scan's black is more even than a dark table; more than a page's print
 NEWER_FORMAT = Failure(PhotoMsg.NEWER_FORMAT)
 NO_SHEET = Failure(PhotoMsg.NO_SHEET)
 NO_SHEET_OF_THESE_PADS = Failure(PhotoMsg.NO_SHEET_OF_PADS)
@@ -63,7 +61,8 @@ class Scanner:
         """
         sizes, again = tee(sizes)
         readings, first = self._scan(sizes), next(again)
-        if not _may_be_negative(first, is_read := _has_a_sheet(readings)):
+        is_read = _has_a_sheet(readings)
+        if not (has_a_negative_page(first.rgb) or (not is_read and is_dark(first.rgb))):
             return readings
         inverted = self._scan(replace(picture, rgb=~picture.rgb) for picture in chain([first], again))
         return readings * is_read + inverted if _has_a_sheet(inverted) else readings
@@ -167,14 +166,6 @@ class Scanner:
             return Reading(attempt.outcome, attempt.design)
         jpeg = flat_jpeg(rgb, attempt.warp, attempt.detection.frame)
         return Reading(attempt.outcome, attempt.design, JpegInMemory(jpeg))
-
-
-def _may_be_negative(picture: Picture, is_read: bool) -> bool:
-    """Some scanners and faxes give white on black, and such a page may be joined to ordinary ones."""
-    levels = picture.rgb[::16, ::16].max(2)
-    dark = np.bincount(levels[levels <= MAX_NEGATIVE_LEVEL], minlength=1)
-    has_a_black_page = np.convolve(dark, np.ones(FLAT_LEVELS)).max() > MIN_BLACK_SHARE * levels.size
-    return bool(has_a_black_page or (not is_read and np.median(levels) <= MAX_NEGATIVE_LEVEL))
 
 
 def _has_a_sheet(readings: list[Reading]) -> bool:

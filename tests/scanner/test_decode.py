@@ -15,6 +15,7 @@ from reportlab.pdfgen.canvas import Canvas
 from simulator.scenes import make_photo, play_on_paper
 from steamrollers.exceptions import MalformedError
 from steamrollers.scanner.decode.file_types import type_of
+from steamrollers.scanner.decode.negative import has_a_negative_page
 from steamrollers.scanner.decode.pages import decode
 from steamrollers.scorer.sheet import load_sheet
 from steamrollers.templates.board import Blank
@@ -185,6 +186,12 @@ def test_a_page_that_is_white_on_black_is_not_lost_beside_ordinary_ones(tmp_path
     *ordinary, last = (paper.image for paper in papers)
     Image.fromarray(np.concatenate([*ordinary, np.maximum(~last, black)])).save(tmp_path / "all.jpg")
     assert tuple(map(marks, read_file(tmp_path / "all.jpg"))) == drawn
+
+
+def test_a_black_table_is_not_searched_as_a_negative():
+    page = play_on_paper(Blank(CLASSIC), [], np.random.default_rng(0))[0].image
+    assert not has_a_negative_page(np.pad(page, ((300, 300), (300, 300), (0, 0)), constant_values=8))
+    assert has_a_negative_page(np.concatenate([page, ~page]))
 
 
 @pytest.mark.parametrize(("suffix", "axis", "count"), [("jpg", 0, 12), ("pdf", 1, 4)], ids=["down", "across"])

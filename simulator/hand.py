@@ -68,7 +68,6 @@ class Hand:
 
     @property
     def has_sleepers(self) -> bool:
-        """Among them, nobody could tell a stroke that reaches no further than they do."""
         return self.style in ("ties", "rails")
 
     def fill_in(self, sheet: Sheet) -> list[Array]:
@@ -151,9 +150,9 @@ class Hand:
     def struck_off(self, line: Array) -> list[Array]:
         """Little crosses, slashes or a wiggle along a line that is not to count."""
         rng = self.rng
-        kind = "wiggle" if self.has_sleepers else pick(["cross", "cross", "slashes", "wiggle"], rng)
+        kind = pick(["cross", "cross", "slashes", "wiggle"], rng)
         part = line[int(rng.uniform(0.25, 0.5) * len(line)) : -2]
-        swing = normals(part) * self.layout.radius * (rng.uniform(0.1, 0.2) + 0.12 * self.has_sleepers)
+        swing = normals(part) * self.layout.radius * rng.uniform(0.1, 0.2 + 0.12 * self.has_sleepers)
         if kind == "wiggle":
             return [part + swing * (-1) ** np.arange(len(part))[:, None]]
         places = np.linspace(1, len(part) - 2, rng.integers(2, 4 + 2 * (kind == "slashes"))).astype(int)
@@ -164,7 +163,7 @@ class Hand:
     def small_cross(self, line: Array) -> list[Array]:
         """Or two slashes, on a line that is not to count. No arm runs along that line."""
         rng = self.rng
-        n, size = int(rng.uniform(0.2, 0.8) * len(line)), rng.uniform(0.28, 0.7) + 0.3 * self.has_sleepers
+        n, size = int(rng.uniform(0.2, 0.8) * len(line)), rng.uniform(0.28, 0.7) + 0.2 * self.has_sleepers
         (x, y), arms = normals(line)[n], self.sign("cross", (0, 0), size)
         if rng.random() < 0.3 and not self.has_sleepers:
             apart = np.array([0, rng.uniform(0.06, 0.13) * self.layout.radius])

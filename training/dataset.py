@@ -11,7 +11,6 @@ import numpy as np
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.context import Evidence, evidence, relations
-from steamrollers.scanner.read.networks import hex_scores
 from steamrollers.scanner.read.patches import box_groups
 from training.labels import without_ghostly_pieces
 from training.number_pages import pages_of_a_blank
@@ -123,7 +122,7 @@ def read_games(folder: Path, seed: int) -> None:
             for sheet, drawn in pickle.load(file):
                 hexes = without_ghostly_pieces(drawn.hexes)
                 labels = hexes[:, : columns.HEX_LOOK.start], drawn.boxes[:, : columns.BOX_LOOK.start]
-                each.append((*evidence(sheet, hex_scores(sheet)), *labels))
+                each.append((*evidence(sheet), *labels))
             parts = [*(np.stack(part, 1) for part in zip(*each, strict=True)), relations(sheet.design)]
             arrays |= {f"{blank} {n}": part.astype(np.float16) for n, part in enumerate(parts)}
     _save(folder, seed, arrays)

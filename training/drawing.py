@@ -184,7 +184,7 @@ def _wear(player: Player) -> None:
 def _line_along(pieces: list[Array], player: Player) -> None:
     """A streak or a crease over a straight piece, or close beside it. Chance would seldom put one there."""
     paper, rng = player.paper, player.rng
-    if pieces and rng.random() < (0.15 if player.is_crowded else 0.04):
+    if pieces and rng.random() < (0.18 if player.is_crowded else 0.08):
         for _ in range(rng.integers(1, 4 if player.is_crowded else 2)):
             start, end = pick(pieces, rng)[[0, -1]] + rng.normal(0, pick([0.1, 0.1, 2], rng), 2)
             way = (end - start) * 300 / np.linalg.norm(end - start)

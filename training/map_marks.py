@@ -22,6 +22,7 @@ _MISTAKES += ["crossed", "crossed", "crossed", *["struck"] * 7, "taped", *["smal
 _STRAYS = ("arrow", "arrow", "arrow", "long arrow", "doodle", "doodle", "doodle", "half", "half")
 CORNER_RADII, CORNER_BLUR_RADII = 0.5, 0.055  # along a side, from its middle
 SLEEPER_RADII, TOWN_RADII, PLAIN_STRIKE_RADII = 0.17, 0.3, 0.3  # two reaches, and a length clear of both
+AMONG_SLEEPERS_RADII = 1.1  # the length of a strike that shows between them: as much as four more
 
 
 class Sketch(NamedTuple):
@@ -50,7 +51,9 @@ class MapMarks:
         rng, player, pen = self.rng, self.player, self.player.pen
         tracks = random_tracks(self.blank, int(crowding * len(self._rows)), rng) if crowding else {}
         is_erring = player.is_fine and rng.random() < (0.55 if player.is_crowded else 0.45)
-        is_erring |= player.is_crowded and self.hand.has_sleepers  # they make a strike hardest to see
+        is_erring |= self.hand.has_sleepers and rng.random() < (
+            1 if player.is_crowded else 0.5
+        )  # hardest to see
         share_of_mistakes = is_erring * (0.3 if player.is_crowded else pick([0.05, 0.15], rng))
         share_of_gaps = (rng.random() < 0.25) * (0.12 if player.is_crowded else 0.07)
         late_share = (player.late_pen != pen) * rng.uniform(0.08, 0.45)
@@ -96,14 +99,15 @@ class MapMarks:
         return strokes
 
     def _strike(self, at: Hex, line: Array, strokes: list[Array]) -> list[Array]:
-        """Nobody could see one that is lost in the line, its sleepers or a town's picture."""
+        """Nobody could see one that is lost in the line or a town's picture, or passes for a few sleepers."""
         layout, points = self.hand.layout, np.concatenate([resample(stroke, 40) for stroke in strokes])
-        width = self.player.pen.width_mm / self.paper.mm_per_unit
-        reach = max(width, SLEEPER_RADII * layout.radius * self.hand.has_sleepers)
-        is_clear = np.linalg.norm(points[:, None] - line, axis=2).min(1) > reach
+        aside = np.linalg.norm(points[:, None] - line, axis=2).min(1)
+        is_clear = aside > self.player.pen.width_mm / self.paper.mm_per_unit
         if at in self.blank.map.towns:
             is_clear &= np.linalg.norm(points - layout.centre(at), axis=1) > TOWN_RADII * layout.radius
-        if is_clear.mean() * sum(map(length, strokes)) < PLAIN_STRIKE_RADII * layout.radius:
+        is_beyond = is_clear & (aside > SLEEPER_RADII * layout.radius * self.hand.has_sleepers)
+        among, beyond = np.mean([is_clear, is_beyond], 1) * sum(map(length, strokes)) / layout.radius
+        if beyond < PLAIN_STRIKE_RADII and among < AMONG_SLEEPERS_RADII:
             self._rows[at][PIECE] = self._rows[at][SCRIBBLED] = UNKNOWN
         return self._fringed(at, line, strokes)
 

@@ -7,8 +7,7 @@ from steamrollers.scanner.core.canvas import Array
 
 MAX_BLACK = 100  # levels
 FLAT_LEVELS, MIN_BLACK_SHARE = 3, 0.1  # a scan's black is more even than most tables; more than a page's print
-# Print on that black, in every fourth pixel: thinner than the first width, and the second clear of ordinary pages.
-SAMPLE_STEP, PRINT_PX, CLEAR_PX = 4, 15, 21
+SAMPLE_STEP, PRINT_PX, CLEAR_PX = 4, 15, 21  # print on that black is so thin, and so far from ordinary pages
 PRINT_CONTRAST, MIN_PRINT_SHARE = 40, 0.002  # a page has ten times that
 
 

@@ -73,12 +73,12 @@ def _writing(design: Design, chances: Array, has_deliveries: np.bool_) -> Iterat
     for n in np.argsort(written)[np.sort(written) > min(near_limit, limits.far_writing)]:
         is_near = np.abs(centres - centres[n]).max(1) < TILE_UNITS + 1
         x, y = np.average(centres[is_near], axis=0, weights=written[is_near])
-        away = {(name, box): hypot(ALONG_A_ROW * (at[0] - x), at[1] - y) for name, box, at in boxes}
-        reach = min(away.values()) + TILE_UNITS / 2  # it may lie anywhere in its tile
-        is_far = min(dist(at, (x, y)) for *_, at in boxes) > NEAR_UNITS
-        if written[n] > (limits.far_writing if is_far else near_limit):
-            nearest = [box for box in sorted(away, key=lambda box: -away[box]) if away[box] < reach]
-            yield from [(FAR, 0)] if is_far else nearest
+        if min(dist(at, (x, y)) for *_, at in boxes) > NEAR_UNITS:
+            yield from [(FAR, 0)] if written[n] > limits.far_writing else []
+        elif written[n] > near_limit:
+            away = {(name, box): hypot(ALONG_A_ROW * (at[0] - x), at[1] - y) for name, box, at in boxes}
+            reach = min(away.values()) + TILE_UNITS / 2  # it may lie anywhere in its tile
+            yield from (box for box in sorted(away, key=lambda box: -away[box]) if away[box] < reach)
 
 
 def _engine(boxes: BoxRow, wheels: BoxRow) -> tuple[frozenset[int], list[Question]]:
@@ -97,7 +97,7 @@ def _engine(boxes: BoxRow, wheels: BoxRow) -> tuple[frozenset[int], list[Questio
             trouble = DoubtMsg.ENGINE_BOX_SUSPECT if is_marked else DoubtMsg.ENGINE_BOX_SCRIBBLED
         elif by_wheel[n]:
             kind, trouble = DoubtKind.WHEEL, DoubtMsg.ENGINE_BOX_WHEEL
-        elif boxes.unclear[n] or (not is_marked and wheels.unclear[n : n + 1].any()):
+        elif boxes.unclear[n] or (not is_marked and (wheels.unclear | wheels.taken_back)[n : n + 1].any()):
             kind, trouble = DoubtKind.UNCLEAR, DoubtMsg.ENGINE_BOX_UNCLEAR
         else:
             continue

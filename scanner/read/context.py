@@ -73,7 +73,6 @@ class Chances(NamedTuple):
 
     hexes: Array
     boxes: Array
-    fringe: float = 0  # that of the player's usual piece
 
 
 def thresholds() -> Thresholds:
@@ -92,8 +91,7 @@ def unstacked(weights: Weights) -> list[dict[str, Array]]:
 
 
 def chances(sheet: Patches) -> Chances:
-    scores = hex_scores(sheet)
-    of_one_sheet = Evidence(*(part[:, None] for part in evidence(sheet, scores)))
+    of_one_sheet = Evidence(*(part[:, None] for part in evidence(sheet)))
     hexes, boxes = mean_log_odds(_members(), of_one_sheet, relations(sheet.design))
     shifts = config("sheet")["prior_shifts"]  # training has far more mishaps than games do
     boxes[..., [columns.TAKEN_BACK, columns.WRITING]] += shifts["taken_back"], shifts["writing"]
@@ -102,8 +100,7 @@ def chances(sheet: Patches) -> Chances:
         hexes[..., columns.HEX_HIDDEN] += shifts["hex_hidden_on_a_pad"]
         boxes[..., columns.BOX_HIDDEN] += shifts["box_hidden_on_a_pad"]
         boxes[..., columns.WRITING] += shifts["writing_on_a_pad"]  # dividing out the print leaves traces
-    fringes = scores[scores[:, PIECE].argmax(1) != EMPTY, columns.FRINGE.start]
-    return as_chances(hexes[:, 0], boxes[:, 0])._replace(fringe=np.median(np.append(fringes, 0)))
+    return as_chances(hexes[:, 0], boxes[:, 0])
 
 
 def mean_log_odds(members: Iterable[Weights], seen: Evidence, related: Array) -> tuple[Array, Array]:
@@ -137,8 +134,8 @@ def _by_relation(pools: Tensor) -> Tensor:
     return pools.reshape(-1, RELATIONS, POOLS).swapaxes(0, 1).reshape(RELATIONS, len(pools), -1)
 
 
-def evidence(sheet: Patches, of_the_hex_network: Array) -> Evidence:
-    of_hexes, hexes, moves = _hex_evidence(of_the_hex_network, sheet.design)
+def evidence(sheet: Patches) -> Evidence:
+    of_hexes, hexes, moves = _hex_evidence(hex_scores(sheet), sheet.design)
     of_boxes, boxes = _box_evidence(box_scores(sheet), sheet.in_boxes.shown, sheet.design)
     has_piece, has_mark = hexes[:, EMPTY] < 0, boxes[:, EMPTY] < 0
     of_hexes = np.hstack([of_hexes, _measured(sheet.in_hexes, sheet.pen, has_piece)])
@@ -226,10 +223,11 @@ def _looks(looks: Array) -> Array:
 
 
 def _measured(ink: Ink, pen: Pen, is_mark: Array) -> Array:
-    """In logarithms: how pale its ink is against the marks' and the pen."""
+    """In logarithms: how pale its ink is against the marks' and the pen, and how much of it there is."""
     levels = np.column_stack([ink.stroke, ink.middle[:, -MUCH_INK_PX], ink.anywhere])
     darkness = np.log((levels + NOISE) / (pen.strength + NOISE))
-    return np.column_stack([unlikeness(darkness[:, :1] - ink.faded[:, None], is_mark), ink.faded, darkness / 2])
+    compared = (unlikeness(each[:, None], is_mark) for each in (darkness[:, 0] - ink.faded, ink.area))
+    return np.column_stack([*compared, ink.faded, darkness / 2])
 
 
 def _against_the_marks(traits: Array, is_mark: Array, looks: Array) -> Array:

@@ -11,6 +11,7 @@ from steamrollers.messages import DoubtMsg
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.context import thresholds
+from steamrollers.scanner.read.ink_check import HEAVIER, USUAL
 from steamrollers.scanner.read.questions import Question, Rivals
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Count
@@ -38,14 +39,14 @@ class BoxRow(NamedTuple):
 
     @classmethod
     def of(cls, boxes: Sequence[Rect], chances: Array, unseen: Array, odd: Array) -> "BoxRow":
-        limits, counts, (is_odd, is_heavier) = thresholds(), columns.counting_marks(chances), odd.T
+        limits, counts = thresholds(), columns.counting_marks(chances)
         hidden = unseen | (chances[:, columns.BOX_HIDDEN] > limits.box_hidden)
         risks = np.minimum(counts, 1 - counts)
-        is_no_mark = is_odd & (chances[:, columns.EMPTY] > limits.odd_mark)
+        is_no_mark = (odd != USUAL) & (chances[:, columns.EMPTY] > limits.odd_mark)
         unclear = ~hidden & (is_no_mark | (risks > limits.wrong_mark))
         marked = (counts > 1 - counts) & ~(hidden & (risks > limits.possible))
         struck = (1 - chances[:, columns.EMPTY]) * chances[:, columns.TAKEN_BACK]
-        taken_back = ~hidden & (struck > np.where(is_heavier, limits.odd_mark, limits.taken_back))
+        taken_back = ~hidden & (struck > np.where(odd == HEAVIER, limits.odd_mark, limits.taken_back))
         centres, shown = np.array([box.centre for box in boxes]), np.flatnonzero(marked & ~hidden)
         marks, numbered = [boxes[n] for n in shown.tolist()], chances[shown, columns.NUMBER]
         return cls(centres, marked, risks * ~hidden, unclear, hidden, taken_back, marks, numbered)

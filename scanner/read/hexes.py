@@ -80,7 +80,8 @@ def _unclear(at: Hex, pieces: Array, together: Message | None) -> Question:
 
 
 def _rivals(pieces: Array) -> list[Mark]:
-    return [str(PIECE_CHOICES[n] or "") for n in np.argsort(-pieces)[1:] if pieces[n] > thresholds().possible]
+    possible = (pieces > thresholds().possible).sum()
+    return [str(PIECE_CHOICES[n] or "") for n in np.argsort(-pieces)[1:possible]]
 
 
 def read_walls(

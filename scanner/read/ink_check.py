@@ -14,7 +14,7 @@ FULL_INK, FILLED_BOX = 0.7, 0.3  # of the pen's strength: in a piece, and as a m
 MIN_PEN_STRENGTH = 60  # levels; a sheet with little track, or none, says too little of its pen
 # A mark is odd beyond a distance from the others, in colour and logarithms, and so many times their own.
 ODD_PIECE, ODD_MARK, ODD_MULTIPLE, COLOUR_WEIGHT = 0.45, 0.37, 4, 5.6
-SLEEPERS_FRINGE, STRUCK_MULTIPLE = 0.8, 1.5
+USUAL, UNLIKE, HEAVIER = range(3)  # a mark against the others; one that was taken back is heavier
 _HEX_EXPLANATIONS = np.r_[columns.SCRIBBLED, columns.DOUBLED, columns.SKETCHED : columns.INKED_SIDES.stop]
 _BOX_EXPLANATIONS = [columns.BOX_HIDDEN, columns.BOX_DEBRIS]
 
@@ -26,10 +26,6 @@ def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array, Array]:
     has_piece = columns.counting_pieces(hexes).argmax(1) != columns.EMPTY
     whole_piece = np.quantile(areas[has_piece], WHOLE_PIECE_QUANTILE) if has_piece.any() else np.inf
     hexes[(areas > whole_piece) & ~has_piece & ~hexes[:, _HEX_EXPLANATIONS].round().any(1), columns.STRAY] = 1
-    if chances.fringe > SLEEPERS_FRINGE and has_piece.any():  # a strike passes for more of them, but adds ink
-        inked = (ink.middle > ink.stroke[:, None] / 2).sum(1) * has_piece
-        is_struck = inked > STRUCK_MULTIPLE * np.quantile(inked[has_piece], WHOLE_PIECE_QUANTILE)
-        hexes[is_struck, columns.SCRIBBLED] = 1
     looks = np.column_stack([COLOUR_WEIGHT * ink.colour, np.log(ink.stroke + NOISE) - ink.faded])
 
     amounts, groups = sheet.in_boxes.middle.mean(1), box_groups(sheet.design)
@@ -42,7 +38,6 @@ def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array, Array]:
 
 
 def _odd_marks(sheet: Patches, contents: Array) -> Array:
-    """Two columns: unlike the others in any way, and heavier than they, as a mark that is taken back is."""
     ink, groups, is_mark = sheet.in_boxes, box_groups(sheet.design), contents != columns.EMPTY
     in_counts, in_engine = is_mark & np.isin(groups, COUNTS), is_mark & (groups == "engine")
     odd, heavier = _odd_ones(COLOUR_WEIGHT * ink.colour, in_counts | in_engine, ODD_PIECE), False
@@ -51,7 +46,7 @@ def _odd_marks(sheet: Patches, contents: Array) -> Array:
         odd = odd | (by_amount := _odd_ones(amounts[:, None], alike, ODD_MARK))
         heavier |= by_amount & (amounts > np.median(amounts[alike]))
         heavier |= alike & (contents == columns.SCRIBBLE) & ((contents[alike] == columns.STROKE).mean() >= 0.5)
-    return np.column_stack([odd | heavier, is_mark & heavier])
+    return np.where(heavier, HEAVIER, np.where(odd, UNLIKE, USUAL))
 
 
 def _odd_ones(looks: Array, is_mark: Array, distance: float) -> Array:

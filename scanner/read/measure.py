@@ -30,6 +30,11 @@ class Ink(NamedTuple):
         return self.middle[:, -STROKE_PX]
 
     @property
+    def area(self) -> Array:
+        """A logarithm. A strike can pass for sleepers, but it adds ink."""
+        return np.log1p((self.middle > np.maximum(self.stroke, PAPER_GRAIN)[:, None] / 2).sum(1))
+
+    @property
     def faded(self) -> Array:
         """A logarithm. Glare fades the print as much as the ink."""
         return np.log(self.shown / np.median(self.shown)).clip(max=0) if len(self.shown) else self.shown

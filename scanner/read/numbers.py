@@ -88,8 +88,8 @@ def number_input(patches: Array) -> Array:
 def decode(scores: Array, temperature: float) -> Readings:
     """A CTC beam search over (symbols, steps from left to right). A higher temperature is less sure."""
     paths: dict[tuple[str, str], float] = {("", ""): 1}  # by the text so far, and the latest symbol
-    for step in softmax(scores.T / temperature):
-        likely = [(SYMBOLS[n], float(step[n])) for n in np.flatnonzero(step > MIN_CHANCE)]
+    for step in softmax(scores.T / temperature).tolist():
+        likely = [pair for pair in zip(SYMBOLS, step, strict=True) if pair[1] > MIN_CHANCE]
         longer = defaultdict[tuple[str, str], float](float)
         for (text, latest), chance in nlargest(BEAM, paths.items(), key=lambda path: path[1]):
             for symbol, own in likely:

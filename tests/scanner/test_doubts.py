@@ -175,7 +175,7 @@ def test_the_numbers_on_format_1s_wheels_are_no_ink_even_beside_faint_pencil(tmp
 
 
 def test_a_wheel_marked_in_place_of_its_box_on_format_1(tmp_path, read_file):
-    desk, wheel = Desk(tmp_path, read_file, Format1, seed=3), Format1.FRAME.wheels[3]
+    desk, wheel = Desk(tmp_path, read_file, Format1, seed=2), Format1.FRAME.wheels[3]
     sheet = desk.write(replace(SHEET, engine=SHEET.engine - {4}), desk.hand.boxes("cross", [wheel])).read()
     assert marks(sheet) == SHEET
     assert "wheel" in doubts(sheet)["engine"]

@@ -89,7 +89,7 @@ def test_two_streaks_down_one_column_do_not_pass_for_hidden_track(tmp_path, read
     assert hexes <= {Hex.parse("E6")}  # a piece there would complete a link
 
 
-@pytest.mark.parametrize(("pen", "aside_radii", "seed"), [("faint-pencil", 0.15, 3), ("pencil", 0.3, 2)])
+@pytest.mark.parametrize(("pen", "aside_radii", "seed"), [("faint-pencil", 0.15, 1), ("pencil", 0.3, 2)])
 def test_track_beside_a_shaded_crease_is_not_lost_in_silence(tmp_path, read_file, pen, aside_radii, seed):
     paper, layout, tracks = played(PENS[pen], UNDER_THE_STREAK, aside_radii, seed)
     x, _ = layout.centre(UNDER_THE_STREAK)

@@ -12,6 +12,7 @@ from steamrollers.messages import DoubtMsg
 from steamrollers.render.breakdown import describe_doubts
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.context import as_chances, thresholds
+from steamrollers.scanner.read.ink_check import USUAL
 from steamrollers.scanner.read.patches import box_places
 from steamrollers.scanner.read.view import view_of
 from steamrollers.scorer.ranges import total_range
@@ -77,11 +78,7 @@ def other_marks(monkeypatch):
     """For made-up marks that are not those in the photo, whose ink would be left over."""
     monkeypatch.setattr(
         "steamrollers.scanner.read.sheet.check_ink",
-        lambda chances, _: (
-            chances,
-            np.zeros(len(chances.hexes), bool),
-            np.zeros((len(chances.boxes), 2), bool),
-        ),
+        lambda chances, _: (chances, np.zeros(len(chances.hexes), bool), np.full(len(chances.boxes), USUAL)),
     )
 
 

@@ -23,11 +23,11 @@ class Plan(NamedTuple):
 
 
 WHOLE = Plan(
-    range(1000, 1018),
+    range(1000, 1024),
     range(2000, 2040),
     range(3000, 3008),
     range(6000, 6011),
-    {"hex": 10_000, "box": 12_000, "number": 4_500, "sheet": 4_500},
+    {"hex": 22_000, "box": 20_000, "number": 4_500, "sheet": 4_500},
     learning_rate=2e-3,
     from_shipped=False,
 )

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum
 from heapq import nlargest
-from math import prod
 
 import cv2
 import numpy as np
@@ -24,7 +23,6 @@ NUMBER_WIDTH_PX, NUMBER_HEIGHT_PX = 80, 40
 # Writing overflows its field. Each margin is a share of the field's height, up to so many units.
 SIDE_MARGIN, MAX_SIDE_MARGIN, TOP_MARGIN, MAX_TOP_MARGIN = 0.35, 2.4, 0.22, 1.5
 BEAM, MIN_CHANCE = 24, 1e-5  # the readings that are followed up
-SHIFT_BELOW, SHIFTS_PX = 0.95, ((1, 2), (-1, -2))  # a confidence; down and across
 
 _NUMBER = re.compile(rf"{STRUCK}*([+-]?\d{{1,3}}|\d{{0,3}}-){STRUCK}*")
 
@@ -42,22 +40,8 @@ def read_numbers(sheet: Separated, places: Sequence[Rect]) -> list[Readings]:
     if not places:
         return []
     patches = number_patches([sheet.planes[n] for n in NUMBER_PLANES], sheet.design.frame, places)
-    return [_with_shifts(patch, own) for patch, own in zip(patches, _read(patches), strict=True)]
-
-
-def _read(patches: Array) -> list[Readings]:
     scores = forward("number", number_input(patches)).reshape(len(patches), len(SYMBOLS), -1)
     return [decode(each, config("number")["temperature"]) for each in scores]
-
-
-def _with_shifts(patch: Array, readings: Readings) -> Readings:
-    """Test-time augmentation: the geometric mean of uncertain `readings` and those of the shifted patch."""
-    if max(readings.values()) > SHIFT_BELOW:
-        return readings
-    views = [readings, *_read(np.array([np.roll(patch, shift, (1, 2)) for shift in SHIFTS_PX]))]
-    values = dict.fromkeys(value for view in views for value in view)
-    means = {value: prod(view.get(value, MIN_CHANCE) for view in views) ** (1 / len(views)) for value in values}
-    return {value: mean / sum(means.values()) for value, mean in means.items()}
 
 
 def number_patches(planes: Sequence[Array], frame: Frame, places: Sequence[Rect]) -> Array:

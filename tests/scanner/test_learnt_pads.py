@@ -260,7 +260,7 @@ def test_a_pad_that_nobody_has_confirmed_is_a_doubt(read_file, tmp_path):
 
 
 def test_boxes_that_were_learnt_in_the_wrong_order_still_count_one_each(read_file, tmp_path):
-    drawn, pad = photo_of_a_game(tmp_path / "photo.jpg", "atlas"), learnt("atlas")
+    drawn, pad = photo_of_a_game(tmp_path / "photo.jpg", "atlas", game=1), learnt("atlas")
     in_columns = pad.plan.boxes._replace(deliveries=tuple(sorted(pad.plan.boxes.deliveries)))
     (read,) = read_file(tmp_path / "photo.jpg", pads=[replace(pad, plan=pad.plan._replace(boxes=in_columns))])
     assert read.deliveries == drawn.deliveries > 0

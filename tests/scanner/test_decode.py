@@ -178,20 +178,22 @@ def test_a_scan_that_is_white_on_black(tmp_path, read_file):
     assert list(map(marks, read_file(tmp_path / "negative.pdf"))) == [drawn]
 
 
-@pytest.mark.parametrize("black", [0, 40])
-def test_a_page_that_is_white_on_black_is_not_lost_beside_ordinary_ones(tmp_path, read_file, black):
+@pytest.mark.parametrize(("black", "grain"), [(0, 0), (60, 5)])
+def test_a_page_that_is_white_on_black_is_not_lost_beside_ordinary_ones(tmp_path, read_file, black, grain):
     papers, drawn = zip(
         *(play_on_paper(Blank(CLASSIC), [], np.random.default_rng(n)) for n in range(3)), strict=True
     )
     *ordinary, last = (paper.image for paper in papers)
-    Image.fromarray(np.concatenate([*ordinary, np.maximum(~last, black)])).save(tmp_path / "all.jpg")
+    negative = np.maximum(~last, black) + np.random.default_rng(0).normal(0, grain, (*last.shape[:2], 1))
+    joined = np.concatenate([*ordinary, negative.clip(0, 255).astype(np.uint8)])
+    Image.fromarray(joined).save(tmp_path / "all.jpg")
     assert tuple(map(marks, read_file(tmp_path / "all.jpg"))) == drawn
 
 
 def test_a_black_table_is_not_searched_as_a_negative():
     page = play_on_paper(Blank(CLASSIC), [], np.random.default_rng(0))[0].image
     assert not has_a_negative_page(np.pad(page, ((300, 300), (300, 300), (0, 0)), constant_values=8))
-    assert has_a_negative_page(np.concatenate([page, ~page]))
+    assert has_a_negative_page(np.concatenate([*[page[::2, ::2]] * 19, ~page[::2, ::2]]))
 
 
 @pytest.mark.parametrize(("suffix", "axis", "count"), [("jpg", 0, 12), ("pdf", 1, 4)], ids=["down", "across"])

@@ -32,7 +32,7 @@ class Ink(NamedTuple):
     @property
     def area(self) -> Array:
         """A logarithm. A strike can pass for sleepers, but it adds ink."""
-        return np.log1p((self.middle > np.maximum(self.stroke, PAPER_GRAIN)[:, None] / 2).sum(1))
+        return np.asarray(np.log1p((self.middle > np.maximum(self.stroke, PAPER_GRAIN)[:, None] / 2).sum(1)))
 
     @property
     def faded(self) -> Array:

@@ -24,7 +24,6 @@ OTHER_COSTS = {
     "taken_back": 2,  # most such marks are heavier than the rest, and so fall under `odd_mark`
     "numbers": 2,  # the number network checks them too
     "writing": 1.2,  # several tiles see each piece of it, and marks that spill over resemble it
-    "far_writing": 2.5,
     "wanted_writing": 15,  # few sheets have no delivery
 }
 CANDIDATES = np.geomspace(0.01, 0.8, 60)
@@ -78,7 +77,7 @@ def checks(members: Sequence[Mapping[str, Array]], held_out: Iterable[Games]) ->
     of_hexes = {"scribbled": columns.SCRIBBLED, "doubled": columns.DOUBLED, "stray": columns.STRAY}
     of_boxes = dict.fromkeys(("taken_back", "odd_mark"), columns.TAKEN_BACK)
     of_boxes |= {"numbers": columns.NUMBER}
-    of_boxes |= dict.fromkeys(("writing", "far_writing", "wanted_writing"), columns.WRITING)
+    of_boxes |= dict.fromkeys(("writing", "wanted_writing"), columns.WRITING)
     for flags, chance, truth in (
         (of_hexes | {"hex_hidden": columns.HEX_HIDDEN}, hexes, hex_flags),
         (of_boxes | {"box_hidden": columns.BOX_HIDDEN}, boxes, box_flags),

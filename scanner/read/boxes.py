@@ -70,12 +70,12 @@ def _writing(design: Design, chances: Array, has_deliveries: np.bool_) -> Iterat
     near_limit = limits.writing if has_deliveries else limits.wanted_writing
     centres = np.array([place.centre for row in places.values() for place in row])
     boxes = [(name, n, box.centre) for name in ("engine", *COUNTS) for n, box in enumerate(places[name], 1)]
-    for n in np.argsort(written)[np.sort(written) > min(near_limit, limits.far_writing)]:
+    for n in np.argsort(written)[np.sort(written) > near_limit]:
         is_near = np.abs(centres - centres[n]).max(1) < TILE_UNITS + 1
         x, y = np.average(centres[is_near], axis=0, weights=written[is_near])
         if min(dist(at, (x, y)) for *_, at in boxes) > NEAR_UNITS:
-            yield from [(FAR, 0)] if written[n] > limits.far_writing else []
-        elif written[n] > near_limit:
+            yield from [(FAR, 0)] if written[n] > limits.writing else []
+        else:
             away = {(name, box): hypot(ALONG_A_ROW * (at[0] - x), at[1] - y) for name, box, at in boxes}
             reach = min(away.values()) + TILE_UNITS / 2  # it may lie anywhere in its tile
             yield from (box for box in sorted(away, key=lambda box: -away[box]) if away[box] < reach)

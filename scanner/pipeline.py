@@ -144,7 +144,7 @@ class Scanner:
         log.info("separated the ink")
         self.steps.separated(flat, separated)
 
-        outcome = _with_ticket(read_marks(separated, view_of(grey.image, warp, design)), located)
+        outcome = _with_ticket(read_marks(separated, view_of(grey, warp, design)), located)
         log.info("read %s", _summary(outcome))
         return _Attempt(detection, warp, outcome, design)
 

@@ -28,7 +28,7 @@ class DoubtKind(StrEnum):
     NUMBERS = "numbers"
     GAP = "gap"
     FULL = "full"  # no box is left
-    UNLINKED = "unlinked"  # deliveries without a link
+    UNLINKED = "unlinked"  # deliveries without a link, or the reverse
     UNEXPLAINED = "unexplained"  # ink that makes no piece, or lies beside the boxes
     TINY = "tiny"
     BLURRED = "blurred"

@@ -170,6 +170,16 @@ def count_off_the_boxes(play: Play) -> None:
     play.write(play.hand.tally(count, space) if is_tally else play.hand.number(count, space))
 
 
+def count_in_the_margin(play: Play) -> None:
+    """Points for cards, on the bare paper well outside the frame."""
+    count, rng = int(play.rng.integers(2, 13)), play.rng
+    play.sheet = replace(play.sheet, penalty=0, bonus=count)
+    play.fill_in(replace(play.sheet, bonus=0))
+    at = rng.uniform([-10, 10], [-6, play.hand.frame.height - 10])
+    space, is_tally = Rect(*at, 0, 0).grown(rng.uniform(2.2, 3.6)), count <= 5 and rng.random() < 0.5
+    play.write(play.hand.tally(count, space) if is_tally else play.hand.number(count, space))
+
+
 def hair(play: Play) -> None:
     play.fill_in()
     play.paper.hair(_any_place(play))
@@ -217,6 +227,6 @@ MISHAPS: dict[str, Callable[[Play], None]] = {
         *(boxes_taken_back, engine_taken_back, engine_dotted, boxes_ringed, tallies, total_beside_the_boxes),
         *(hair, crumbs, cup_rim, splash, small_cross_on_a_piece, boxes_ruled_off),
         *(hair_in_a_gap, cup_rim_in_a_gap, erasure_in_a_gap),
-        *(struck_among_sleepers, count_off_the_boxes, splash_in_the_engine),
+        *(struck_among_sleepers, count_off_the_boxes, count_in_the_margin, splash_in_the_engine),
     )
 }

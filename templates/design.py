@@ -77,6 +77,10 @@ class Frame:
     varying: tuple[Rect, ...] = ()  # areas whose print, such as a caption, the QR code does not determine
     is_turned: bool = False  # a quarter clockwise from how its player holds it
 
+    @property
+    def outline(self) -> Rect:
+        return Rect(0, 0, self.width, self.height)
+
 
 @dataclass(frozen=True)
 class Design(ABC):

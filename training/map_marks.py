@@ -51,9 +51,8 @@ class MapMarks:
         rng, player, pen = self.rng, self.player, self.player.pen
         tracks = random_tracks(self.blank, int(crowding * len(self._rows)), rng) if crowding else {}
         is_erring = player.is_fine and rng.random() < (0.55 if player.is_crowded else 0.45)
-        is_erring |= self.hand.has_sleepers and rng.random() < (
-            1 if player.is_crowded else 0.5
-        )  # hardest to see
+        # Mistakes are hardest to see among sleepers.
+        is_erring |= self.hand.has_sleepers and rng.random() < (1 if player.is_crowded else 0.5)
         share_of_mistakes = is_erring * (0.3 if player.is_crowded else pick([0.05, 0.15], rng))
         share_of_gaps = (rng.random() < 0.25) * (0.12 if player.is_crowded else 0.07)
         late_share = (player.late_pen != pen) * rng.uniform(0.08, 0.45)

@@ -24,7 +24,6 @@ OTHER_COSTS = {
     "taken_back": 2,  # most such marks are heavier than the rest, and so fall under `odd_mark`
     "numbers": 2,  # the number network checks them too
     "writing": 1.2,  # several tiles see each piece of it, and marks that spill over resemble it
-    "wanted_writing": 15,  # few sheets have no delivery
 }
 CANDIDATES = np.geomspace(0.01, 0.8, 60)
 SMOOTHING = 0.25  # of the logarithm of a risk, or a few places would set each threshold
@@ -76,8 +75,7 @@ def checks(members: Sequence[Mapping[str, Array]], held_out: Iterable[Games]) ->
         found[name] = found["wrong_piece"]._replace(cost=OTHER_COSTS[name])
     of_hexes = {"scribbled": columns.SCRIBBLED, "doubled": columns.DOUBLED, "stray": columns.STRAY}
     of_boxes = dict.fromkeys(("taken_back", "odd_mark"), columns.TAKEN_BACK)
-    of_boxes |= {"numbers": columns.NUMBER}
-    of_boxes |= dict.fromkeys(("writing", "wanted_writing"), columns.WRITING)
+    of_boxes |= {"numbers": columns.NUMBER, "writing": columns.WRITING}
     for flags, chance, truth in (
         (of_hexes | {"hex_hidden": columns.HEX_HIDDEN}, hexes, hex_flags),
         (of_boxes | {"box_hidden": columns.BOX_HIDDEN}, boxes, box_flags),

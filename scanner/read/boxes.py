@@ -1,18 +1,19 @@
 """Decide the engine's boxes and the three counts, and ask about any writing elsewhere."""
 
 from collections.abc import Iterator, Sequence
-from math import dist, hypot
+from math import hypot
 from typing import NamedTuple
 
 import numpy as np
 
+from steamrollers.i18n import Message
 from steamrollers.messages import DoubtMsg
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.box_numbers import NumberReader, numbers_in_boxes
 from steamrollers.scanner.read.context import thresholds
 from steamrollers.scanner.read.counts import BoxRow, CountReading
-from steamrollers.scanner.read.patches import TILE_UNITS, box_places
+from steamrollers.scanner.read.patches import TILE_UNITS, all_box_places, box_places
 from steamrollers.scanner.read.questions import Question, Rivals
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Count, Engine, Mark, Place
@@ -20,7 +21,7 @@ from steamrollers.templates.board import COUNTS
 from steamrollers.templates.design import Design
 
 ALONG_A_ROW = 0.25  # what distance counts for: writing at a row's end belongs to that row
-NEAR_UNITS, FAR = 14, ""  # writing that is further from every box belongs to no row
+NEAR_UNITS = 14  # writing that is further from every box belongs to no row
 
 
 class BoxReading(NamedTuple):
@@ -30,7 +31,9 @@ class BoxReading(NamedTuple):
     runners_up: Rivals  # also of the places that are not in question
 
 
-def read_boxes(design: Design, chances: Array, unseen: Array, odd: Array, read: NumberReader) -> BoxReading:
+def read_boxes(
+    design: Design, chances: Array, unseen: Array, odd: Array, in_the_margin: list[Array], read: NumberReader
+) -> BoxReading:
     """`unseen` boxes lie outside the picture or could not be located. `odd` ones are unlike the rest."""
     places, rows, start = box_places(design), {}, 0
     for name, boxes in places.items():
@@ -46,17 +49,15 @@ def read_boxes(design: Design, chances: Array, unseen: Array, odd: Array, read: 
         name: CountReading(name, rows[name], not design.is_learnt, numbers.get(name))
         for name in filter(places.get, COUNTS)
     }
-    written_by = dict(_writing(design, chances, rows["deliveries"].marked.any()))
+    writing = [(at, _boxes_by(design, at)) for at in (*in_the_margin, *_writing(design, chances))]
+    written_by = {name: box for _, boxes in writing for name, box in boxes}
     if "engine" in written_by:
         questions.append(Question(Engine(), DoubtKind.UNEXPLAINED, DoubtMsg.INK_BY_ENGINE))
     for name, reading in readings.items():
         questions += reading.questions(written_by.get(name))
-    unmarked = [name for name, reading in readings.items() if not reading.count]
-    if FAR in written_by:  # it may be any count
-        suspects = unmarked or list(readings)
-    else:  # and any writing may be the missing deliveries
-        suspects = ["deliveries"] if written_by and "deliveries" in unmarked else []
-    questions += [readings[n].on_writing(DoubtMsg.INK_ELSEWHERE) for n in suspects if n not in written_by]
+    for at in [at for at, boxes in writing if not boxes][-1:]:  # it may be any count
+        why, unmarked = _elsewhere(design, at), [name for name, own in readings.items() if not own.count]
+        questions += [readings[name].on_writing(why) for name in unmarked or readings if name not in written_by]
     runners_up |= {Count(name): others for name, reading in readings.items() if (others := reading.runners_up)}
     counts = {name: reading.count for name, reading in readings.items()}
     missing = [place for place in (Engine(), Count("deliveries")) if not places[str(place)]]
@@ -64,21 +65,27 @@ def read_boxes(design: Design, chances: Array, unseen: Array, odd: Array, read: 
     return BoxReading(engine, counts, tuple(questions), runners_up)
 
 
-def _writing(design: Design, chances: Array, has_deliveries: np.bool_) -> Iterator[tuple[str, int]]:
-    """The rows that each piece of writing may belong to, each with its nearest box. The plainest is last."""
-    places, limits, written = box_places(design), thresholds(), chances[:, columns.WRITING]
-    near_limit = limits.writing if has_deliveries else limits.wanted_writing
-    centres = np.array([place.centre for row in places.values() for place in row])
-    boxes = [(name, n, box.centre) for name in ("engine", *COUNTS) for n, box in enumerate(places[name], 1)]
-    for n in np.argsort(written)[np.sort(written) > near_limit]:
+def _writing(design: Design, chances: Array) -> Iterator[Array]:
+    """Where each piece of it lies. The plainest is last."""
+    written, centres = chances[:, columns.WRITING], np.array([place.centre for place in all_box_places(design)])
+    for n in np.argsort(written)[np.sort(written) > thresholds().writing]:
         is_near = np.abs(centres - centres[n]).max(1) < TILE_UNITS + 1
-        x, y = np.average(centres[is_near], axis=0, weights=written[is_near])
-        if min(dist(at, (x, y)) for *_, at in boxes) > NEAR_UNITS:
-            yield from [(FAR, 0)] if written[n] > limits.writing else []
-        else:
-            away = {(name, box): hypot(ALONG_A_ROW * (at[0] - x), at[1] - y) for name, box, at in boxes}
-            reach = min(away.values()) + TILE_UNITS / 2  # it may lie anywhere in its tile
-            yield from (box for box in sorted(away, key=lambda box: -away[box]) if away[box] < reach)
+        yield np.average(centres[is_near], axis=0, weights=written[is_near])
+
+
+def _boxes_by(design: Design, at: Array) -> list[tuple[str, int]]:
+    """Those that writing there may belong to, by row and number. The nearest is last."""
+    rows = design.frame.boxes
+    offsets = {(name, n): box.centre - at for name in rows for n, box in enumerate(rows[name], 1)}
+    away = {box: hypot(ALONG_A_ROW * x, y) for box, (x, y) in offsets.items()}
+    is_near = any(hypot(*offset) <= NEAR_UNITS for offset in offsets.values())
+    reach = min(away.values()) + TILE_UNITS / 2 if is_near else 0  # it may lie anywhere in its tile
+    return [box for box in sorted(away, key=lambda box: -away[box]) if away[box] < reach]
+
+
+def _elsewhere(design: Design, at: Array) -> Message:
+    gaps = [*at, *(design.frame.outline[2:] - at)]
+    return DoubtMsg.INK_ELSEWHERE(side=("left", "top", "right", "bottom")[np.argmin(gaps)])
 
 
 def _engine(boxes: BoxRow, wheels: BoxRow) -> tuple[frozenset[int], list[Question]]:

@@ -53,7 +53,6 @@ class Thresholds(NamedTuple):
     odd_mark: float  # in place of that and `wrong_mark`, for one that is unlike the others
     numbers: float
     writing: float
-    wanted_writing: float  # by the boxes, where no delivery is marked
     box_hidden: float
     possible: float  # no doubt, but a likelier reading counts towards the total's range
 

@@ -6,13 +6,11 @@ import numpy as np
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.core.expected_print import clear_of_print
 from steamrollers.scanner.read.ink import BARE_INK
-from steamrollers.scanner.read.ink_check import MIN_PEN_STRENGTH
 from steamrollers.scanner.read.measure import Pen
 from steamrollers.scanner.read.numbers import NoNumber, Readings, Value, read_numbers
 from steamrollers.scanner.read.separate import DARKEST, PRINTED, Separated
 from steamrollers.templates.geometry import Rect
 
-PEN_SHARE = 0.4  # of the pen's strength, which ink from the back seldom has
 SMALL_DIGIT_AREA, MAX_ODDS = 1.2, 10  # in square units; bounded, since sums may be written in a paler pen
 TRAINED_FIELD_UNITS, FIELD_MARGIN_UNITS = (12, 6.5), 0.8
 GRAIN_PX = (2, 2)
@@ -36,7 +34,7 @@ def _inked_points(sheet: Separated, pen: Pen, field: Rect) -> Array:
     ink = cv2.blur(sheet.planes[DARKEST][window], GRAIN_PX)
     is_clear = clear_of_print(sheet.planes[PRINTED][window], reach_px=2)
     paper = np.median(ink[is_clear]) if is_clear.any() else BARE_INK
-    is_inked = is_clear & (ink > paper + PEN_SHARE * max(pen.strength, MIN_PEN_STRENGTH))
+    is_inked = is_clear & (ink > paper + pen.palest)
     return np.asarray(np.argwhere(is_inked)[:, ::-1] / PX_PER_UNIT + field[:2])
 
 

@@ -5,13 +5,12 @@ import numpy as np
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.context import Chances, thresholds
-from steamrollers.scanner.read.measure import NOISE
+from steamrollers.scanner.read.measure import MIN_PEN_STRENGTH, NOISE
 from steamrollers.scanner.read.patches import Patches, box_groups
 from steamrollers.templates.board import COUNTS
 
 WHOLE_PIECE_QUANTILE, HEAVY_PIECE = 0.75, 1.4  # sharp curves have little ink in the middle; times a whole one
 FULL_INK, FILLED_BOX = 0.7, 0.3  # of the pen's strength: in a piece, and as a mean over a box's middle
-MIN_PEN_STRENGTH = 60  # levels; a sheet with little track, or none, says too little of its pen
 # A mark is odd beyond a distance from the others, in colour and logarithms, and so many times their own.
 ODD_PIECE, ODD_MARK, ODD_MULTIPLE, COLOUR_WEIGHT = 0.45, 0.37, 4, 5.6
 USUAL, UNLIKE, HEAVIER = range(3)  # a mark against the others; one that was taken back is heavier

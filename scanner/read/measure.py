@@ -13,6 +13,8 @@ MIDDLE_SHARE = 1 / 3  # of a patch's width: the radius of what is clear of the n
 PAPER_QUANTILE, NOISE, PAPER_GRAIN = 1 / 3, 3, 30  # of a patch's pixels; bare paper's least and most levels
 STROKE_PX, PEN_LINE_PX = 8, 3  # the area of the shortest stroke; a width that only a highlighter exceeds
 NEIGHBOURS = (1, 3)  # a few marks that were taken back together resemble each other, but no more
+MIN_PEN_STRENGTH = 60  # levels; a sheet with little track, or none, says too little of its pen
+PEN_SHARE = 0.4  # of its strength, which ink from the back seldom has
 PEN_RANK = 3  # the pen is measured in the third darkest hex, so that one blot or die does not set it
 
 
@@ -43,6 +45,11 @@ class Ink(NamedTuple):
 class Pen(NamedTuple):
     strength: int  # of its ink, in the colour where that is darkest
     sharpness: int  # the part of that which lies in thin lines
+
+    @property
+    def palest(self) -> float:
+        """The least darkness that is taken for its ink."""
+        return PEN_SHARE * max(self.strength, MIN_PEN_STRENGTH)
 
 
 FAINT_PENCIL = Pen(45, 42)  # assumed if no hex has ink; with the grain for a pen, bare paper looks covered

@@ -22,7 +22,7 @@ NUMBER_PLANES, INPUT_MEANS, INPUT_SPREADS = (DARKEST, PRINTED), (BARE_INK, 0), (
 NUMBER_WIDTH_PX, NUMBER_HEIGHT_PX = 80, 40
 # Writing overflows its field. Each margin is a share of the field's height, up to so many units.
 SIDE_MARGIN, MAX_SIDE_MARGIN, TOP_MARGIN, MAX_TOP_MARGIN = 0.35, 2.4, 0.22, 1.5
-BEAM, MIN_CHANCE = 24, 1e-5  # the readings that are followed up
+BEAM, MIN_CHANCE, MIN_PATH_CHANCE = 24, 1e-5, 1e-7  # the readings that are followed up
 
 _NUMBER = re.compile(rf"{STRUCK}*([+-]?\d{{1,3}}|\d{{0,3}}-){STRUCK}*")
 
@@ -73,10 +73,12 @@ def decode(scores: Array, temperature: float) -> Readings:
     """A CTC beam search over (symbols, steps from left to right). A higher temperature is less sure."""
     paths: dict[tuple[str, str], float] = {("", ""): 1}  # by the text so far, and the latest symbol
     for step in softmax(scores.T / temperature).tolist():
-        likely = [pair for pair in zip(SYMBOLS, step, strict=True) if pair[1] > MIN_CHANCE]
+        likely = sorted(zip(step, SYMBOLS, strict=True), reverse=True)
         longer = defaultdict[tuple[str, str], float](float)
         for (text, latest), chance in nlargest(BEAM, paths.items(), key=lambda path: path[1]):
-            for symbol, own in likely:
+            for own, symbol in likely:
+                if own < MIN_CHANCE or chance * own < MIN_PATH_CHANCE:
+                    break
                 longer[text if symbol == latest else text + symbol, symbol] += chance * own
         paths = longer
     readings, whole = defaultdict[Value, float](float), sum(paths.values())

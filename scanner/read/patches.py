@@ -81,7 +81,7 @@ def _tiles(frame: Frame, layout: MapLayout, is_learnt: bool) -> tuple[Rect, ...]
 
     A learnt pad has fields that we know nothing of, so only the paper close to its boxes is tiled.
     """
-    whole, rows = Rect(0, 0, frame.width, frame.height), [row for row in markable(frame).values() if row]
+    whole, rows = frame.outline, [row for row in markable(frame).values() if row]
     fields = [frame.name.grown(NAME_SPILL_UNITS * bool(frame.name.width)), frame.notes]
     fields += [code.grown(-SPILL_UNITS) for code in (frame.code, *(marker.rect for marker in frame.markers))]
     if is_learnt:  # without the print, a mark in its box looks like any other writing

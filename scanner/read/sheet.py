@@ -15,13 +15,13 @@ from steamrollers.scanner.read.patches import Patches
 from steamrollers.scanner.read.questions import Question, Rivals, as_doubts
 from steamrollers.scanner.read.separate import Separated
 from steamrollers.scanner.read.view import View
-from steamrollers.scanner.read.witness import with_sums
+from steamrollers.scanner.read.witness import MOST_IN, with_sums
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Count, WholeSheet
 from steamrollers.scorer.ranges import sorted_by_impact
 from steamrollers.scorer.score import find_links, score
 from steamrollers.scorer.sheet import Failure, Outcome, Sheet
-from steamrollers.scorer.written import legible
+from steamrollers.scorer.written import TOTAL, legible
 
 MAX_HIDDEN_SHARE = 0.3
 MIN_HEX_RADIUS_PX = 18
@@ -33,7 +33,9 @@ def read_marks(separated: Separated, view: View) -> Outcome:
     hexes = read_hexes(design, likely.hexes, view.unseen_hexes, odd_pieces)
     if len(hexes.hidden) > MAX_HIDDEN_SHARE * len(blank.map.region_of):
         return Failure(PhotoMsg.MOSTLY_HIDDEN)
-    boxes = read_boxes(design, likely.boxes, view.unseen_boxes, odd_marks, partial(read_numbers, separated))
+    margin = [at for at, darkness in view.in_the_margin if darkness > patches.pen.palest]
+    numbers_in = partial(read_numbers, separated)
+    boxes = read_boxes(design, likely.boxes, view.unseen_boxes, odd_marks, margin, numbers_in)
     sheet = Sheet(blank.map, blank.barriers | hexes.inked, hexes.tracks, boxes.engine)
     for name, count in boxes.counts.items():
         sheet = sheet.with_count(name, count)
@@ -61,9 +63,13 @@ def _questions_on_hexes(sheet: Sheet, hexes: HexReading) -> Iterator[Question]:
 
 
 def _questions_on_the_whole(sheet: Sheet, view: View, runners_up: Rivals) -> Iterator[Question]:
-    if sheet.deliveries and not find_links(sheet) and legible(sheet).get("links") is None:
-        rivals = {Count("deliveries"): [sheet.deliveries], **runners_up}
-        yield Question(Count("deliveries"), DoubtKind.UNLINKED, DoubtMsg.UNLINKED, rivals)
+    count, links, written = Count("deliveries"), find_links(sheet), legible(sheet)
+    is_asked = any(count in doubt.places for doubt in sheet.doubts)
+    if sheet.deliveries and not links and "links" not in written:
+        yield Question(count, DoubtKind.UNLINKED, DoubtMsg.UNLINKED, {count: [sheet.deliveries], **runners_up})
+    elif links and not (sheet.deliveries or is_asked or written.keys() & {"deliveries", TOTAL}):
+        # Few games end so. They may have been kept anywhere, even on other paper.
+        yield Question(count, DoubtKind.UNLINKED, DoubtMsg.NO_DELIVERIES, {count: [0, MOST_IN[count]]})
     if view.hex_radius_px < MIN_HEX_RADIUS_PX:
         yield Question(WholeSheet(), DoubtKind.TINY, DoubtMsg.TINY, runners_up)
     elif view.is_blurred:

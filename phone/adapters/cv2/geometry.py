@@ -55,6 +55,11 @@ def boundingRect(mask: Array) -> tuple[int, int, int, int]:
     return box.x, box.y, box.width, box.height
 
 
+def connectedComponents(mask: Array) -> tuple[int, Array]:
+    labels = call("connectedComponents", mask, RESULT)
+    return int(labels.max()) + 1, labels
+
+
 def HoughLines(image: Array, rho: float, theta: float, least_votes: int) -> Array | None:
     return _or_none(call("HoughLines", image, RESULT, rho, theta, least_votes).reshape(-1, 1, 2))
 

@@ -49,13 +49,13 @@ def read_boxes(
         name: CountReading(name, rows[name], not design.is_learnt, numbers.get(name))
         for name in filter(places.get, COUNTS)
     }
-    writing = [(at, _boxes_by(design, at)) for at in (*in_the_margin, *_writing(design, chances))]
+    writing = [(at, _boxes_by(design, at)) for at in _writing(design, chances)]
     written_by = {name: box for _, boxes in writing for name, box in boxes}
     if "engine" in written_by:
         questions.append(Question(Engine(), DoubtKind.UNEXPLAINED, DoubtMsg.INK_BY_ENGINE))
     for name, reading in readings.items():
         questions += reading.questions(written_by.get(name))
-    for at in [at for at, boxes in writing if not boxes][-1:]:  # it may be any count
+    for at in [*in_the_margin, *(at for at, boxes in writing if not boxes)][-1:]:  # it may be any count
         why, unmarked = _elsewhere(design, at), [name for name, own in readings.items() if not own.count]
         questions += [readings[name].on_writing(why) for name in unmarked or readings if name not in written_by]
     runners_up |= {Count(name): others for name, reading in readings.items() if (others := reading.runners_up)}

@@ -33,7 +33,7 @@ def ink_in_the_margin(grey: Pyramid, warp: Warp, frame: Rect) -> Iterator[tuple[
             by_the_frame = canvas.to_pixels(at.clip(*clear.corners[::2])).tolist()
             papers = np.median(light[window]), np.median(cv2.getRectSubPix(light, PAPER_PX, by_the_frame))
             if min(papers) > SAME_PAPER * max(papers):  # else it lies beyond an edge that was too soft to show
-                yield at, min(np.sort(ink[window], None)[-2 * STROKE_PX], ink[window].mean() / INKED_SHARE)
+                yield at, min(np.sort(ink[window], None)[-STROKE_PX], ink[window].mean() / INKED_SHARE)
 
 
 def _islands(is_edge: Array) -> Array:

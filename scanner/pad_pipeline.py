@@ -85,7 +85,7 @@ def _reading(rgb: Pyramid, grey: Pyramid, claim: _Claim, keeps_pictures: bool, s
     divided = remove_print(flat, pad)
     separated = separate(plain := divided.plain, design)
     steps.separated(flat, separated)
-    view = pad_view_of(grey, flat, separated, warp, pad, located.mismatched - differing.hexes)
+    view = pad_view_of(grey.image, flat, separated, warp, pad, located.mismatched - differing.hexes)
     outcome = read_marks(separated, view)
     if isinstance(outcome, Sheet):
         doubted = {place for doubt in outcome.doubts for place in doubt.places}

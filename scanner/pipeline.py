@@ -16,6 +16,7 @@ from steamrollers.scanner.decode.negative import has_a_negative_page, is_dark
 from steamrollers.scanner.decode.picture import Picture
 from steamrollers.scanner.locate.align import align
 from steamrollers.scanner.locate.anchors import Detection, reading_order
+from steamrollers.scanner.locate.margin import ink_in_the_margin
 from steamrollers.scanner.locate.markers import Located, blank_page_failure, find_sheets, is_credible, locate
 from steamrollers.scanner.locate.qr import unknown_format_sheets
 from steamrollers.scanner.previews import Steps, flat_jpeg, snapshot_jpeg
@@ -144,7 +145,8 @@ class Scanner:
         log.info("separated the ink")
         self.steps.separated(flat, separated)
 
-        outcome = _with_ticket(read_marks(separated, view_of(grey, warp, design)), located)
+        view, margin = view_of(grey.image, warp, design), ink_in_the_margin(grey, warp, design.frame.outline)
+        outcome = _with_ticket(read_marks(separated, view, margin), located)
         log.info("read %s", _summary(outcome))
         return _Attempt(detection, warp, outcome, design)
 

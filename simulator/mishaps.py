@@ -175,8 +175,8 @@ def count_in_the_margin(play: Play) -> None:
     count, rng = int(play.rng.integers(2, 13)), play.rng
     play.sheet = replace(play.sheet, penalty=0, bonus=count)
     play.fill_in(replace(play.sheet, bonus=0))
-    at = rng.uniform([-10, 10], [-6, play.hand.frame.height - 10])
-    space, is_tally = Rect(*at, 0, 0).grown(rng.uniform(2.2, 3.6)), count <= 5 and rng.random() < 0.5
+    x, y = rng.uniform([-10, 10], [-6, play.hand.frame.height - 10])
+    space, is_tally = Rect(x, y, 0, 0).grown(rng.uniform(2.2, 3.6)), count <= 5 and rng.random() < 0.5
     play.write(play.hand.tally(count, space) if is_tally else play.hand.number(count, space))
 
 

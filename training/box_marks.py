@@ -168,7 +168,7 @@ class BoxMarks:
     def _put(self, strokes: list[Array], boxes: list[Rect], content: int, pen: Pen) -> None:
         self._strokes.setdefault(pen, []).extend(strokes)
         for box in boxes:
-            self._rows[box][columns.CONTENT] = np.arange(len(columns.CONTENTS)) == content
+            self._rows[box][columns.CONTENT] = np.arange(columns.CONTENT.stop) == content
 
     def _take_back(self, kind: str, boxes: list[Rect]) -> None:
         """In some way that shows over that kind of mark."""
@@ -187,7 +187,7 @@ class BoxMarks:
             self._strokes.setdefault(pen, []).extend(self.hand.taken_back(way, run))
         for box in boxes:
             if way == "scribble":
-                self._rows[box][columns.CONTENT] = np.arange(len(columns.CONTENTS)) == columns.SCRIBBLE
+                self._rows[box][columns.CONTENT] = np.arange(columns.CONTENT.stop) == columns.SCRIBBLE
             self._rows[box][columns.TAKEN_BACK] = 1
 
     def _writing(self) -> list[Array]:

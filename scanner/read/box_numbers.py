@@ -1,15 +1,13 @@
 """Tell numbers in a row of boxes from marks, and read them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from steamrollers.scanner.read.context import thresholds
 from steamrollers.scanner.read.counts import BoxRow, Numbers
-from steamrollers.scanner.read.numbers import NoNumber, Readings, likeliest
-from steamrollers.templates.geometry import Rect
-
-NumberReader = Callable[[Sequence[Rect]], list[Readings]]
+from steamrollers.scanner.read.numbers import NoNumber, Readings, likeliest, read_numbers
+from steamrollers.scanner.read.separate import Separated
 
 MAX_NUMBERS = 24  # in a row; more marks than that are a point each
 MARKS_COMPARED = 3  # of the player's others, to see whether they ring their boxes
@@ -17,17 +15,17 @@ PLAIN = 0.9  # the chance, by either network, at which they count as numbers and
 MARK_AMONG_NUMBERS = 0.05  # prior odds, against a digit
 
 
-def numbers_in_boxes(rows: Mapping[str, BoxRow], read: NumberReader) -> dict[str, Numbers]:
+def numbers_in_boxes(sheet: Separated, rows: Mapping[str, BoxRow]) -> dict[str, Numbers]:
     """For each count that may be kept in numbers, those of its marked boxes."""
     found: dict[str, Numbers] = {}
     for name, row in rows.items():
         is_lone, may_hold_numbers = len(row.marks) == 1, (row.numbered > thresholds().possible).any()
         if not (is_lone or (may_hold_numbers and len(row.marks) <= MAX_NUMBERS)):
             continue
-        readings = read(row.marks)
+        readings = read_numbers(sheet, row.marks)
         if is_lone and likeliest(readings[0]) == 0:  # a nought, unless that is how this player marks
             others = [box for other in rows.values() if other is not row for box in other.marks]
-            rings = [likeliest(each) == 0 for each in read(others[:MARKS_COMPARED])]
+            rings = [likeliest(each) == 0 for each in read_numbers(sheet, others[:MARKS_COMPARED])]
             found |= {} if 2 * sum(rings) > len(rings) else {name: Numbers([0], are_plain=True)}
         elif _may_be_numbers(row, readings):
             are_legible = all(1 - sum(each.get(no, 0) for no in NoNumber) > PLAIN for each in readings)

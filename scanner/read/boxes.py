@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from steamrollers.i18n import Message
 from steamrollers.messages import DoubtMsg
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.box_numbers import NumberReader, numbers_in_boxes
+from steamrollers.scanner.read.box_numbers import numbers_in_boxes
 from steamrollers.scanner.read.context import thresholds
 from steamrollers.scanner.read.counts import BoxRow, CountReading
-from steamrollers.scanner.read.patches import TILE_UNITS, all_box_places, box_places
+from steamrollers.scanner.read.patches import TILE_UNITS, all_box_places, box_groups, markable
 from steamrollers.scanner.read.questions import Question, Rivals
+from steamrollers.scanner.read.separate import Separated
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Count, Engine, Mark, Place
 from steamrollers.templates.board import COUNTS
@@ -31,20 +31,15 @@ class BoxReading(NamedTuple):
     runners_up: Rivals  # also of the places that are not in question
 
 
-def read_boxes(
-    design: Design, chances: Array, unseen: Array, odd: Array, in_the_margin: list[Array], read: NumberReader
-) -> BoxReading:
-    """`unseen` boxes lie outside the picture or could not be located. `odd` ones are unlike the rest."""
-    places, rows, start = box_places(design), {}, 0
-    for name, boxes in places.items():
-        own, start = slice(start, start + len(boxes)), start + len(boxes)
-        if name != "tiles":
-            rows[name] = BoxRow.of(boxes, chances[own], unseen[own], odd[own])
-
+def read_boxes(sheet: Separated, chances: Array, unseen: Array, odd: Array, notes: list[Array]) -> BoxReading:
+    """`unseen` boxes are out of view, `odd` ones are unlike the rest, and `notes` lie in the margin."""
+    design, places = sheet.design, markable(sheet.design.frame)
+    own = {name: np.flatnonzero(box_groups(design) == name) for name in places}
+    rows = {name: BoxRow.of(places[name], chances[n], unseen[n], odd[n]) for name, n in own.items()}
     engine, questions = _engine(rows["engine"], rows["wheels"])
     faint = np.flatnonzero(rows["engine"].risks > thresholds().possible) + 1
     runners_up: dict[Place, Sequence[Mark]] = {Engine(die): [die not in engine] for die in faint.tolist()}
-    numbers = numbers_in_boxes({name: rows[name] for name in COUNTS}, read)
+    numbers = numbers_in_boxes(sheet, {name: rows[name] for name in COUNTS})
     readings = {
         name: CountReading(name, rows[name], not design.is_learnt, numbers.get(name))
         for name in filter(places.get, COUNTS)
@@ -55,9 +50,11 @@ def read_boxes(
         questions.append(Question(Engine(), DoubtKind.UNEXPLAINED, DoubtMsg.INK_BY_ENGINE))
     for name, reading in readings.items():
         questions += reading.questions(written_by.get(name))
-    for at in [*in_the_margin, *(at for at, boxes in writing if not boxes)][-1:]:  # it may be any count
-        why, unmarked = _elsewhere(design, at), [name for name, own in readings.items() if not own.count]
-        questions += [readings[name].on_writing(why) for name in unmarked or readings if name not in written_by]
+    if far := [*notes, *(at for at, boxes in writing if not boxes)]:  # it may be any count
+        gaps = [*far[-1], *(design.frame.outline[2:] - far[-1])]
+        why = DoubtMsg.INK_ELSEWHERE(side=("left", "top", "right", "bottom")[np.argmin(gaps)])
+        suspects = [name for name, reading in readings.items() if not reading.count] or readings
+        questions += [readings[name].on_writing(why) for name in suspects if name not in written_by]
     runners_up |= {Count(name): others for name, reading in readings.items() if (others := reading.runners_up)}
     counts = {name: reading.count for name, reading in readings.items()}
     missing = [place for place in (Engine(), Count("deliveries")) if not places[str(place)]]
@@ -81,11 +78,6 @@ def _boxes_by(design: Design, at: Array) -> list[tuple[str, int]]:
     is_near = any(hypot(*offset) <= NEAR_UNITS for offset in offsets.values())
     reach = min(away.values()) + TILE_UNITS / 2 if is_near else 0  # it may lie anywhere in its tile
     return [box for box in sorted(away, key=lambda box: -away[box]) if away[box] < reach]
-
-
-def _elsewhere(design: Design, at: Array) -> Message:
-    gaps = [*at, *(design.frame.outline[2:] - at)]
-    return DoubtMsg.INK_ELSEWHERE(side=("left", "top", "right", "bottom")[np.argmin(gaps)])
 
 
 def _engine(boxes: BoxRow, wheels: BoxRow) -> tuple[frozenset[int], list[Question]]:

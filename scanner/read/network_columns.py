@@ -18,7 +18,6 @@ SCRIBBLED, DOUBLED, HEX_HIDDEN, STRAY, SKETCHED, HEX_DEBRIS = range(16, 22)
 HEX_OUTPUTS = 34
 
 # A box, or a tile of the paper between the boxes: what is in it (a softmax), questions, and how it looks.
-CONTENTS = ("empty", "stroke", "scribble", "number")
 CONTENT, BOX_LOOK, SHAPE = slice(0, 4), slice(8, 12), slice(12, 17)
 EMPTY, STROKE, SCRIBBLE, NUMBER = range(4)  # a hex's first choice is EMPTY too
 TAKEN_BACK, BOX_HIDDEN, WRITING, BOX_DEBRIS = range(4, 8)

@@ -10,7 +10,7 @@ import numpy as np
 from steamrollers.scanner.core.canvas import PX_PER_UNIT, Array, Canvas
 from steamrollers.scanner.core.expected_print import MAX_BLUR_UNITS, sharpness
 from steamrollers.scanner.core.pad_print import blank_image
-from steamrollers.scanner.core.warp import Pyramid, Warp
+from steamrollers.scanner.core.warp import Warp
 from steamrollers.scanner.read.ink import BARE_INK
 from steamrollers.scanner.read.patches import markable
 from steamrollers.scanner.read.separate import DARKEST, Separated
@@ -30,7 +30,7 @@ _NEAR_INK = np.ones((7, 7), np.uint8)
 
 
 def pad_view_of(
-    grey: Pyramid, flat: Array, sheet: Separated, warp: Warp, pad: LearntPad, mismatched: Collection[Hex]
+    grey: Array, flat: Array, sheet: Separated, warp: Warp, pad: LearntPad, mismatched: Collection[Hex]
 ) -> View:
     """`mismatched` landmarks may be covered or written on."""
     design, view = pad.design, view_of(grey, warp, pad.design)

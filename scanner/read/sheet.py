@@ -1,16 +1,15 @@
 """From one separated sheet to its marks and doubts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 
 from steamrollers.messages import DoubtMsg, PhotoMsg
+from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read.boxes import read_boxes
 from steamrollers.scanner.read.context import chances
 from steamrollers.scanner.read.fields import read_fields
 from steamrollers.scanner.read.hexes import HexReading, read_hexes
 from steamrollers.scanner.read.ink_check import check_ink
-from steamrollers.scanner.read.numbers import read_numbers
 from steamrollers.scanner.read.patches import Patches
 from steamrollers.scanner.read.questions import Question, Rivals, as_doubts
 from steamrollers.scanner.read.separate import Separated
@@ -27,15 +26,15 @@ MAX_HIDDEN_SHARE = 0.3
 MIN_HEX_RADIUS_PX = 18
 
 
-def read_marks(separated: Separated, view: View) -> Outcome:
+def read_marks(separated: Separated, view: View, margin: Iterable[tuple[Array, float]] = ()) -> Outcome:
+    """`margin` gives the place and darkness of any ink outside the canvas."""
     design, blank, patches = separated.design, separated.design.blank, Patches.of(separated)
     likely, odd_pieces, odd_marks = check_ink(chances(patches), patches)
     hexes = read_hexes(design, likely.hexes, view.unseen_hexes, odd_pieces)
     if len(hexes.hidden) > MAX_HIDDEN_SHARE * len(blank.map.region_of):
         return Failure(PhotoMsg.MOSTLY_HIDDEN)
-    margin = [at for at, darkness in view.in_the_margin if darkness > patches.pen.palest]
-    numbers_in = partial(read_numbers, separated)
-    boxes = read_boxes(design, likely.boxes, view.unseen_boxes, odd_marks, margin, numbers_in)
+    notes = [at for at, darkness in margin if darkness > patches.pen.palest]
+    boxes = read_boxes(separated, likely.boxes, view.unseen_boxes, odd_marks, notes)
     sheet = Sheet(blank.map, blank.barriers | hexes.inked, hexes.tracks, boxes.engine)
     for name, count in boxes.counts.items():
         sheet = sheet.with_count(name, count)
@@ -43,8 +42,7 @@ def read_marks(separated: Separated, view: View) -> Outcome:
     questions = [*_questions_on_hexes(sheet, hexes), *boxes.questions]
     sheet = replace(sheet, doubts=tuple(as_doubts(questions, radius)))
     if design.frame.sums:
-        fields = read_fields(separated, patches.pen, view.unseen_sums)
-        sheet = with_sums(sheet, fields, runners_up)
+        sheet = with_sums(sheet, read_fields(separated, patches.pen, view.unseen_sums), runners_up)
     on_the_whole = as_doubts(list(_questions_on_the_whole(sheet, view, runners_up)), radius)
     return replace(sheet, doubts=sorted_by_impact(sheet.with_doubts(*on_the_whole)))
 

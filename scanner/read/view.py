@@ -6,8 +6,7 @@ import numpy as np
 
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.core.expected_print import is_blurred
-from steamrollers.scanner.core.warp import Pyramid, Warp
-from steamrollers.scanner.read.margin import ink_in_the_margin
+from steamrollers.scanner.core.warp import Warp
 from steamrollers.scanner.read.patches import markable_centres
 from steamrollers.templates.design import Design
 from steamrollers.templates.hexes import Point
@@ -27,20 +26,16 @@ class View:
     unseen_sums: Array  # in the order of the frame's fields
     hex_radius_px: float
     is_blurred: bool
-    in_the_margin: list[tuple[Array, float]]
 
 
-def view_of(photo: Pyramid, warp: Warp, design: Design) -> View:
-    grey, layout, fields = photo.image, design.layout, [field.centre for field in design.frame.sums.values()]
+def view_of(grey: Array, warp: Warp, design: Design) -> View:
+    layout, fields = design.layout, [field.centre for field in design.frame.sums.values()]
     return View(
         _unseen(grey, warp, list(layout.centres.values()), HEX_MIDDLE_RADII * layout.radius),
         _unseen(grey, warp, markable_centres(design.frame), BOX_MIDDLE_UNITS),
         _unseen(grey, warp, fields, BOX_MIDDLE_UNITS, FIELD_LOCATED_UNITS),
         warp.px_per_unit * layout.radius,
         is_blurred(grey, warp, design.frame),
-        []
-        if design.is_learnt
-        else [*ink_in_the_margin(photo, warp, design.frame.outline)],  # a pad is known whole
     )
 
 

@@ -132,14 +132,59 @@ def test_a_number_at_the_end_of_the_cards_row_is_one_doubt_of_that_row(desk, mar
 
 
 @pytest.mark.parametrize(
-    "at", [(-3, 70), (129, 100), (40, -3.5), (112, 95)], ids=["left", "right", "top", "rules"]
+    ("at", "side"),
+    [
+        ((-3, 70), "left"),
+        ((129, 100), "right"),
+        ((40, -3.5), "top"),
+        ((112, 95), "right"),
+        ((-9, 70), "left"),
+        ((-13, 160), "left"),
+    ],
 )
-def test_a_count_in_a_margin_or_over_print_is_a_doubt_of_the_counts_with_no_marks(desk, at):
+def test_a_count_in_a_margin_or_over_print_is_a_doubt_of_the_counts_with_no_marks(desk, at, side):
     written = fit_to_rect(glyph("8", desk.rng), Rect(*at, 3, 4.5))
     sheet = desk.write(replace(SHEET, bonus=0, penalty=0), written).read()
     (doubt,) = sheet.doubts
     assert (doubt.message.code, doubt.where, doubt.also) == (DoubtMsg.INK_ELSEWHERE.code, "bonus", ("penalty",))
+    assert f"the sheet's {side} edge" in str(doubt.message)
     assert total_range(sheet).highest >= score(sheet).total + 8
+
+
+@pytest.mark.parametrize("at", [(60, -10), (134, 40), (60, 205)], ids=["top", "right", "bottom"])
+def test_a_tally_in_any_margin_of_a_whole_page_is_a_doubt(desk, at):
+    desk.paper = Paper(Blank(CLASSIC), desk.rng, per_page=1)
+    sheet = desk.write(more=desk.hand.tally(4, Rect(*at, 5, 5))).read()
+    assert marks(sheet) == SHEET
+    assert {doubt.message.code for doubt in sheet.doubts} == {DoubtMsg.INK_ELSEWHERE.code}
+
+
+def test_a_thumb_a_crease_and_a_pen_at_rest_in_the_margin_are_no_writing(desk):
+    desk.write(more=[np.array([[-8, 30], [-8.3, 30.4]])])
+    desk.paper.place("thumb", (-14, 80))
+    desk.paper.crease((-12, 120), (-3, 121))
+    assert desk.read() == SHEET
+
+
+def test_what_is_written_on_the_paper_beside_a_sheet_is_not_in_its_margin(desk):
+    desk.paper.cover(np.array(Rect(-16, -6, 11, 212).corners), np.full(3, 205), shadow=False)
+    assert desk.write(more=fit_to_rect(glyph("8", desk.rng), Rect(-12, 70, 3, 4.5))).read() == SHEET
+
+
+def test_links_with_no_delivery_are_a_doubt_since_the_points_may_be_kept_anywhere(desk):
+    sheet = desk.write(replace(SHEET, deliveries=0)).read()
+    (doubt,) = sheet.doubts
+    assert (doubt.where, doubt.message.code) == ("deliveries", DoubtMsg.NO_DELIVERIES.code)
+    assert total_range(sheet).highest >= score(SHEET).total
+
+
+@pytest.mark.parametrize("sums", [{"deliveries": 0}, {"total": 9}], ids=["nought", "total"])
+def test_the_sums_can_say_that_nothing_was_delivered(desk, sums):
+    assert not desk.write(replace(SHEET, deliveries=0), desk.hand.add_up(sums)).read().doubts
+
+
+def test_no_delivery_is_no_doubt_without_a_link(desk):
+    assert not desk.write(replace(SHEET, deliveries=0, tracks=dict([*SHEET.tracks.items()][:1]))).read().doubts
 
 
 def test_writing_by_another_row_may_be_the_deliveries_if_none_is_marked(desk):
@@ -260,10 +305,8 @@ def test_deliveries_without_a_link(desk):
     assert "no track links" in doubts(desk.write(replace(SHEET, tracks={})).read())["deliveries"]
 
 
-def test_scribbles_in_the_fields_for_writing_or_off_the_sheet_change_nothing(desk):
-    scribbles = [
-        s for space in (NAME, NOTES, Rect(-14, 20, 9, 30)) for s in fit_to_rect(scribble(desk.rng), space)
-    ]
+def test_scribbles_in_the_fields_for_writing_change_nothing(desk):
+    scribbles = [stroke for space in (NAME, NOTES) for stroke in fit_to_rect(scribble(desk.rng), space)]
     assert desk.write(more=scribbles).read() == SHEET
 
 

@@ -21,6 +21,7 @@ def drawn_through(path, points):
     rng = np.random.default_rng(0)
     paper, hand = Paper(Blank(CLASSIC), rng), Hand(CLASSIC, rng)
     strokes = [s for at, piece in ELSEWHERE.items() for s in hand.track(Hex.parse(at), Piece.parse(piece))]
+    strokes += hand.boxes("cross", hand.frame.boxes["deliveries"][:4])
     paper.write([*strokes, hand.layout.centre(AT) + np.array(points) * hand.layout.radius], PENS["blue"])
     return save(paper.image, path)
 

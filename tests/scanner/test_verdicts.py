@@ -11,12 +11,16 @@ from simulator.paper import PENS
 from steamrollers.messages import DoubtMsg
 from steamrollers.render.breakdown import describe_doubts
 from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read.boxes import read_boxes
 from steamrollers.scanner.read.context import as_chances, thresholds
 from steamrollers.scanner.read.ink_check import USUAL
-from steamrollers.scanner.read.patches import box_places
+from steamrollers.scanner.read.patches import box_groups, box_places
+from steamrollers.scanner.read.separate import Separated
 from steamrollers.scanner.read.view import view_of
+from steamrollers.scorer.places import Engine
 from steamrollers.scorer.ranges import total_range
 from steamrollers.scorer.sheet import Sheet, load_sheet
+from steamrollers.templates.format1 import Format1
 from steamrollers.templates.format2 import Format2
 from steamrollers.templates.hexes import Edge, Hex, Piece
 from tests.helpers import CLASSIC, PHOTO_22, RULES_22, marks
@@ -339,6 +343,18 @@ def test_writing_by_the_ends_of_two_rows_is_a_doubt_of_both(networks):
 def test_writing_by_an_unmarked_row_may_be_any_count(networks):
     networks.boxes["tiles"][-1, columns.WRITING] = SURE
     assert total_range(networks.read()) == (22, 22 + len(networks.boxes["bonus"]))
+
+
+def test_a_wheel_whose_mark_seems_taken_back_makes_its_empty_box_unclear():
+    design = Format1(SHEET.blank)
+    groups = box_groups(design)
+    chances = np.zeros((len(groups), columns.BOX_LOOK.start))
+    chances[:, columns.EMPTY] = 1
+    chances[np.flatnonzero(groups == "wheels")[2], : columns.BOX_HIDDEN] = 0, 0, 1, 0, 1
+    nothing = np.zeros(len(groups), bool)
+    read = read_boxes(Separated(design, ()), chances, nothing, nothing, [])
+    assert not read.engine
+    assert [(question.place, question.kind) for question in read.questions] == [(Engine(3), "unclear")]
 
 
 def test_an_unclear_engine_box(networks):

@@ -222,7 +222,7 @@ class DoubtMsg:
     HEX_UNCLEAR_ANY = _("The track here is unclear. It was read as {read:mark}.")
     INK_BY_BOX = _("There is ink near box {box} that marks no box. The count was read as {read}.")
     INK_BY_ENGINE = _("There is ink by the engine that marks none of its boxes. Only the boxes were counted.")
-    INK_ELSEWHERE = _("There is writing away from the boxes, towards the sheet's {side:term} edge. It was not counted. Enter any points.")
+    INK_ELSEWHERE = _("There is writing away from the boxes, near the {side:term} edge. Check whether it holds points that are not yet counted.")
     NO_DELIVERIES = _("Track links cities, but no delivery is marked. Enter the points if you kept them elsewhere.")
     NUMBERS_IN_BOXES = _("These boxes seem to hold numbers, but each box counts as one point. The count was read as {read}.")
     NUMBERS_READ = _("These boxes seem to hold numbers: {numbers:list}. The count was read as {read}.")

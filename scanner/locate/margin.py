@@ -10,34 +10,37 @@ from steamrollers.scanner.core.canvas import Array, Canvas
 from steamrollers.scanner.core.warp import Pyramid, Warp, rectify
 from steamrollers.templates.geometry import Rect
 
-MARGIN_UNITS, MARGIN_PX_PER_UNIT = 18, 3  # a little over the widest margin that we print
+MARGIN_UNITS, MARGIN_PX_PER_UNIT = 24, 3  # a little over the widest margin that we print
 CLEAR_UNITS, TILED_UNITS = 2, 3  # from the frame: where its print ends, and what the box network answers for
-SAME_PAPER, PAPER_PX = 0.9, (9, 9)  # as a share of its brightness; the patch in which that is measured
-MIN_CONTRAST = 16  # levels, of a line or of the paper's edge
-MIN_FIGURE_PX, STROKE_PX = 4.5, 8  # the end of a crease is narrower; the area of the shortest stroke
-INKED_SHARE = 1 / 3  # of a figure's patch; grain and crumbs cover less, and count as so much paler
-LINE_GAIN = 1.3  # a thin line measures paler here than on the canvas, which is finer and in colour
-_LINE, _GAP = np.ones((5, 5), np.uint8), np.ones((7, 7), np.uint8)  # a pen's width, and a tally's spacing
+MIN_CONTRAST, GRAIN_MULTIPLE = 14, 1.5  # of a line or the paper's edge: in levels, and against the grain
+PLAIN_MULTIPLE = 2  # of that; specks of noise in a shadow are barely over it
+LINE_UNITS, MAX_ONE_UNITS = 1.5, 8  # a figure no wider than the first is a 1; if longer, a crease or a hair
+STROKE_PX, INKED_SHARE = 8, 1 / 3  # a figure's least area, and its share of its patch; crumbs cover less
+LINE_GAIN = 1.2  # a thin line measures paler here than on the canvas, which is finer and in colour
+_LINE, _GAP = np.ones((5, 5), np.uint8), np.ones((13, 13), np.uint8)  # a pen's width, and a tally's spacing
 
 
 def ink_in_the_margin(grey: Pyramid, warp: Warp, frame: Rect) -> Iterator[tuple[Array, float]]:
     """The place and darkness of each figure. Paper surrounds it, unlike a thumb, the table or another sheet."""
-    canvas, clear = Canvas(frame.grown(MARGIN_UNITS), MARGIN_PX_PER_UNIT), frame.grown(CLEAR_UNITS)
+    canvas, tiled = Canvas(frame.grown(MARGIN_UNITS), MARGIN_PX_PER_UNIT), frame.grown(TILED_UNITS)
     flat = cv2.blur(rectify(grey, replace(warp, area=canvas.area), MARGIN_PX_PER_UNIT), (2, 2))
     light = cv2.dilate(flat, _LINE)
     edges, ink = (cv2.bitwise_not(cv2.divide(flat, to, scale=255)) for to in (light, cv2.erode(light, _LINE)))
-    edges[canvas.window(clear)] = 0
-    ink *= _islands(edges > MIN_CONTRAST)
-    figures = cv2.morphologyEx((ink > MIN_CONTRAST).view(np.uint8), cv2.MORPH_CLOSE, _GAP)
+    inside = canvas.window(frame.grown(CLEAR_UNITS))
+    contrast = max(MIN_CONTRAST, GRAIN_MULTIPLE * float(np.median(edges[inside][::5, ::5])))
+    edges[inside] = 0
+    ink *= _islands(edges > contrast)
+    figures = cv2.morphologyEx((ink > contrast).view(np.uint8), cv2.MORPH_CLOSE, _GAP)
     for outline in cv2.findContours(figures, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        (centre, sides, _), (x, y, width, height) = cv2.minAreaRect(outline), cv2.boundingRect(outline)
-        at, window = canvas.to_units(centre), np.s_[y : y + height, x : x + width]
-        if min(sides) > MIN_FIGURE_PX and not frame.grown(TILED_UNITS).holds(at):
-            by_the_frame = canvas.to_pixels(at.clip(clear[:2], np.add(clear[:2], clear[2:]))).tolist()
-            papers = np.median(light[window]), np.median(cv2.getRectSubPix(light, PAPER_PX, by_the_frame))
-            if min(papers) > SAME_PAPER * max(papers):  # else it lies beyond an edge that was too soft to show
-                levels = np.sort(ink[window], None)
-                yield at, LINE_GAIN * min(levels[-STROKE_PX], levels.mean() / INKED_SHARE)
+        x, y, width, height = cv2.boundingRect(outline)
+        levels = np.sort(ink[y : y + height, x : x + width], None)
+        if (levels > PLAIN_MULTIPLE * contrast).sum() < STROKE_PX:
+            continue
+        points = canvas.to_units(outline[:, 0])
+        centre, sides, _ = cv2.minAreaRect(points.astype(np.float32))
+        is_a_one = LINE_UNITS < max(sides) < MAX_ONE_UNITS and not any(map(tiled.holds, points))
+        if is_a_one or (min(sides) > LINE_UNITS and not tiled.holds(centre)):
+            yield np.array(centre), LINE_GAIN * min(levels[-STROKE_PX], levels.mean() / INKED_SHARE)
 
 
 def _islands(is_edge: Array) -> Array:

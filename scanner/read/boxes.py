@@ -50,11 +50,10 @@ def read_boxes(sheet: Separated, chances: Array, unseen: Array, odd: Array, note
         questions.append(Question(Engine(), DoubtKind.UNEXPLAINED, DoubtMsg.INK_BY_ENGINE))
     for name, reading in readings.items():
         questions += reading.questions(written_by.get(name))
-    if far := [*notes, *(at for at, boxes in writing if not boxes)]:  # it may be any count
+    if far := [*(at for at, boxes in writing if not boxes), *notes]:  # it may be any count, or add to one
         gaps = [*far[-1], *(design.frame.outline[2:] - far[-1])]
         why = DoubtMsg.INK_ELSEWHERE(side=("left", "top", "right", "bottom")[np.argmin(gaps)])
-        suspects = [name for name, reading in readings.items() if not reading.count] or readings
-        questions += [readings[name].on_writing(why) for name in suspects if name not in written_by]
+        questions += [reading.on_writing(why) for name, reading in readings.items() if name not in written_by]
     runners_up |= {Count(name): others for name, reading in readings.items() if (others := reading.runners_up)}
     counts = {name: reading.count for name, reading in readings.items()}
     missing = [place for place in (Engine(), Count("deliveries")) if not places[str(place)]]

@@ -11,7 +11,7 @@ from steamrollers.messages import DoubtMsg
 from steamrollers.scorer.ranges import total_range
 from steamrollers.scorer.score import find_links, score
 from steamrollers.scorer.sheet import Failure
-from steamrollers.templates.board import Blank
+from steamrollers.templates.board import COUNTS, Blank
 from steamrollers.templates.design import Caption
 from steamrollers.templates.format1 import Format1
 from steamrollers.templates.format2 import Format2
@@ -142,12 +142,12 @@ def test_a_number_at_the_end_of_the_cards_row_is_one_doubt_of_that_row(desk, mar
         ((-13, 160), "left"),
     ],
 )
-def test_a_count_in_a_margin_or_over_print_is_a_doubt_of_the_counts_with_no_marks(desk, at, side):
+def test_a_count_in_a_margin_or_over_print_is_a_doubt_of_every_count(desk, at, side):
     written = fit_to_rect(glyph("8", desk.rng), Rect(*at, 3, 4.5))
     sheet = desk.write(replace(SHEET, bonus=0, penalty=0), written).read()
     (doubt,) = sheet.doubts
-    assert (doubt.message.code, doubt.where, doubt.also) == (DoubtMsg.INK_ELSEWHERE.code, "bonus", ("penalty",))
-    assert f"the sheet's {side} edge" in str(doubt.message)
+    assert (doubt.message.code, doubt.where, *doubt.also) == (DoubtMsg.INK_ELSEWHERE.code, *COUNTS)
+    assert f"the {side} edge" in str(doubt.message)
     assert total_range(sheet).highest >= score(sheet).total + 8
 
 
@@ -159,10 +159,24 @@ def test_a_tally_in_any_margin_of_a_whole_page_is_a_doubt(desk, at):
     assert {doubt.message.code for doubt in sheet.doubts} == {DoubtMsg.INK_ELSEWHERE.code}
 
 
+@pytest.mark.parametrize("xs", [[-9], [-11, -7.5]], ids=["1", "11"])
+def test_bare_strokes_in_the_margin_are_writing_too(desk, xs):
+    (doubt,) = desk.write(more=[np.array([[x, 70], [x - 0.4, 75]]) for x in xs]).read().doubts
+    assert doubt.message.code == DoubtMsg.INK_ELSEWHERE.code
+
+
+def test_a_soft_shadow_along_the_margin_does_not_hide_its_writing(desk):
+    desk.write(more=fit_to_rect(glyph("8", desk.rng), Rect(-11, 70, 3, 4.5)))
+    light = np.interp(np.arange(desk.paper.image.shape[1]), [0, desk.paper.pixels((0, 0))[0]], [0.65, 1])
+    desk.paper.image = (desk.paper.image * light[:, None]).astype(np.uint8)
+    (doubt,) = desk.read().doubts
+    assert doubt.message.code == DoubtMsg.INK_ELSEWHERE.code
+
+
 def test_a_thumb_a_crease_and_a_pen_at_rest_in_the_margin_are_no_writing(desk):
     desk.write(more=[np.array([[-8, 30], [-8.3, 30.4]])])
     desk.paper.place("thumb", (-14, 80))
-    desk.paper.crease((-12, 120), (-3, 121))
+    desk.paper.crease((-9, 120), (30, 127))
     assert desk.read() == SHEET
 
 

@@ -13,6 +13,7 @@ from steamrollers.render.breakdown import describe_doubts
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.boxes import read_boxes
 from steamrollers.scanner.read.context import as_chances, thresholds
+from steamrollers.scanner.read.counts import TYPICAL_DELIVERY
 from steamrollers.scanner.read.ink_check import USUAL
 from steamrollers.scanner.read.patches import box_groups, box_places
 from steamrollers.scanner.read.separate import Separated
@@ -340,9 +341,12 @@ def test_writing_by_the_ends_of_two_rows_is_a_doubt_of_both(networks):
     assert {doubt.where for doubt in networks.read().doubts} == {"bonus", "penalty"}
 
 
-def test_writing_by_an_unmarked_row_may_be_any_count(networks):
+def test_writing_far_from_the_boxes_may_be_an_unmarked_count_or_add_to_a_marked_one(networks):
     networks.boxes["tiles"][-1, columns.WRITING] = SURE
-    assert total_range(networks.read()) == (22, 22 + len(networks.boxes["bonus"]))
+    assert total_range(networks.read()) == (
+        22 - TYPICAL_DELIVERY,
+        22 + TYPICAL_DELIVERY + len(networks.boxes["bonus"]),
+    )
 
 
 def test_a_wheel_whose_mark_seems_taken_back_makes_its_empty_box_unclear():

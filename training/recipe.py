@@ -47,7 +47,7 @@ SHEET_NETWORKS = 4
 PRIOR_SHIFTS = {
     "taken_back": -2.1,
     "writing": -0.5,
-    "sketched": -0.6,
+    "sketched": -1.1,
     "hex_hidden_on_a_pad": -3.0,
     "box_hidden_on_a_pad": -5.5,
     "writing_on_a_pad": -2.0,

@@ -16,6 +16,7 @@ MIN_CONTRAST, GRAIN_MULTIPLE = 14, 1.5  # of a line or the paper's edge: in leve
 PLAIN_MULTIPLE = 2  # of that; specks of noise in a shadow are barely over it
 LINE_UNITS, MAX_ONE_UNITS = 1.5, 8  # a figure no wider than the first is a 1; if longer, a crease or a hair
 STROKE_PX, INKED_SHARE = 8, 1 / 3  # a figure's least area, and its share of its patch; crumbs cover less
+MIN_PAPER_SHARE = 0.4  # of a row or column of the picture: about half of the frame's side
 LINE_GAIN = 1.2  # a thin line measures paler here than on the canvas, which is finer and in colour
 _LINE, _GAP = np.ones((5, 5), np.uint8), np.ones((13, 13), np.uint8)  # a pen's width, and a tally's spacing
 
@@ -46,5 +47,8 @@ def ink_in_the_margin(grey: Pyramid, warp: Warp, frame: Rect) -> Iterator[tuple[
 def _islands(is_edge: Array) -> Array:
     """1 for what the smooth area in the middle surrounds. All else is joined to the picture's border."""
     smooth = cv2.connectedComponents(np.pad(~is_edge[1:-1, 1:-1], 1).view(np.uint8))[1]
-    rest = cv2.connectedComponents((smooth != smooth[len(smooth) // 2, smooth.shape[1] // 2]).view(np.uint8))[1]
-    return np.asarray((rest != 0) & (rest != rest[0, 0])).view(np.uint8)
+    is_paper = smooth == smooth[len(smooth) // 2, smooth.shape[1] // 2]
+    rest = cv2.connectedComponents((~is_paper).view(np.uint8))[1]
+    # Paper has straight sides, so what bulges out is something white beside it.
+    is_within = np.outer(*(is_paper.mean(axis) > MIN_PAPER_SHARE for axis in (1, 0)))
+    return np.asarray(is_within & (rest != 0) & (rest != rest[0, 0])).view(np.uint8)

@@ -185,6 +185,13 @@ def test_what_is_written_on_the_paper_beside_a_sheet_is_not_in_its_margin(desk):
     assert desk.write(more=fit_to_rect(glyph("8", desk.rng), Rect(-12, 70, 3, 4.5))).read() == SHEET
 
 
+def test_lettering_on_something_white_that_touches_the_paper_is_not_in_its_margin(desk):
+    white = desk.paper.image[tuple(desk.paper.pixels((-3, 75))[::-1])].copy()
+    desk.paper.cover(np.array(Rect(-16, -6, 11, 212).corners), np.full(3, 90), shadow=False)
+    desk.paper.cover(np.array(Rect(-15, 60, 11, 30).corners), white, shadow=False)
+    assert desk.write(more=fit_to_rect(glyph("8", desk.rng), Rect(-11, 70, 3, 4.5))).read() == SHEET
+
+
 def test_links_with_no_delivery_are_a_doubt_since_the_points_may_be_kept_anywhere(desk):
     sheet = desk.write(replace(SHEET, deliveries=0)).read()
     (doubt,) = sheet.doubts

@@ -13,9 +13,11 @@ import steamrollers
 from simulator.scenes import make_photo
 from steamrollers.scorer.score import score
 from steamrollers.scorer.sheet import load_sheet
+from steamrollers.templates.geometry import Rect
 from steamrollers.templates.learnt_pad import load_pad, pad_data, parse_pad
 from tests import papers
 from tests.helpers import PHOTO_22, ROOT, RULES_22
+from tests.scanner.desk import Desk
 from tests.tournaments import ELEVEN, by_table, designs_in, photo_of, played, workbook
 from tests.web.browser.screen import button, choose, expect_saved, pick, tap_hex, totals
 
@@ -90,6 +92,16 @@ def test_a_table_of_five_outlasts_a_reload_and_its_doubt_is_settled(phone, tmp_p
     app.tap(str(papers.drawn("ann").tracks[papers.UNDER_THE_DIE]))
     expect(app.page.locator(".doubt")).to_have_count(0)
     expect(app.page.locator("#total")).to_have_text(str(score(papers.drawn("ann")).total))
+
+
+def test_writing_in_the_margin_gets_the_command_lines_doubt(phone, tmp_path):
+    desk = Desk(tmp_path, None)
+    photo = desk.write(more=desk.hand.tally(4, Rect(-12, 70, 5, 5))).photograph()
+    (doubt,) = steamrollers.read_sheet(photo).doubts
+    app = phone()
+    app.start_a_game()
+    app.add(photo.read_bytes(), "photo.jpg")
+    expect(app.page.locator(".doubt")).to_contain_text(str(doubt.message))
 
 
 def test_the_browser_decodes_what_it_can_and_the_rest_gets_advice(phone):

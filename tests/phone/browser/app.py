@@ -51,9 +51,11 @@ class App:
         expect(self.tab.locator("#welcome")).to_have_count(0)
 
     def worker(self, name):
-        """Waits for it to start."""
+        """Waits for it to start. Its event could pass while the others are asked their names."""
+        deadline = time.monotonic() + TIMEOUT_MS / 1000
         while not (found := [worker for worker in self.tab.workers if _name_of(worker) == name]):
-            self.tab.wait_for_event("worker")
+            assert time.monotonic() < deadline, f"no worker named {name}"
+            self.tab.wait_for_timeout(50)
         return found[0]
 
     def until(self, script):

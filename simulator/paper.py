@@ -211,7 +211,7 @@ class Paper:
     def cut_close(self) -> None:
         """Along one side of the frame, so that the table shows in its margin."""
         rng, frame = self.rng, self.design.frame
-        corners = np.array(Rect(0, 0, frame.width, frame.height).grown(rng.uniform(0.5, 3.5)).corners)
+        corners = np.array(frame.outline.grown(rng.uniform(0.5, 3.5)).corners)
         cut = np.roll(corners, rng.integers(4), 0)[:2] + rng.normal(0, 0.5, (2, 2))
         beyond = cut + (cut - corners.mean(0)) / 2
         table = np.zeros_like(self.covered)

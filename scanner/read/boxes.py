@@ -33,8 +33,8 @@ class BoxReading(NamedTuple):
 
 def read_boxes(sheet: Separated, chances: Array, unseen: Array, odd: Array, notes: list[Array]) -> BoxReading:
     """`unseen` boxes are out of view, `odd` ones are unlike the rest, and `notes` lie in the margin."""
-    design, places = sheet.design, markable(sheet.design.frame)
-    own = {name: np.flatnonzero(box_groups(design) == name) for name in places}
+    design, places, groups = sheet.design, markable(sheet.design.frame), box_groups(sheet.design)
+    own = {name: np.flatnonzero(groups == name) for name in places}
     rows = {name: BoxRow.of(places[name], chances[n], unseen[n], odd[n]) for name, n in own.items()}
     engine, questions = _engine(rows["engine"], rows["wheels"])
     faint = np.flatnonzero(rows["engine"].risks > thresholds().possible) + 1

@@ -13,12 +13,13 @@ from steamrollers.templates.geometry import Rect
 MARGIN_UNITS, MARGIN_PX_PER_UNIT = 24, 3  # a little over the widest margin that we print
 CLEAR_UNITS, TILED_UNITS = 2, 3  # from the frame: where its print ends, and what the box network answers for
 MIN_CONTRAST, GRAIN_MULTIPLE = 14, 1.5  # of a line or the paper's edge: in levels, and against the grain
-PLAIN_MULTIPLE = 2  # of that; specks of noise in a shadow are barely over it
+PLAIN_MULTIPLE, BROAD_MULTIPLE = 2, 4  # of that: over specks of noise in a shadow, and over soft stains
 LINE_UNITS, MAX_ONE_UNITS = 1.5, 8  # a figure no wider than the first is a 1; if longer, a crease or a hair
 STROKE_PX, INKED_SHARE = 8, 1 / 3  # a figure's least area, and its share of its patch; crumbs cover less
 MIN_PAPER_SHARE = 0.4  # of a row or column of the picture: about half of the frame's side
 LINE_GAIN = 1.2  # a thin line measures paler here than on the canvas, which is finer and in colour
-_LINE, _GAP = np.ones((5, 5), np.uint8), np.ones((13, 13), np.uint8)  # a pen's width, and a tally's spacing
+# The widths of a pen and of a marker, and a tally's spacing.
+_LINE, _BROAD_LINE, _GAP = (np.ones((side, side), np.uint8) for side in (5, 9, 13))
 
 
 def ink_in_the_margin(grey: Pyramid, warp: Warp, frame: Rect) -> Iterator[tuple[Array, float]]:
@@ -26,11 +27,12 @@ def ink_in_the_margin(grey: Pyramid, warp: Warp, frame: Rect) -> Iterator[tuple[
     canvas, tiled = Canvas(frame.grown(MARGIN_UNITS), MARGIN_PX_PER_UNIT), frame.grown(TILED_UNITS)
     flat = cv2.blur(rectify(grey, replace(warp, area=canvas.area), MARGIN_PX_PER_UNIT), (2, 2))
     light = cv2.dilate(flat, _LINE)
-    edges, ink = (cv2.bitwise_not(cv2.divide(flat, to, scale=255)) for to in (light, cv2.erode(light, _LINE)))
+    papers = light, cv2.erode(light, _LINE), cv2.morphologyEx(flat, cv2.MORPH_CLOSE, _BROAD_LINE)
+    edges, thin, broad = (cv2.bitwise_not(cv2.divide(flat, paper, scale=255)) for paper in papers)
     inside = canvas.window(frame.grown(CLEAR_UNITS))
     contrast = max(MIN_CONTRAST, GRAIN_MULTIPLE * float(np.median(edges[inside][::5, ::5])))
     edges[inside] = 0
-    ink *= _islands(edges > contrast)
+    ink = np.where(broad > BROAD_MULTIPLE * contrast, broad, thin) * _islands(edges > contrast)
     figures = cv2.morphologyEx((ink > contrast).view(np.uint8), cv2.MORPH_CLOSE, _GAP)
     for outline in cv2.findContours(figures, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, width, height = cv2.boundingRect(outline)

@@ -62,7 +62,8 @@ def _questions_on_hexes(sheet: Sheet, hexes: HexReading) -> Iterator[Question]:
 
 def _questions_on_the_whole(sheet: Sheet, view: View, runners_up: Rivals) -> Iterator[Question]:
     count, links, written = Count("deliveries"), find_links(sheet), legible(sheet)
-    is_asked = any(count in doubt.places for doubt in sheet.doubts)
+    on_the_count = [doubt for doubt in sheet.doubts if count in doubt.places]
+    is_asked = any(doubt.kind is DoubtKind.HIDDEN or not doubt.is_bounded for doubt in on_the_count)
     if sheet.deliveries and not links and "links" not in written:
         yield Question(count, DoubtKind.UNLINKED, DoubtMsg.UNLINKED, {count: [sheet.deliveries], **runners_up})
     elif links and not (sheet.deliveries or is_asked or written.keys() & {"deliveries", TOTAL}):

@@ -165,6 +165,13 @@ def test_bare_strokes_in_the_margin_are_writing_too(desk, xs):
     assert doubt.message.code == DoubtMsg.INK_ELSEWHERE.code
 
 
+def test_a_broad_marker_in_the_margin_is_writing_too(desk):
+    written = fit_to_rect(glyph("7", desk.rng), Rect(-11, 70, 5, 9))
+    desk.write().paper.write(written, PENS["felt-tip"]._replace(width_mm=2.8))
+    (doubt,) = desk.read().doubts
+    assert doubt.message.code == DoubtMsg.INK_ELSEWHERE.code
+
+
 def test_a_soft_shadow_along_the_margin_does_not_hide_its_writing(desk):
     desk.write(more=fit_to_rect(glyph("8", desk.rng), Rect(-11, 70, 3, 4.5)))
     light = np.interp(np.arange(desk.paper.image.shape[1]), [0, desk.paper.pixels((0, 0))[0]], [0.65, 1])
@@ -208,9 +215,11 @@ def test_no_delivery_is_no_doubt_without_a_link(desk):
     assert not desk.write(replace(SHEET, deliveries=0, tracks=dict([*SHEET.tracks.items()][:1]))).read().doubts
 
 
-def test_writing_by_another_row_may_be_the_deliveries_if_none_is_marked(desk):
-    written = fit_to_rect(glyph("8", desk.rng), Rect(116, 176.5, 3, 4))
-    assert "deliveries" in doubts(desk.write(replace(SHEET, deliveries=0), written).read())
+def test_a_doubt_on_one_box_does_not_hide_that_the_deliveries_may_be_kept_elsewhere(desk):
+    struck_out = desk.hand.cancelled_box("cross", BOXES["deliveries"][0])
+    sheet = desk.write(replace(SHEET, deliveries=0), struck_out).read()
+    assert "scribbled" in [doubt.kind for doubt in sheet.doubts]
+    assert total_range(sheet).highest >= score(SHEET).total
 
 
 @pytest.mark.parametrize("blur_px", [1, 3])

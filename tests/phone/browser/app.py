@@ -52,18 +52,18 @@ class App:
 
     def worker(self, name):
         """Waits for it to start. Its event could pass while the others are asked their names."""
-        deadline = time.monotonic() + TIMEOUT_MS / 1000
-        while not (found := [worker for worker in self.tab.workers if _name_of(worker) == name]):
-            assert time.monotonic() < deadline, f"no worker named {name}"
-            self.tab.wait_for_timeout(50)
-        return found[0]
+        return self._poll(lambda: [w for w in self.tab.workers if _name_of(w) == name], f"worker {name}")[0]
 
     def until(self, script):
         """Playwright's own wait takes any promise for true."""
+        self._poll(lambda: self.tab.evaluate(script), script)
+
+    def _poll(self, ask, what):
         deadline = time.monotonic() + TIMEOUT_MS / 1000
-        while not self.tab.evaluate(script):
-            assert time.monotonic() < deadline, script
+        while not (answer := ask()):
+            assert time.monotonic() < deadline, f"waited in vain for {what}"
             self.tab.wait_for_timeout(50)
+        return answer
 
     def until_photos_are_stored(self):
         self.until("site.photos.settled().then(() => true)")

@@ -14,7 +14,7 @@ from torch import nn
 
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import patches
-from steamrollers.scanner.read.context import Thresholds, unstacked
+from steamrollers.scanner.read.context import Thresholds, ensemble
 from steamrollers.scanner.read.numbers import SYMBOLS
 from training import number_network, thresholds
 from training.dataset import Examples, Games, NumberExamples
@@ -83,10 +83,9 @@ def publish_sheet_network(
     path.parent.mkdir(parents=True, exist_ok=True)
     stacked = {name: np.array([each[name] for each in members], np.float16) for name in members[0]}
     np.savez(path, allow_pickle=False, **stacked)
-    members = unstacked(stacked)
-    fitted = thresholds.fit(*thresholds.checks(members, held_out[:split]))
+    fitted = thresholds.fit(*thresholds.checks(ensemble(stacked), held_out[:split]))
     _write_config(path, {"thresholds": fitted._asdict(), "prior_shifts": PRIOR_SHIFTS}, plan, plan.game_seeds)
-    table = _table(thresholds.checks(members, held_out[split:])[0], fitted)
+    table = _table(thresholds.checks(ensemble(stacked), held_out[split:])[0], fitted)
     card = (SHIPPED / "sheet" / "card.md").read_text(encoding="utf-8")
     path.with_name("card.md").write_text(_MEASURED.sub(table, card), encoding="utf-8")
 

@@ -11,7 +11,7 @@ from torch import nn
 from simulator.strokes import pick
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.context import POOLS, RELATIONS, ROUNDS, Evidence, revised, unstacked
+from steamrollers.scanner.read.context import POOLS, RELATIONS, ROUNDS, Evidence, revised
 from training.dataset import Games
 from training.optimiser import Muon, scheduled
 from training.patch_networks import losses
@@ -28,7 +28,8 @@ def train(plan: Plan, games: Sequence[Games], held_out: Sequence[Games], member:
     torch.manual_seed(member)
     start = _new_weights(games[0].seen)
     if plan.from_shipped:
-        start = unstacked(dict(np.load(SHIPPED / "sheet" / "weights.npz")))[member]
+        shipped = np.load(SHIPPED / "sheet" / "weights.npz")
+        start = {name: torch.tensor(stack[member]).float() for name, stack in shipped.items()}
     weights = nn.ParameterDict({name: torch.as_tensor(values) for name, values in start.items()})
     optimiser = Muon(weights, (weights[name] for name in weights if name not in ("hexes", "boxes")))
     rng, steps, recent = np.random.default_rng(member), plan.steps["sheet"], []

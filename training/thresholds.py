@@ -1,13 +1,13 @@
 """Fit the thresholds for doubts on held-out sheets, each to the least cost of missed and needless doubts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.context import Evidence, Thresholds, as_chances, mean_log_odds
+from steamrollers.scanner.read.context import Evidence, Thresholds, Weights, as_chances, mean_log_odds
 from training.dataset import Games
 
 # In needless doubts: a wrong reading with no doubt, and a mishap that gets no doubt of its own.
@@ -36,7 +36,7 @@ class Check(NamedTuple):
     cost: float
 
 
-def checks(members: Sequence[Mapping[str, Array]], held_out: Iterable[Games]) -> tuple[dict[str, Check], Array]:
+def checks(members: Weights, held_out: Iterable[Games]) -> tuple[dict[str, Check], Array]:
     """Also the chance that each wrongly read piece or mark was given of being what it is."""
     parts = []
     for games in held_out:

@@ -4,7 +4,7 @@ It sees no pixels, only what the hex and box networks say of each place, and its
 tells a failing pen from a plan, a mark taken back from a heavy hand, and a hair from a slash.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -78,14 +78,13 @@ def thresholds() -> Thresholds:
 
 
 @cache
-def _members() -> list[dict[str, Array]]:
-    return unstacked(dict(np.load(MODELS / "sheet" / "weights.npz")))
+def _members() -> Weights:
+    return ensemble(dict(np.load(MODELS / "sheet" / "weights.npz")))
 
 
-def unstacked(weights: Weights) -> list[dict[str, Array]]:
-    """The file holds several networks, trained alike. Their mean has fewer quirks than any one."""
-    stacks = (stack.astype(np.float32) for stack in weights.values())
-    return [dict(zip(weights, member, strict=True)) for member in zip(*stacks, strict=True)]
+def ensemble(stacks: Weights) -> Weights:
+    """The file holds several networks, trained alike, to run at once. Their mean has fewer quirks than one."""
+    return {name: w.astype(np.float32).reshape(len(w), 1, -1, w.shape[-1]) for name, w in stacks.items()}
 
 
 def chances(sheet: Patches) -> Chances:
@@ -101,10 +100,9 @@ def chances(sheet: Patches) -> Chances:
     return as_chances(hexes[:, 0], boxes[:, 0])
 
 
-def mean_log_odds(members: Iterable[Weights], seen: Evidence, related: Array) -> tuple[Array, Array]:
-    each = zip(*(revised(weights, seen, related) for weights in members), strict=True)
-    hexes, boxes = (np.mean(log_odds, axis=0) for log_odds in each)
-    return hexes, boxes
+def mean_log_odds(members: Weights, seen: Evidence, related: Array) -> tuple[Array, Array]:
+    hexes, boxes = revised(members, seen, related)
+    return hexes.mean(0), boxes.mean(0)
 
 
 def as_chances(hexes: Array, boxes: Array) -> Chances:
@@ -114,22 +112,23 @@ def as_chances(hexes: Array, boxes: Array) -> Chances:
 
 
 def revised(weights: Weights, seen: Evidence, related: Tensor) -> tuple[Tensor, Tensor]:
-    """The hexes' and boxes' final log-odds. Axes are place, sheet and column. Training runs this very code."""
-    state = seen.features @ weights["in"]
+    """The hexes' and boxes' final log-odds, by any member, place, sheet and column. Training runs this too."""
+    state, hexes = seen.features.swapaxes(0, 1) @ weights["in"], len(seen.hexes)
     for n in range(ROUNDS):
         gates = _by_relation((state @ weights[f"gates {n}"]).clip(min=0) ** 2)
         values = _by_relation(state @ weights[f"values {n}"])
         means = related @ (gates * values) / (related @ gates + 1)  # weighted, over the related places
-        others = means.reshape(RELATIONS, -1, POOLS).swapaxes(0, 1).reshape(*state.shape[:2], -1)
+        others = means.reshape(*means.shape[:2], -1, POOLS).swapaxes(0, 2).reshape(*state.shape[:-1], -1)
         hidden = state @ weights[f"own {n}"] + others @ weights[f"others {n}"] + weights[f"bias {n}"]
         state = state + hidden.clip(min=0) @ weights[f"back {n}"]
-    amounts = state[: len(seen.hexes)] @ weights["hexes"]
-    hexes = seen.hexes + (amounts[..., None] * seen.moves).sum(-2)
-    return hexes, seen.boxes + state[len(seen.hexes) :] @ weights["boxes"]
+    amounts = (state[..., :hexes, :] @ weights["hexes"]).swapaxes(-3, -2)
+    changes = (state[..., hexes:, :] @ weights["boxes"]).swapaxes(-3, -2)
+    return seen.hexes + (amounts[..., None] * seen.moves).sum(-2), seen.boxes + changes
 
 
 def _by_relation(pools: Tensor) -> Tensor:
-    return pools.reshape(-1, RELATIONS, POOLS).swapaxes(0, 1).reshape(RELATIONS, len(pools), -1)
+    places = pools.shape[-2]
+    return pools.reshape(-1, places, RELATIONS, POOLS).swapaxes(0, 2).reshape(RELATIONS, places, -1)
 
 
 def evidence(sheet: Patches) -> Evidence:

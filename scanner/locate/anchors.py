@@ -25,6 +25,7 @@ SLACK_IN_SHAPE = 0.7  # as a share of the anchor's size
 
 UNITS_PER_COST = 2000  # a small distance penalty, so that the nearer of two good fits joins first
 MAX_FOLD_COST = 1.8  # for joining two halves; a single anchor must cost under 1
+MAX_FLAT_ERROR_UNITS = 2 * CORNER_ERROR_UNITS  # of any corner, for joining parts that one plane explains
 NO_FIT = 2
 PAPER_MARGIN_UNITS = 3
 MIN_TRUSTED_ANCHORS = 3  # enough to trust where a sheet's edges are
@@ -121,11 +122,11 @@ def group_anchors(anchors: list[Anchor]) -> list[Detection]:
         # A lone marker on another sheet is a misread one, or a pattern in that sheet's ink.
         if len(largest) > 1 or not any(_lies_on(largest[0], detection) for detection in detections):
             detections.append(Detection(largest))
-    return _join_halves(detections)
+    return _join_parts(detections)
 
 
-def _join_halves(detections: list[Detection]) -> list[Detection]:
-    """A fold seen at a steep angle puts one half's markers far from where the other's predict them."""
+def _join_parts(detections: list[Detection]) -> list[Detection]:
+    """A fold, or a steep view from close by, puts some markers far from where the others predict them."""
     joined: list[Detection] = []
     for part in detections:
         costs = [_join_cost(whole, part) for whole in joined]
@@ -139,10 +140,23 @@ def _join_halves(detections: list[Detection]) -> list[Detection]:
 
 def _join_cost(one: Detection, other: Detection) -> float:
     has_overlap = not {a.rect for a in one.anchors}.isdisjoint(a.rect for a in other.anchors)
-    if one.frame is not other.frame or has_overlap or len(other.anchors) < 2:
+    if one.frame is not other.frame or has_overlap:
+        return NO_FIT
+    if (error := _flat_error_units(one.anchors + other.anchors)) < MAX_FLAT_ERROR_UNITS:
+        return error / MAX_FLAT_ERROR_UNITS
+    if not other.is_confirmed:
         return NO_FIT
     pairs = ((one, other), (other, one))
     return min(float(_fit_costs(list(far.anchors), near.anchors).max()) for near, far in pairs)
+
+
+def _flat_error_units(anchors: Sequence[Anchor]) -> float:
+    """Even two anchors test a plane: from any angle, their sizes and shapes tell how far apart they must be."""
+    units, pixels = corners_of(anchors)
+    homography = cv2.findHomography(pixels, units)[0]
+    if homography is None or not homography.size:
+        return np.inf
+    return float(np.linalg.norm(project(pixels, homography) - units, axis=1).max())
 
 
 def _largest_group(anchors: list[Anchor], groups: dict[Anchor, tuple[Anchor, ...]]) -> tuple[Anchor, ...]:

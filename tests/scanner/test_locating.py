@@ -1,4 +1,4 @@
-"""Finding sheets that are of a later format, hollowed by a scan app, folded, or too many."""
+"""Finding sheets that are of a later format, hollowed by a scan app, folded, steeply seen, or too many."""
 
 import cv2
 import numpy as np
@@ -9,6 +9,7 @@ from PIL import Image
 from simulator.camera import Shot, photograph
 from simulator.paper import Paper
 from simulator.scenes import play_on_paper, save
+from steamrollers.scanner.core.warp import project
 from steamrollers.scanner.locate.anchors import Anchor, group_anchors
 from steamrollers.scanner.locate.qr import fill_finder_patterns, find_codes
 from steamrollers.templates.board import Blank
@@ -67,6 +68,22 @@ def test_the_halves_of_a_sheet_folded_away_from_the_camera_are_one_sheet():
 
     anchors = [Anchor(FRAME, marker.rect, seen(marker.rect)) for marker in FRAME.markers]
     assert [len(detection.anchors) for detection in group_anchors(anchors)] == [4]
+
+
+def markers_from_close_by(offset=(0, 0)):
+    """So steeply that the nearest marker is three times the size of the farthest."""
+    view = np.array([[5.0, 0, 0], [0, 5, 0], [0.006, 0.011, 1]])
+    return [Anchor(FRAME, m.rect, project(np.add(m.rect.corners, offset), view)) for m in FRAME.markers]
+
+
+def test_a_sheet_seen_steeply_from_close_by_is_one_sheet():
+    assert [len(detection.anchors) for detection in group_anchors(markers_from_close_by())] == [4]
+
+
+def test_the_outer_halves_of_two_sheets_in_one_plane_are_not_one_sheet():
+    left = [anchor for anchor in markers_from_close_by() if anchor.rect.x < FRAME.width / 2]
+    right = [a for a in markers_from_close_by((1.1 * FRAME.width, 0)) if a.rect.x > FRAME.width / 2]
+    assert {frozenset(d.anchors) for d in group_anchors(left + right)} == {frozenset(left), frozenset(right)}
 
 
 def test_more_sheets_than_can_be_read_are_refused_at_once(tmp_path, read_file):

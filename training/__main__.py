@@ -1,4 +1,4 @@
-"""Train the hex, box, number and sheet networks, and put them in scanner/models.
+"""Train the hex, box, strike, number and sheet networks, and put them in scanner/models.
 
 Shards and checkpoints wait in FOLDER, so a run that was stopped goes on. A run that ends deletes them.
 """
@@ -25,6 +25,7 @@ from training.dataset import (
     read_games,
     write_numbers,
     write_patches,
+    write_strikes,
 )
 from training.recipe import FINE_TUNE, RECIPES, SHEET_NETWORKS, SHIPPED, WHOLE, Plan, Recipe
 
@@ -51,7 +52,7 @@ def make_patch_network(folder: Path, plan: Plan, recipe: Recipe) -> None:
     from training.publish import publish_patch_network
 
     prepare_torch()
-    examples = load_patches(folder, plan.patch_seeds, recipe.name)
+    examples = load_patches(folder, plan.seeds_of(recipe.name), recipe.name)
     model = train(recipe, plan, examples, folder / f"{recipe.name}.pt")
     publish_patch_network(model, recipe, plan, examples, folder)
 
@@ -88,6 +89,7 @@ def run(folder: Path, plan: Plan) -> None:
     games = [*plan.game_seeds, *plan.held_out_seeds]
     with workers(SHIPPED) as pool:
         report("patches", pool.map(partial(write_patches, folder), plan.patch_seeds), len(plan.patch_seeds))
+        report("strikes", pool.map(partial(write_strikes, folder), plan.strike_seeds), len(plan.strike_seeds))
         # The hex network takes longest, so all that can goes on beside it.
         trained = [pool.submit(make_patch_network, folder, plan, recipe) for recipe in RECIPES.values()]
         is_held_out = [seed == plan.number_seeds[-1] for seed in plan.number_seeds]

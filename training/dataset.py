@@ -17,6 +17,7 @@ from training.number_pages import pages_of_a_blank
 from training.sheets import sheets_of_a_blank
 
 BLANKS_PER_SHARD = 20
+UNTIDY_BLANKS = 4  # of a shard of strikes, or litter and plans would pass for them
 MAX_PATCHES = {"hex": 38, "box": 70}  # of a sheet
 # In choosing those: bare paper is soon learnt, and the engine's boxes are few and have pips under the ink.
 BARE_WEIGHT, ENGINE_WEIGHT = 0.2, 12
@@ -65,6 +66,22 @@ def write_patches(folder: Path, seed: int) -> None:
                 rows[f"{name} labels"].append(labels[kept])
                 rows[f"{name} pens"].append(np.tile(np.array(sheet.pen, np.uint8), (len(kept), 1)))
     _save(folder, seed, {name: np.concatenate(parts) for name, parts in rows.items()})
+
+
+def write_strikes(folder: Path, seed: int) -> None:
+    """Only hexes with a piece, be it struck out or not, since the strike network is shown no others."""
+    if (folder / f"{seed}.npz").exists():
+        return
+    rng, rows = np.random.default_rng(seed), []
+    for blank in range(BLANKS_PER_SHARD):
+        for sheet, drawn in sheets_of_a_blank(rng, is_crowded=True, is_tidy=blank >= UNTIDY_BLANKS):
+            is_struck, is_empty = drawn.hexes[:, [columns.SCRIBBLED, columns.EMPTY]].T
+            kept = np.flatnonzero((is_struck == 1) | ((is_struck == 0) & (is_empty == 0)))
+            kept = rng.permutation(kept)[: MAX_PATCHES["hex"]]
+            pens = np.tile(np.array(sheet.pen, np.uint8), (len(kept), 1))
+            rows.append(Examples(sheet.hexes[kept], drawn.hexes[kept], pens))
+    parts = zip(Examples._fields, zip(*rows, strict=True), strict=True)
+    _save(folder, seed, {f"strike {name}": np.concatenate(part) for name, part in parts})
 
 
 def _interest(answers: Array) -> Array:
@@ -122,7 +139,7 @@ def read_games(folder: Path, seed: int) -> None:
             for sheet, drawn in pickle.load(file):
                 hexes = without_ghostly_pieces(drawn.hexes)
                 labels = hexes[:, : columns.HEX_LOOK.start], drawn.boxes[:, : columns.BOX_LOOK.start]
-                each.append((*evidence(sheet), *labels))
+                each.append((*evidence(sheet)[0], *labels))
             parts = [*(np.stack(part, 1) for part in zip(*each, strict=True)), relations(sheet.design)]
             arrays |= {f"{blank} {n}": part.astype(np.float16) for n, part in enumerate(parts)}
     _save(folder, seed, arrays)

@@ -20,6 +20,8 @@ from training.player import WIDE_PEN_MM, Player, any_pen, is_faint, is_pale, is_
 
 _THINGS = ("die", "die", "die", "cube", "cube", "cube", "coin", "thumb", "pen", "card", "slip", "slip")
 _DARK_PENS = ("blue", "black", "felt-tip")  # others do not survive a black-and-white scan
+_STYLES = ["plain"] * 18 + ["retraced", "ties", "rails"] * 3 + ["retraced", "dashed"]
+_TIDY_STYLES = ["ties", "rails"] * 7 + ["plain"] * 4 + ["retraced"] * 2  # strikes hide best among sleepers
 PLAIN_SKETCH_OPACITY = 0.24
 
 
@@ -34,7 +36,7 @@ class Drawn:
 def draw(paper: Paper, rng: Generator, is_crowded: bool, needs_dark_pen: bool = False) -> Drawn:
     """A crowded sheet has more marks and mishaps than a game leaves, and boxes in several styles."""
     spoil_the_print(paper, rng)
-    player = _any_player(paper, rng, is_crowded, needs_dark_pen)
+    player = _any_player(paper, pick(_STYLES, rng), is_crowded, needs_dark_pen)
     sketches = _sketch(player)
     _wear(player)
     is_unused = rng.random() < 0.03
@@ -57,6 +59,16 @@ def draw(paper: Paper, rng: Generator, is_crowded: bool, needs_dark_pen: bool = 
     label_the_ink(paper, on_the_map.labels, in_boxes.labels)
     has_faint_marks = is_faint(pen) or pen.unevenness > 0.6 or hand.mark_size < 1 or player.has_faded
     return Drawn(on_the_map.labels, in_boxes.labels, has_faint_marks, is_pale(on_the_map.barrier_pen))
+
+
+def draw_tidily(paper: Paper, rng: Generator, is_crowded: bool, needs_dark_pen: bool) -> Drawn:
+    """Only track, notes and strikes. Among plans and litter, a network never learns to see the lightest."""
+    spoil_the_print(paper, rng)
+    player = _any_player(paper, pick(_TIDY_STYLES, rng), is_crowded, needs_dark_pen)
+    on_the_map, boxes = MapMarks(player), BoxMarks(player).labels
+    on_the_map.draw_light_strikes()
+    label_the_ink(paper, on_the_map.labels, boxes)
+    return Drawn(on_the_map.labels, boxes, is_faint(player.pen), is_pale(on_the_map.barrier_pen))
 
 
 def _overflowing(strokes: list[Array], rng: Generator) -> list[Array]:
@@ -91,10 +103,8 @@ def _hand_for(paper: Paper, style: str) -> Hand:
     return Hand(paper.design.blank.map, paper.rng, style, lambda _: paper.design)
 
 
-def _any_player(paper: Paper, rng: Generator, is_crowded: bool, needs_dark_pen: bool) -> Player:
-    hand = _hand_for(
-        paper, pick(["plain"] * 18 + ["retraced", "ties", "rails"] * 3 + ["retraced", "dashed"], rng)
-    )
+def _any_player(paper: Paper, style: str, is_crowded: bool, needs_dark_pen: bool) -> Player:
+    hand, rng = _hand_for(paper, style), paper.rng
     if rng.random() < 0.25:
         haste = rng.random()
         hand.sloppiness, hand.max_offset = 1.1 + 1.8 * haste, 0.3 + 0.18 * haste

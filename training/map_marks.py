@@ -19,6 +19,7 @@ _NOTES = ("digit", "digit", "digit", "tick", "tick", "circle", "dot")
 _MISTAKES = ["doubled", "doubled", "branched", "cornered", "cornered", "scribbled", "scribbled", "buried"]
 _MISTAKES += ["buried", "buried", "buried", "buried", "scribbled"]
 _MISTAKES += ["crossed", "crossed", "crossed", *["struck"] * 7, "taped", *["small cross"] * 6]
+_LIGHT_STRIKES = [*["struck", "small cross"] * 7, "buried", "crossed"]
 _STRAYS = ("arrow", "arrow", "arrow", "long arrow", "doodle", "doodle", "doodle", "half", "half")
 CORNER_RADII, CORNER_BLUR_RADII = 0.5, 0.055  # along a side, from its middle
 SLEEPER_RADII, TOWN_RADII, PLAIN_STRIKE_RADII = 0.17, 0.3, 0.3  # two reaches, and a length clear of both
@@ -72,6 +73,19 @@ class MapMarks:
         self.paper.write(self._redrawn, bolder if rng.random() < 0.7 else any_pen(rng))
         is_walled = rng.random() < (0.28 if player.is_crowded or not self.blank.barriers else 0.04)
         self._barriers(int(rng.integers(3, 35)) * (crowding > 0 and is_walled))
+
+    def draw_light_strikes(self) -> None:
+        """A full map, with a third of its pieces struck out."""
+        rng = self.rng
+        for at, piece in random_tracks(self.blank, len(self._rows), rng).items():
+            if self.player.is_fine and rng.random() < 1 / 3:
+                self._cancel(at, piece, pick(_LIGHT_STRIKES, rng), None)
+            else:
+                self._lay(at, piece, self._strokes)
+        if self.player.is_fine:
+            self._count_up()
+        self.paper.write(self._strokes, self.player.pen)
+        self._barriers(int(rng.integers(3, 35)) * (rng.random() < 0.15))
 
     def answer_for(self, sketches: list[Sketch]) -> None:
         """A sketch is a piece like any other, with a flag, which the sheet network weighs."""

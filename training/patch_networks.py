@@ -65,7 +65,7 @@ def _augmented(batch: Examples, recipe: Recipe, rng: Generator) -> tuple[torch.T
     across, down = (rng.random(2) < 0.5).tolist()
     planes = as_tensor(columns.flip_patches(batch.patches, across, down), batch.pens).to(DEVICE)
     labels = columns.flip_columns(batch.labels, across, down)
-    if recipe.name == "hex":
+    if recipe.choices == columns.PIECE:
         half, sixths = len(labels) // 2, int(rng.integers(1, 3))
         planes[:half] = turned(planes[:half], sixths)
         labels[:half] = columns.move_sides(labels[:half], [side + sixths for side in range(6)])

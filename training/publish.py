@@ -40,7 +40,7 @@ def publish_patch_network(
         "outputs": recipe.looks.stop,
         "stages": [stage._asdict() for stage in recipe.stages],
     }
-    _write_config(weights, config, plan, plan.patch_seeds)
+    _write_config(weights, config, plan)
 
     _, one_of_each = np.unique(examples.labels[:, recipe.choices].argmax(1), return_index=True)
     some = examples.only(one_of_each[:REFERENCE_PATCHES])
@@ -52,7 +52,7 @@ def publish_patch_network(
 def publish_number_network(model: nn.Module, plan: Plan, held_out: NumberExamples, folder: Path) -> None:
     weights = export(model, held_out.patches.shape[1:], folder / "models" / "number")
     config = {"patch_px": held_out.patches.shape[:1:-1], "symbols": SYMBOLS}
-    _write_config(weights, config | number_network.calibrate(model, held_out), plan, plan.number_seeds)
+    _write_config(weights, config | number_network.calibrate(model, held_out), plan)
     some = held_out.patches[:: len(held_out.patches) // REFERENCE_PATCHES]
     logits = model(number_network.as_tensor(some)).detach().numpy()
     (folder / "reference").mkdir(exist_ok=True)
@@ -84,13 +84,14 @@ def publish_sheet_network(
     stacked = {name: np.array([each[name] for each in members], np.float16) for name in members[0]}
     np.savez(path, allow_pickle=False, **stacked)
     fitted = thresholds.fit(*thresholds.checks(ensemble(stacked), held_out[:split]))
-    _write_config(path, {"thresholds": fitted._asdict(), "prior_shifts": PRIOR_SHIFTS}, plan, plan.game_seeds)
+    _write_config(path, {"thresholds": fitted._asdict(), "prior_shifts": PRIOR_SHIFTS}, plan)
     table = _table(thresholds.checks(ensemble(stacked), held_out[split:])[0], fitted)
     card = (SHIPPED / "sheet" / "card.md").read_text(encoding="utf-8")
     path.with_name("card.md").write_text(_MEASURED.sub(table, card), encoding="utf-8")
 
 
-def _write_config(weights: Path, config: dict[str, Any], plan: Plan, seeds: range) -> None:
+def _write_config(weights: Path, config: dict[str, Any], plan: Plan) -> None:
+    seeds = plan.seeds_of(weights.parent.name)
     pinned = re.findall(r"^([\w-]+)==", PINS.read_text(), re.MULTILINE)
     training = {
         "is_fine_tuned": plan.from_shipped,

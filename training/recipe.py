@@ -14,6 +14,7 @@ class Plan(NamedTuple):
     """A shard is 200 simulated sheets, or 160 pages of numbers. Benchmarks and tests use none of its seeds."""
 
     patch_seeds: range  # crowded sheets, for the hex and box networks
+    strike_seeds: range  # mostly tidy ones, for the strike network
     game_seeds: range  # sheets as games leave them, for the sheet network
     held_out_seeds: range  # more of those, for the thresholds and the cards' figures
     number_seeds: range  # pages of numbers; the last is held out
@@ -21,22 +22,28 @@ class Plan(NamedTuple):
     learning_rate: float
     from_shipped: bool
 
+    def seeds_of(self, name: str) -> range:
+        own = {"strike": self.strike_seeds, "number": self.number_seeds, "sheet": self.game_seeds}
+        return own.get(name, self.patch_seeds)
+
 
 WHOLE = Plan(
     range(1000, 1024),
+    range(8000, 8022),
     range(2000, 2040),
     range(3000, 3008),
     range(6000, 6011),
-    {"hex": 22_000, "box": 20_000, "number": 4_500, "sheet": 4_500},
+    {"hex": 22_000, "box": 20_000, "strike": 16_000, "number": 4_500, "sheet": 4_500},
     learning_rate=2e-3,
     from_shipped=False,
 )
 FINE_TUNE = Plan(
     range(4000, 4008),
+    range(9000, 9003),
     range(5000, 5010),
     range(3000, 3004),
     range(7000, 7003),
-    {"hex": 2_000, "box": 2_500, "number": 600, "sheet": 2_000},
+    {"hex": 2_000, "box": 2_500, "strike": 1_000, "number": 600, "sheet": 2_000},
     learning_rate=5e-4,
     from_shipped=True,
 )
@@ -48,6 +55,7 @@ PRIOR_SHIFTS = {
     "taken_back": -2.1,
     "writing": -0.5,
     "sketched": -1.1,
+    "struck": -3.0,  # to the strike network's, a third of whose pieces are struck out
     "hex_hidden_on_a_pad": -3.0,
     "box_hidden_on_a_pad": -5.5,
     "writing_on_a_pad": -2.0,
@@ -85,3 +93,6 @@ RECIPES = {
         (Stage(16, 0), Stage(32, 2), Stage(64, 1)),
     ),
 }
+RECIPES["strike"] = RECIPES["hex"]._replace(
+    name="strike", stages=(Stage(24, 1), Stage(48, 2), Stage(64, 1), Stage(48, 0))
+)

@@ -30,26 +30,32 @@ from steamrollers.templates.format2 import Format2
 from steamrollers.templates.hexes import Point
 from steamrollers.templates.learnt_pad import PICTURE_PX_PER_UNIT, LearntPad
 from steamrollers.templates.map_file import BUILT_IN_MAPS, built_in_map
-from training.drawing import Drawn, draw
+from training.drawing import Drawn, draw, draw_tidily
 from training.labels import UNKNOWN
 
 SHEETS_PER_BLANK = 10
 _MAP_SIZES = [(7, 7)] * 7 + [(7, 6), (8, 6), (5, 5), (9, 8), (10, 10), (12, 12)]
 _SCANNERS = [None, *["streaked"] * 3, *["black-and-white"] * 2, "dithered", *["scan-app"] * 2]
 PAD_SHARE, FORMAT_1_SHARE, SCANNED_SHARE = 0.16, 0.12, 0.15
+CAREFUL_SHARE = 0.7  # of the photos of tidy sheets
 UNDIVIDED_SHARE = 0.12  # of crowded pads, since `learn` looks for track on a blank with all its print
 HIDING_GLARE, HIDING_GLARE_FAINT_INK = 0.82, 0.65  # the share of the view that glare must replace to hide it
 HIDDEN_HEX_SHARE, HIDDEN_BOX_SHARE = 0.17, 0.45
 _LIGHT_SHRINK = 8  # lighting is computed at this downsampling
 
 
-def sheets_of_a_blank(rng: Generator, is_crowded: bool) -> Iterator[tuple[Patches, Drawn]]:
+def sheets_of_a_blank(
+    rng: Generator, is_crowded: bool, is_tidy: bool = False
+) -> Iterator[tuple[Patches, Drawn]]:
     new_paper, pad = _any_pad(rng) if rng.random() < PAD_SHARE else (any_blank(rng), None)
     for _ in range(SHEETS_PER_BLANK):
         paper, is_scanned = new_paper(), rng.random() < SCANNED_SHARE
         scanner = pick(_SCANNERS, rng) if is_scanned and not pad else None
-        drawn = draw(paper, rng, is_crowded, needs_dark_pen=scanner not in (None, "streaked"))
-        flat, hidden = scanned(paper, scanner, rng) if is_scanned else photographed(paper, rng, drawn.is_faint)
+        drawn = (draw_tidily if is_tidy else draw)(paper, rng, is_crowded, scanner not in (None, "streaked"))
+        if is_scanned:
+            flat, hidden = scanned(paper, scanner, rng)
+        else:
+            flat, hidden = photographed(paper, rng, drawn.is_faint, is_tidy and rng.random() < CAREFUL_SHARE)
         if scanner == "black-and-white" and drawn.has_pale_barriers:  # they may have vanished
             sides = drawn.hexes[:, columns.INKED_SIDES]
             sides[sides == 1] = UNKNOWN

@@ -13,9 +13,10 @@ import numpy as np
 from steamrollers.scanner.core.cache_limits import MAX_DESIGNS
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
+from steamrollers.scanner.read import networks
 from steamrollers.scanner.read.measure import NOISE, Ink, Pen, unlikeness
 from steamrollers.scanner.read.network_columns import EMPTY, HEX_LOOK, INKED_SIDES, PIECE, PIECE_CHOICES
-from steamrollers.scanner.read.networks import MODELS, box_scores, config, hex_scores, sigmoid, softmax
+from steamrollers.scanner.read.networks import MODELS, config, sigmoid, softmax
 from steamrollers.scanner.read.patches import Patches, box_groups, box_places, pen_planes
 from steamrollers.templates.board import COUNTS
 from steamrollers.templates.design import Design
@@ -88,27 +89,24 @@ def ensemble(stacks: Weights) -> Weights:
 
 
 def chances(sheet: Patches) -> Chances:
-    of_one_sheet = Evidence(*(part[:, None] for part in evidence(sheet)))
-    hexes, boxes = mean_log_odds(_members(), of_one_sheet, relations(sheet.design))
+    seen, struck = evidence(sheet)
+    by_member = revised(_members(), Evidence(*(part[:, None] for part in seen)), relations(sheet.design))
+    hexes, boxes = (odds.mean(0)[:, 0] for odds in by_member)
     shifts = config("sheet")["prior_shifts"]  # training has far more mishaps than games do
     boxes[..., [columns.TAKEN_BACK, columns.WRITING]] += shifts["taken_back"], shifts["writing"]
     hexes[..., columns.SKETCHED] += shifts["sketched"]
+    # Its games have too few light strikes to teach it their worth, so it may not overrule the strike network.
+    hexes[..., columns.SCRIBBLED] = hexes[..., columns.SCRIBBLED].clip(min=struck + shifts["struck"])
     if sheet.design.is_learnt:  # without its print, bare paper looks covered; `pad_view` measures what is
         hexes[..., columns.HEX_HIDDEN] += shifts["hex_hidden_on_a_pad"]
         boxes[..., columns.BOX_HIDDEN] += shifts["box_hidden_on_a_pad"]
         boxes[..., columns.WRITING] += shifts["writing_on_a_pad"]  # dividing out the print leaves traces
-    return as_chances(hexes[:, 0], boxes[:, 0])
-
-
-def mean_log_odds(members: Weights, seen: Evidence, related: Array) -> tuple[Array, Array]:
-    hexes, boxes = revised(members, seen, related)
-    return hexes.mean(0), boxes.mean(0)
+    return as_chances(hexes, boxes)
 
 
 def as_chances(hexes: Array, boxes: Array) -> Chances:
     each = ((hexes.astype(float), PIECE.stop), (boxes.astype(float), columns.CONTENT.stop))
-    hexes, boxes = (np.concatenate([softmax(x[..., :n]), sigmoid(x[..., n:])], -1) for x, n in each)
-    return Chances(hexes, boxes)
+    return Chances(*(np.concatenate([softmax(x[..., :n]), sigmoid(x[..., n:])], -1) for x, n in each))
 
 
 def revised(weights: Weights, seen: Evidence, related: Tensor) -> tuple[Tensor, Tensor]:
@@ -131,9 +129,11 @@ def _by_relation(pools: Tensor) -> Tensor:
     return pools.reshape(-1, places, RELATIONS, POOLS).swapaxes(0, 2).reshape(RELATIONS, places, -1)
 
 
-def evidence(sheet: Patches) -> Evidence:
-    of_hexes, hexes, moves = _hex_evidence(hex_scores(sheet), sheet.design)
-    of_boxes, boxes = _box_evidence(box_scores(sheet), sheet.in_boxes.shown, sheet.design)
+def evidence(sheet: Patches) -> tuple[Evidence, Array]:
+    """Also the strike network's log-odds for each piece."""
+    struck = networks.strike_scores(sheet, scores := networks.hex_scores(sheet))
+    of_hexes, hexes, moves = _hex_evidence(scores, struck, sheet.design)
+    of_boxes, boxes = _box_evidence(networks.box_scores(sheet), sheet.in_boxes.shown, sheet.design)
     has_piece, has_mark = hexes[:, EMPTY] < 0, boxes[:, EMPTY] < 0
     of_hexes = np.hstack([of_hexes, _measured(sheet.in_hexes, sheet.pen, has_piece)])
     of_boxes = np.hstack([of_boxes, _measured(sheet.in_boxes, sheet.pen, has_mark)])
@@ -142,12 +142,14 @@ def evidence(sheet: Patches) -> Evidence:
     by_kind = np.pad(of_hexes, ((0, len(boxes)), (0, of_boxes.shape[1])))
     by_kind[len(hexes) :, of_hexes.shape[1] :] = of_boxes
     features = np.hstack([by_kind, of_the_sheet, colours, unlikeness(colours, np.append(has_piece, has_mark))])
-    return Evidence(*(part.astype(np.float32) for part in (features, hexes, moves, boxes)))
+    seen = Evidence(*(part.astype(np.float32) for part in (features, hexes, moves, boxes)))
+    return seen, np.where(has_piece, struck, -np.inf)
 
 
-def _hex_evidence(scores: Array, design: Design) -> tuple[Array, Array, Array]:
+def _hex_evidence(scores: Array, struck: Array, design: Design) -> tuple[Array, Array, Array]:
     beyond, board = _beyond(design), design.blank.map
-    odds = _bounded(scores[:, : HEX_LOOK.start], PIECE)
+    odds, struck = _bounded(scores[:, : HEX_LOOK.start], PIECE), struck.clip(-MAX_LOG_ODDS, MAX_LOG_ODDS)
+    odds[:, columns.SCRIBBLED] = (odds[:, columns.SCRIBBLED] + struck) / 2
     odds[:, INKED_SIDES][beyond == _BARRIER] = -MAX_LOG_ODDS  # the hex network is not trained on those sides
     pieces, sides = softmax(odds[:, PIECE]), odds[:, INKED_SIDES]
     ends = pieces @ _HAS_END
@@ -169,6 +171,7 @@ def _hex_evidence(scores: Array, design: Design) -> tuple[Array, Array, Array]:
     as_if_straight[:, 0] += pieces @ _SPANS @ (_LENGTHS[-1] - _LENGTHS)
     features = [
         _both_ways(np.column_stack([best - odds[:, EMPTY], best - second, inner, outer, odds[:, _HEX_FLAGS]])),
+        _both_ways(struck),
         looks,
         pieces @ _SPANS,
         (leads_to * ends[:, None]).sum(2),

@@ -9,7 +9,7 @@ from steamrollers.scanner.read.measure import MIN_PEN_STRENGTH, NOISE
 from steamrollers.scanner.read.patches import Patches, box_groups
 from steamrollers.templates.board import COUNTS
 
-WHOLE_PIECE_QUANTILE, HEAVY_PIECE = 0.75, 1.4  # sharp curves have little ink in the middle; times a whole one
+WHOLE_PIECE_QUANTILE = 0.75  # sharp curves have little ink in the middle
 FULL_INK, FILLED_BOX = 0.7, 0.3  # of the pen's strength: in a piece, and as a mean over a box's middle
 # A mark is odd beyond a distance from the others, in colour and logarithms, and so many times their own.
 ODD_PIECE, ODD_MARK, ODD_MULTIPLE, COLOUR_WEIGHT = 0.45, 0.37, 4, 5.6
@@ -22,7 +22,8 @@ def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array, Array]:
     """Also gives the odd ones out: hexes with debris or other ink, and marks of another amount or kind."""
     hexes, boxes, ink = chances.hexes.copy(), chances.boxes.copy(), sheet.in_hexes
     has_piece = columns.counting_pieces(hexes).argmax(1) != columns.EMPTY
-    is_full = _exceeds_a_piece((ink.middle > FULL_INK * sheet.pen.strength).sum(1), has_piece)
+    areas = (ink.middle > FULL_INK * sheet.pen.strength).sum(1)
+    is_full = areas > (np.quantile(areas[has_piece], WHOLE_PIECE_QUANTILE) if has_piece.any() else np.inf)
     hexes[is_full & ~has_piece & ~hexes[:, _HEX_EXPLANATIONS].round().any(1), columns.STRAY] = 1
     looks = np.column_stack([COLOUR_WEIGHT * ink.colour, np.log(ink.stroke + NOISE) - ink.faded])
 
@@ -32,13 +33,7 @@ def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array, Array]:
     contents, is_explained = boxes[:, columns.CONTENT].argmax(1), boxes[:, _BOX_EXPLANATIONS].round().any(1)
     boxes[is_filled & (contents == columns.EMPTY) & ~is_explained, columns.WRITING] = 1
     odd_hexes = _odd_ones(looks, has_piece, ODD_PIECE) | (hexes[:, columns.HEX_DEBRIS] > thresholds().stray)
-    odd_hexes |= has_piece & _exceeds_a_piece(ink.middle.sum(1), has_piece, HEAVY_PIECE)
     return Chances(hexes, boxes), odd_hexes, _odd_marks(sheet, contents)
-
-
-def _exceeds_a_piece(amounts: Array, has_piece: Array, times: float = 1) -> Array:
-    whole_piece = np.quantile(amounts[has_piece], WHOLE_PIECE_QUANTILE) if has_piece.any() else np.inf
-    return np.asarray(amounts > times * whole_piece)
 
 
 def _odd_marks(sheet: Patches, contents: Array) -> Array:

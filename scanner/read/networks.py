@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -12,12 +13,14 @@ import numpy as np
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.measure import Pen
+from steamrollers.scanner.read.network_columns import CONTENT, EMPTY, PIECE, SCRIBBLED
 from steamrollers.scanner.read.patches import Patches, markable_centres, network_input
 
-NetworkName = Literal["hex", "box", "number", "map", "difference"]
+NetworkName = Literal["hex", "box", "strike", "number", "map", "difference"]
 MODELS = Path(__file__).parents[1] / "models"
 BATCH_SIZE = 64  # patches; more are no quicker, and every layer takes memory for them all
 AUGMENT_BELOW = 0.99  # confidence
+SECOND_LOOK_ABOVE = 0.002  # the hex network's chance of a strike, at which the strike network has its say
 
 _network_lock = threading.Lock()  # a network holds its input, and a program may score from several threads
 
@@ -35,30 +38,37 @@ def _network(name: NetworkName) -> cv2.dnn.Net:
 
 def hex_scores(sheet: Patches) -> Array:
     """A row for each hex, as `network_columns` names them."""
-    scores = logits("hex", sheet.hexes, sheet.pen)
-    return _with_flips("hex", sheet.hexes, sheet.pen, scores, softmax(scores[:, columns.PIECE]).max(1))
+    return _with_flips("hex", sheet.hexes, sheet.pen, lambda odds: softmax(odds[:, PIECE]).max(1))
+
+
+def strike_scores(sheet: Patches, hexes: Array) -> Array:
+    """A second opinion on whether each piece is struck out. Where there is no need of one, the first."""
+    struck = hexes[:, SCRIBBLED].copy()
+    rows = (hexes[:, PIECE].argmax(1) != EMPTY) & (sigmoid(struck) > SECOND_LOOK_ABOVE)
+    seen = _with_flips("strike", sheet.hexes[rows], sheet.pen, lambda odds: sigmoid(odds[:, SCRIBBLED]))
+    struck[rows] = seen[:, SCRIBBLED]
+    return struck
 
 
 def box_scores(sheet: Patches) -> Array:
-    """A row for each of `box_places`."""
-    if not len(sheet.boxes):
-        return np.empty((0, columns.BOX_OUTPUTS))
-    scores = logits("box", sheet.boxes, sheet.pen)
-    empty = softmax(scores[:, columns.CONTENT])[: len(markable_centres(sheet.design.frame)), columns.EMPTY]
-    return _with_flips("box", sheet.boxes, sheet.pen, scores, np.maximum(empty, 1 - empty))
+    """A row for each of `box_places`. Tiles get only one look."""
+    count = len(markable_centres(sheet.design.frame))
+    return _with_flips("box", sheet.boxes, sheet.pen, lambda odds: softmax(odds[:count, CONTENT])[:, EMPTY])
 
 
 def logits(name: NetworkName, patches: Array, pen: Pen) -> Array:
     parts = (patches[start : start + BATCH_SIZE] for start in range(0, len(patches), BATCH_SIZE))
-    return np.concatenate([forward(name, network_input(part, pen)) for part in parts])
+    rows = [forward(name, network_input(part, pen)) for part in parts]
+    return np.concatenate(rows) if rows else np.empty((0, config(name)["outputs"]))
 
 
-def _with_flips(name: NetworkName, patches: Array, pen: Pen, scores: Array, confidence: Array) -> Array:
-    """Test-time augmentation: average uncertain `scores` with those of the patch's three flips."""
-    if len(unsure := np.flatnonzero(confidence < AUGMENT_BELOW)):
-        views = np.concatenate([columns.flip_patches(patches[unsure], *flip) for flip in columns.FLIPS])
-        seen = zip(np.split(logits(name, views, pen), len(columns.FLIPS)), columns.FLIPS, strict=True)
-        scores[unsure] = np.mean([scores[unsure], *(columns.flip_columns(v, *flip) for v, flip in seen)], 0)
+def _with_flips(name: NetworkName, patches: Array, pen: Pen, answer: Callable[[Array], Array]) -> Array:
+    """Test-time augmentation: where the chance of the `answer` is open, average with the patch's flips."""
+    chance = answer(scores := logits(name, patches, pen))
+    unsure = np.flatnonzero(np.maximum(chance, 1 - chance) < AUGMENT_BELOW)
+    views = np.concatenate([columns.flip_patches(patches[unsure], *flip) for flip in columns.FLIPS])
+    seen = zip(np.split(logits(name, views, pen), len(columns.FLIPS)), columns.FLIPS, strict=True)
+    scores[unsure] = np.mean([scores[unsure], *(columns.flip_columns(v, *flip) for v, flip in seen)], 0)
     return scores
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product, starmap
 from math import dist
 
 import numpy as np
@@ -31,8 +32,8 @@ class Question:
 def as_doubts(questions: Sequence[Question], hex_radius: float) -> Iterator[Doubt]:
     """One cause is one doubt: a patch of glare, and not each hex under it."""
     hidden, by_cause = [question for question in questions if question.spots], dict[object, list[Question]]()
-    near = [_gap(one, other) < ONE_PATCH_RADII * hex_radius for one in hidden for other in hidden]
-    patches = connected_components(np.reshape(near, (len(hidden), len(hidden))))
+    gaps = [min(starmap(dist, product(one.spots, other.spots))) for one in hidden for other in hidden]
+    patches = connected_components(np.reshape(gaps, (len(hidden), len(hidden))) < ONE_PATCH_RADII * hex_radius)
     for patch, question in zip(patches, hidden, strict=True):
         by_cause.setdefault((DoubtKind.HIDDEN, patch), []).append(question)
     for n, question in enumerate(questions):
@@ -43,7 +44,3 @@ def as_doubts(questions: Sequence[Question], hex_radius: float) -> Iterator[Doub
         together = DoubtMsg.PATCH_HIDDEN if first.spots else first.why_together
         rivals = {place: marks for question in alike for place, marks in question.rivals.items()}
         yield Doubt.covering(places, first.kind, together if together and len(alike) > 1 else first.why, rivals)
-
-
-def _gap(one: Question, other: Question) -> float:
-    return min(dist(here, there) for here in one.spots for there in other.spots)

@@ -19,7 +19,7 @@ from steamrollers.templates.board import Blank
 from steamrollers.templates.formats import PRINTED_FORMAT, READ_FORMATS
 from steamrollers.templates.hexes import Hex, Piece, Side
 from tests.helpers import CLASSIC, RULES_22, SMALL_PHOTO
-from tests.scanner.judging import doubted_places
+from tests.scanner.judging import MOST_DOUBTS, assert_not_silently_wrong, doubted_places
 
 HEXES = list(CLASSIC.region_of)
 STRAIGHT = columns.PIECE_CHOICES.index(Piece.parse("N-S"))
@@ -62,6 +62,13 @@ def test_a_zigzag_that_reaches_no_further_than_the_sleepers_is_a_doubt(tmp_path,
     paper.write([*hand.fill_in(sheet.with_track(at, None)), *hand.track_along(line), zigzag], PENS["blue"])
     (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO))
     assert doubted_places(read) == {at}
+
+
+@pytest.mark.parametrize("seed", [60_004, 60_034, 60_043, 62_052, 62_069])
+def test_a_strike_among_sleepers_that_only_the_strike_network_sees_is_a_doubt(read_simulated, seed):
+    read, drawn = read_simulated(seed, "struck-among-sleepers")
+    assert_not_silently_wrong(read, drawn)
+    assert len(read.doubts) <= MOST_DOUBTS
 
 
 def test_no_place_is_compared_with_itself_and_a_box_knows_its_row():

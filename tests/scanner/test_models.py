@@ -45,7 +45,7 @@ def test_the_config_matches_the_reader(name):
     assert (config["patch_px"], tuple(config["planes"])) == (recipe.patch_px, patches.PLANE_NAMES)
     assert config["plane_means"] == pytest.approx(patches.PLANE_MEANS, abs=1e-5)
     assert config["plane_gains"] == pytest.approx(patches.PLANE_GAINS, abs=1e-5)
-    assert config["outputs"] == {"hex": columns.HEX_OUTPUTS, "box": columns.BOX_OUTPUTS}[name]
+    assert config["outputs"] == (columns.BOX_OUTPUTS if name == "box" else columns.HEX_OUTPUTS)
 
 
 @pytest.mark.parametrize("name", WHOLE.steps)
@@ -59,6 +59,5 @@ def test_its_config_names_its_weights_and_the_pinned_versions(name):
 
 @pytest.mark.parametrize("name", WHOLE.steps)
 def test_it_comes_from_one_whole_run(name):
-    training = config_of(name)["training"]
-    seeds = {"sheet": WHOLE.game_seeds, "number": WHOLE.number_seeds}.get(name, WHOLE.patch_seeds)
+    training, seeds = config_of(name)["training"], WHOLE.seeds_of(name)
     assert (training["steps"], training["seeds"]) == (WHOLE.steps[name], [seeds[0], seeds[-1]])

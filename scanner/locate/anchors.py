@@ -160,12 +160,15 @@ def _flat_error_units(anchors: Sequence[Anchor]) -> float:
 
 
 def _largest_group(anchors: list[Anchor], groups: dict[Anchor, tuple[Anchor, ...]]) -> tuple[Anchor, ...]:
+    """Of equals, the flattest. A sheet that peeps out from a pile makes a group with the top one's markers."""
     for seed in anchors:
         if seed not in groups:
             groups[seed] = _grow_group(seed, [anchor for anchor in anchors if anchor.frame is seed.frame])
-        if len(groups[seed]) >= min(len(anchors), len(seed.frame.markers)):
+        if len(groups[seed]) == len(anchors):
             return groups[seed]
-    return max(groups.values(), key=len)
+    most = max(map(len, groups.values()))
+    largest = {frozenset(group): group for group in groups.values() if len(group) == most}
+    return min(largest.values(), key=_flat_error_units)
 
 
 def _lies_on(anchor: Anchor, detection: Detection) -> bool:

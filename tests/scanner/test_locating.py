@@ -1,4 +1,4 @@
-"""Finding sheets that are of a later format, hollowed by a scan app, folded, steeply seen, or too many."""
+"""Finding sheets that are of a later format, hollowed by a scan app, folded, steeply seen, piled, or too many."""
 
 import cv2
 import numpy as np
@@ -7,16 +7,17 @@ import segno
 from PIL import Image
 
 from simulator.camera import Shot, photograph
-from simulator.paper import Paper
+from simulator.paper import PX_PER_UNIT, Paper
 from simulator.scenes import play_on_paper, save
 from steamrollers.scanner.core.warp import project
 from steamrollers.scanner.locate.anchors import Anchor, group_anchors
 from steamrollers.scanner.locate.qr import fill_finder_patterns, find_codes
+from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import Blank
 from steamrollers.templates.code import seal_as_text
 from steamrollers.templates.format2 import Format2
 from steamrollers.templates.geometry import Rect
-from tests.helpers import CLASSIC, SMALL_PHOTO
+from tests.helpers import CLASSIC, SMALL_PHOTO, marks
 
 FRAME = Format2.FRAME
 WHITE = np.array([250, 250, 250])
@@ -84,6 +85,20 @@ def test_the_outer_halves_of_two_sheets_in_one_plane_are_not_one_sheet():
     left = [anchor for anchor in markers_from_close_by() if anchor.rect.x < FRAME.width / 2]
     right = [a for a in markers_from_close_by((1.1 * FRAME.width, 0)) if a.rect.x > FRAME.width / 2]
     assert {frozenset(d.anchors) for d in group_anchors(left + right)} == {frozenset(left), frozenset(right)}
+
+
+@pytest.mark.parametrize("offset", [(0, -22), (0, -45), (30, 0), (25, -20)])
+def test_a_sheet_that_peeps_out_from_a_pile_fails_and_the_top_one_is_read(tmp_path, read_file, offset):
+    rng = np.random.default_rng(3)
+    (lower, _), (top, drawn) = (play_on_paper(Blank(CLASSIC), [], rng) for _ in range(2))
+    (height, width, _), room = top.image.shape, 50 * PX_PER_UNIT
+    table = np.full((height + 2 * room, width + 2 * room, 3), 90, np.uint8)
+    for paper, shift in ((lower, offset), (top, (0, 0))):
+        left, upper = room + np.multiply(shift, PX_PER_UNIT)
+        table[upper : upper + height, left : left + width] = paper.image
+    outcomes = read_file(save(table, tmp_path / "pile.jpg"))
+    assert sorted(isinstance(outcome, Sheet) for outcome in outcomes) == [False, True]
+    assert [marks(outcome) for outcome in outcomes if isinstance(outcome, Sheet)] == [drawn]
 
 
 def test_more_sheets_than_can_be_read_are_refused_at_once(tmp_path, read_file):

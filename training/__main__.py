@@ -33,7 +33,7 @@ ROOT = Path(__file__).parents[1]
 
 
 def prepare_process(models: Path) -> None:
-    """`models` is where the reader finds its hex and box networks."""
+    """`models` is where the reader finds its hex, box and strike networks."""
     cv2.setNumThreads(1)
     keep_freed_memory()
     rl_config.useA85 = 0  # the blanks' PDFs need not be text, which is slow to make

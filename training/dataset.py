@@ -129,7 +129,7 @@ def draw_games(folder: Path, seed: int) -> None:
 
 
 def read_games(folder: Path, seed: int) -> None:
-    """With the new hex and box networks, which were not trained on these sheets."""
+    """With the new hex, box and strike networks, which were not trained on these sheets."""
     if (folder / f"{seed}.npz").exists():
         return
     arrays: dict[str, Array] = {}

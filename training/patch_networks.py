@@ -1,4 +1,4 @@
-"""The hex and box networks: a small residual CNN, with its losses and augmentation."""
+"""The hex, box and strike networks: a small residual CNN, with its losses and augmentation."""
 
 from functools import partial
 from pathlib import Path

@@ -1,6 +1,6 @@
 """The sheet network: it weighs each hex and box against the player's other marks, and gives the final chances.
 
-It sees no pixels, only what the hex and box networks say of each place, and its ink as measured. So it is what
+It sees no pixels, only what the other networks say of each place, and its ink as measured. So it is what
 tells a failing pen from a plan, a mark taken back from a heavy hand, and a hair from a slash.
 """
 

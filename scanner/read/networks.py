@@ -18,7 +18,7 @@ from steamrollers.scanner.read.patches import Patches, markable_centres, network
 
 NetworkName = Literal["hex", "box", "strike", "number", "map", "difference"]
 MODELS = Path(__file__).parents[1] / "models"
-BATCH_SIZE = 64  # patches; more are no quicker, and every layer takes memory for them all
+BATCH_SIZE = 32  # patches; more are no quicker, and every layer takes memory for them all
 AUGMENT_BELOW = 0.99  # confidence
 SECOND_LOOK_ABOVE = 0.002  # the hex network's chance of a strike, at which the strike network has its say
 

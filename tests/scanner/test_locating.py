@@ -1,4 +1,4 @@
-"""Finding sheets that are of a later format, hollowed by a scan app, folded, steeply seen, piled, or too many."""
+"""Finding sheets that are of a later format, hollowed by a scan app, folded, steep, piled, or too many."""
 
 import cv2
 import numpy as np

@@ -18,8 +18,7 @@ from steamrollers.scanner.core.picture_size import shrink_for
 from steamrollers.scanner.decode.file_types import FileType
 from steamrollers.scanner.decode.picture import MAX_PAGES, Picture, check_pages, check_pixels
 
-# Opening by class skips Pillow's pixel limit, which would refuse a 200 MP photo, without lifting it for the
-# rest of the calling program.
+# Opening by class loads only the one plugin that the file needs.
 _PILLOW_CLASSES = {
     FileType.JPEG: ("PIL.JpegImagePlugin", "JpegImageFile"),
     FileType.PNG: ("PIL.PngImagePlugin", "PngImageFile"),
@@ -62,7 +61,7 @@ def raster_page(file: BinaryIO, file_type: FileType, page: int, long_side: int) 
     if file_type is FileType.HEIF:
         module.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
     pages = _tiff_pages(file) if file_type is FileType.TIFF else []
-    with _without_warnings():
+    with _without_warnings(), _pillows_limit_lifted():
         image = getattr(module, class_name)(_TiffPageFile(file, pages[page]) if pages else file)
     frames = _frame_count(image) if file_type in _MAY_HOLD_SEVERAL else 1
     if frames > 1:
@@ -73,7 +72,8 @@ def raster_page(file: BinaryIO, file_type: FileType, page: int, long_side: int) 
     shrink = shrink_for(image.size, long_side)
     image.draft(None, (max(1, image.width // shrink), max(1, image.height // shrink)))
     image.decodermaxblock = BLOCK_BYTES
-    with _pillows_limit_lifted(image):
+    is_over_the_limit = image.width * image.height > (Image.MAX_IMAGE_PIXELS or 0)
+    with _pillows_limit_lifted(file_type is FileType.TIFF and is_over_the_limit):
         image.load()
     return replace(from_pixels(image, long_side, stored_side), pages=len(pages) or frames)
 
@@ -85,10 +85,10 @@ def _frame_count(image: Image.Image) -> int:
 
 
 @contextmanager
-def _pillows_limit_lifted(image: Image.Image) -> Iterator[None]:
-    """Pillow checks a TIFF's size again as it loads."""
+def _pillows_limit_lifted(is_needed: bool = True) -> Iterator[None]:
+    """It would refuse a 200 MP photo by its header, and a TIFF as it loads. `check_pixels` has our own."""
     limit = Image.MAX_IMAGE_PIXELS
-    if image.format != FileType.TIFF or limit is None or image.width * image.height <= limit:
+    if not is_needed or limit is None:
         yield
         return
     Image.MAX_IMAGE_PIXELS = None

@@ -2,15 +2,17 @@
 
 import pickle
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.context import Evidence, evidence, relations
+from steamrollers.scanner.read.measure import Pen
 from steamrollers.scanner.read.patches import box_groups
 from training.labels import without_ghostly_pieces
 from training.number_pages import pages_of_a_blank
@@ -18,6 +20,7 @@ from training.sheets import sheets_of_a_blank
 
 BLANKS_PER_SHARD = 20
 UNTIDY_BLANKS = 4  # of a shard of strikes, or litter and plans would pass for them
+TIDY_GAMES = 5  # blanks of a shard of games
 MAX_PATCHES = {"hex": 38, "box": 70}  # of a sheet
 # In choosing those: bare paper is soon learnt, and the engine's boxes are few and have pips under the ink.
 BARE_WEIGHT, ENGINE_WEIGHT = 0.2, 12
@@ -28,8 +31,15 @@ class Examples(NamedTuple):
     labels: Array
     pens: Array
 
+    @classmethod
+    def of(cls, patches: Array, labels: Array, pen: Pen) -> "Examples":
+        return cls(patches, labels, np.tile(np.array(pen, np.uint8), (len(labels), 1)))
+
     def only(self, rows: Array | slice) -> "Examples":
         return Examples(self.patches[rows], self.labels[rows], self.pens[rows])
+
+
+Named = tuple[str, Examples]  # for that network
 
 
 class NumberExamples(NamedTuple):
@@ -47,41 +57,45 @@ class Games(NamedTuple):
 
 
 def write_patches(folder: Path, seed: int) -> None:
+    _write_examples(folder, seed, _crowded_examples)
+
+
+def write_strikes(folder: Path, seed: int) -> None:
+    _write_examples(folder, seed, _strike_examples)
+
+
+def _write_examples(folder: Path, seed: int, examples_of: Callable[[Generator, int], Iterator[Named]]) -> None:
     """Skips a shard that an earlier run wrote."""
     if (folder / f"{seed}.npz").exists():
         return
     rng, rows = np.random.default_rng(seed), defaultdict(list)
-    for _ in range(BLANKS_PER_SHARD):
-        for sheet, drawn in sheets_of_a_blank(rng, is_crowded=True):
-            hexes, boxes = drawn.hexes[:, : columns.HEX_LOOK.start], drawn.boxes[:, : columns.BOX_LOOK.start]
-            of_boxes = _interest(boxes)
-            of_boxes[box_groups(sheet.design) == "engine"] = ENGINE_WEIGHT
-            for name, patches, labels, weights in (
-                ("hex", sheet.hexes, drawn.hexes, _interest(hexes)),
-                ("box", sheet.boxes, drawn.boxes, of_boxes),
-            ):
-                count = min(MAX_PATCHES[name], len(labels))
-                kept = rng.choice(len(labels), count, replace=False, p=weights / weights.sum())
-                rows[f"{name} patches"].append(patches[kept])
-                rows[f"{name} labels"].append(labels[kept])
-                rows[f"{name} pens"].append(np.tile(np.array(sheet.pen, np.uint8), (len(kept), 1)))
+    for blank in range(BLANKS_PER_SHARD):
+        for name, examples in examples_of(rng, blank):
+            for part, values in examples._asdict().items():
+                rows[f"{name} {part}"].append(values)
     _save(folder, seed, {name: np.concatenate(parts) for name, parts in rows.items()})
 
 
-def write_strikes(folder: Path, seed: int) -> None:
+def _crowded_examples(rng: Generator, _blank: int) -> Iterator[Named]:
+    for sheet, drawn in sheets_of_a_blank(rng, is_crowded=True):
+        hexes, boxes = drawn.hexes[:, : columns.HEX_LOOK.start], drawn.boxes[:, : columns.BOX_LOOK.start]
+        of_boxes = _interest(boxes)
+        of_boxes[box_groups(sheet.design) == "engine"] = ENGINE_WEIGHT
+        for name, patches, labels, weights in (
+            ("hex", sheet.hexes, drawn.hexes, _interest(hexes)),
+            ("box", sheet.boxes, drawn.boxes, of_boxes),
+        ):
+            count = min(MAX_PATCHES[name], len(labels))
+            kept = rng.choice(len(labels), count, replace=False, p=weights / weights.sum())
+            yield name, Examples.of(patches, labels, sheet.pen).only(kept)
+
+
+def _strike_examples(rng: Generator, blank: int) -> Iterator[Named]:
     """Only hexes with a piece, be it struck out or not, since the strike network is shown no others."""
-    if (folder / f"{seed}.npz").exists():
-        return
-    rng, rows = np.random.default_rng(seed), []
-    for blank in range(BLANKS_PER_SHARD):
-        for sheet, drawn in sheets_of_a_blank(rng, is_crowded=True, is_tidy=blank >= UNTIDY_BLANKS):
-            is_struck, is_empty = drawn.hexes[:, [columns.SCRIBBLED, columns.EMPTY]].T
-            kept = np.flatnonzero((is_struck == 1) | ((is_struck == 0) & (is_empty == 0)))
-            kept = rng.permutation(kept)[: MAX_PATCHES["hex"]]
-            pens = np.tile(np.array(sheet.pen, np.uint8), (len(kept), 1))
-            rows.append(Examples(sheet.hexes[kept], drawn.hexes[kept], pens))
-    parts = zip(Examples._fields, zip(*rows, strict=True), strict=True)
-    _save(folder, seed, {f"strike {name}": np.concatenate(part) for name, part in parts})
+    for sheet, drawn in sheets_of_a_blank(rng, is_crowded=True, is_tidy=blank >= UNTIDY_BLANKS):
+        is_struck, is_empty = drawn.hexes[:, [columns.SCRIBBLED, columns.EMPTY]].T
+        kept = rng.permutation(np.flatnonzero((is_struck == 1) | ((is_struck == 0) & (is_empty == 0))))
+        yield "strike", Examples.of(sheet.hexes, drawn.hexes, sheet.pen).only(kept[: MAX_PATCHES["hex"]])
 
 
 def _interest(answers: Array) -> Array:
@@ -123,8 +137,8 @@ def draw_games(folder: Path, seed: int) -> None:
     if not (drawn.exists() or (folder / f"{seed}.npz").exists()):
         rng = np.random.default_rng(seed)
         with draft.open("wb") as file:
-            for _ in range(BLANKS_PER_SHARD):
-                pickle.dump(list(sheets_of_a_blank(rng, is_crowded=False)), file)
+            for blank in range(BLANKS_PER_SHARD):
+                pickle.dump(list(sheets_of_a_blank(rng, is_crowded=False, is_tidy=blank < TIDY_GAMES)), file)
         draft.replace(drawn)
 
 
@@ -139,7 +153,7 @@ def read_games(folder: Path, seed: int) -> None:
             for sheet, drawn in pickle.load(file):
                 hexes = without_ghostly_pieces(drawn.hexes)
                 labels = hexes[:, : columns.HEX_LOOK.start], drawn.boxes[:, : columns.BOX_LOOK.start]
-                each.append((*evidence(sheet)[0], *labels))
+                each.append((*evidence(sheet), *labels))
             parts = [*(np.stack(part, 1) for part in zip(*each, strict=True)), relations(sheet.design)]
             arrays |= {f"{blank} {n}": part.astype(np.float16) for n, part in enumerate(parts)}
     _save(folder, seed, arrays)

@@ -12,7 +12,7 @@ from simulator.paper import PENS, PRINTERS, Paper, Pen, highlighter, rubbed_out
 from simulator.strokes import pick
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read.patches import markable_centres
-from steamrollers.templates.hexes import Hex, Piece, Point
+from steamrollers.templates.hexes import PIECES, Hex, Piece, Point
 from training.box_marks import BoxMarks
 from training.labels import label_the_ink
 from training.map_marks import MapMarks, Sketch
@@ -62,13 +62,19 @@ def draw(paper: Paper, rng: Generator, is_crowded: bool, needs_dark_pen: bool = 
 
 
 def draw_tidily(paper: Paper, rng: Generator, is_crowded: bool, needs_dark_pen: bool) -> Drawn:
-    """Only track, notes and strikes. Among plans and litter, a network never learns to see the lightest."""
+    """With light strikes, and no litter or wear, among which a network never learns to see or trust them."""
     spoil_the_print(paper, rng)
     player = _any_player(paper, pick(_TIDY_STYLES, rng), is_crowded, needs_dark_pen)
-    on_the_map, boxes = MapMarks(player), BoxMarks(player).labels
-    on_the_map.draw_light_strikes()
-    label_the_ink(paper, on_the_map.labels, boxes)
-    return Drawn(on_the_map.labels, boxes, is_faint(player.pen), is_pale(on_the_map.barrier_pen))
+    on_the_map, in_boxes = MapMarks(player), BoxMarks(player)
+    if is_crowded:
+        on_the_map.draw_light_strikes(1, 1 / 3)
+    else:
+        sketches = _sketch(player)
+        on_the_map.draw_light_strikes(rng.uniform(0.15, 0.6), pick([0, 0.06, 0.12], rng))
+        on_the_map.answer_for(sketches)
+        in_boxes.draw()
+    label_the_ink(paper, on_the_map.labels, in_boxes.labels)
+    return Drawn(on_the_map.labels, in_boxes.labels, is_faint(player.pen), is_pale(on_the_map.barrier_pen))
 
 
 def _overflowing(strokes: list[Array], rng: Generator) -> list[Array]:
@@ -138,19 +144,26 @@ def _sketch(player: Player) -> list[Sketch]:
     paper, hand, pen, rng = player.paper, player.hand, player.pen, player.rng
     other_hand, sketches = _hand_for(paper, pick(["plain", hand.style], rng)), list[Sketch]()
 
-    def lay(count: int, pencil: Pen) -> None:
-        tracks = list(random_tracks(paper.design.blank, count, rng).items())[:count]
+    def some_runs(count: int) -> list[tuple[Hex, Piece]]:
+        return list(random_tracks(paper.design.blank, count, rng).items())[:count]
+
+    def lay(tracks: list[tuple[Hex, Piece]], pencil: Pen) -> None:
         paper.write([stroke for laid in tracks for stroke in other_hand.track(*laid)], pencil)
         sketches.extend(Sketch(at, piece, pencil.opacity > PLAIN_SKETCH_OPACITY) for at, piece in tracks)
 
     if rng.random() < (0.5 if is_pencil(pen) else 0.02):
         rubbed = rubbed_out(pen, rng)
-        lay(int(rng.integers(1, 9)), rubbed)
+        lay(some_runs(int(rng.integers(1, 9))), rubbed)
         paper.write(hand.boxes(hand.mark, hand.frame.boxes["deliveries"][rng.integers(40) :][:6]), rubbed)
+    if is_pencil(pen) and not player.is_crowded:  # singly, or only their number would tell them from track
+        board = paper.design.blank.map
+        takes_track = [at for at in board.region_of if at not in board.cities]
+        for _ in range(rng.integers(7)):
+            lay([(pick(takes_track, rng), pick(PIECES, rng))], rubbed_out(pen, rng, is_hasty=True))
     is_coloured = np.ptp(pen.colour) > 0.2
     if not (is_pencil(pen) or is_faint(pen)) and rng.random() < (0.33 if is_coloured else 0.12):
         opacity = rng.uniform(0.18, 0.62 if is_coloured else 0.42)
-        lay(int(rng.integers(2, 13)), PENS["faint-pencil"]._replace(opacity=opacity))
+        lay(some_runs(int(rng.integers(2, 13))), PENS["faint-pencil"]._replace(opacity=opacity))
     return sketches
 
 
@@ -160,7 +173,7 @@ def _fill(gaps: dict[Hex, Piece], player: Player) -> list[Sketch]:
     for at, piece in gaps.items():
         line = player.hand.centre_line(at, piece)
         if is_pencil(player.pen) and rng.random() < 0.4:
-            paper.write([line], rubbed := rubbed_out(player.pen, rng))
+            paper.write([line], rubbed := rubbed_out(player.pen, rng, is_hasty=not player.is_crowded))
             sketches.append(Sketch(at, piece, rubbed.opacity > PLAIN_SKETCH_OPACITY))
         else:
             pick([paper.hair, paper.cup_rim], rng)(rng.permutation(line[[0, -1]]))

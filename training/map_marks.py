@@ -74,14 +74,16 @@ class MapMarks:
         is_walled = rng.random() < (0.28 if player.is_crowded or not self.blank.barriers else 0.04)
         self._barriers(int(rng.integers(3, 35)) * (crowding > 0 and is_walled))
 
-    def draw_light_strikes(self) -> None:
-        """A full map, with a third of its pieces struck out."""
+    def draw_light_strikes(self, crowding: float, share: float) -> None:
+        """Track whose only mistakes are that share of its pieces, which are struck out."""
         rng = self.rng
-        for at, piece in random_tracks(self.blank, len(self._rows), rng).items():
-            if self.player.is_fine and rng.random() < 1 / 3:
+        for at, piece in random_tracks(self.blank, int(crowding * len(self._rows)), rng).items():
+            if not (self.player.is_fine and rng.random() < share):
+                self._lay(at, piece, self._strokes)
+            elif self.player.is_crowded:  # a piece in its place would give the strike away
                 self._cancel(at, piece, pick(_LIGHT_STRIKES, rng), None)
             else:
-                self._lay(at, piece, self._strokes)
+                self._mistake(at, piece, pick(_LIGHT_STRIKES, rng))
         if self.player.is_fine:
             self._count_up()
         self.paper.write(self._strokes, self.player.pen)

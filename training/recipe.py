@@ -55,7 +55,6 @@ PRIOR_SHIFTS = {
     "taken_back": -2.1,
     "writing": -0.5,
     "sketched": -1.1,
-    "struck": -3.0,  # to the strike network's, a third of whose pieces are struck out
     "hex_hidden_on_a_pad": -3.0,
     "box_hidden_on_a_pad": -5.5,
     "writing_on_a_pad": -2.0,

@@ -20,6 +20,8 @@ from training.recipe import SHIPPED, Plan
 STATE, HIDDEN = 48, 64
 RATE_GAIN = 2  # so small a network takes larger steps
 FEATURE_NOISE = 0.05  # real ink looks a little unlike the simulator's
+# Of which piece a struck-out hex holds. Strikes are rarer at a table, so a piece that only may be one is kept.
+STRUCK_WEIGHT = 0.3
 SWAPPED_SHARE, DROPPED_SHARE = 0.7, 0.1
 MAX_GRADIENT, STEPS_PER_REPORT = 1.0, 1000
 
@@ -78,6 +80,7 @@ def _loss(weights: nn.ParameterDict, games: Games, noise: float) -> torch.Tensor
         torch.from_numpy(part).float() for part in (*games.seen, *games[1:])
     )
     features = features + noise * torch.randn(features.shape) * (features != 0)
+    hex_labels[..., columns.PIECE] *= torch.where(hex_labels[..., [columns.SCRIBBLED]] == 1, STRUCK_WEIGHT, 1)
     hexes, boxes = revised(weights, Evidence(features, *rest), related)
     return (
         losses(hexes, hex_labels, columns.PIECE).sum(0) + losses(boxes, box_labels, columns.CONTENT).sum(0)

@@ -7,7 +7,7 @@ import numpy as np
 
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
-from steamrollers.scanner.read.context import Evidence, Thresholds, Weights, as_chances, revised
+from steamrollers.scanner.read.context import Evidence, Thresholds, Weights, as_chances, mean_log_odds
 from training.dataset import Games
 
 # In needless doubts: a wrong reading with no doubt, and a mishap that gets no doubt of its own.
@@ -41,8 +41,7 @@ def checks(members: Weights, held_out: Iterable[Games]) -> tuple[dict[str, Check
     parts = []
     for games in held_out:
         seen = Evidence(*(part.astype(np.float32) for part in games.seen))
-        by_member = revised(members, seen, games.relations.astype(np.float32))
-        chances = as_chances(*(odds.mean(0) for odds in by_member))
+        chances = as_chances(*mean_log_odds(members, seen, games.relations.astype(np.float32)))
         labels = _forgiving(games.hex_labels), _forgiving(games.box_labels)
         parts.append(
             [

@@ -4,7 +4,7 @@ import struct
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from datetime import datetime
 from importlib import import_module
@@ -61,7 +61,7 @@ def raster_page(file: BinaryIO, file_type: FileType, page: int, long_side: int) 
     if file_type is FileType.HEIF:
         module.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
     pages = _tiff_pages(file) if file_type is FileType.TIFF else []
-    with _without_warnings(), _pillows_limit_lifted():
+    with _pillows_limit_lifted():
         image = getattr(module, class_name)(_TiffPageFile(file, pages[page]) if pages else file)
     frames = _frame_count(image) if file_type in _MAY_HOLD_SEVERAL else 1
     if frames > 1:
@@ -72,8 +72,7 @@ def raster_page(file: BinaryIO, file_type: FileType, page: int, long_side: int) 
     shrink = shrink_for(image.size, long_side)
     image.draft(None, (max(1, image.width // shrink), max(1, image.height // shrink)))
     image.decodermaxblock = BLOCK_BYTES
-    is_over_the_limit = image.width * image.height > (Image.MAX_IMAGE_PIXELS or 0)
-    with _pillows_limit_lifted(file_type is FileType.TIFF and is_over_the_limit):
+    with _pillows_limit_lifted() if file_type is FileType.TIFF else nullcontext():
         image.load()
     return replace(from_pixels(image, long_side, stored_side), pages=len(pages) or frames)
 
@@ -85,17 +84,14 @@ def _frame_count(image: Image.Image) -> int:
 
 
 @contextmanager
-def _pillows_limit_lifted(is_needed: bool = True) -> Iterator[None]:
+def _pillows_limit_lifted() -> Iterator[None]:
     """It would refuse a 200 MP photo by its header, and a TIFF as it loads. `check_pixels` has our own."""
-    limit = Image.MAX_IMAGE_PIXELS
-    if not is_needed or limit is None:
-        yield
-        return
-    Image.MAX_IMAGE_PIXELS = None
-    try:
-        yield
-    finally:
-        Image.MAX_IMAGE_PIXELS = limit
+    with _without_warnings():  # whose lock also keeps two threads from restoring each other's limit
+        limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+        try:
+            yield
+        finally:
+            Image.MAX_IMAGE_PIXELS = limit
 
 
 def from_pixels(image: Image.Image, long_side: int, stored_side: int) -> Picture:

@@ -89,19 +89,20 @@ def ensemble(stacks: Weights) -> Weights:
 
 
 def chances(sheet: Patches) -> Chances:
-    seen, struck = evidence(sheet)
-    by_member = revised(_members(), Evidence(*(part[:, None] for part in seen)), relations(sheet.design))
-    hexes, boxes = (odds.mean(0)[:, 0] for odds in by_member)
+    seen = Evidence(*(part[:, None] for part in evidence(sheet)))
+    hexes, boxes = (odds[:, 0] for odds in mean_log_odds(_members(), seen, relations(sheet.design)))
     shifts = config("sheet")["prior_shifts"]  # training has far more mishaps than games do
     boxes[..., [columns.TAKEN_BACK, columns.WRITING]] += shifts["taken_back"], shifts["writing"]
     hexes[..., columns.SKETCHED] += shifts["sketched"]
-    # Its games have too few light strikes to teach it their worth, so it may not overrule the strike network.
-    hexes[..., columns.SCRIBBLED] = hexes[..., columns.SCRIBBLED].clip(min=struck + shifts["struck"])
     if sheet.design.is_learnt:  # without its print, bare paper looks covered; `pad_view` measures what is
         hexes[..., columns.HEX_HIDDEN] += shifts["hex_hidden_on_a_pad"]
         boxes[..., columns.BOX_HIDDEN] += shifts["box_hidden_on_a_pad"]
         boxes[..., columns.WRITING] += shifts["writing_on_a_pad"]  # dividing out the print leaves traces
     return as_chances(hexes, boxes)
+
+
+def mean_log_odds(members: Weights, seen: Evidence, related: Array) -> list[Array]:
+    return [odds.mean(0) for odds in revised(members, seen, related)]
 
 
 def as_chances(hexes: Array, boxes: Array) -> Chances:
@@ -129,10 +130,9 @@ def _by_relation(pools: Tensor) -> Tensor:
     return pools.reshape(-1, places, RELATIONS, POOLS).swapaxes(0, 2).reshape(RELATIONS, places, -1)
 
 
-def evidence(sheet: Patches) -> tuple[Evidence, Array]:
-    """Also the strike network's log-odds for each piece."""
-    struck = networks.strike_scores(sheet, scores := networks.hex_scores(sheet))
-    of_hexes, hexes, moves = _hex_evidence(scores, struck, sheet.design)
+def evidence(sheet: Patches) -> Evidence:
+    scores = networks.hex_scores(sheet)
+    of_hexes, hexes, moves = _hex_evidence(scores, networks.strike_scores(sheet, scores), sheet.design)
     of_boxes, boxes = _box_evidence(networks.box_scores(sheet), sheet.in_boxes.shown, sheet.design)
     has_piece, has_mark = hexes[:, EMPTY] < 0, boxes[:, EMPTY] < 0
     of_hexes = np.hstack([of_hexes, _measured(sheet.in_hexes, sheet.pen, has_piece)])
@@ -142,8 +142,7 @@ def evidence(sheet: Patches) -> tuple[Evidence, Array]:
     by_kind = np.pad(of_hexes, ((0, len(boxes)), (0, of_boxes.shape[1])))
     by_kind[len(hexes) :, of_hexes.shape[1] :] = of_boxes
     features = np.hstack([by_kind, of_the_sheet, colours, unlikeness(colours, np.append(has_piece, has_mark))])
-    seen = Evidence(*(part.astype(np.float32) for part in (features, hexes, moves, boxes)))
-    return seen, np.where(has_piece, struck, -np.inf)
+    return Evidence(*(part.astype(np.float32) for part in (features, hexes, moves, boxes)))
 
 
 def _hex_evidence(scores: Array, struck: Array, design: Design) -> tuple[Array, Array, Array]:

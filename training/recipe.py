@@ -53,7 +53,7 @@ SHEET_NETWORKS = 4
 # Added to the sheet network's log-odds in reading, since its games have far more mishaps than real ones do.
 PRIOR_SHIFTS = {
     "taken_back": -2.1,
-    "writing": -0.5,
+    "writing": -0.8,
     "sketched": -1.1,
     "hex_hidden_on_a_pad": -3.0,
     "box_hidden_on_a_pad": -5.5,

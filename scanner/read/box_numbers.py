@@ -11,7 +11,6 @@ from steamrollers.scanner.read.separate import Separated
 
 MAX_NUMBERS = 24  # in a row; more marks than that are a point each
 MARKS_COMPARED = 3  # of the player's others, to see whether they ring their boxes
-PLAIN = 0.9  # the chance, by either network, at which they count as numbers and are not only asked about
 MARK_AMONG_NUMBERS = 0.05  # prior odds, against a digit
 
 
@@ -28,9 +27,9 @@ def numbers_in_boxes(sheet: Separated, rows: Mapping[str, BoxRow]) -> dict[str, 
             rings = [likeliest(each) == 0 for each in read_numbers(sheet, others[:MARKS_COMPARED])]
             found |= {} if 2 * sum(rings) > len(rings) else {name: Numbers([0], are_plain=True)}
         elif _may_be_numbers(row, readings):
-            are_legible = all(1 - sum(each.get(no, 0) for no in NoNumber) > PLAIN for each in readings)
-            needed = thresholds().numbers if are_legible else PLAIN  # some scribbles read as numbers
-            found[name] = Numbers([*map(_number, readings)], row.numbered.mean() > needed)
+            values = [*map(_number, readings)]
+            by_digits = np.mean([each.get(value, 0) for each, value in zip(readings, values, strict=True)])
+            found[name] = Numbers(values, by_digits > 1 - row.numbered.mean())  # the surer network decides
     return found
 
 

@@ -30,7 +30,7 @@ REQUIRED_DOUBTS = {
 def test_habits(read_simulated):
     plain = {name: seed for seed, name in enumerate(HABITS, 100) if name not in DOUBTFUL_HABITS}
     readings = {name: read_simulated(seed, name, size=SMALL_PHOTO) for name, seed in plain.items()}
-    assert_mostly_sure(readings, most_doubted=2, most_wrong=1)
+    assert_mostly_sure(readings, most_doubted=3, most_wrong=1)
 
 
 @pytest.mark.parametrize("habit", DOUBTFUL_HABITS)

@@ -51,11 +51,12 @@ def test_a_rubbed_out_link_that_still_shows_is_no_track(tmp_path, read_file, see
     assert doubted_places(read) <= set(link.hexes)  # it would score, so it may be asked about
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(7))
 def test_a_lone_piece_that_was_hastily_rubbed_out_is_no_track(tmp_path, read_file, seed):
     rng, sheet, pencil = np.random.default_rng(seed), load_sheet(RULES_22), PENS["pencil"]
     paper, hand = Paper(Blank(CLASSIC), rng), Hand(CLASSIC, rng, "plain")
-    paper.write(hand.track(Hex.parse("A6"), Piece.parse("N-S")), pencil._replace(opacity=0.22 * pencil.opacity))
+    at = [at for at in HEXES if at not in sheet.tracks and at not in CLASSIC.cities][3 * seed]
+    paper.write(hand.track(at, Piece.parse("N-S")), pencil._replace(opacity=0.26 * pencil.opacity))
     paper.write(hand.fill_in(sheet), pencil)
     (read,) = read_file(snap([paper], tmp_path / "photo.jpg", rng, size=SMALL_PHOTO))
     assert read.tracks == sheet.tracks

@@ -8,7 +8,7 @@ import steamrollers
 from steamrollers.store.custom_maps import CustomMaps
 from steamrollers.templates.learnt_pad import pad_bytes, pad_data, parse_pad
 from steamrollers.templates.map_file import map_from_toml, map_toml, names
-from tests.helpers import CLASSIC
+from tests.helpers import CLASSIC, marks
 from tests.other_pads import learnt, photo_of_a_game
 from tests.phones import Table
 
@@ -32,7 +32,7 @@ def test_a_kept_pad_is_tried_on_every_photo_until_it_is_removed(table, tmp_path)
     address = send_file(table, pad_bytes(learnt("atlas")), "box.pad").location
     table.restart()
     table.upload((tmp_path / "0.jpg").read_bytes())
-    assert table.sheets == drawn[:1] and "no boxes for cards" in table.words
+    assert [*map(marks, table.sheets)] == drawn[:1] and "no boxes for cards" in table.words
 
     table.client.post(f"{address}/removed")
     assert "no sheet" in table.upload((tmp_path / "1.jpg").read_bytes()).json["error"]
@@ -52,7 +52,7 @@ def test_a_photo_sent_again_after_a_correction_takes_its_own_place(table, tmp_pa
     for towns in (wrong, right):
         changed(table, address, towns=towns)
         table.upload((tmp_path / "ann.jpg").read_bytes())
-    assert table.sheets == [drawn]
+    assert [*map(marks, table.sheets)] == [drawn]
     changed(table, address, towns=[])
     assert "cannot be read until it is finished" in table.words
 

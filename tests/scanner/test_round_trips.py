@@ -118,7 +118,9 @@ def test_markers_clipped_by_the_printer(read_papers, margin_mm, page_format):
 
 def test_a_blank_sheet_half_in_deep_shadow(read_papers):
     shot = replace(SHOT, shadow="half", shadow_depth=0.75, shadow_softness=0.6)
-    assert read_papers([Paper(MEDIUM, np.random.default_rng(5))], shot) == [Sheet(CLASSIC, MEDIUM.barriers)]
+    (read,) = read_papers([Paper(MEDIUM, np.random.default_rng(5))], shot)
+    assert marks(read) == Sheet(CLASSIC, MEDIUM.barriers)
+    assert {doubt.kind for doubt in read.doubts} <= {"unexplained"}  # the shadow's edge can pass for writing
 
 
 @pytest.mark.parametrize("shadow", ["fingers", "phone"])

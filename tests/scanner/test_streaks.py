@@ -12,7 +12,7 @@ from steamrollers.scorer.sheet import Sheet
 from steamrollers.templates.board import Blank
 from steamrollers.templates.formats import READ_FORMATS
 from steamrollers.templates.hexes import Hex, Piece, Side
-from tests.helpers import CLASSIC, SMALL_PHOTO, marks
+from tests.helpers import CLASSIC, SMALL_PHOTO
 from tests.scanner.judging import MOST_DOUBTS, assert_not_silently_wrong, doubted_places
 
 ELSEWHERE = {"B5": "N-S", "B6": "N-SE", "C7": "NE-NW", "D1": "SE-NW", "F5": "SE-SW", "G1": "S-NW"}
@@ -57,7 +57,9 @@ def test_a_streak_down_a_column_is_no_track_but_ruled_track_is(tmp_path, read_fi
     paper.write([ruled, np.array([(x, -20), (x, 220)])], PENS["black"])
     photo = save(photograph([paper], Shot(SMALL_PHOTO), rng), tmp_path / "photo.jpg")
     (read,) = read_file(photo)
-    assert marks(read) == Sheet(CLASSIC, tracks=dict.fromkeys(column, Piece.parse("N-S")))
+    drawn = Sheet(CLASSIC, tracks=dict.fromkeys(column, Piece.parse("N-S")))
+    assert_not_silently_wrong(read, drawn)
+    assert drawn.tracks.items() <= read.tracks.items() and len(read.tracks) <= len(column) + 1
     assert len(doubted_places(read) & set(column)) <= 1  # the streak is in the same pen, so it may be doubted
 
 

@@ -64,10 +64,9 @@ def highlighter(rng: Generator, narrowest_mm: float = 2.2, widest_mm: float = 4.
     return Pen(pick(HIGHLIGHTS, rng), rng.uniform(narrowest_mm, widest_mm), rng.uniform(0.55, 0.95), 0.05)
 
 
-def rubbed_out(pen: Pen, rng: Generator, is_hasty: bool = False) -> Pen:
-    """What an eraser leaves of its lines. A hasty one leaves the darker core, which still looks like track."""
-    left, spread = ((0.18, 0.33), (0.7, 1.2)) if is_hasty else ((0.08, 0.3), (0.9, 1.5))
-    opacity, width = pen.opacity * rng.uniform(*left), pen.width_mm * rng.uniform(*spread)
+def rubbed_out(pen: Pen, rng: Generator) -> Pen:
+    """What an eraser leaves: from a broad smudge to a narrow core, which still looks like track."""
+    opacity, width = pen.opacity * rng.uniform(0.1, 0.33), pen.width_mm * rng.uniform(0.7, 1.45)
     return pen._replace(opacity=opacity, width_mm=width, bleed_px=pick([0, 1], rng))
 
 

@@ -18,14 +18,15 @@ from steamrollers.batch.process_settings import keep_freed_memory
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import networks
 from training.dataset import (
+    crowded_examples,
     draw_games,
     load_games,
     load_numbers,
     load_patches,
     read_games,
+    strike_examples,
+    write_examples,
     write_numbers,
-    write_patches,
-    write_strikes,
 )
 from training.recipe import FINE_TUNE, RECIPES, SHEET_NETWORKS, SHIPPED, WHOLE, Plan, Recipe
 
@@ -88,8 +89,11 @@ def run(folder: Path, plan: Plan) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     games = [*plan.game_seeds, *plan.held_out_seeds]
     with workers(SHIPPED) as pool:
-        report("patches", pool.map(partial(write_patches, folder), plan.patch_seeds), len(plan.patch_seeds))
-        report("strikes", pool.map(partial(write_strikes, folder), plan.strike_seeds), len(plan.strike_seeds))
+        for what, examples, seeds in (
+            ("patches", crowded_examples, plan.patch_seeds),
+            ("strikes", strike_examples, plan.strike_seeds),
+        ):
+            report(what, pool.map(partial(write_examples, folder, examples), seeds), len(seeds))
         # The hex network takes longest, so all that can goes on beside it.
         trained = [pool.submit(make_patch_network, folder, plan, recipe) for recipe in RECIPES.values()]
         is_held_out = [seed == plan.number_seeds[-1] for seed in plan.number_seeds]

@@ -182,7 +182,7 @@ class BoxMarks:
         }
         if not self.player.is_fine or way in would_not_show.get(kind, ()):
             return
-        pen = self.player.pen if rng.random() < 0.9 else any_pen(rng)
+        pen = self.player.pen if rng.random() < 0.85 else any_pen(rng)
         for run in [boxes] if boxes[0] not in self._places["engine"] + self._places["wheels"] else zip(boxes):
             self._strokes.setdefault(pen, []).extend(self.hand.taken_back(way, run))
         for box in boxes:

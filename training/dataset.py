@@ -13,7 +13,8 @@ from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.context import Evidence, evidence, relations
 from steamrollers.scanner.read.measure import Pen
-from steamrollers.scanner.read.patches import box_groups
+from steamrollers.scanner.read.patches import Patches, box_groups
+from training.drawing import Drawn
 from training.labels import without_ghostly_pieces
 from training.number_pages import pages_of_a_blank
 from training.sheets import sheets_of_a_blank
@@ -56,28 +57,24 @@ class Games(NamedTuple):
     box_labels: Array
 
 
-def write_patches(folder: Path, seed: int) -> None:
-    _write_examples(folder, seed, _crowded_examples)
-
-
-def write_strikes(folder: Path, seed: int) -> None:
-    _write_examples(folder, seed, _strike_examples)
-
-
-def _write_examples(folder: Path, seed: int, examples_of: Callable[[Generator, int], Iterator[Named]]) -> None:
+def write_examples(folder: Path, examples_of: Callable[[Generator], Iterator[Named]], seed: int) -> None:
     """Skips a shard that an earlier run wrote."""
     if (folder / f"{seed}.npz").exists():
         return
-    rng, rows = np.random.default_rng(seed), defaultdict(list)
-    for blank in range(BLANKS_PER_SHARD):
-        for name, examples in examples_of(rng, blank):
-            for part, values in examples._asdict().items():
-                rows[f"{name} {part}"].append(values)
+    rows = defaultdict(list)
+    for name, examples in examples_of(np.random.default_rng(seed)):
+        for part, values in examples._asdict().items():
+            rows[f"{name} {part}"].append(values)
     _save(folder, seed, {name: np.concatenate(parts) for name, parts in rows.items()})
 
 
-def _crowded_examples(rng: Generator, _blank: int) -> Iterator[Named]:
-    for sheet, drawn in sheets_of_a_blank(rng, is_crowded=True):
+def _crowded_sheets(rng: Generator, untidy_blanks: int = BLANKS_PER_SHARD) -> Iterator[tuple[Patches, Drawn]]:
+    for blank in range(BLANKS_PER_SHARD):
+        yield from sheets_of_a_blank(rng, is_crowded=True, is_tidy=blank >= untidy_blanks)
+
+
+def crowded_examples(rng: Generator) -> Iterator[Named]:
+    for sheet, drawn in _crowded_sheets(rng):
         hexes, boxes = drawn.hexes[:, : columns.HEX_LOOK.start], drawn.boxes[:, : columns.BOX_LOOK.start]
         of_boxes = _interest(boxes)
         of_boxes[box_groups(sheet.design) == "engine"] = ENGINE_WEIGHT
@@ -90,9 +87,9 @@ def _crowded_examples(rng: Generator, _blank: int) -> Iterator[Named]:
             yield name, Examples.of(patches, labels, sheet.pen).only(kept)
 
 
-def _strike_examples(rng: Generator, blank: int) -> Iterator[Named]:
+def strike_examples(rng: Generator) -> Iterator[Named]:
     """Only hexes with a piece, be it struck out or not, since the strike network is shown no others."""
-    for sheet, drawn in sheets_of_a_blank(rng, is_crowded=True, is_tidy=blank >= UNTIDY_BLANKS):
+    for sheet, drawn in _crowded_sheets(rng, UNTIDY_BLANKS):
         is_struck, is_empty = drawn.hexes[:, [columns.SCRIBBLED, columns.EMPTY]].T
         kept = rng.permutation(np.flatnonzero((is_struck == 1) | ((is_struck == 0) & (is_empty == 0))))
         yield "strike", Examples.of(sheet.hexes, drawn.hexes, sheet.pen).only(kept[: MAX_PATCHES["hex"]])

@@ -23,6 +23,8 @@ _DARK_PENS = ("blue", "black", "felt-tip")  # others do not survive a black-and-
 _STYLES = ["plain"] * 18 + ["retraced", "ties", "rails"] * 3 + ["retraced", "dashed"]
 _TIDY_STYLES = ["ties", "rails"] * 7 + ["plain"] * 4 + ["retraced"] * 2  # strikes hide best among sleepers
 PLAIN_SKETCH_OPACITY = 0.24
+ERASED_GAPS = 0.65  # of those in pencilled track; the rest hold litter
+TIDY_CROWDING, STRUCK_SHARES, CROWDED_STRUCK_SHARE = (0.15, 0.6), (0, 0.06, 0.12), 1 / 3
 
 
 @dataclass
@@ -67,10 +69,10 @@ def draw_tidily(paper: Paper, rng: Generator, is_crowded: bool, needs_dark_pen: 
     player = _any_player(paper, pick(_TIDY_STYLES, rng), is_crowded, needs_dark_pen)
     on_the_map, in_boxes = MapMarks(player), BoxMarks(player)
     if is_crowded:
-        on_the_map.draw_light_strikes(1, 1 / 3)
+        on_the_map.draw_light_strikes(1, CROWDED_STRUCK_SHARE, are_redrawn=False)
     else:
         sketches = _sketch(player)
-        on_the_map.draw_light_strikes(rng.uniform(0.15, 0.6), pick([0, 0.06, 0.12], rng))
+        on_the_map.draw_light_strikes(rng.uniform(*TIDY_CROWDING), pick(STRUCK_SHARES, rng), are_redrawn=True)
         on_the_map.answer_for(sketches)
         in_boxes.draw()
     label_the_ink(paper, on_the_map.labels, in_boxes.labels)
@@ -155,11 +157,11 @@ def _sketch(player: Player) -> list[Sketch]:
         rubbed = rubbed_out(pen, rng)
         lay(some_runs(int(rng.integers(1, 9))), rubbed)
         paper.write(hand.boxes(hand.mark, hand.frame.boxes["deliveries"][rng.integers(40) :][:6]), rubbed)
-    if is_pencil(pen) and not player.is_crowded:  # singly, or only their number would tell them from track
+    if is_pencil(pen):  # singly, or only their number would tell them from track
         board = paper.design.blank.map
         takes_track = [at for at in board.region_of if at not in board.cities]
         for _ in range(rng.integers(7)):
-            lay([(pick(takes_track, rng), pick(PIECES, rng))], rubbed_out(pen, rng, is_hasty=True))
+            lay([(pick(takes_track, rng), pick(PIECES, rng))], rubbed_out(pen, rng))
     is_coloured = np.ptp(pen.colour) > 0.2
     if not (is_pencil(pen) or is_faint(pen)) and rng.random() < (0.33 if is_coloured else 0.12):
         opacity = rng.uniform(0.18, 0.62 if is_coloured else 0.42)
@@ -172,8 +174,8 @@ def _fill(gaps: dict[Hex, Piece], player: Player) -> list[Sketch]:
     paper, rng, sketches = player.paper, player.rng, []
     for at, piece in gaps.items():
         line = player.hand.centre_line(at, piece)
-        if is_pencil(player.pen) and rng.random() < 0.4:
-            paper.write([line], rubbed := rubbed_out(player.pen, rng, is_hasty=not player.is_crowded))
+        if is_pencil(player.pen) and rng.random() < ERASED_GAPS:
+            paper.write([line], rubbed := rubbed_out(player.pen, rng))
             sketches.append(Sketch(at, piece, rubbed.opacity > PLAIN_SKETCH_OPACITY))
         else:
             pick([paper.hair, paper.cup_rim], rng)(rng.permutation(line[[0, -1]]))

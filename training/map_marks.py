@@ -12,7 +12,7 @@ from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.network_columns import DOUBLED, PIECE, PIECE_CHOICES, SCRIBBLED, SKETCHED, STRAY
 from steamrollers.templates.hexes import PIECES, SIDES, Edge, Hex, Piece
 from training.labels import UNKNOWN, Fringe, blank_labels
-from training.player import WIDE_PEN_MM, Player, any_pen
+from training.player import WIDE_PEN_MM, Player, any_pen, is_pencil
 
 _SIGNS = ("cross", "star")  # notes in an empty hex; on a piece they would take it back
 _NOTES = ("digit", "digit", "digit", "tick", "tick", "circle", "dot")
@@ -55,7 +55,8 @@ class MapMarks:
         # Mistakes are hardest to see among sleepers.
         is_erring |= self.hand.has_sleepers and rng.random() < (1 if player.is_crowded else 0.5)
         share_of_mistakes = is_erring * (0.3 if player.is_crowded else pick([0.05, 0.15], rng))
-        share_of_gaps = (rng.random() < 0.25) * (0.12 if player.is_crowded else 0.07)
+        has_gaps = rng.random() < (0.45 if is_pencil(pen) else 0.25)  # an eraser leaves them too
+        share_of_gaps = has_gaps * (0.12 if player.is_crowded else 0.07)
         late_share = (player.late_pen != pen) * rng.uniform(0.08, 0.45)
         for at, piece in tracks.items():
             if rng.random() < share_of_gaps:
@@ -74,16 +75,16 @@ class MapMarks:
         is_walled = rng.random() < (0.28 if player.is_crowded or not self.blank.barriers else 0.04)
         self._barriers(int(rng.integers(3, 35)) * (crowding > 0 and is_walled))
 
-    def draw_light_strikes(self, crowding: float, share: float) -> None:
-        """Track whose only mistakes are that share of its pieces, which are struck out."""
+    def draw_light_strikes(self, crowding: float, share: float, are_redrawn: bool) -> None:
+        """Track with that share of its pieces struck out. One that is drawn again gives its strike away."""
         rng = self.rng
         for at, piece in random_tracks(self.blank, int(crowding * len(self._rows)), rng).items():
             if not (self.player.is_fine and rng.random() < share):
                 self._lay(at, piece, self._strokes)
-            elif self.player.is_crowded:  # a piece in its place would give the strike away
-                self._cancel(at, piece, pick(_LIGHT_STRIKES, rng), None)
-            else:
+            elif are_redrawn:
                 self._mistake(at, piece, pick(_LIGHT_STRIKES, rng))
+            else:
+                self._cancel(at, piece, pick(_LIGHT_STRIKES, rng), None)
         if self.player.is_fine:
             self._count_up()
         self.paper.write(self._strokes, self.player.pen)

@@ -13,6 +13,8 @@ FAINT_INK = 0.19  # darkness times width
 PENCIL_GRAIN = 0.25  # and up
 PENCIL_TINT, INK_TINT = 0.015, 0.04
 WIDE_PEN_MM = 1.7  # too wide for notes and fine corrections
+# Of players: those who end with another pen. Of those pens, and of the players' own: the ones that write pale.
+BORROWED_SHARE, WEAK_SHARE, DRY_SHARE = 0.15, 0.45, 0.14
 
 
 class Player:
@@ -23,12 +25,13 @@ class Player:
         self.late_pen, self.has_faded = pen, False
         if needs_dark_pen:
             return
-        if rng.random() < 0.1:
-            self.late_pen = _tinted(PENS[pick([*EVERYDAY_PENS, "pencil"], rng)], rng)
-        elif self.is_fine and not (is_pencil(pen) or is_faint(pen)) and rng.random() < 0.14:  # it runs dry
+        if is_borrowed := rng.random() < BORROWED_SHARE:
+            self.late_pen = _tinted(PENS[pick([*EVERYDAY_PENS, "pencil", "black"], rng)], rng)
+        is_ink = self.is_fine and not (is_pencil(pen) or is_faint(pen))  # beside pencil, pale means rubbed out
+        if is_ink and rng.random() < (WEAK_SHARE if is_borrowed else DRY_SHARE):
             self.has_faded = True
-            opacity, grain = pen.opacity * rng.uniform(0.25, 0.6), rng.uniform(0.1, 0.5)
-            self.late_pen = pen._replace(opacity=opacity, grain=grain, unevenness=0)
+            opacity, grain = self.late_pen.opacity * rng.uniform(0.27, 0.62), rng.uniform(0.1, 0.5)
+            self.late_pen = self.late_pen._replace(opacity=opacity, grain=grain, unevenness=0)
 
     def with_other_ink(self) -> "Player":
         other, colour = copy(self), _tinted(PENS[pick(EVERYDAY_PENS, self.rng)], self.rng).colour

@@ -104,10 +104,10 @@ def _any_pad(rng: Generator) -> tuple[Callable[[], Paper], LearntPad]:
 
 def _label_what_is_hidden(drawn: Drawn, hidden: Array, paper: Paper) -> None:
     def label(rows: Array, column: int, centres: list[Point], reach: float, most: float) -> None:
-        corners = zip(*(paper.pixels(np.array(centres) + way).clip(0) for way in (-reach, reach)), strict=True)
-        share = np.array(
-            [hidden[top:bottom:3, left:right:3].mean() for (left, top), (right, bottom) in corners]
-        )
+        last = np.subtract(hidden.shape[::-1], 1)  # a pad's tile can lie off the paper
+        starts, ends = (paper.pixels(np.array(centres) + way).clip(0, last) for way in (-reach, reach))
+        corners = zip(starts, ends + 1, strict=True)
+        share = np.array([hidden[y:bottom:3, x:right:3].mean() for (x, y), (right, bottom) in corners])
         is_asked = ~np.isnan(rows[:, column])
         rows[share > most] = UNKNOWN
         rows[share > most / 5, column] = UNKNOWN

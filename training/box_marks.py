@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from simulator.hand import MARKS, WAYS_TO_TAKE_BACK
-from simulator.paper import Pen
+from simulator.paper import Pen, rubbed_out
 from simulator.strokes import arrow, doodle, fit_to_rect, mark, pick, ring
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
@@ -13,7 +13,7 @@ from steamrollers.scanner.read.patches import all_box_places, box_places
 from steamrollers.templates.board import COUNTS
 from steamrollers.templates.geometry import Rect
 from training.labels import UNKNOWN, blank_labels
-from training.player import Player, any_pen
+from training.player import Player, any_pen, is_pencil
 
 _ANY_MARK = (*MARKS, "tick", "slash", "wide tick", "dot", "dot", "star")
 _ANY_ENGINE_MARK = (*_ANY_MARK, "outline")
@@ -21,8 +21,10 @@ _ANY_ENGINE_MARK = (*_ANY_MARK, "outline")
 _STROKES = [kind for kind in _ANY_MARK if kind not in ("scribble", "dot")]
 _CONTENTS = {"scribble": columns.SCRIBBLE, "digit": columns.NUMBER, "tally": columns.NUMBER}
 _HABITS = ["plain"] * 24 + ["mixed"] * 3 + ["rings", "digit", "tally", "score track"] * 2 + ["gaps"]
+_HABITS += ["last in figures"] * 2 + ["digit"]
 TALLY_PEN_MM = 0.8  # with a wider one, a tally's strokes run together
 BLOCK = 5
+ERASED_SHARE = 0.2  # of the boxes that a player in pencil would mark next
 
 
 class BoxMarks:
@@ -43,7 +45,8 @@ class BoxMarks:
         rng, hand, is_crowded = self.rng, self.hand, self.player.is_crowded
         hand.sloppiness = min(hand.sloppiness, 1.9)
         usual = hand.mark if rng.random() < 0.75 else pick(_ANY_MARK, rng)
-        self._engine(pick([usual, usual, hand.engine_mark, hand.engine_mark, pick(_ANY_ENGINE_MARK, rng)], rng))
+        in_engine = pick([usual, usual, hand.engine_mark, hand.engine_mark, pick(_ANY_ENGINE_MARK, rng)], rng)
+        self._engine(in_engine)
         for name in COUNTS:
             boxes, own = self._places[name], usual if rng.random() < 0.9 else pick([*MARKS, "strike"], rng)
             habit = pick(_HABITS, rng) if name == "deliveries" or is_crowded or rng.random() < 0.25 else "plain"
@@ -58,6 +61,10 @@ class BoxMarks:
                 self._rule_off(boxes)
         for pen, strokes in self._strokes.items():
             self.player.paper.write(strokes, pen)
+        for box in self.next_boxes() if is_pencil(self.player.pen) else ():
+            if rng.random() < ERASED_SHARE:
+                strokes = hand.boxes(in_engine if box in self._places["engine"] else usual, [box])
+                self.player.paper.write(strokes, rubbed_out(self.player.pen, rng))
         if self.player.is_fine and rng.random() < (0.75 if is_crowded else 0.35):
             writing = [
                 stroke for _ in range(rng.integers(1, 30 if is_crowded else 5)) for stroke in self._writing()
@@ -82,6 +89,11 @@ class BoxMarks:
         shuffled, count = [boxes[n] for n in rng.permutation(len(boxes))], rng.integers(len(boxes) + 1)
         if not wheels and self.player.is_fine and rng.random() < (0.15 if self.player.is_crowded else 0.04):
             return self._beside_the_engine(shuffled[:count])
+        if count and self.player.is_fine and rng.random() < (0.12 if self.player.is_crowded else 0.025):
+            for box in shuffled[: count if self.player.is_crowded else 1]:  # its power, in place of marks
+                power = self.hand.number(int(rng.integers(2, 7)), box)
+                self.player.paper.write(power, self.player.pen, "writing")
+            return None
         for box in shuffled[:count]:
             self._mark(kind, [box], self.player.late_pen if rng.random() < 0.25 else self.player.pen)
         if count and rng.random() < (0.4 if self.player.is_crowded else 0.22):
@@ -133,6 +145,10 @@ class BoxMarks:
                 kind = pick(_STROKES, rng) if habit in ("plain", "mixed") else kind
             self._mark(kind, delivery, player.late_pen if is_late else player.pen)
             done += len(delivery)
+        if habit == "last in figures" and player.is_fine and self.hand.mark_size == 1:
+            return self._numbers(
+                list(boxes[count : count + 1]), pick(["digit", "digit", "tally"], rng), least=2
+            )
         if marked and rng.random() < (0.45 if player.is_crowded else 0.2):
             end = len(marked) if rng.random() < 0.7 else rng.integers(1, len(marked) + 1)
             self._take_back(kind, marked[:end][-pick([1, 1, 2, 2, 3, 4], rng) :])
@@ -154,13 +170,16 @@ class BoxMarks:
             strokes += [stroke + self.rng.normal(0, 0.15, 2) for stroke in strokes]
         self._put(strokes, boxes, _CONTENTS.get(kind, columns.STROKE), pen)
 
-    def _numbers(self, boxes: list[Rect], kind: str) -> None:
+    def _numbers(self, boxes: list[Rect], kind: str, least: int = 1) -> None:
+        """Among marks, a 1 would be just one more."""
         rng, hand, pen = self.rng, self.hand, self.player.pen
         for box in boxes:
             if kind == "tally" and pen.width_mm < TALLY_PEN_MM * 1.5:
-                strokes = hand.tally(int(rng.integers(1, 6 if pen.width_mm < TALLY_PEN_MM else 5)), box)
-            elif rng.random() < 0.3:  # as narrow as it comes
-                strokes = hand.number(int(rng.integers(1, 10)), box)
+                strokes = hand.tally(int(rng.integers(least, 6 if pen.width_mm < TALLY_PEN_MM else 5)), box)
+            elif least > 1 or rng.random() < 0.55:  # as narrow as it comes, a total, or with its sign
+                digit, total = str(rng.integers(least, 10)), str(rng.integers(10, 50))
+                text = pick([digit, digit, digit, total, total, total, pick(["+", "-"], rng) + digit], rng)
+                strokes = hand.writing.write(text, box.grown(rng.uniform(0, 0.06) * len(text) * box.width))
             else:
                 strokes = hand.boxes("digit", [box])
             self._put(strokes, [box], columns.NUMBER, pen)
@@ -182,7 +201,7 @@ class BoxMarks:
         }
         if not self.player.is_fine or way in would_not_show.get(kind, ()):
             return
-        pen = self.player.pen if rng.random() < 0.85 else any_pen(rng)
+        pen = self.player.pen if rng.random() < 0.75 else any_pen(rng)
         for run in [boxes] if boxes[0] not in self._places["engine"] + self._places["wheels"] else zip(boxes):
             self._strokes.setdefault(pen, []).extend(self.hand.taken_back(way, run))
         for box in boxes:

@@ -57,6 +57,7 @@ class Hand:
         self.engine_mark = pick(MARKS, rng)
         self.carelessness = 0.0  # the share of pieces with a break or a hook
         self.neatness = 0.0  # the share of rings that follow their box's lines
+        self.flourish = 0.0  # the share of ticks with a long tail
         self.mark_size = 1.0  # as a share of the usual
         self.max_offset = 0.3  # of a track's end from the middle of its side, in radii
         self.corner_reach = 1.0  # how far a sharp curve keeps from its corner, as a share of the usual
@@ -199,6 +200,13 @@ class Hand:
         tip = middle + along * APOTHEM * radius * rng.uniform(0.45, 1)
         return arrow(tail, tip, rng.uniform(0.24, 0.5) * radius, rng)
 
+    def slip(self, at: Hex) -> list[Array]:
+        """The pen was jogged. It heads for a corner, since a line from side to side is a piece."""
+        rng = self.rng
+        way = rotation(rng.integers(3) * np.pi / 3 + rng.normal(0, 0.2))[0] * self.layout.radius
+        ends = np.outer(rng.uniform([-2.6, 0.6], [-0.6, 2.6]), way)
+        return [jitter(resample(self.layout.centre(at) + rng.normal(0, 1, 2) + ends, 30), 0.2, rng)]
+
     def doodle(self, at: Hex) -> list[Array]:
         size = self.layout.radius * self.rng.uniform(0.85, 1.5, 2)
         corner = self.layout.centre(at) + self.rng.normal(0, 0.08 * self.layout.radius, 2) - size / 2
@@ -275,6 +283,8 @@ class Hand:
             return [jitter(resample(corners + rng.normal(0, 0.04 * box.width, corners.shape), 40), 0.1, rng)]
         if kind == "circle" and self.neatness and rng.random() < self.neatness:
             return [self._ring_along_the_lines(box)]
+        if kind == "tick" and self.flourish and rng.random() < self.flourish:
+            return [self._long_tick(box)]
         if kind == "wide tick":
             return [self._tick_along_the_lines(box)]
         size = box.width * rng.uniform(0.55, 0.88 + 0.35 * self.sloppiness) * rng.uniform(0.92, 1.08, 2)
@@ -301,6 +311,15 @@ class Hand:
             box.centre + rng.normal(0, 0.025 * box.width, 2) + size / 2 * np.c_[np.cos(angles), np.sin(angles)]
         )
         return jitter(ring, 0.015 * box.width * rng.random(), rng)
+
+    def _long_tick(self, box: Rect) -> Array:
+        """Its tail runs into the next box, or over it."""
+        start, foot, tail = self.rng.uniform(
+            [[-0.45, -0.15], [-0.12, 0.15], [0.7, -0.9]], [[-0.2, 0.1], [0.1, 0.4], [1.8, -0.1]]
+        )
+        bend = (foot + tail) / 2 - [0, self.rng.uniform(0, 0.15)]
+        line = np.array([start, foot, *chaikin(np.array([foot, bend, tail]))])
+        return np.asarray(box.centre + box.width * line)
 
     def _tick_along_the_lines(self, box: Rect) -> Array:
         """A hasty tick, whose legs lie mostly on or beside the box's own lines."""

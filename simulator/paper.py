@@ -275,6 +275,23 @@ class Paper:
         pen = Pen(colour, rng.uniform(1.5, pick([5, 9], rng)), rng.uniform(0.15, 0.75), 0.1, 0, 2)
         self.write([at + rng.normal(0, 0.6, (4, 2))], pen, "debris")
 
+    def blot(self, at: Array, pen: Pen) -> None:
+        """Where the pen leaked, or rested."""
+        drop = pen._replace(width_mm=self.rng.uniform(0.9, 2.4), unevenness=0)
+        self.write([at + self.rng.normal(0, 0.6, 2) + self.rng.normal(0, 0.25, (3, 2))], drop, "debris")
+
+    def wire(self, at: Array) -> None:
+        """A staple, or a paper clip."""
+        rng, half_turn = self.rng, np.linspace(0, np.pi, 12)
+        bend = np.stack([np.sin(half_turn), np.cos(half_turn)], 1)
+        clip = np.vstack(
+            [(-4, 2.4), (9, 0) + 2.4 * bend, (-11, 0.4) - 3 * bend, (12, 0) + 3.6 * bend, (-5, -3.6)]
+        )
+        mm, width_mm = pick([(np.array([[-6, 0], [6, 0]]), 0.5), (clip, 0.9)], rng)
+        colour = rng.uniform(0.2, 0.55) + rng.normal(0, pick([0.02, 0.02, 0.15], rng), 3)
+        line = (mm + rng.normal(0, 0.15 * np.ptp(mm, axis=0))) @ rotation(rng.uniform(0, 7)) / self.mm_per_unit
+        self.write([at + line], Pen(tuple(colour.clip(0, 1)), width_mm, rng.uniform(0.7, 1), 0.1), "debris")
+
     def crease(self, start: ArrayLike, end: ArrayLike) -> None:
         """The lamp turns a flattened fold into a thin line, with some shade beside it."""
         fold, depth = [np.array([start, end])], self.rng.uniform(0.08, 0.5)

@@ -122,6 +122,7 @@ def _any_player(paper: Paper, style: str, is_crowded: bool, needs_dark_pen: bool
         hand.corner_reach = rng.uniform(0.55, 0.95)
     hand.carelessness, hand.tremor = pick([0, 0, 0.1, 0.4], rng), pick([0, 0, rng.uniform(0.01, 0.04)], rng)
     hand.neatness = pick([0.15, 0.3, 0.6] if paper.design.is_learnt else [0, 0.2], rng)
+    hand.flourish = pick([0, 0, 0.3, 1], rng)
     if rng.random() < 0.1:
         hand.mark_size = rng.uniform(0.4, 0.8)
     elif rng.random() < 0.12:
@@ -222,7 +223,9 @@ def _litter(player: Player, next_boxes: list[Point], is_scanned_harshly: bool) -
     def somewhere() -> Array:
         return np.array(pick(next_boxes, rng)) if next_boxes and rng.random() < 0.5 else _anywhere(player)
 
-    for leave, chance in ((paper.hair, 0.1), (paper.crumbs, 0.16), (paper.cup_rim, 0.09), (paper.spot, 0.08)):
+    litter = {paper.hair: 0.1, paper.crumbs: 0.14, paper.cup_rim: 0.09, paper.spot: 0.08, paper.wire: 0.05}
+    litter[lambda at: paper.blot(at, player.pen)] = 0.1 * (player.is_fine and not is_pencil(player.pen))
+    for leave, chance in litter.items():
         for _ in range(rng.integers(1, 4 if player.is_crowded else 3) * (rng.random() < chance)):
             leave(somewhere())
     for _ in range(rng.integers(1, 5) * (rng.random() < (0.24 if player.is_crowded else 0.12))):

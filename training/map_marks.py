@@ -20,7 +20,7 @@ _MISTAKES = ["doubled", "doubled", "branched", "cornered", "cornered", "scribble
 _MISTAKES += ["buried", "buried", "buried", "buried", "scribbled"]
 _MISTAKES += ["crossed", "crossed", "crossed", *["struck"] * 7, "taped", *["small cross"] * 6]
 _LIGHT_STRIKES = [*["struck", "small cross"] * 7, "buried", "crossed"]
-_STRAYS = ("arrow", "arrow", "arrow", "long arrow", "doodle", "doodle", "doodle", "half", "half")
+_STRAYS = ("arrow", "arrow", "arrow", "long arrow", "doodle", "doodle", "doodle", "half", "half", "slip")
 CORNER_RADII, CORNER_BLUR_RADII = 0.5, 0.055  # along a side, from its middle
 SLEEPER_RADII, TOWN_RADII, PLAIN_STRIKE_RADII = 0.17, 0.3, 0.3  # two reaches, and a length clear of both
 AMONG_SLEEPERS_RADII = 1.1  # the length of a strike that shows between them: as much as four more
@@ -214,6 +214,8 @@ class MapMarks:
             if kind == "half":
                 start = hand.centre_line(at, pick(PIECES, rng))[0]
                 strokes = [resample([start, centre + rng.normal(0, 0.6, 2)], 8)]
+            elif kind == "slip":
+                strokes = hand.slip(at)
             else:
                 strokes = hand.doodle(at) if kind == "doodle" else hand.arrow(at, 1 + (kind == "long arrow"))
             self._strokes += strokes

@@ -49,6 +49,14 @@ def _fill_in_with_a_gap(play: Play) -> Array:
     return line
 
 
+def _fill_in_but_for_a_die(play: Play) -> Rect:
+    """Gives an engine box that is left empty."""
+    die = int(play.rng.integers(6)) + 1
+    play.sheet = replace(play.sheet, engine=play.sheet.engine - {die})
+    play.fill_in()
+    return play.hand.frame.boxes["engine"][die - 1]
+
+
 def _finish_with(play: Play, pen: Pen) -> None:
     late, count = play.some_track(3), _deliveries(play)
     early = {at: piece for at, piece in play.sheet.tracks.items() if at not in late}
@@ -200,13 +208,6 @@ def splash(play: Play) -> None:
     play.paper.spot(_any_place(play))
 
 
-def splash_in_the_engine(play: Play) -> None:
-    die = int(play.rng.integers(6)) + 1
-    play.sheet = replace(play.sheet, engine=play.sheet.engine - {die})
-    play.fill_in()
-    play.paper.spot(np.array(play.hand.frame.boxes["engine"][die - 1].centre))
-
-
 def hair_in_a_gap(play: Play) -> None:
     play.paper.hair(_fill_in_with_a_gap(play)[[0, -1]])
 
@@ -220,6 +221,58 @@ def erasure_in_a_gap(play: Play) -> None:
     play.write([_fill_in_with_a_gap(play)], rubbed_out(play.pen, play.rng))
 
 
+def weak_borrowed_pen(play: Play) -> None:
+    play.hand.style, play.pen = "plain", PENS[pick(["blue", "black", "red"], play.rng)]
+    borrowed = PENS[pick(["black", "pencil"], play.rng)]
+    _finish_with(play, borrowed._replace(opacity=borrowed.opacity * play.rng.uniform(0.35, 0.6)))
+
+
+def long_ticks(play: Play) -> None:
+    play.hand.mark, play.hand.engine_mark, play.hand.flourish = "tick", "tick", 1
+    play.fill_in()
+
+
+def total_in_a_box(play: Play) -> None:
+    """In place of the marks, or after them."""
+    count = _deliveries(play)
+    marked = pick([0, count], play.rng)
+    play.fill_in(replace(play.sheet, deliveries=marked))
+    play.write(play.hand.number(count, play.hand.frame.boxes["deliveries"][marked]))
+
+
+def last_delivery_in_figures(play: Play) -> None:
+    count, points = _deliveries(play), int(play.rng.integers(2, 7))
+    play.fill_in()
+    play.write(play.hand.number(points, play.hand.frame.boxes["deliveries"][count]))
+    play.sheet = replace(play.sheet, deliveries=count + points)
+
+
+def splash_in_the_engine(play: Play) -> None:
+    play.paper.spot(np.array(_fill_in_but_for_a_die(play).centre))
+
+
+def blot_in_the_engine(play: Play) -> None:
+    play.pen = PENS[pick(["blue", "black", "red"], play.rng)]
+    play.hand.mark = play.hand.engine_mark = pick(["cross", "tick", "slash"], play.rng)
+    play.paper.blot(np.array(_fill_in_but_for_a_die(play).centre), play.pen)
+
+
+def erasure_in_the_engine(play: Play) -> None:
+    play.pen = PENS["pencil"]
+    mark = play.hand.boxes(play.hand.engine_mark, [_fill_in_but_for_a_die(play)])
+    play.write(mark, rubbed_out(play.pen, play.rng))
+
+
+def clip_or_staple(play: Play) -> None:
+    play.fill_in()
+    play.paper.wire(_any_place(play))
+
+
+def slip_of_the_pen(play: Play) -> None:
+    play.fill_in()
+    play.write(play.hand.slip(_free_hex(play)))
+
+
 MISHAPS: dict[str, Callable[[Play], None]] = {
     mishap.__name__.replace("_", "-"): mishap
     for mishap in (
@@ -228,5 +281,7 @@ MISHAPS: dict[str, Callable[[Play], None]] = {
         *(hair, crumbs, cup_rim, splash, small_cross_on_a_piece, boxes_ruled_off),
         *(hair_in_a_gap, cup_rim_in_a_gap, erasure_in_a_gap),
         *(struck_among_sleepers, count_off_the_boxes, count_in_the_margin, splash_in_the_engine),
+        *(weak_borrowed_pen, long_ticks, total_in_a_box, last_delivery_in_figures),
+        *(blot_in_the_engine, erasure_in_the_engine, clip_or_staple, slip_of_the_pen),
     )
 }

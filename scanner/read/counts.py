@@ -53,16 +53,15 @@ class BoxRow(NamedTuple):
 
 
 class Numbers(NamedTuple):
-    """Those that a row's marked boxes seem to hold."""
-
-    values: list[int]
-    are_plain: bool  # if not, each counts as a mark
+    values: list[int]  # that a row's marked boxes seem to hold; none, if they may as well be marks
+    points: int
+    rivals: list[int]  # other counts
 
 
 class CountReading:
     def __init__(self, name: str, boxes: BoxRow, is_order_sure: bool, numbers: Numbers | None) -> None:
-        self._place, self._boxes, self._seeming = Count(name), boxes, numbers.values if numbers else []
-        self._numbers = self._seeming if numbers and numbers.are_plain else []
+        self._place, self._boxes, self._seeming = Count(name), boxes, numbers
+        self._numbers = numbers.values if numbers else []
         self._is_order_sure = is_order_sure  # if not, gaps may only mean that the boxes run another way
         self._struck = boxes.taken_back & ~boxes.marked
         self._last = int(np.flatnonzero(boxes.marked).max(initial=-1)) + 1
@@ -74,9 +73,8 @@ class CountReading:
 
     @property
     def count(self) -> int:
-        if self._numbers:
-            return self._numbers[-1] if self._has_running_totals else sum(self._numbers)
-        return self._last if self._is_score_track else len(self._numbers_marked)
+        as_marks = self._last if self._is_score_track else len(self._numbers_marked)
+        return self._seeming.points if self._seeming and self._numbers else as_marks
 
     @property
     def runners_up(self) -> list[int]:
@@ -90,7 +88,7 @@ class CountReading:
         yield from self._on_marks_taken_back()
         if self._seeming:
             why = DoubtMsg.NUMBERS_READ(numbers=self._numbers) if self._numbers else DoubtMsg.NUMBERS_IN_BOXES
-            yield self._question(DoubtKind.NUMBERS, why, [len(self._seeming), sum(self._seeming)])
+            yield self._question(DoubtKind.NUMBERS, why, self._seeming.rivals)
         yield from self._on_the_run()
         if self._first_empty > len(boxes.marked) or (not self._numbers and self.count == len(boxes.marked)):
             yield self._question(DoubtKind.FULL, DoubtMsg.BOXES_FULL, [self.count + TYPICAL_DELIVERY])
@@ -100,13 +98,6 @@ class CountReading:
     def on_writing(self, why: Message, *others: int) -> Question:
         most = self.count + TYPICAL_DELIVERY if self.count else len(self._boxes.marked)  # it may be the total
         return Question(self._place, DoubtKind.UNEXPLAINED, why, self._ends([*others, most]), why_together=why)
-
-    @property
-    def _has_running_totals(self) -> bool:
-        """They rise past what one delivery scores, or simply number the boxes."""
-        steps = np.diff(self._numbers, prepend=0)
-        is_numbering = len(steps) >= PLAIN_RUN and (steps == 1).all()
-        return bool(is_numbering or ((steps > 0).all() and self._numbers[-1] >= LONGEST_DELIVERY))
 
     @cached_property
     def _is_score_track(self) -> bool:

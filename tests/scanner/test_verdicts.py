@@ -123,7 +123,7 @@ def test_ink_that_a_sure_piece_does_not_account_for(networks, flag, kind):
 @pytest.mark.parametrize(("at", "is_doubted"), [("B3", True), ("A7", False)])
 def test_a_line_that_is_nearly_sure_to_be_a_plan_is_a_doubt_only_if_it_would_score(networks, at, is_doubted):
     limits = thresholds()
-    counts = (limits.possible * limits.wrong_piece) ** 0.5
+    counts = (limits.suspect_piece * limits.wrong_piece) ** 0.5  # enough to be a sketch, but not to be unclear
     networks.piece(at, "N-S", 3 * SURE)
     networks.hexes[Hex.parse(at)][columns.SKETCHED] = np.log(1 / counts - 1)
     sheet = networks.read()

@@ -48,13 +48,13 @@ def _points(numbers: Sequence[int]) -> int:
 
 
 def _may_be_numbers(row: BoxRow, readings: Sequence[Readings]) -> bool:
-    """By both networks. A 1 says nothing, since it looks like a slash, and counts the same."""
-    by_digits = [sum(p for value, p in each.items() if value not in (1, *NoNumber)) for each in readings]
-    both, limit = np.sqrt(row.numbered * by_digits), thresholds().numbers
-    return bool(both.mean() > limit or both.max() > 1 - limit)
+    """By both networks. A 0 or a 1 says nothing, since it may be a ring or a slash."""
+    by_digits = [sum(p for value, p in each.items() if value not in (0, 1, *NoNumber)) for each in readings]
+    in_all, in_one = np.sqrt(row.numbered * by_digits).mean(), np.minimum(row.numbered, by_digits).max()
+    return bool(max(in_all, in_one) > thresholds().numbers)
 
 
 def _number(readings: Readings) -> int:
-    numbers = {value: p for value, p in readings.items() if isinstance(value, int) and value >= 0}
+    numbers = {value: p for value, p in readings.items() if isinstance(value, int) and value > 0}
     numbers[1] = numbers.get(1, 0) + MARK_AMONG_NUMBERS * (1 - sum(numbers.values()))
     return max(numbers, key=numbers.__getitem__)

@@ -1,6 +1,7 @@
 """Decide the engine's boxes and the three counts, and ask about any writing elsewhere."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import compress
 from math import hypot
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from steamrollers.scanner.read.patches import TILE_UNITS, all_box_places, box_gr
 from steamrollers.scanner.read.questions import Question, Rivals
 from steamrollers.scanner.read.separate import Separated
 from steamrollers.scorer.doubts import DoubtKind
-from steamrollers.scorer.places import Count, Engine, Mark, Place
+from steamrollers.scorer.places import Count, Engine
 from steamrollers.templates.board import COUNTS
 from steamrollers.templates.design import Design
 
@@ -37,8 +38,8 @@ def read_boxes(sheet: Separated, chances: Array, unseen: Array, odd: Array, note
     own = {name: np.flatnonzero(groups == name) for name in places}
     rows = {name: BoxRow.of(places[name], chances[n], unseen[n], odd[n]) for name, n in own.items()}
     engine, questions = _engine(rows["engine"], rows["wheels"])
-    faint = np.flatnonzero(rows["engine"].risks > thresholds().possible) + 1
-    runners_up: dict[Place, Sequence[Mark]] = {Engine(die): [die not in engine] for die in faint.tolist()}
+    any_die: Rivals = {Engine(die): [die not in engine] for die in range(1, len(places["engine"]) + 1)}
+    runners_up = dict(compress(any_die.items(), rows["engine"].risks > thresholds().possible))
     numbers = numbers_in_boxes(sheet, {name: rows[name] for name in COUNTS})
     readings = {
         name: CountReading(name, rows[name], not design.is_learnt, numbers.get(name))
@@ -46,8 +47,8 @@ def read_boxes(sheet: Separated, chances: Array, unseen: Array, odd: Array, note
     }
     writing = [(at, _boxes_by(design, at)) for at in _writing(design, chances)]
     written_by = {name: box for _, boxes in writing for name, box in boxes}
-    if "engine" in written_by:
-        questions.append(Question(Engine(), DoubtKind.UNEXPLAINED, DoubtMsg.INK_BY_ENGINE))
+    if "engine" in written_by:  # it may be the power
+        questions.append(Question(Engine(), DoubtKind.UNEXPLAINED, DoubtMsg.INK_BY_ENGINE, any_die))
     for name, reading in readings.items():
         questions += reading.questions(written_by.get(name))
     if far := [*(at for at, boxes in writing if not boxes), *notes]:  # it may be any count, or add to one

@@ -132,7 +132,7 @@ def _by_relation(pools: Tensor) -> Tensor:
 
 def evidence(sheet: Patches) -> Evidence:
     scores = networks.hex_scores(sheet)
-    of_hexes, hexes, moves = _hex_evidence(scores, networks.strike_scores(sheet, scores), sheet.design)
+    of_hexes, hexes, moves = _hex_evidence(scores, networks.strike_scores(sheet, scores), sheet)
     of_boxes, boxes = _box_evidence(networks.box_scores(sheet), sheet.in_boxes.shown, sheet.design)
     has_piece, has_mark = hexes[:, EMPTY] < 0, boxes[:, EMPTY] < 0
     of_hexes = np.hstack([of_hexes, _measured(sheet.in_hexes, sheet.pen, has_piece)])
@@ -145,8 +145,8 @@ def evidence(sheet: Patches) -> Evidence:
     return Evidence(*(part.astype(np.float32) for part in (features, hexes, moves, boxes)))
 
 
-def _hex_evidence(scores: Array, struck: Array, design: Design) -> tuple[Array, Array, Array]:
-    beyond, board = _beyond(design), design.blank.map
+def _hex_evidence(scores: Array, struck: Array, sheet: Patches) -> tuple[Array, Array, Array]:
+    beyond, board = _beyond(sheet.design), sheet.design.blank.map
     odds, struck = _bounded(scores[:, : HEX_LOOK.start], PIECE), struck.clip(-MAX_LOG_ODDS, MAX_LOG_ODDS)
     odds[:, columns.SCRIBBLED] = (odds[:, columns.SCRIBBLED] + struck) / 2
     odds[:, INKED_SIDES][beyond == _BARRIER] = -MAX_LOG_ODDS  # the hex network is not trained on those sides
@@ -166,7 +166,7 @@ def _hex_evidence(scores: Array, struck: Array, design: Design) -> tuple[Array, 
     moves[:, 4 : -leads_to.shape[1], _HEX_FLAGS] = np.eye(len(columns.HEX_FLAGS))
     moves[:, -leads_to.shape[1] :, PIECE] = leads_to @ _HAS_END.T
     looks, fringes = _looks(scores[:, HEX_LOOK]), 2 * scores[:, columns.FRINGE]
-    as_if_straight = looks.copy()
+    as_if_straight, inks = looks.copy(), np.column_stack([looks[:, 1:], np.log(sheet.in_hexes.stroke + NOISE)])
     as_if_straight[:, 0] += pieces @ _SPANS @ (_LENGTHS[-1] - _LENGTHS)
     features = [
         _both_ways(np.column_stack([best - odds[:, EMPTY], best - second, inner, outer, odds[:, _HEX_FLAGS]])),
@@ -176,6 +176,7 @@ def _hex_evidence(scores: Array, struck: Array, design: Design) -> tuple[Array, 
         (leads_to * ends[:, None]).sum(2),
         meets.sum(1),
         (ends * (beyond >= 0) * sigmoid(odds[beyond.clip(0), columns.HEX_DEBRIS])).sum(1),  # a hair goes on
+        ((ends * meets)[..., None] * (inks[beyond.clip(0)] - inks[:, None])).sum(1),  # against those it joins
         [(at in board.towns, at in board.cities, True) for at in board.region_of],
         *(_against_the_marks(each, best > odds[:, EMPTY], looks) for each in (as_if_straight, fringes)),
         fringes,
@@ -247,10 +248,8 @@ def _beyond(design: Design) -> Array:
 @lru_cache(maxsize=2)
 def relations(design: Design) -> Array:
     """(relations, places, places), 1 where the second place bears on the first. None bears on itself."""
-    rows = [
-        list(design.layout.centres.values()),
-        *([b.centre for b in row] for row in box_places(design).values()),
-    ]
+    rows = [list(design.layout.centres.values())]
+    rows += ([box.centre for box in row] for row in box_places(design).values())
     group = np.repeat(range(len(rows)), [len(row) for row in rows])
     centres = np.array([centre for row in rows for centre in row]) @ [1, 1j]
     order, is_hex = np.arange(len(group)), group == 0

@@ -131,9 +131,8 @@ class CountReading:
         if boxes.hidden[: max(run, last) + 1].any():
             beyond = int(np.append(boxes.hidden[last:], False).argmin())
             others = [int((boxes.marked & ~boxes.hidden).sum()), last + beyond]
-            yield self._question(
-                DoubtKind.HIDDEN, DoubtMsg.BOXES_HIDDEN, others, boxes.centres[boxes.hidden].tolist()
-            )
+            spots = boxes.centres[boxes.hidden].tolist()
+            yield self._question(DoubtKind.HIDDEN, DoubtMsg.BOXES_HIDDEN, others, spots)
         elif self._is_score_track:
             yield self._question(DoubtKind.GAP, DoubtMsg.SCORE_TRACK, [marks, run])
         elif last > self._first_empty:

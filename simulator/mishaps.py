@@ -227,6 +227,12 @@ def weak_borrowed_pen(play: Play) -> None:
     _finish_with(play, borrowed._replace(opacity=borrowed.opacity * play.rng.uniform(0.35, 0.6)))
 
 
+def plan_in_a_gap(play: Play) -> None:
+    play.pen = PENS[pick(["blue", "black", "red"], play.rng)]
+    pencil = PENS["faint-pencil"]._replace(opacity=play.rng.uniform(0.22, 0.42))
+    play.write([_fill_in_with_a_gap(play)], pencil)
+
+
 def long_ticks(play: Play) -> None:
     play.hand.mark, play.hand.engine_mark, play.hand.flourish = "tick", "tick", 1
     play.fill_in()
@@ -282,6 +288,6 @@ MISHAPS: dict[str, Callable[[Play], None]] = {
         *(hair_in_a_gap, cup_rim_in_a_gap, erasure_in_a_gap),
         *(struck_among_sleepers, count_off_the_boxes, count_in_the_margin, splash_in_the_engine),
         *(weak_borrowed_pen, long_ticks, total_in_a_box, last_delivery_in_figures),
-        *(blot_in_the_engine, erasure_in_the_engine, clip_or_staple, slip_of_the_pen),
+        *(blot_in_the_engine, erasure_in_the_engine, clip_or_staple, slip_of_the_pen, plan_in_a_gap),
     )
 }

@@ -50,8 +50,7 @@ def _points(numbers: Sequence[int]) -> int:
 def _may_be_numbers(row: BoxRow, readings: Sequence[Readings]) -> bool:
     """By both networks. A 0 or a 1 says nothing, since it may be a ring or a slash."""
     by_digits = [sum(p for value, p in each.items() if value not in (0, 1, *NoNumber)) for each in readings]
-    in_all, in_one = np.sqrt(row.numbered * by_digits).mean(), np.minimum(row.numbered, by_digits).max()
-    return bool(max(in_all, in_one) > thresholds().numbers)
+    return bool((row.numbered * by_digits).sum() > thresholds().numbers)
 
 
 def _number(readings: Readings) -> int:

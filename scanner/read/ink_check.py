@@ -39,7 +39,8 @@ def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array, Array]:
 def _odd_marks(sheet: Patches, contents: Array) -> Array:
     ink, groups, is_mark = sheet.in_boxes, box_groups(sheet.design), contents != columns.EMPTY
     in_counts, in_engine = is_mark & np.isin(groups, COUNTS), is_mark & (groups == "engine")
-    odd, heavier = _odd_ones(COLOUR_WEIGHT * ink.colour, in_counts | in_engine, ODD_PIECE), False
+    looks = np.column_stack([COLOUR_WEIGHT * ink.colour, np.log((ink.thin + NOISE) / (ink.stroke + NOISE))])
+    odd, heavier = _odd_ones(looks, in_counts | in_engine, ODD_PIECE), False
     amounts = np.log1p(ink.middle.mean(1))
     for alike in filter(np.any, (in_counts, in_engine)):  # many players mark the two in different ways
         odd = odd | (by_amount := _odd_ones(amounts[:, None], alike, ODD_MARK))

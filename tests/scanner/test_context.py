@@ -18,7 +18,8 @@ from steamrollers.scorer.sheet import load_sheet
 from steamrollers.templates.board import Blank
 from steamrollers.templates.formats import PRINTED_FORMAT, READ_FORMATS
 from steamrollers.templates.hexes import Hex, Piece, Side
-from tests.helpers import CLASSIC, RULES_22, SMALL_PHOTO
+from tests.helpers import CLASSIC, RULES_22, SMALL_PHOTO, marks
+from tests.scanner.desk import SHEET, Desk
 from tests.scanner.judging import MOST_DOUBTS, assert_not_silently_wrong, doubted_places
 
 HEXES = list(CLASSIC.region_of)
@@ -80,6 +81,34 @@ def test_a_strike_among_sleepers_that_only_the_strike_network_sees_is_a_doubt(re
     read, drawn = read_simulated(seed, "struck-among-sleepers")
     assert_not_silently_wrong(read, drawn)
     assert len(read.doubts) <= MOST_DOUBTS
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_the_tail_of_a_tick_in_the_next_box_is_no_mark_or_a_doubt(tmp_path, read_file, seed):
+    desk, drawn = Desk(tmp_path, read_file, seed=seed), replace(SHEET, engine=frozenset({1, 3, 5}))
+    desk.hand.mark, desk.hand.engine_mark, desk.hand.flourish = "tick", "tick", 1
+    assert_not_silently_wrong(desk.write(drawn).read(), drawn)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_blot_among_crosses_is_never_sure_to_be_a_mark(tmp_path, read_file, seed):
+    desk, drawn = Desk(tmp_path, read_file, seed=seed), replace(SHEET, engine=frozenset({1, 2, 3}))
+    desk.write(drawn).paper.blot(np.array(desk.hand.frame.boxes["engine"][4].centre), PENS["blue"])
+    assert_not_silently_wrong(desk.read(), drawn)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_pencilled_piece_that_joins_inked_ones_counts(tmp_path, read_file, seed):
+    desk, at = Desk(tmp_path, read_file, seed=seed), Hex.parse("B3")
+    desk.paper.write([desk.hand.centre_line(at, SHEET.tracks[at])], PENS["faint-pencil"]._replace(opacity=0.35))
+    read = desk.write(SHEET.with_track(at, None)).read()
+    assert marks(read) == SHEET
+    assert doubted_places(read) <= {at}
+
+
+@pytest.mark.parametrize("seed", range(67_000, 67_004))
+def test_a_plan_that_would_close_a_link_is_a_doubt(read_simulated, seed):
+    assert_not_silently_wrong(*read_simulated(seed, "plan-in-a-gap", size=SMALL_PHOTO))
 
 
 def test_no_place_is_compared_with_itself_and_a_box_knows_its_row():

@@ -12,6 +12,8 @@ from simulator.scenes import snap
 from simulator.written import DOUBTFUL_WRITING, WRITTEN
 from steamrollers.messages import DoubtMsg
 from steamrollers.scanner.learn.layout_file import draft_from_layout
+from steamrollers.scorer.places import Count
+from steamrollers.scorer.ranges import possible_marks, total_range
 from steamrollers.scorer.score import score
 from steamrollers.scorer.written import legible, sums_of
 from steamrollers.templates.format1 import Format1
@@ -78,6 +80,21 @@ def test_deliveries_as_numbers_are_counted_and_asked_about(desk, numbers):
     sheet = desk.write(replace(SHEET, deliveries=0), [s for n, box in boxes for s in desk.hand.number(n, box)])
     (doubt,) = (sheet := sheet.read()).doubts
     assert (marks(sheet), doubt.where, doubt.kind) == (SHEET, "deliveries", "numbers")
+
+
+@pytest.mark.parametrize("marked", [0, 9, 30])
+def test_a_number_in_the_next_box_may_be_the_total_or_add_to_the_marks(desk, marked):
+    number = desk.hand.number(4 if marked else 20, BOXES["deliveries"][marked])
+    sheet = desk.write(replace(SHEET, deliveries=marked), number).read()
+    assert {doubt.where for doubt in sheet.doubts} == {"deliveries"}
+    counts = possible_marks(sheet, sheet.doubts)[Count("deliveries")]
+    assert min(counts) <= (marked or 20) and max(counts) >= (marked + 4 if marked else 20)
+
+
+def test_a_number_in_an_engine_box_may_be_the_power(desk):
+    sheet = desk.write(replace(SHEET, engine=frozenset()), desk.hand.number(5, BOXES["engine"][0])).read()
+    assert DoubtMsg.INK_BY_ENGINE.code in [doubt.message.code for doubt in sheet.doubts]
+    assert total_range(sheet).highest >= score(replace(SHEET, engine=frozenset(range(1, 6)))).total
 
 
 def test_a_thumb_on_the_cards_field_is_a_doubt_where_no_card_box_is_marked(desk):

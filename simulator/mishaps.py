@@ -288,6 +288,6 @@ MISHAPS: dict[str, Callable[[Play], None]] = {
         *(hair_in_a_gap, cup_rim_in_a_gap, erasure_in_a_gap),
         *(struck_among_sleepers, count_off_the_boxes, count_in_the_margin, splash_in_the_engine),
         *(weak_borrowed_pen, long_ticks, total_in_a_box, last_delivery_in_figures),
-        *(blot_in_the_engine, erasure_in_the_engine, clip_or_staple, slip_of_the_pen, plan_in_a_gap),
+        *(blot_in_the_engine, erasure_in_the_engine, clip_or_staple, plan_in_a_gap, slip_of_the_pen),
     )
 }

@@ -38,7 +38,7 @@ def read_hexes(design: Design, chances: Array, unseen: Array, odd: Array) -> Hex
     rows, risks = dict(zip(board.region_of, chances, strict=True)), 1 - counting.max(1)
     hidden = frozenset(compress(rows, unseen | (chances[:, columns.HEX_HIDDEN] > limits.hex_hidden)))
     unclear = frozenset(compress(rows, risks > limits.wrong_piece))
-    # Whatever left one piece unclear may have misled the networks elsewhere, and a review is due anyway.
+    # Whatever left one piece unclear may have misled the networks elsewhere. An odd piece may be a plan.
     risks += chances[:, columns.SCRIBBLED]
     is_suspect = odd | (risks > limits.suspect_piece) if unclear - hidden else odd & (risks > limits.odd_piece)
     is_suspect |= odd & (counting.argmax(1) != EMPTY) & (chances[:, columns.SKETCHED] > limits.possible)

@@ -106,11 +106,6 @@ def test_a_pencilled_piece_that_joins_inked_ones_counts(tmp_path, read_file, see
     assert doubted_places(read) <= {at}
 
 
-@pytest.mark.parametrize("seed", range(67_000, 67_004))
-def test_a_plan_that_would_close_a_link_is_a_doubt(read_simulated, seed):
-    assert_not_silently_wrong(*read_simulated(seed, "plan-in-a-gap", size=SMALL_PHOTO))
-
-
 def test_no_place_is_compared_with_itself_and_a_box_knows_its_row():
     related = context.relations(PRINTED_FORMAT(Blank(CLASSIC)))
     third_delivery = len(HEXES) + 6 + 2

@@ -185,6 +185,14 @@ def test_a_slight_risk_is_a_doubt_if_the_piece_is_the_odd_one_out(networks, desk
     assert [doubt.where for doubt in desk.read().doubts] == doubted
 
 
+@pytest.mark.parametrize(("pen", "doubted"), [("blue", []), ("faint-pencil", ["B3"])])
+def test_any_chance_of_being_a_plan_is_a_doubt_if_the_piece_is_the_odd_one_out(networks, desk, pen, doubted):
+    at, limits = Hex.parse("B3"), thresholds()
+    desk.write(SHEET.with_track(at, None)).paper.write(desk.hand.track(at, SHEET.tracks[at]), PENS[pen])
+    networks.hexes[at][columns.SKETCHED] = np.log(limits.possible * limits.odd_piece) / 2
+    assert [doubt.where for doubt in desk.read().doubts] == doubted
+
+
 @pytest.mark.parametrize("is_heavy", [False, True])
 def test_a_slight_chance_of_being_taken_back_is_a_doubt_if_the_mark_is_the_odd_one_out(
     networks, desk, is_heavy

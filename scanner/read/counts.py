@@ -88,10 +88,10 @@ class CountReading:
         yield from self._on_marks_taken_back()
         if self._seeming:
             why = DoubtMsg.NUMBERS_READ(numbers=self._numbers) if self._numbers else DoubtMsg.NUMBERS_IN_BOXES
-            yield self._question(DoubtKind.NUMBERS, why, self._seeming.rivals)
+            yield self._ask(DoubtKind.NUMBERS, why, self._seeming.rivals)
         yield from self._on_the_run()
         if self._first_empty > len(boxes.marked) or (not self._numbers and self.count == len(boxes.marked)):
-            yield self._question(DoubtKind.FULL, DoubtMsg.BOXES_FULL, [self.count + TYPICAL_DELIVERY])
+            yield self._ask(DoubtKind.FULL, DoubtMsg.BOXES_FULL, [self.count + TYPICAL_DELIVERY])
         elif writing_by_box:  # a full row's doubt asks for the rest already
             yield self.on_writing(DoubtMsg.INK_BY_BOX(box=writing_by_box, read=self.count), writing_by_box)
 
@@ -120,11 +120,11 @@ class CountReading:
         if struck := (np.flatnonzero(self._struck) + 1).tolist():
             why = DoubtMsg.BOXES_SCRIBBLED(boxes=struck, count=len(struck))
             restored = max(struck) if self._is_score_track else self.count + len(struck)
-            yield self._question(DoubtKind.SCRIBBLED, why, [restored])
+            yield self._ask(DoubtKind.SCRIBBLED, why, [restored])
         if (suspect := self._boxes.taken_back & self._boxes.marked).any():
             kept = np.flatnonzero(self._marked & ~suspect) + 1
             without = int(kept.max(initial=0)) if self._is_score_track else len(kept)
-            yield self._question(DoubtKind.SCRIBBLED, DoubtMsg.BOX_SUSPECT(box=suspect.argmax() + 1), [without])
+            yield self._ask(DoubtKind.SCRIBBLED, DoubtMsg.BOX_SUSPECT(box=suspect.argmax() + 1), [without])
 
     def _on_the_run(self) -> Iterator[Question]:
         boxes, marks, last, run = self._boxes, len(self._numbers_marked), self._last, self._first_empty - 1
@@ -132,20 +132,20 @@ class CountReading:
             beyond = int(np.append(boxes.hidden[last:], False).argmin())
             others = [int((boxes.marked & ~boxes.hidden).sum()), last + beyond]
             spots = boxes.centres[boxes.hidden].tolist()
-            yield self._question(DoubtKind.HIDDEN, DoubtMsg.BOXES_HIDDEN, others, spots)
+            yield self._ask(DoubtKind.HIDDEN, DoubtMsg.BOXES_HIDDEN, others, spots)
         elif self._is_score_track:
-            yield self._question(DoubtKind.GAP, DoubtMsg.SCORE_TRACK, [marks, run])
+            yield self._ask(DoubtKind.GAP, DoubtMsg.SCORE_TRACK, [marks, run])
         elif last > self._first_empty:
             why = DoubtMsg.GAP_BEFORE_LAST(box=self._first_empty, last=last)
-            yield self._question(DoubtKind.GAP, why, [run, last] if self._may_end_on_a_total else [marks - 1])
+            yield self._ask(DoubtKind.GAP, why, [run, last] if self._may_end_on_a_total else [marks - 1])
         elif (boxes.unclear & ~boxes.taken_back).any():
-            yield self._question(DoubtKind.UNCLEAR, DoubtMsg.END_UNCLEAR, [])
+            yield self._ask(DoubtKind.UNCLEAR, DoubtMsg.END_UNCLEAR, [])
 
-    def _question(
-        self, kind: DoubtKind, why: Message, others: Iterable[int], spots: Sequence[Point] = ()
-    ) -> Question:
+    def _ask(self, kind: DoubtKind, why: Message, others: list[int], spots: Sequence[Point] = ()) -> Question:
         return Question(self._place, kind, why(read=self.count), self._ends(others), spots)
 
     def _ends(self, others: Iterable[int]) -> Rivals:
         counts = {self.count, *self.runners_up, *others}
+        if self.count <= 1 and self._place == Count("deliveries"):  # if none, they may be kept anywhere
+            counts.add(len(self._marked))
         return {self._place: sorted({min(counts), max(counts)})}

@@ -25,6 +25,10 @@ def _deliveries(play: Play) -> int:
     return play.sheet.deliveries
 
 
+def _any_fine_ink(play: Play) -> Pen:
+    return PENS[pick(["blue", "black", "red"], play.rng)]
+
+
 def _free_hex(play: Play) -> Hex:
     board = play.sheet.map
     return pick(
@@ -66,7 +70,7 @@ def _finish_with(play: Play, pen: Pen) -> None:
 
 
 def pen_runs_dry(play: Play) -> None:
-    play.hand.style, play.pen = "plain", PENS[pick(["blue", "black", "red"], play.rng)]
+    play.hand.style, play.pen = "plain", _any_fine_ink(play)
     _finish_with(play, play.pen._replace(opacity=play.pen.opacity * play.rng.uniform(0.3, 0.5)))
 
 
@@ -222,13 +226,13 @@ def erasure_in_a_gap(play: Play) -> None:
 
 
 def weak_borrowed_pen(play: Play) -> None:
-    play.hand.style, play.pen = "plain", PENS[pick(["blue", "black", "red"], play.rng)]
+    play.hand.style, play.pen = "plain", _any_fine_ink(play)
     borrowed = PENS[pick(["black", "pencil"], play.rng)]
     _finish_with(play, borrowed._replace(opacity=borrowed.opacity * play.rng.uniform(0.35, 0.6)))
 
 
 def plan_in_a_gap(play: Play) -> None:
-    play.pen = PENS[pick(["blue", "black", "red"], play.rng)]
+    play.pen = _any_fine_ink(play)
     pencil = PENS["faint-pencil"]._replace(opacity=play.rng.uniform(0.22, 0.42))
     play.write([_fill_in_with_a_gap(play)], pencil)
 
@@ -258,7 +262,7 @@ def splash_in_the_engine(play: Play) -> None:
 
 
 def blot_in_the_engine(play: Play) -> None:
-    play.pen = PENS[pick(["blue", "black", "red"], play.rng)]
+    play.pen = _any_fine_ink(play)
     play.hand.mark = play.hand.engine_mark = pick(["cross", "tick", "slash"], play.rng)
     play.paper.blot(np.array(_fill_in_but_for_a_die(play).centre), play.pen)
 

@@ -203,7 +203,7 @@ class Hand:
     def slip(self, at: Hex) -> list[Array]:
         """The pen was jogged. It heads for a corner, since a line from side to side is a piece."""
         rng = self.rng
-        way = rotation(rng.integers(3) * np.pi / 3 + rng.normal(0, 0.2))[0] * self.layout.radius
+        way = rotation(rng.integers(3) * np.pi / 3 + rng.uniform(-0.25, 0.25))[0] * self.layout.radius
         ends = np.outer(rng.uniform([-2.6, 0.6], [-0.6, 2.6]), way)
         return [jitter(resample(self.layout.centre(at) + rng.normal(0, 1, 2) + ends, 30), 0.2, rng)]
 

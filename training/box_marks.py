@@ -25,6 +25,7 @@ _HABITS += ["last in figures"] * 2 + ["digit"]
 TALLY_PEN_MM = 0.8  # with a wider one, a tally's strokes run together
 BLOCK = 5
 ERASED_SHARE = 0.2  # of the boxes that a player in pencil would mark next
+OTHER_PEN_SHARE = 0.35  # of what takes marks back
 
 
 class BoxMarks:
@@ -83,7 +84,7 @@ class BoxMarks:
         rng, boxes, wheels = self.rng, self._places["engine"], self._places["wheels"]
         if wheels and self.hand.mark_size == 1 and rng.random() < 0.25:
             boxes = wheels
-        kind = "slash" if kind == "strike" else kind
+        kind = pick(["slash", "strike"], rng) if kind == "strike" else kind
         if self.player.paper.design.is_learnt and rng.random() < 0.35:  # it can pass for a trace of the print
             kind = "circle"
         shuffled, count = [boxes[n] for n in rng.permutation(len(boxes))], rng.integers(len(boxes) + 1)
@@ -201,7 +202,7 @@ class BoxMarks:
         }
         if not self.player.is_fine or way in would_not_show.get(kind, ()):
             return
-        pen = self.player.pen if rng.random() < 0.75 else any_pen(rng)
+        pen = any_pen(rng) if rng.random() < OTHER_PEN_SHARE else self.player.pen
         for run in [boxes] if boxes[0] not in self._places["engine"] + self._places["wheels"] else zip(boxes):
             self._strokes.setdefault(pen, []).extend(self.hand.taken_back(way, run))
         for box in boxes:

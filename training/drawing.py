@@ -16,14 +16,23 @@ from steamrollers.templates.hexes import PIECES, Hex, Piece, Point
 from training.box_marks import BoxMarks
 from training.labels import label_the_ink
 from training.map_marks import MapMarks, Sketch
-from training.player import WIDE_PEN_MM, Player, any_pen, is_faint, is_pale, is_pencil
+from training.player import (
+    WIDE_PEN_MM,
+    Player,
+    any_pen,
+    is_coloured,
+    is_faint,
+    is_pale,
+    is_pencil,
+    is_strong_ink,
+)
 
 _THINGS = ("die", "die", "die", "cube", "cube", "cube", "coin", "thumb", "pen", "card", "slip", "slip")
 _DARK_PENS = ("blue", "black", "felt-tip")  # others do not survive a black-and-white scan
 _STYLES = ["plain"] * 18 + ["retraced", "ties", "rails"] * 3 + ["retraced", "dashed"]
 _TIDY_STYLES = ["ties", "rails"] * 7 + ["plain"] * 4 + ["retraced"] * 2  # strikes hide best among sleepers
 PLAIN_SKETCH_OPACITY = 0.24
-ERASED_GAPS = 0.65  # of those in pencilled track; the rest hold litter
+SKETCHED_GAPS = 0.55  # the rest hold litter
 TIDY_CROWDING, STRUCK_SHARES, CROWDED_STRUCK_SHARE = (0.15, 0.6), (0, 0.06, 0.12), 1 / 3
 
 
@@ -163,21 +172,24 @@ def _sketch(player: Player) -> list[Sketch]:
         takes_track = [at for at in board.region_of if at not in board.cities]
         for _ in range(rng.integers(7)):
             lay([(pick(takes_track, rng), pick(PIECES, rng))], rubbed_out(pen, rng))
-    is_coloured = np.ptp(pen.colour) > 0.2
-    if not (is_pencil(pen) or is_faint(pen)) and rng.random() < (0.33 if is_coloured else 0.12):
-        opacity = rng.uniform(0.18, 0.62 if is_coloured else 0.42)
-        lay(some_runs(int(rng.integers(2, 13))), PENS["faint-pencil"]._replace(opacity=opacity))
+    if is_strong_ink(pen) and rng.random() < (0.33 if is_coloured(pen) else 0.12):
+        lay(some_runs(int(rng.integers(2, 13))), _for_plans(pen, rng))
     return sketches
+
+
+def _for_plans(ink: Pen, rng: Generator) -> Pen:
+    """A pencil that can be told from that ink."""
+    return PENS["faint-pencil"]._replace(opacity=rng.uniform(0.18, 0.62 if is_coloured(ink) else 0.42))
 
 
 def _fill(gaps: dict[Hex, Piece], player: Player) -> list[Sketch]:
     """With what would complete a link, if it were track. Chance would seldom put anything there."""
-    paper, rng, sketches = player.paper, player.rng, []
+    paper, pen, rng, sketches = player.paper, player.pen, player.rng, []
     for at, piece in gaps.items():
         line = player.hand.centre_line(at, piece)
-        if is_pencil(player.pen) and rng.random() < ERASED_GAPS:
-            paper.write([line], rubbed := rubbed_out(player.pen, rng))
-            sketches.append(Sketch(at, piece, rubbed.opacity > PLAIN_SKETCH_OPACITY))
+        if (is_pencil(pen) or is_strong_ink(pen)) and rng.random() < SKETCHED_GAPS:
+            paper.write([line], pencil := (rubbed_out if is_pencil(pen) else _for_plans)(pen, rng))
+            sketches.append(Sketch(at, piece, pencil.opacity > PLAIN_SKETCH_OPACITY))
         else:
             pick([paper.hair, paper.cup_rim], rng)(rng.permutation(line[[0, -1]]))
     return sketches
@@ -223,8 +235,12 @@ def _litter(player: Player, next_boxes: list[Point], is_scanned_harshly: bool) -
     def somewhere() -> Array:
         return np.array(pick(next_boxes, rng)) if next_boxes and rng.random() < 0.5 else _anywhere(player)
 
-    litter = {paper.hair: 0.1, paper.crumbs: 0.14, paper.cup_rim: 0.09, paper.spot: 0.08, paper.wire: 0.05}
-    litter[lambda at: paper.blot(at, player.pen)] = 0.1 * (player.is_fine and not is_pencil(player.pen))
+    def blot(at: Array) -> None:
+        if player.is_fine and not is_pencil(player.pen):
+            paper.blot(at, player.pen)
+
+    litter = {paper.hair: 0.1, paper.crumbs: 0.14, paper.cup_rim: 0.09}  # by their chance on a sheet
+    litter |= {paper.spot: 0.08, paper.wire: 0.07, blot: 0.13}
     for leave, chance in litter.items():
         for _ in range(rng.integers(1, 4 if player.is_crowded else 3) * (rng.random() < chance)):
             leave(somewhere())

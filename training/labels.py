@@ -44,10 +44,10 @@ class Fringe(NamedTuple):
 
     def with_strokes(self, strokes: list[Array], line: Array) -> "Fringe":
         line, length, reach = resample(line, FRINGE_POINTS), self.length, self.reach
-        sideways = normals(line)
+        sideways, squares = normals(line), (line**2).sum(1)
         for stroke in strokes:
             points = resample(stroke, FRINGE_POINTS + len(stroke))
-            nearest = np.linalg.norm(points[:, None] - line, axis=2).argmin(1)
+            nearest = (squares - 2 * points @ line.T).argmin(1)  # the distances, squared and less a constant
             aside = ((points - line[nearest]) * sideways[nearest]).sum(1)
             length, reach = length + np.abs(np.diff(aside)).sum(), max(reach, np.abs(aside).max())
         return Fringe(length, reach)

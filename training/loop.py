@@ -12,6 +12,7 @@ from numpy.random import Generator
 from torch import nn
 
 from steamrollers.scanner.core.canvas import Array
+from training.hardware import DEVICE
 from training.optimiser import Muon, scheduled
 from training.recipe import SHIPPED, Plan
 
@@ -19,9 +20,6 @@ BATCH = 128
 # Importance sampling: easy patches are drawn less often and weighted up, which is faster and unbiased.
 EASY_LOSS, MIN_KEEP_RATE, OFFERED = 0.05, 0.15, 10 * BATCH
 STEPS_PER_CHECKPOINT = 1000
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-# bfloat16 halves a processor's time with hardware support, and is far slower without.
-HAS_BFLOAT16 = DEVICE == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class Losses(NamedTuple):
@@ -29,10 +27,6 @@ class Losses(NamedTuple):
 
     whole: torch.Tensor
     of_answers: torch.Tensor  # the part that says whether it is easy
-
-
-def in_low_precision() -> torch.autocast:
-    return torch.autocast("cpu", enabled=HAS_BFLOAT16)
 
 
 def fit(

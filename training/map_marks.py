@@ -20,7 +20,7 @@ _MISTAKES = ["doubled", "doubled", "branched", "cornered", "cornered", "scribble
 _MISTAKES += ["buried", "buried", "buried", "buried", "scribbled"]
 _MISTAKES += ["crossed", "crossed", "crossed", *["struck"] * 7, "taped", *["small cross"] * 6]
 _LIGHT_STRIKES = [*["struck", "small cross"] * 7, "buried", "crossed"]
-_STRAYS = ("arrow", "arrow", "arrow", "long arrow", "doodle", "doodle", "doodle", "half", "half", "slip")
+_STRAYS = [*["arrow", "doodle", "slip"] * 3, "long arrow", "half", "half"]
 CORNER_RADII, CORNER_BLUR_RADII = 0.5, 0.055  # along a side, from its middle
 SLEEPER_RADII, TOWN_RADII, PLAIN_STRIKE_RADII = 0.17, 0.3, 0.3  # two reaches, and a length clear of both
 AMONG_SLEEPERS_RADII = 1.1  # the length of a strike that shows between them: as much as four more
@@ -208,7 +208,7 @@ class MapMarks:
     def _strays(self, free: list[Hex]) -> None:
         """Ink that is no track, in hexes that have none."""
         rng, hand = self.rng, self.hand
-        count = rng.integers(1, 6 if self.player.is_crowded else 3) * (rng.random() < 0.25)
+        count = rng.integers(1, 6 if self.player.is_crowded else 3) * (rng.random() < 0.3)
         for at in (free[n] for n in rng.permutation(len(free))[:count]):
             kind, centre = pick(_STRAYS, rng), np.array(hand.layout.centre(at))
             if kind == "half":

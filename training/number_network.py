@@ -20,8 +20,9 @@ from steamrollers.scanner.read.numbers import (
     value_of,
 )
 from training.dataset import NumberExamples
+from training.hardware import DEVICE, in_low_precision
 from training.layers import Residual, convolution
-from training.loop import BATCH, DEVICE, Losses, fit, in_low_precision
+from training.loop import BATCH, Losses, fit
 from training.recipe import Plan
 
 # Augmentation, as standard deviations: of a patch's scale, turn and shear; of its shift; of its log contrast.

@@ -6,6 +6,8 @@ from typing import Any
 import torch
 from torch import nn
 
+from training.hardware import in_low_precision
+
 WEIGHT_DECAY, MOMENTUM, WARM_UP_SHARE = 0.1, 0.95, 0.02
 ADAMW_STEP_SIZE = 0.2  # root mean square; Muon's steps are scaled to it, so that one rate serves both
 # Keller Jordan's Newton-Schulz iteration: the coefficients of x, x^3 and x^5, and how often it is applied.
@@ -19,7 +21,7 @@ def scheduled(rate: float, progress: float) -> float:
 class Muon:
     """Muon for the inner layers' weights, and AdamW for the rest.
 
-    PyTorch's own Muon multiplies in bfloat16, which is twenty times slower on a processor that lacks it.
+    PyTorch's own Muon always multiplies in bfloat16, which is twenty times slower on a processor that lacks it.
     """
 
     def __init__(self, model: nn.Module, inner: Iterable[torch.Tensor]) -> None:
@@ -54,7 +56,8 @@ def _as_matrix(weights: torch.Tensor) -> torch.Tensor:
 def _newton_schulz(matrix: torch.Tensor) -> torch.Tensor:
     """With all its singular values brought near to 1."""
     matrix = nn.functional.normalize(matrix, dim=(0, 1))
-    for _ in range(ROUNDS):
-        gram = matrix @ matrix.T
-        matrix = LINEAR * matrix + (CUBIC * gram + QUINTIC * gram @ gram) @ matrix
+    with in_low_precision():
+        for _ in range(ROUNDS):
+            gram = matrix @ matrix.T
+            matrix = torch.addmm(matrix, CUBIC * gram + QUINTIC * gram @ gram, matrix, beta=LINEAR)
     return matrix

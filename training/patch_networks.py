@@ -13,8 +13,9 @@ from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.patches import PLANE_NAMES, network_input
 from training.dataset import Examples
+from training.hardware import DEVICE, in_low_precision
 from training.layers import Residual, convolution
-from training.loop import DEVICE, Losses, fit, in_low_precision
+from training.loop import Losses, fit
 from training.recipe import Plan, Recipe
 
 HIDDEN_UNITS, LOOK_WEIGHT = 128, 0.3

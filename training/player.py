@@ -12,6 +12,7 @@ from simulator.strokes import pick
 FAINT_INK = 0.19  # darkness times width
 PENCIL_GRAIN = 0.25  # and up
 PENCIL_TINT, INK_TINT = 0.015, 0.04
+GREY_SPREAD = 0.2  # between its three colours
 WIDE_PEN_MM = 1.7  # too wide for notes and fine corrections
 # Of players: those who end with another pen. Of those pens, and of the players' own: the ones that write pale.
 BORROWED_SHARE, WEAK_SHARE, DRY_SHARE = 0.15, 0.45, 0.14
@@ -27,7 +28,7 @@ class Player:
             return
         if is_borrowed := rng.random() < BORROWED_SHARE:
             self.late_pen = _tinted(PENS[pick([*EVERYDAY_PENS, "pencil", "black"], rng)], rng)
-        is_ink = self.is_fine and not (is_pencil(pen) or is_faint(pen))  # beside pencil, pale means rubbed out
+        is_ink = self.is_fine and is_strong_ink(pen)  # beside pencil, pale means rubbed out
         if is_ink and rng.random() < (WEAK_SHARE if is_borrowed else DRY_SHARE):
             self.has_faded = True
             opacity, grain = self.late_pen.opacity * rng.uniform(0.27, 0.62), rng.uniform(0.1, 0.5)
@@ -59,6 +60,14 @@ def is_faint(pen: Pen) -> bool:
 
 def is_pencil(pen: Pen) -> bool:
     return pen.grain >= PENCIL_GRAIN
+
+
+def is_strong_ink(pen: Pen) -> bool:
+    return not (is_pencil(pen) or is_faint(pen))
+
+
+def is_coloured(pen: Pen) -> bool:
+    return bool(np.ptp(pen.colour) > GREY_SPREAD)
 
 
 def is_pale(pen: Pen) -> bool:

@@ -18,7 +18,7 @@ from steamrollers.scanner.read.context import Thresholds, ensemble
 from steamrollers.scanner.read.numbers import SYMBOLS
 from training import number_network, thresholds
 from training.dataset import Examples, Games, NumberExamples
-from training.loop import DEVICE, HAS_BFLOAT16
+from training.hardware import DEVICE, HAS_BFLOAT16
 from training.patch_networks import as_tensor
 from training.recipe import PRIOR_SHIFTS, SHIPPED, Plan, Recipe
 

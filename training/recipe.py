@@ -33,7 +33,7 @@ WHOLE = Plan(
     range(2000, 2040),
     range(3000, 3008),
     range(6000, 6011),
-    {"hex": 22_000, "box": 20_000, "strike": 16_000, "number": 4_500, "sheet": 4_500},
+    {"hex": 20_000, "box": 20_000, "strike": 14_000, "number": 4_500, "sheet": 4_500},
     learning_rate=2e-3,
     from_shipped=False,
 )

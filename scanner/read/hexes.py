@@ -12,7 +12,7 @@ from steamrollers.messages import DoubtMsg
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.context import thresholds
-from steamrollers.scanner.read.network_columns import EMPTY, PIECE_CHOICES
+from steamrollers.scanner.read.network_columns import PIECE_CHOICES
 from steamrollers.scanner.read.questions import Question, Rivals
 from steamrollers.scorer.doubts import DoubtKind
 from steamrollers.scorer.places import Mark
@@ -38,10 +38,9 @@ def read_hexes(design: Design, chances: Array, unseen: Array, odd: Array) -> Hex
     rows, risks = dict(zip(board.region_of, chances, strict=True)), 1 - counting.max(1)
     hidden = frozenset(compress(rows, unseen | (chances[:, columns.HEX_HIDDEN] > limits.hex_hidden)))
     unclear = frozenset(compress(rows, risks > limits.wrong_piece))
-    # Whatever left one piece unclear may have misled the networks elsewhere. An odd piece may be a plan.
+    # Whatever left one piece unclear may have misled the networks elsewhere.
     risks += chances[:, columns.SCRIBBLED]
     is_suspect = odd | (risks > limits.suspect_piece) if unclear - hidden else odd & (risks > limits.odd_piece)
-    is_suspect |= odd & (counting.argmax(1) != EMPTY) & (chances[:, columns.SKETCHED] > limits.possible)
     suspects = frozenset(compress(rows, is_suspect)) - unclear
     scribbled = frozenset(compress(rows, chances[:, columns.SCRIBBLED] > limits.scribbled))
     inked, on_sides = read_walls(design, rows, hidden, scribbled)

@@ -15,7 +15,7 @@ from training.dataset import Games
 USUAL_COST = 3
 OTHER_COSTS = {
     "wrong_side": 5,  # no other check shows a barrier
-    "wrong_mark": 4,  # nor a stain in an engine box
+    "wrong_mark": 8,  # nor a stain or the tail of a tick in an engine box
     "scribbled": 9,  # a piece that was struck out lightly is otherwise read with certainty
     "suspect_piece": 35,  # such places are few, and seldom the only cause of a review
     "odd_piece": 28,

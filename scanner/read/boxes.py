@@ -81,9 +81,7 @@ def _boxes_by(design: Design, at: Array) -> list[tuple[str, int]]:
 
 
 def _engine(boxes: BoxRow, wheels: BoxRow) -> tuple[frozenset[int], list[Question]]:
-    by_wheel = np.zeros(len(boxes.marked), bool)
-    if len(wheels.marked):  # a ring round a box strays on to its wheel, so a wheel must be plainly marked
-        by_wheel = ~boxes.marked & wheels.marked & ~wheels.unclear
+    by_wheel = ~boxes.marked & (wheels.marked if len(wheels.marked) else False)  # only format 1 has wheels
     marked = boxes.marked | by_wheel
     dice = [int(n) + 1 for n in np.flatnonzero(marked)]
     unclear_why = DoubtMsg.ENGINE_BOXES_UNCLEAR(boxes=dice) if dice else DoubtMsg.ENGINE_BOXES_UNCLEAR_NONE

@@ -166,7 +166,8 @@ def _hex_evidence(scores: Array, struck: Array, sheet: Patches) -> tuple[Array, 
     moves[:, 4 : -leads_to.shape[1], _HEX_FLAGS] = np.eye(len(columns.HEX_FLAGS))
     moves[:, -leads_to.shape[1] :, PIECE] = leads_to @ _HAS_END.T
     looks, fringes = _looks(scores[:, HEX_LOOK]), 2 * scores[:, columns.FRINGE]
-    as_if_straight, inks = looks.copy(), np.column_stack([looks[:, 1:], np.log(sheet.in_hexes.stroke + NOISE)])
+    inks = np.column_stack([looks[:, 1:], np.log(sheet.in_hexes.stroke + NOISE)])
+    as_if_straight = looks.copy()
     as_if_straight[:, 0] += pieces @ _SPANS @ (_LENGTHS[-1] - _LENGTHS)
     features = [
         _both_ways(np.column_stack([best - odds[:, EMPTY], best - second, inner, outer, odds[:, _HEX_FLAGS]])),

@@ -73,8 +73,9 @@ class CountReading:
 
     @property
     def count(self) -> int:
-        as_marks = self._last if self._is_score_track else len(self._numbers_marked)
-        return self._seeming.points if self._seeming and self._numbers else as_marks
+        if self._seeming and self._numbers:
+            return self._seeming.points
+        return self._last if self._is_score_track else len(self._numbers_marked)
 
     @property
     def runners_up(self) -> list[int]:

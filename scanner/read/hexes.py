@@ -56,7 +56,7 @@ def read_hexes(design: Design, chances: Array, unseen: Array, odd: Array) -> Hex
     shared = dict.fromkeys(suspects, DoubtMsg.HEXES_UNCLEAR(hexes=slight))
     asked |= {at: _unclear(at, row, shared.get(at)) for at, row in plain.items() if at in unclear | suspects}
     runners_up: Rivals = {at: _rivals(row) for at, row in plain.items() if _rivals(row) and not asked[at]}
-    lines = {at: row[1:] for at, row in plain.items() if not read[at]}
+    lines = {at: rows[at][columns.PIECE][1:] for at in plain if not read[at]}  # be they plans or not
     sketches = {at: PIECES[row.argmax()] for at, row in lines.items() if row.max() > limits.suspect_piece}
     tracks = {at: piece for at, piece in read.items() if piece}
     return HexReading(tracks, inked, hidden, (*filter(None, asked.values()), *on_sides), runners_up, sketches)

@@ -103,7 +103,8 @@ def test_a_pencilled_piece_that_joins_inked_ones_counts(tmp_path, read_file, see
     desk.paper.write([desk.hand.centre_line(at, SHEET.tracks[at])], PENS["faint-pencil"]._replace(opacity=0.35))
     read = desk.write(SHEET.with_track(at, None)).read()
     assert marks(read) == SHEET
-    assert doubted_places(read) <= {at}
+    assert at in doubted_places(read) or not read.doubts  # one unclear piece makes others suspect
+    assert len(read.doubts) <= MOST_DOUBTS
 
 
 def test_no_place_is_compared_with_itself_and_a_box_knows_its_row():

@@ -185,12 +185,9 @@ def test_a_slight_risk_is_a_doubt_if_the_piece_is_the_odd_one_out(networks, desk
     assert [doubt.where for doubt in desk.read().doubts] == doubted
 
 
-@pytest.mark.parametrize(("pen", "doubted"), [("blue", []), ("faint-pencil", ["B3"])])
-def test_any_chance_of_being_a_plan_is_a_doubt_if_the_piece_is_the_odd_one_out(networks, desk, pen, doubted):
-    at, limits = Hex.parse("B3"), thresholds()
-    desk.write(SHEET.with_track(at, None)).paper.write(desk.hand.track(at, SHEET.tracks[at]), PENS[pen])
-    networks.hexes[at][columns.SKETCHED] = np.log(limits.possible * limits.odd_piece) / 2
-    assert [doubt.where for doubt in desk.read().doubts] == doubted
+def test_a_piece_that_would_score_is_asked_about_however_surely_it_is_a_plan(networks, desk):
+    networks.hexes[Hex.parse("B3")][columns.SKETCHED] = SURE
+    assert [doubt.where for doubt in desk.write().read().doubts] == ["B3"]
 
 
 @pytest.mark.parametrize("is_heavy", [False, True])
@@ -199,7 +196,8 @@ def test_a_slight_chance_of_being_taken_back_is_a_doubt_if_the_mark_is_the_odd_o
 ):
     last, desk.hand.mark = SHEET.deliveries - 1, "slash"
     crosses = desk.hand.taken_back("heavy cross", [desk.hand.frame.boxes["deliveries"][last]])
-    networks.boxes["deliveries"][last, columns.TAKEN_BACK] = np.log(thresholds().taken_back / 2)
+    limits = thresholds()
+    networks.boxes["deliveries"][last, columns.TAKEN_BACK] = np.log(limits.odd_mark * limits.wrong_mark) / 2
     sheet = desk.write(more=crosses * is_heavy).read()
     assert (marks(sheet), [doubt.where for doubt in sheet.doubts]) == (SHEET, ["deliveries"] * is_heavy)
 

@@ -17,6 +17,7 @@ from steamrollers.templates.board import Blank
 from steamrollers.templates.hexes import Edge, Hex
 from tests.helpers import CLASSIC, SMALL_PHOTO, marks
 from tests.other_pads import invented, learnt, photo_of_a_game, walled
+from tests.scanner.judging import MOST_DOUBTS
 
 HEAVY_BORDERS, PALE_BARRIERS = 20_006, 308  # the seeds of assorted looks
 # A faint, broken ring; slashes that pass for ones; traces of the print that pass for writing.
@@ -40,7 +41,7 @@ def test_a_shadow_on_the_blank_makes_no_barriers(read_file, tmp_path):
     shaded = draft_from_layout(hazy.astype(np.uint8), pad.layout_data, "Invented").pad
     (read,) = read_file(tmp_path / "photo.jpg", pads=[shaded])
     assert marks(read) == drawn
-    assert len(read.doubts) <= 1  # its edge leaves a faint line
+    assert len(read.doubts) <= MOST_DOUBTS  # its edge leaves a faint line
 
 
 def test_rings_that_follow_round_boxes_are_marks(read_file, tmp_path):

@@ -10,7 +10,7 @@ import numpy as np
 
 from simulator.habits import Play
 from simulator.hand import WAYS_TO_TAKE_BACK
-from simulator.paper import PENS, Pen, rubbed_out
+from simulator.paper import PENS, Pen, planning_pencil, rubbed_out
 from simulator.strokes import pick
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scorer.score import find_links
@@ -233,7 +233,7 @@ def weak_borrowed_pen(play: Play) -> None:
 
 def plan_in_a_gap(play: Play) -> None:
     play.pen = _any_fine_ink(play)
-    pencil = PENS["faint-pencil"]._replace(opacity=play.rng.uniform(0.22, 0.42))
+    pencil = planning_pencil(play.pen, play.rng)
     play.write([_fill_in_with_a_gap(play)], pencil)
 
 

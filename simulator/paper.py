@@ -56,6 +56,7 @@ PENS = {
     "dry-erase": Pen((0.1, 0.15, 0.45), 1.25, 0.7, 0.22),
 }
 EVERYDAY_PENS = ("blue", "black", "red", "green", "felt-tip", "pencil")
+GREY_SPREAD = 0.2  # between a pen's three colours
 DRINKS = ((0.4, 0.25, 0.13), (0.55, 0.38, 0.2), (0.7, 0.5, 0.3), (0.55, 0.25, 0.35))
 HIGHLIGHTS = ((1.0, 0.97, 0.2), (1.0, 0.5, 0.78), (0.5, 0.97, 0.45), (1.0, 0.7, 0.3), (0.45, 0.85, 1.0))
 
@@ -68,6 +69,15 @@ def rubbed_out(pen: Pen, rng: Generator) -> Pen:
     """What an eraser leaves: from a broad smudge to a narrow core, which still looks like track."""
     opacity, width = pen.opacity * rng.uniform(0.1, 0.33), pen.width_mm * rng.uniform(0.7, 1.45)
     return pen._replace(opacity=opacity, width_mm=width, bleed_px=pick([0, 1], rng))
+
+
+def planning_pencil(ink: Pen, rng: Generator) -> Pen:
+    """One that can be told from that ink."""
+    return PENS["faint-pencil"]._replace(opacity=rng.uniform(0.18, 0.62 if is_coloured(ink) else 0.42))
+
+
+def is_coloured(pen: Pen) -> bool:
+    return bool(np.ptp(pen.colour) > GREY_SPREAD)
 
 
 def coloured_pen(rng: Generator) -> Pen:

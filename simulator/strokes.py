@@ -52,6 +52,11 @@ def normals(line: Array) -> Array:
     return np.asarray(tangents[:, ::-1] * [-1, 1] / (np.hypot(*tangents.T)[:, None] + 1e-9))
 
 
+def nearest_on(line: Array, points: Array) -> Array:
+    """The index of the line's nearest point to each."""
+    return np.asarray(((line**2).sum(1) - 2 * points @ line.T).argmin(1))  # squared distances, less a constant
+
+
 def jitter(line: Array, amount: float, rng: Generator) -> Array:
     """Add smooth noise, keeping both ends fixed."""
     waves = np.arange(1, 6)

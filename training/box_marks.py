@@ -33,7 +33,7 @@ class BoxMarks:
         self.player, self.hand, self.rng = player, player.hand, player.rng
         self._places = box_places(player.paper.design)
         every = all_box_places(player.paper.design)
-        self.labels = blank_labels(len(every), columns.BOX_OUTPUTS)
+        self.labels = blank_labels(len(every), columns.BOX_LABELS)
         self._rows = dict(zip(every, self.labels, strict=True))
         for tile in self._places["tiles"]:
             self._rows[tile][: columns.WRITING] = UNKNOWN

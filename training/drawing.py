@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from simulator.games import finished_sheet, random_tracks
 from simulator.hand import Hand
-from simulator.paper import PENS, PRINTERS, Paper, Pen, highlighter, rubbed_out
+from simulator.paper import PENS, PRINTERS, Paper, Pen, highlighter, is_coloured, planning_pencil, rubbed_out
 from simulator.strokes import pick
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read.patches import markable_centres
@@ -16,16 +16,7 @@ from steamrollers.templates.hexes import PIECES, Hex, Piece, Point
 from training.box_marks import BoxMarks
 from training.labels import label_the_ink
 from training.map_marks import MapMarks, Sketch
-from training.player import (
-    WIDE_PEN_MM,
-    Player,
-    any_pen,
-    is_coloured,
-    is_faint,
-    is_pale,
-    is_pencil,
-    is_strong_ink,
-)
+from training.player import WIDE_PEN_MM, Player, any_pen, is_faint, is_pale, is_pencil, is_strong_ink
 
 _THINGS = ("die", "die", "die", "cube", "cube", "cube", "coin", "thumb", "pen", "card", "slip", "slip")
 _DARK_PENS = ("blue", "black", "felt-tip")  # others do not survive a black-and-white scan
@@ -173,13 +164,8 @@ def _sketch(player: Player) -> list[Sketch]:
         for _ in range(rng.integers(7)):
             lay([(pick(takes_track, rng), pick(PIECES, rng))], rubbed_out(pen, rng))
     if is_strong_ink(pen) and rng.random() < (0.33 if is_coloured(pen) else 0.12):
-        lay(some_runs(int(rng.integers(2, 13))), _for_plans(pen, rng))
+        lay(some_runs(int(rng.integers(2, 13))), planning_pencil(pen, rng))
     return sketches
-
-
-def _for_plans(ink: Pen, rng: Generator) -> Pen:
-    """A pencil that can be told from that ink."""
-    return PENS["faint-pencil"]._replace(opacity=rng.uniform(0.18, 0.62 if is_coloured(ink) else 0.42))
 
 
 def _fill(gaps: dict[Hex, Piece], player: Player) -> list[Sketch]:
@@ -188,7 +174,8 @@ def _fill(gaps: dict[Hex, Piece], player: Player) -> list[Sketch]:
     for at, piece in gaps.items():
         line = player.hand.centre_line(at, piece)
         if (is_pencil(pen) or is_strong_ink(pen)) and rng.random() < SKETCHED_GAPS:
-            paper.write([line], pencil := (rubbed_out if is_pencil(pen) else _for_plans)(pen, rng))
+            pencil = rubbed_out(pen, rng) if is_pencil(pen) else planning_pencil(pen, rng)
+            paper.write([line], pencil)
             sketches.append(Sketch(at, piece, pencil.opacity > PLAIN_SKETCH_OPACITY))
         else:
             pick([paper.hair, paper.cup_rim], rng)(rng.permutation(line[[0, -1]]))

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from simulator.paper import Paper
-from simulator.strokes import normals, resample
+from simulator.strokes import nearest_on, normals, resample
 from steamrollers.scanner.core.canvas import Array, Canvas
 from steamrollers.scanner.core.expected_print import expected_print
 from steamrollers.scanner.read import network_columns as columns
@@ -44,10 +44,10 @@ class Fringe(NamedTuple):
 
     def with_strokes(self, strokes: list[Array], line: Array) -> "Fringe":
         line, length, reach = resample(line, FRINGE_POINTS), self.length, self.reach
-        sideways, squares = normals(line), (line**2).sum(1)
+        sideways = normals(line)
         for stroke in strokes:
             points = resample(stroke, FRINGE_POINTS + len(stroke))
-            nearest = (squares - 2 * points @ line.T).argmin(1)  # the distances, squared and less a constant
+            nearest = nearest_on(line, points)
             aside = ((points - line[nearest]) * sideways[nearest]).sum(1)
             length, reach = length + np.abs(np.diff(aside)).sum(), max(reach, np.abs(aside).max())
         return Fringe(length, reach)

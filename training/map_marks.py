@@ -6,7 +6,7 @@ import numpy as np
 
 from simulator.games import random_barriers, random_tracks
 from simulator.paper import highlighter
-from simulator.strokes import length, pick, resample, rotation
+from simulator.strokes import length, nearest_on, pick, resample, rotation
 from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read import network_columns as columns
 from steamrollers.scanner.read.network_columns import DOUBLED, PIECE, PIECE_CHOICES, SCRIBBLED, SKETCHED, STRAY
@@ -117,7 +117,7 @@ class MapMarks:
     def _strike(self, at: Hex, line: Array, strokes: list[Array]) -> list[Array]:
         """Nobody could see one that is lost in the line or a town's picture, or passes for a few sleepers."""
         layout, points = self.hand.layout, np.concatenate([resample(stroke, 40) for stroke in strokes])
-        aside = np.linalg.norm(points[:, None] - line, axis=2).min(1)
+        aside = np.linalg.norm(points - line[nearest_on(line, points)], axis=1)
         is_clear = aside > self.player.pen.width_mm / self.paper.mm_per_unit
         if at in self.blank.map.towns:
             is_clear &= np.linalg.norm(points - layout.centre(at), axis=1) > TOWN_RADII * layout.radius

@@ -15,10 +15,11 @@ from steamrollers.scanner.read.patches import PLANE_NAMES, network_input
 from training.dataset import Examples
 from training.hardware import DEVICE, in_low_precision
 from training.layers import Residual, convolution
-from training.loop import Losses, fit
+from training.loop import BATCH, Losses, fit
 from training.recipe import Plan, Recipe
 
 HIDDEN_UNITS, LOOK_WEIGHT = 128, 0.3
+EMBEDDED_PATCHES, EMBEDDING_DEVIATION = 20_000, 0.5  # the sheet network's other features vary as much
 
 
 def network(recipe: Recipe) -> nn.Sequential:
@@ -30,7 +31,7 @@ def network(recipe: Recipe) -> nn.Sequential:
         channels, size = stage.channels, (size + 1) // 2
     dense = nn.Linear(channels * size * size, HIDDEN_UNITS)
     hidden = dense, nn.BatchNorm1d(HIDDEN_UNITS), nn.ReLU()
-    outputs = nn.Linear(HIDDEN_UNITS, recipe.looks.stop)
+    outputs = nn.Linear(HIDDEN_UNITS, recipe.outputs)
     return nn.Sequential(*layers, nn.Flatten(), *hidden, outputs).to(memory_format=torch.channels_last)
 
 
@@ -46,7 +47,22 @@ def train(recipe: Recipe, plan: Plan, examples: Examples, checkpoint: Path) -> n
         )
         return Losses(answers + LOOK_WEIGHT * (looks * labels[:, recipe.looks].isfinite()).sum(1), answers)
 
-    return fit(recipe.name, partial(network, recipe), of_batch, len(examples.labels), plan, checkpoint)
+    model = fit(recipe.name, partial(network, recipe), of_batch, len(examples.labels), plan, checkpoint)
+    if recipe.outputs > recipe.looks.stop and not plan.from_shipped:  # the sheet network knows the shipped axes
+        _fit_embedding(model, examples.only(slice(None, None, 1 + len(examples.labels) // EMBEDDED_PATCHES)))
+    return model
+
+
+def _fit_embedding(model: nn.Sequential, examples: Examples) -> None:
+    """Whitened PCA. The answers alone say too little of how a mark differs from the player's others."""
+    batches = (examples.only(slice(n, n + BATCH)) for n in range(0, len(examples.labels), BATCH))
+    with torch.no_grad():
+        hidden = torch.cat([model[:-1](as_tensor(batch.patches, batch.pens)) for batch in batches])
+        variances, axes = torch.linalg.eigh(hidden.T.cov())  # the largest come last
+        whitened = (EMBEDDING_DEVIATION * axes / variances.sqrt()).T
+        projection = whitened[columns.EMBEDDING.start - columns.EMBEDDING.stop :]
+        model[-1].weight[columns.EMBEDDING] = projection
+        model[-1].bias[columns.EMBEDDING] = -projection @ hidden.mean(0)
 
 
 def losses(logits: torch.Tensor, labels: torch.Tensor, choices: slice) -> torch.Tensor:

@@ -12,7 +12,6 @@ from simulator.strokes import pick
 FAINT_INK = 0.19  # darkness times width
 PENCIL_GRAIN = 0.25  # and up
 PENCIL_TINT, INK_TINT = 0.015, 0.04
-GREY_SPREAD = 0.2  # between its three colours
 WIDE_PEN_MM = 1.7  # too wide for notes and fine corrections
 # Of players: those who end with another pen. Of those pens, and of the players' own: the ones that write pale.
 BORROWED_SHARE, WEAK_SHARE, DRY_SHARE = 0.15, 0.45, 0.14
@@ -64,10 +63,6 @@ def is_pencil(pen: Pen) -> bool:
 
 def is_strong_ink(pen: Pen) -> bool:
     return not (is_pencil(pen) or is_faint(pen))
-
-
-def is_coloured(pen: Pen) -> bool:
-    return bool(np.ptp(pen.colour) > GREY_SPREAD)
 
 
 def is_pale(pen: Pen) -> bool:

@@ -37,7 +37,7 @@ def publish_patch_network(
         "planes": patches.PLANE_NAMES,
         "plane_means": [round(value, 6) for value in patches.PLANE_MEANS.tolist()],
         "plane_gains": [round(value, 6) for value in patches.PLANE_GAINS.tolist()],
-        "outputs": recipe.looks.stop,
+        "outputs": recipe.outputs,
         "stages": [stage._asdict() for stage in recipe.stages],
     }
     _write_config(weights, config, plan)

@@ -73,6 +73,7 @@ class Recipe(NamedTuple):
     patch_px: int
     choices: slice  # columns: a softmax, then flags, then looks
     looks: slice
+    outputs: int  # any beyond the looks are an embedding
     stages: tuple[Stage, ...]
 
 
@@ -82,13 +83,15 @@ RECIPES = {
         HEX_PX,
         columns.PIECE,
         slice(columns.HEX_LOOK.start, columns.HEX_OUTPUTS),
+        columns.HEX_OUTPUTS,
         (Stage(32, 0), Stage(48, 2), Stage(80, 1), Stage(128, 0)),
     ),
     "box": Recipe(
         "box",
         BOX_PX,
         columns.CONTENT,
-        slice(columns.BOX_LOOK.start, columns.BOX_OUTPUTS),
+        slice(columns.BOX_LOOK.start, columns.BOX_LABELS),
+        columns.EMBEDDING.stop,
         (Stage(16, 0), Stage(32, 2), Stage(64, 1)),
     ),
 }

@@ -25,6 +25,7 @@ from steamrollers.templates.hexes import SIDES, Edge
 MAX_LOG_ODDS = 12  # so that the sheet can overrule any one place
 ROUNDS, RELATIONS, POOLS = 3, 6, 8
 MUCH_INK_PX, COLOUR_GAIN = 40, 8  # of the measured ink
+EMBEDDING_SPREAD = 4  # about the distance between two unlike marks
 TOUCHING_UNITS = 10.0  # between the centres of boxes and tiles
 
 _CITY, _RIM, _BARRIER = -1, -2, -3  # what lies beyond a side, if no hex that takes track does
@@ -33,6 +34,7 @@ _SPANS = np.array([[piece is not None and piece.span == span for span in (1, 2, 
 _LENGTHS = 2 * np.log1p([np.pi / 3, np.pi / 2, 3**0.5])  # of a piece of each span, as `_looks` has them
 _HEX_FLAGS = slice(PIECE.stop, INKED_SIDES.start)
 _BOX_FLAGS = slice(columns.CONTENT.stop, columns.BOX_LOOK.start)
+_NOT_OF_TILES = np.r_[: columns.WRITING, columns.BOX_LOOK, columns.SHAPE]  # they are not trained there
 
 Tensor = Any  # numpy's arrays, or PyTorch's in training
 Weights = Mapping[str, Tensor]
@@ -188,10 +190,11 @@ def _hex_evidence(scores: Array, struck: Array, sheet: Patches) -> tuple[Array, 
 def _box_evidence(scores: Array, shown: Array, design: Design) -> tuple[Array, Array]:
     groups = box_groups(design)
     is_tile, is_count = groups == "tiles", np.isin(groups, COUNTS)
-    scores[is_tile, : columns.WRITING] = scores[is_tile, columns.BOX_LOOK.start :] = 0  # not trained there
+    scores[np.ix_(is_tile, _NOT_OF_TILES)] = 0
     odds = _bounded(scores[:, : columns.BOX_LOOK.start], columns.CONTENT)
     is_marked = odds[:, 1 : columns.CONTENT.stop].max(1) - odds[:, EMPTY]
     looks = np.column_stack([_looks(scores[:, columns.BOX_LOOK]), 2 * scores[:, columns.SHAPE]])
+    embedding = scores[:, columns.EMBEDDING]
     # Many players mark the engine in one way and their counts in another.
     counts, engine = (_against_the_marks(looks, (is_marked > 0) & own, looks) for own in (is_count, ~is_count))
     features = [
@@ -203,6 +206,8 @@ def _box_evidence(scores: Array, shown: Array, design: Design) -> tuple[Array, A
         unlikeness(shown[:, None], is_marked > 0)[:, 0],
         groups[:, None] == list(box_places(design)),
         np.where(is_count[:, None], np.hstack([counts, engine]), np.hstack([engine, counts])),
+        embedding,
+        _against_the_marks(embedding / EMBEDDING_SPREAD, is_marked > 0, looks)[:, embedding.shape[1] :],
     ]
     return np.column_stack(features), odds
 

@@ -21,7 +21,8 @@ HEX_OUTPUTS = 34
 CONTENT, BOX_LOOK, SHAPE = slice(0, 4), slice(8, 12), slice(12, 17)
 EMPTY, STROKE, SCRIBBLE, NUMBER = range(4)  # a hex's first choice is EMPTY too
 TAKEN_BACK, BOX_HIDDEN, WRITING, BOX_DEBRIS = range(4, 8)
-BOX_OUTPUTS = 17
+BOX_LABELS = 17
+EMBEDDING = slice(17, 49)  # the principal components of the network's last hidden layer, which have no label
 
 FLIPS = ((True, False), (False, True), (True, True))  # across, down
 
@@ -48,6 +49,7 @@ def flip_columns(rows: Array, across: bool, down: bool) -> Array:
         return move_sides(rows, [(3 - side if down else side) * (-1 if across else 1) for side in SIDES])
     flipped, diagonals = rows.copy(), [SHAPE.start + SHAPES.index(way) for way in ("rising", "falling")]
     flipped[:, diagonals] = rows[:, diagonals[:: -1 if across != down else 1]]
+    flipped[:, EMBEDDING] = np.nan  # it has no mirror image
     return flipped
 
 

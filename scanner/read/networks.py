@@ -68,7 +68,7 @@ def _with_flips(name: NetworkName, patches: Array, pen: Pen, answer: Callable[[A
     unsure = np.flatnonzero(np.maximum(chance, 1 - chance) < AUGMENT_BELOW)
     views = np.concatenate([columns.flip_patches(patches[unsure], *flip) for flip in columns.FLIPS])
     seen = zip(np.split(logits(name, views, pen), len(columns.FLIPS)), columns.FLIPS, strict=True)
-    scores[unsure] = np.mean([scores[unsure], *(columns.flip_columns(v, *flip) for v, flip in seen)], 0)
+    scores[unsure] = np.nanmean([scores[unsure], *(columns.flip_columns(v, *flip) for v, flip in seen)], 0)
     return scores
 
 

@@ -45,7 +45,7 @@ def test_the_config_matches_the_reader(name):
     assert (config["patch_px"], tuple(config["planes"])) == (recipe.patch_px, patches.PLANE_NAMES)
     assert config["plane_means"] == pytest.approx(patches.PLANE_MEANS, abs=1e-5)
     assert config["plane_gains"] == pytest.approx(patches.PLANE_GAINS, abs=1e-5)
-    assert config["outputs"] == (columns.BOX_OUTPUTS if name == "box" else columns.HEX_OUTPUTS)
+    assert config["outputs"] == (columns.EMBEDDING.stop if name == "box" else columns.HEX_OUTPUTS)
 
 
 @pytest.mark.parametrize("name", WHOLE.steps)

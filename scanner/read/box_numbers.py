@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from steamrollers.scanner.read.context import thresholds
-from steamrollers.scanner.read.counts import LONGEST_DELIVERY, PLAIN_RUN, BoxRow, Numbers
+from steamrollers.scanner.read.counts import BoxRow, Numbers, points
 from steamrollers.scanner.read.numbers import NoNumber, Readings, likeliest, read_numbers
 from steamrollers.scanner.read.separate import Separated
 
@@ -23,7 +23,7 @@ def numbers_in_boxes(sheet: Separated, rows: Mapping[str, BoxRow]) -> dict[str, 
         if is_lone and likeliest(readings[0]) == 0:  # a nought, unless that is how this player marks
             others = [box for other in rows.values() if other is not row for box in other.marks]
             rings = [likeliest(each) == 0 for each in read_numbers(sheet, others[:MARKS_COMPARED])]
-            found |= {} if 2 * sum(rings) > len(rings) else {name: Numbers([0], 0, [1])}
+            found |= {} if 2 * sum(rings) > len(rings) else {name: Numbers([0], [1])}
         elif _may_be_numbers(row, readings):
             found[name] = _as_numbers(row, readings)
     return found
@@ -33,18 +33,11 @@ def _as_numbers(row: BoxRow, readings: Sequence[Readings]) -> Numbers:
     """The rivals are the count with any one number read otherwise; or as marks, which a total may follow."""
     values, possible = [*map(_number, readings)], thresholds().possible
     others = [(n, v) for n, each in enumerate(readings) for v, p in each.items() if p > possible]
-    counts = {_points([*values[:n], v, *values[n + 1 :]]) for n, v in others if isinstance(v, int)}
+    counts = {points([*values[:n], v, *values[n + 1 :]]) for n, v in others if isinstance(v, int)}
     rivals = [len(values), sum(values), *counts.intersection(range(len(row.marked) + 1))]
     by_digits = np.mean([each.get(value, 0) for each, value in zip(readings, values, strict=True)])
     are_plain = by_digits > 1 - row.numbered.mean()  # the surer network decides
-    return Numbers(values, _points(values), rivals) if are_plain else Numbers([], 0, [*rivals, len(values) - 1])
-
-
-def _points(numbers: Sequence[int]) -> int:
-    """Their sum; or the last, if they rise past what one delivery scores, or simply number the boxes."""
-    steps, last = np.diff(numbers, prepend=0), numbers[-1]
-    is_numbering = len(steps) >= PLAIN_RUN and (steps == 1).all()
-    return last if is_numbering or ((steps > 0).all() and last >= LONGEST_DELIVERY) else sum(numbers)
+    return Numbers(values, rivals) if are_plain else Numbers([], [*rivals, len(values) - 1])
 
 
 def _may_be_numbers(row: BoxRow, readings: Sequence[Readings]) -> bool:

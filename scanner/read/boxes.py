@@ -81,7 +81,10 @@ def _boxes_by(design: Design, at: Array) -> list[tuple[str, int]]:
 
 
 def _engine(boxes: BoxRow, wheels: BoxRow) -> tuple[frozenset[int], list[Question]]:
-    by_wheel = ~boxes.marked & (wheels.marked if len(wheels.marked) else False)  # only format 1 has wheels
+    by_wheel, on_wheel = np.zeros((2, len(boxes.marked)), bool)
+    if len(wheels.marked):  # only format 1 has them; a ring round a box can stray on to one
+        by_wheel = ~boxes.marked & wheels.marked & ~wheels.unclear
+        on_wheel = ~boxes.marked & (wheels.unclear | wheels.taken_back)
     marked = boxes.marked | by_wheel
     dice = [int(n) + 1 for n in np.flatnonzero(marked)]
     unclear_why = DoubtMsg.ENGINE_BOXES_UNCLEAR(boxes=dice) if dice else DoubtMsg.ENGINE_BOXES_UNCLEAR_NONE
@@ -94,7 +97,7 @@ def _engine(boxes: BoxRow, wheels: BoxRow) -> tuple[frozenset[int], list[Questio
             trouble = DoubtMsg.ENGINE_BOX_SUSPECT if is_marked else DoubtMsg.ENGINE_BOX_SCRIBBLED
         elif by_wheel[n]:
             kind, trouble = DoubtKind.WHEEL, DoubtMsg.ENGINE_BOX_WHEEL
-        elif boxes.unclear[n] or (not is_marked and (wheels.unclear | wheels.taken_back)[n : n + 1].any()):
+        elif boxes.unclear[n] or on_wheel[n]:
             kind, trouble = DoubtKind.UNCLEAR, DoubtMsg.ENGINE_BOX_UNCLEAR
         else:
             continue

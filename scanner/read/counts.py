@@ -54,8 +54,14 @@ class BoxRow(NamedTuple):
 
 class Numbers(NamedTuple):
     values: list[int]  # that a row's marked boxes seem to hold; none, if they may as well be marks
-    points: int
     rivals: list[int]  # other counts
+
+
+def points(numbers: Sequence[int]) -> int:
+    """Their sum; or the last, if they rise past what one delivery scores, or simply number the boxes."""
+    steps, last = np.diff(numbers, prepend=0), numbers[-1]
+    is_numbering = len(steps) >= PLAIN_RUN and (steps == 1).all()
+    return last if is_numbering or ((steps > 0).all() and last >= LONGEST_DELIVERY) else sum(numbers)
 
 
 class CountReading:
@@ -73,8 +79,8 @@ class CountReading:
 
     @property
     def count(self) -> int:
-        if self._seeming and self._numbers:
-            return self._seeming.points
+        if self._numbers:
+            return points(self._numbers)
         return self._last if self._is_score_track else len(self._numbers_marked)
 
     @property

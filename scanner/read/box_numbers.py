@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read.context import thresholds
 from steamrollers.scanner.read.counts import BoxRow, Numbers, points
-from steamrollers.scanner.read.numbers import NoNumber, Readings, likeliest, read_numbers
+from steamrollers.scanner.read.numbers import MIN_CHANCE, NoNumber, Readings, likeliest, read_numbers
 from steamrollers.scanner.read.separate import Separated
 
 MARKS_COMPARED = 3  # of the player's others, to see whether they ring their boxes
-MARK_AMONG_NUMBERS = 0.05  # prior odds, against a digit
 
 
 def numbers_in_boxes(sheet: Separated, rows: Mapping[str, BoxRow]) -> dict[str, Numbers]:
@@ -24,29 +24,24 @@ def numbers_in_boxes(sheet: Separated, rows: Mapping[str, BoxRow]) -> dict[str, 
             others = [box for other in rows.values() if other is not row for box in other.marks]
             rings = [likeliest(each) == 0 for each in read_numbers(sheet, others[:MARKS_COMPARED])]
             found |= {} if 2 * sum(rings) > len(rings) else {name: Numbers([0], [1])}
-        elif _may_be_numbers(row, readings):
-            found[name] = _as_numbers(row, readings)
+        elif (chances := _chances_of_numbers(row, readings)).max() > thresholds().numbers:
+            found[name] = _as_numbers(row, readings, chances)
     return found
 
 
-def _as_numbers(row: BoxRow, readings: Sequence[Readings]) -> Numbers:
+def _chances_of_numbers(row: BoxRow, readings: Sequence[Readings]) -> Array:
+    """The two networks' odds, multiplied. A 0 or a 1 says nothing, since it may be a ring or a slash."""
+    digits = np.array([sum(p for v, p in each.items() if v not in (0, 1, *NoNumber)) for each in readings])
+    both, neither = row.numbered * digits, (1 - row.numbered) * (1 - digits).clip(MIN_CHANCE)
+    return np.asarray(both / (both + neither))
+
+
+def _as_numbers(row: BoxRow, readings: Sequence[Readings], chances: Array) -> Numbers:
     """The rivals are the count with any one number read otherwise; or as marks, which a total may follow."""
-    values, possible = [*map(_number, readings)], thresholds().possible
-    others = [(n, v) for n, each in enumerate(readings) for v, p in each.items() if p > possible]
-    counts = {points([*values[:n], v, *values[n + 1 :]]) for n, v in others if isinstance(v, int)}
-    rivals = [len(values), sum(values), *counts.intersection(range(len(row.marked) + 1))]
-    by_digits = np.mean([each.get(value, 0) for each, value in zip(readings, values, strict=True)])
-    are_plain = by_digits > 1 - row.numbered.mean()  # the surer network decides
-    return Numbers(values, rivals) if are_plain else Numbers([], [*rivals, len(values) - 1])
-
-
-def _may_be_numbers(row: BoxRow, readings: Sequence[Readings]) -> bool:
-    """By both networks. A 0 or a 1 says nothing, since it may be a ring or a slash."""
-    by_digits = [sum(p for value, p in each.items() if value not in (0, 1, *NoNumber)) for each in readings]
-    return bool((row.numbered * by_digits).sum() > thresholds().numbers)
-
-
-def _number(readings: Readings) -> int:
-    numbers = {value: p for value, p in readings.items() if isinstance(value, int) and value > 0}
-    numbers[1] = numbers.get(1, 0) + MARK_AMONG_NUMBERS * (1 - sum(numbers.values()))
-    return max(numbers, key=numbers.__getitem__)
+    numbers = [{v: p for v, p in each.items() if isinstance(v, int) and v > 0} for each in readings]
+    best = [max(each, key=each.__getitem__, default=1) for each in numbers]
+    values = np.where(chances > 1 - chances, best, 1).tolist()
+    others = [(n, v) for n, each in enumerate(numbers) for v, p in each.items() if p > thresholds().possible]
+    counts = {points([*values[:n], v, *values[n + 1 :]]) for n, v in others}
+    rivals = [len(values) - 1, len(values), sum(values), *counts.intersection(range(len(row.marked) + 1))]
+    return Numbers(values if max(values) > 1 else [], rivals)

@@ -58,10 +58,12 @@ class Numbers(NamedTuple):
 
 
 def points(numbers: Sequence[int]) -> int:
-    """Their sum; or the last, if they rise past what one delivery scores, or simply number the boxes."""
+    """Their sum; or the last, if they are running totals or the boxes' numbers, or it totals the marks."""
     steps, last = np.diff(numbers, prepend=0), numbers[-1]
     is_numbering = len(steps) >= PLAIN_RUN and (steps == 1).all()
-    return last if is_numbering or ((steps > 0).all() and last >= LONGEST_DELIVERY) else sum(numbers)
+    is_running = (steps > 0).all() and last >= LONGEST_DELIVERY
+    is_total = last >= PLAIN_RUN and list(numbers[:-1]) == [1] * last
+    return last if is_numbering or is_running or is_total else sum(numbers)
 
 
 class CountReading:
@@ -94,7 +96,9 @@ class CountReading:
         boxes = self._boxes
         yield from self._on_marks_taken_back()
         if self._seeming:
-            why = DoubtMsg.NUMBERS_READ(numbers=self._numbers) if self._numbers else DoubtMsg.NUMBERS_IN_BOXES
+            follow_marks = self._numbers[:PLAIN_RUN] == [1] * PLAIN_RUN
+            numbers = [number for number in self._numbers if number > 1 or not follow_marks]
+            why = DoubtMsg.NUMBERS_READ(numbers=numbers) if numbers else DoubtMsg.NUMBERS_IN_BOXES
             yield self._ask(DoubtKind.NUMBERS, why, self._seeming.rivals)
         yield from self._on_the_run()
         if self._first_empty > len(boxes.marked) or (not self._numbers and self.count == len(boxes.marked)):

@@ -71,7 +71,6 @@ def _where_to_look(design: Design) -> tuple[Array, Array]:
     outside = np.ones(canvas.size[::-1], np.uint8)
     for at in layout.centres:
         cv2.fillConvexPoly(outside, canvas.to_pixels(layout.corners(at, 1.1)).round().astype(np.int32), 0)
-    for boxes in design.frame.boxes.values():
-        for box in boxes:
-            outside[canvas.window(box.grown(BOX_REACH_UNITS))] = 0
+    for box in sum(design.frame.boxes.values(), ()):
+        outside[canvas.window(box.grown(BOX_REACH_UNITS))] = 0
     return bare_mask(design)[::2, ::2] > 0, outside > 0

@@ -5,14 +5,12 @@ allows, and never supplies one that it does not.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
-from functools import partial
+from collections.abc import Collection, Mapping
 from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
-from steamrollers.scanner.core.canvas import Array
 from steamrollers.scanner.read.numbers import MIN_CHANCE, NoNumber, Readings, Value, likeliest
 from steamrollers.scorer.written import PARTS, TOTAL
 from steamrollers.templates.board import SUMS
@@ -115,16 +113,12 @@ def _together(
 
     # One axis for each field, and a cell for each combination.
     grid = np.ix_(*(range(len(own)) for own in candidates))
-
-    def along(name: str, of: Callable[[Value], float]) -> Array | float:
-        if name not in fields:
-            return of(NoNumber.EMPTY)
-        axis = list(fields).index(name)
-        return np.array([of(value) for value, _ in candidates[axis]])[grid[axis]]
-
-    added = sum(along(name, partial(_number_or, due[name])) for name in PARTS)
-    is_untold = sum(along(name, lambda value: not isinstance(value, int)) for name in unmarked) > 0
-    slip = np.abs(along(TOTAL, partial(_number_or, np.nan)) - added)
+    numbers = dict.fromkeys(SUMS, np.array(np.nan))  # where a field holds none
+    for name, pairs, at in zip(fields, candidates, grid, strict=True):
+        numbers[name] = np.array([value if isinstance(value, int) else np.nan for value, _ in pairs])[at]
+    added = sum(np.nan_to_num(numbers[name], nan=due[name]) for name in PARTS)
+    is_untold = sum(np.isnan(numbers[name]) for name in unmarked) > 0
+    slip = np.abs(numbers[TOTAL] - added)
     of_the_total = np.where(slip > 0, SLIP / np.fmax(slip, 1), 1)
     alone = prod(np.array([p for _, p in own])[at] for own, at in zip(candidates, grid, strict=True))
     weights = alone * np.maximum(of_the_total, UNTOLD_COUNT * is_untold)
@@ -133,7 +127,3 @@ def _together(
         name: {value: float(weight / weights.sum()) for (value, _), weight in zip(own, share, strict=True)}
         for name, own, share in zip(fields, candidates, shares, strict=True)
     }
-
-
-def _number_or(default: float, value: Value) -> float:
-    return value if isinstance(value, int) else default

@@ -83,7 +83,7 @@ def test_a_strike_among_sleepers_that_only_the_strike_network_sees_is_a_doubt(re
     assert len(read.doubts) <= MOST_DOUBTS
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", range(6))
 def test_the_tail_of_a_tick_in_the_next_box_is_no_mark_or_a_doubt(tmp_path, read_file, seed):
     desk, drawn = Desk(tmp_path, read_file, seed=seed), replace(SHEET, engine=frozenset({1, 3, 5}))
     desk.hand.mark, desk.hand.engine_mark, desk.hand.flourish = "tick", "tick", 1

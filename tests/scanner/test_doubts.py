@@ -20,7 +20,7 @@ from steamrollers.templates.geometry import Rect
 from steamrollers.templates.hexes import Hex, Piece, Side
 from tests.helpers import CLASSIC, marks
 from tests.scanner.desk import SHEET, Desk
-from tests.scanner.judging import assert_mostly_sure, doubted_places
+from tests.scanner.judging import doubted_places
 
 ON_A_LINK = Hex.parse("B3")
 
@@ -225,13 +225,16 @@ def test_a_doubt_on_one_box_does_not_hide_that_the_deliveries_may_be_kept_elsewh
 
 
 @pytest.mark.parametrize("blur_px", [1, 3])
-def test_the_code_of_a_site_seldom_passes_for_writing(tmp_path, read_file, blur_px):
-    readings = {}
-    for seed in range(1, 4):
-        desk = Desk(tmp_path, read_file, seed=seed)
-        desk.paper = Paper(Blank(CLASSIC), desk.rng, site="https://example.org/steamrollers/")
-        readings[seed] = desk.write().read(blur_px=blur_px), SHEET
-    assert_mostly_sure(readings, most_doubted=1, most_wrong=0)
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_code_of_a_site_is_no_writing(tmp_path, read_file, seed, blur_px):
+    desk = Desk(tmp_path, read_file, seed=seed)
+    desk.paper = Paper(Blank(CLASSIC), desk.rng, site="https://example.org/steamrollers/")
+    assert desk.write().read(blur_px=blur_px) == SHEET
+
+
+def test_a_number_where_other_sheets_have_the_code_of_a_site_is_writing(desk):
+    desk.write().paper.write(desk.hand.number(88, Format2.SITE_CODE.grown(-1)), PENS["felt-tip"])
+    assert "unexplained" in [doubt.kind for doubt in desk.read().doubts]
 
 
 @pytest.mark.parametrize("page_format", [Format1, Format2])

@@ -70,5 +70,5 @@ def test_no_mishap_is_misread_in_silence(read_simulated):
         assert_not_silently_wrong(read, drawn, name)
     wrong = {name for name, (read, drawn) in readings.items() if marks(read) != drawn}
     # These are mostly only doubted.
-    wrong -= {"tallies", "total-beside-the-boxes", "count-off-the-boxes", "last-delivery-in-figures"}
+    wrong -= {"tallies", "total-beside-the-boxes", "count-off-the-boxes"}
     assert len(wrong) <= len(MISHAPS) // 4, wrong

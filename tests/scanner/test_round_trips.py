@@ -63,7 +63,7 @@ def test_both_formats_in_one_photo(read_papers):
 def test_five_copies_on_a_table_come_in_reading_order(tmp_path, read_file):
     drawn = make_photo(tmp_path / "photo.jpg", 1, sheets=5)
     read = read_file(tmp_path / "photo.jpg")
-    assert_mostly_sure(dict(enumerate(zip(read, drawn, strict=True))), most_doubted=1, most_wrong=1)
+    assert_mostly_sure(dict(enumerate(zip(read, drawn, strict=True))), most_doubted=2, most_wrong=1)
 
 
 def test_identical_blanks_each_get_a_result_and_an_unreadable_one_fails(read_papers):

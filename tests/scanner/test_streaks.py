@@ -68,7 +68,8 @@ def test_what_is_left_of_a_streak_is_not_counted_in_silence(tmp_path, read_file,
     scan, drawn = scanned(tmp_path / "scan.jpg", streak_px, skew_deg, has_track_under=False)
     (read,) = read_file(scan)
     assert_not_silently_wrong(read, drawn)
-    assert len(read.tracks.items() ^ drawn.tracks.items()) <= 2
+    assert read.tracks.items() <= drawn.tracks.items()
+    assert len(read.tracks) >= len(drawn.tracks) / 2  # beside so dark a streak, faint pencil may be plans
 
 
 @pytest.mark.parametrize(("streak_px", "skew_deg"), [(2, 0.2), (3, 0.5)])

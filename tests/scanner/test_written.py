@@ -91,6 +91,15 @@ def test_a_number_in_the_next_box_may_be_the_total_or_add_to_the_marks(desk, mar
     assert min(counts) <= (marked or 20) and max(counts) >= (marked + 4 if marked else 20)
 
 
+@pytest.mark.parametrize(("marked", "number"), [(9, 4), (13, 13)], ids=["the last delivery", "the total"])
+def test_a_number_after_the_marks_is_counted_and_asked_about(desk, marked, number):
+    written = desk.hand.number(number, BOXES["deliveries"][marked])
+    sheet = desk.write(replace(SHEET, deliveries=marked), written).read()
+    (doubt,) = sheet.doubts
+    assert (marks(sheet), doubt.kind) == (SHEET, "numbers")
+    assert f"numbers: {number}." in str(doubt.message)
+
+
 def test_a_number_in_an_engine_box_may_be_the_power(desk):
     sheet = desk.write(replace(SHEET, engine=frozenset()), desk.hand.number(5, BOXES["engine"][0])).read()
     assert DoubtMsg.INK_BY_ENGINE.code in [doubt.message.code for doubt in sheet.doubts]

@@ -42,8 +42,8 @@ class BoxRow(NamedTuple):
         limits, counts = thresholds(), columns.counting_marks(chances)
         hidden = unseen | (chances[:, columns.BOX_HIDDEN] > limits.box_hidden)
         risks = np.minimum(counts, 1 - counts)
-        is_no_mark = (odd != USUAL) & (chances[:, columns.EMPTY] > limits.odd_mark)
-        unclear = ~hidden & (is_no_mark | (risks > limits.wrong_mark))
+        is_open = np.minimum(chances[:, columns.EMPTY], 1 - chances[:, columns.EMPTY]) > limits.odd_mark
+        unclear = ~hidden & (((odd != USUAL) & is_open) | (risks > limits.wrong_mark))
         marked = (counts > 1 - counts) & ~(hidden & (risks > limits.possible))
         struck = (1 - chances[:, columns.EMPTY]) * chances[:, columns.TAKEN_BACK]
         taken_back = ~hidden & (struck > np.where(odd == HEAVIER, limits.odd_mark, limits.taken_back))

@@ -19,7 +19,7 @@ _BOX_EXPLANATIONS = [columns.BOX_HIDDEN, columns.BOX_DEBRIS]
 
 
 def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array, Array]:
-    """Also gives the odd ones out: hexes with debris or other ink, and marks of another amount or kind."""
+    """Also gives the odd ones out: hexes with debris or other ink, and boxes of another amount or kind."""
     hexes, boxes, ink = chances.hexes.copy(), chances.boxes.copy(), sheet.in_hexes
     has_piece = columns.counting_pieces(hexes).argmax(1) != columns.EMPTY
     areas = (ink.middle > FULL_INK * sheet.pen.strength).sum(1)
@@ -38,13 +38,15 @@ def check_ink(chances: Chances, sheet: Patches) -> tuple[Chances, Array, Array]:
 
 def _odd_marks(sheet: Patches, contents: Array) -> Array:
     ink, groups, is_mark = sheet.in_boxes, box_groups(sheet.design), contents != columns.EMPTY
-    in_counts, in_engine = is_mark & np.isin(groups, COUNTS), is_mark & (groups == "engine")
+    counts, engine = np.isin(groups, COUNTS), groups == "engine"  # many players mark these in different ways
     looks = np.column_stack([COLOUR_WEIGHT * ink.colour, np.log((ink.thin + NOISE) / (ink.stroke + NOISE))])
-    odd, heavier = _odd_ones(looks, in_counts | in_engine, ODD_PIECE), False
+    odd, heavier = _odd_ones(looks, is_mark & (counts | engine), ODD_PIECE), False
     amounts = np.log1p(ink.middle.mean(1))
-    for alike in filter(np.any, (in_counts, in_engine)):  # many players mark the two in different ways
-        odd = odd | (by_amount := _odd_ones(amounts[:, None], alike, ODD_MARK))
-        heavier |= by_amount & (amounts > np.median(amounts[alike]))
+    for rows in (each for each in (counts, engine) if is_mark[each].any()):
+        alike = rows & is_mark
+        usual = np.median(amounts[alike])
+        odd = odd | (rows & ~is_mark & (amounts > usual - ODD_MARK))  # read as empty, yet inked like a mark
+        heavier |= _odd_ones(amounts[:, None], alike, ODD_MARK) & (amounts > usual)
         heavier |= alike & (contents == columns.SCRIBBLE) & ((contents[alike] == columns.STROKE).mean() >= 0.5)
     return np.where(heavier, HEAVIER, np.where(odd, UNLIKE, USUAL))
 

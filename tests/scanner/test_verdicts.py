@@ -225,6 +225,14 @@ def test_a_slight_risk_is_a_doubt_if_the_engines_mark_is_the_odd_one_out(network
     assert [doubt.where for doubt in desk.read().doubts] == doubted
 
 
+@pytest.mark.parametrize("is_inked", [False, True])
+def test_a_slight_risk_is_a_doubt_if_an_empty_box_has_as_much_ink_as_a_mark(networks, desk, is_inked):
+    desk.hand.mark, limits = "slash", thresholds()
+    networks.mark("deliveries", SHEET.deliveries + 1, np.log(limits.odd_mark * limits.wrong_mark) / 2)
+    sheet = desk.write(replace(SHEET, deliveries=SHEET.deliveries + is_inked)).read()
+    assert (marks(sheet), [doubt.where for doubt in sheet.doubts]) == (SHEET, ["deliveries"] * is_inked)
+
+
 def test_a_piece_that_may_be_there_is_not_passed_over_in_silence(networks):
     networks.piece("A7", "SW-NW", SURE - 1)
     sheet = networks.read()
